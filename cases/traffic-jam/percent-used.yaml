@@ -1,0 +1,59 @@
+- id: percent-cars
+  title: the result is the percentage of the inside that cars cover
+  marks: 5
+  hint: >
+    Count the cells that hold a car, starting from 0, and divide by the number of cells inside the
+    walls. Dividing one int by another drops the fraction, so multiply by 100.0 first.
+  inputs: percent-cars
+  # Forgives a lost fraction, which is the next rule's business.
+  compare: [rough-value]
+  generate: 40
+  cases:
+    - calls: InitialiseRoad(E, 3); AddCar(3, 1, 2); AddCar(2, 4, -4); AddCar(5, 3, 3); AddCar(6, 3, 3); PercentUsed()
+      expect: { returns: 25.000000 }
+    - calls: InitialiseRoad(W, 1); AddCar(1, 1, 6); AddCar(2, 1, 6); AddCar(3, 1, 6); AddCar(4, 1, 6); AddCar(5, 1, 6); AddCar(6, 1, 6); PercentUsed()
+      expect: { returns: 100 }
+
+- id: percent-fraction
+  title: the result keeps its fraction
+  marks: 2
+  hint: Dividing one int by another drops the fraction. Use 100.0, and keep the result in a double.
+  inputs: percent-cars
+  compare: [value]
+  generate: 30
+  requires: [percent-cars]
+  cases:
+    - calls: InitialiseRoad(E, 3); AddCar(3, 1, 2); AddCar(2, 4, -4); PercentUsed()
+      expect: { returns: 16.666667 }
+    - calls: InitialiseRoad(E, 3); AddCar(1, 1, 6); AddCar(2, 1, 6); AddCar(3, 1, 6); AddCar(4, 1, 6); PercentUsed()
+      expect: { returns: 66.666667 }
+
+- id: percent-empty
+  title: an empty road is 0 percent used
+  marks: 1
+  hint: Walls and the exit are not cars.
+  inputs: percent-empty
+  compare: [value]
+  generate: 12
+  requires: [percent-cars]
+  cases:
+    - calls: InitialiseRoad(S, 2); PercentUsed()
+      expect: { returns: 0.000000 }
+
+- id: percent-many-cars
+  title: cars from O to Z count too
+  marks: 1
+  hint: A road can hold up to 26 cars, and the 15th, O, is not the exit.
+  inputs: percent-crowded
+  compare: [rough-value]
+  generate: 30
+  requires: [percent-cars]
+
+- id: percent-keeps-road
+  title: measuring leaves the road as it is
+  marks: 1
+  hint: Check for = where you meant ==.
+  inputs: percent-cars
+  compare: [road]
+  generate: 16
+  requires: [percent-cars]

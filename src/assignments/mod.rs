@@ -1,0 +1,111 @@
+//! What the rest of the grader needs from an assignment, and the assignments that ship.
+
+pub mod traffic_jam;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rand_chacha::ChaCha8Rng;
+
+use crate::model::{Check, Finding, Interface, Marks, Observation, Scenario, Size, Trial};
+
+/// By the name that a rubric gives as its `engine`.
+pub const ENGINES: &[(&str, &dyn Assignment)] = &[("traffic-jam", &traffic_jam::TrafficJam)];
+
+/// What one rule is about: a function, a kind of input, and the aspects of the result that count.
+#[derive(Clone, Debug)]
+pub struct Focus {
+    pub function: usize,
+    pub inputs: String,
+    pub aspects: Vec<String>,
+}
+
+/// A `String` error is a message for the instructor, about something that they wrote.
+pub trait Assignment: Sync {
+    fn interface(&self) -> &Interface;
+
+    fn check_size(&self, size: &Size) -> Result<(), String>;
+
+    fn check_inputs(&self, function: usize, inputs: &str) -> Result<(), String>;
+
+    fn aspects(&self, function: usize) -> &[&str];
+
+    /// Whether the scenario is legal, and one of these inputs.
+    fn admits(&self, inputs: &str, scenario: &Scenario) -> Result<(), String>;
+
+    /// The right results, by the names under which a case may `expect` them.
+    fn answers(&self, scenario: &Scenario) -> Result<Vec<(&'static str, String)>>;
+
+    /// Up to `count` different scenarios. None, if such inputs do not exist at this size.
+    fn generate(&self, inputs: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario>;
+
+    /// Strictly smaller scenarios, the boldest first. They need not be legal.
+    fn simpler(&self, scenario: &Scenario) -> Vec<Scenario>;
+
+    /// Scenarios that differ in one detail, and so may belong to a neighbouring rule.
+    fn nearby(&self, scenario: &Scenario) -> Vec<Scenario>;
+
+    /// Finds the reference that fits the choices which the handout leaves to the student, and
+    /// returns its score.
+    fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score>;
+}
+
+/// The right answers, in one submission's own terms.
+pub trait Reference: Send + Sync {
+    /// References with the same key make the same trials, which can then be shared.
+    fn key(&self) -> Option<String>;
+
+    fn trials(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<Vec<Trial>>;
+
+    /// The calls as a student would write them. The last is the judged one.
+    fn calls(&self, focus: &Focus, scenario: &Scenario) -> Result<Vec<String>>;
+
+    /// `failed` is the check that did not hold, or `None` if the call was stopped.
+    fn explain(
+        &self,
+        focus: &Focus,
+        scenario: &Scenario,
+        trial: &Trial,
+        seen: &Observation,
+        failed: Option<&Check>,
+    ) -> Result<Finding>;
+
+    /// What a student calls this buffer.
+    fn buffer_name(&self, buffer: usize) -> String;
+
+    /// A C `main` that plays the scenario. It sets up through the functions that are `sound` only.
+    fn main(
+        &self,
+        focus: &Focus,
+        scenario: &Scenario,
+        trial: &Trial,
+        fill: u8,
+        sound: &dyn Fn(usize) -> bool,
+    ) -> Result<String>;
+}
+
+/// A built submission, as calibration sees it.
+pub trait Subject {
+    /// Whether one call can affect the next through a global or `static` variable.
+    fn keeps_state(&self) -> bool;
+
+    /// The main size comes first.
+    fn sizes(&self) -> &[Size];
+
+    fn scenarios(&self) -> Vec<&Scenario>;
+
+    /// `None` for a trial that did not return.
+    fn observe(&mut self, trials: &[Trial]) -> Result<Vec<Option<Observation>>>;
+
+    /// Marks the whole submission against one reference.
+    fn score(&mut self, reference: Arc<dyn Reference>) -> Result<Score>;
+}
+
+#[derive(Clone, Debug)]
+pub struct Score {
+    /// Which call of [`Subject::score`] gave it, from 0.
+    pub attempt: usize,
+    pub total: Marks,
+    /// The functions that break a rule.
+    pub faulty: Vec<usize>,
+}

@@ -1,0 +1,146 @@
+//! Traffic Jam: six functions over a grid of cars that slide towards an exit.
+
+mod aspects;
+mod calibrate;
+mod encoding;
+pub mod engine;
+mod explain;
+mod generate;
+mod inputs;
+mod reference;
+mod repro;
+mod script;
+#[cfg(test)]
+mod tests;
+mod variations;
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use rand_chacha::ChaCha8Rng;
+
+use self::{
+    inputs::Inputs,
+    script::{Game, Judged, Script, dimensions},
+};
+use super::{Assignment, Score, Subject};
+use crate::model::{Interface, Length, Scenario, Signature, Size, Type, Value};
+
+// The functions, by their position in the interface.
+const INITIALISE: usize = 0;
+const PRINT: usize = 1;
+const PERCENT: usize = 2;
+const ADD: usize = 3;
+const FIND: usize = 4;
+const MOVE: usize = 5;
+
+/// The smallest grid holds a car in each direction. The largest is drawn whole within the output
+/// that a worker keeps.
+const SIDES: std::ops::RangeInclusive<i32> = 4..=64;
+
+static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
+    use Type::{Char, Double, Int, Void};
+    let [rows, cols] = ["NUM_ROWS", "NUM_COLS"].map(String::from);
+    let grid = Int.array(Length::Constant(cols.clone())).array(Length::Constant(rows.clone()));
+    let function = |returns, name, rest: &[(&str, Type)]| {
+        Signature::new(returns, name, &[&[("road", grid.clone())], rest].concat())
+    };
+    let outputs = reference::OUTPUT_NAMES.map(|name| (name, Int.pointer()));
+    let functions = vec![
+        function(Void, "InitialiseRoad", &[("side", Char), ("pos", Int)]),
+        function(Void, "PrintRoad", &[]),
+        function(Double, "PercentUsed", &[]),
+        function(Void, "AddCar", &[("row", Int), ("col", Int), ("size", Int)]),
+        function(Void, "FindCar", &[&[("move", Char)], &outputs[..]].concat()),
+        function(Int, "MoveCar", &[("r0", Int), ("c0", Int), ("r1", Int), ("c1", Int)]),
+    ];
+    Interface { functions, constants: vec![rows, cols] }
+});
+
+pub struct TrafficJam;
+
+impl Assignment for TrafficJam {
+    fn interface(&self) -> &Interface {
+        &INTERFACE
+    }
+
+    fn check_size(&self, size: &Size) -> Result<(), String> {
+        if size.values().all(|side| SIDES.contains(&side)) {
+            return Ok(());
+        }
+        Err(format!("a grid has {} to {} rows and columns", SIDES.start(), SIDES.end()))
+    }
+
+    fn check_inputs(&self, function: usize, name: &str) -> Result<(), String> {
+        let names: Vec<_> = inputs::ALL
+            .iter()
+            .filter(|inputs| inputs.function == function)
+            .map(|inputs| inputs.name)
+            .collect();
+        if names.contains(&name) {
+            Ok(())
+        } else {
+            Err(format!("unknown inputs `{name}`, expected one of {}", names.join(", ")))
+        }
+    }
+
+    fn aspects(&self, function: usize) -> &[&str] {
+        aspects::of(function)
+    }
+
+    fn admits(&self, name: &str, scenario: &Scenario) -> Result<(), String> {
+        let game = Script::read(scenario)?.play()?;
+        let inputs = Inputs::named(name).ok_or_else(|| format!("unknown inputs `{name}`"))?;
+        if inputs.admit(&game) {
+            return Ok(());
+        }
+        let fitting: Vec<_> =
+            inputs::ALL.iter().filter(|other| other.admit(&game)).map(|other| other.name).collect();
+        let advice = if fitting.is_empty() {
+            String::new()
+        } else {
+            format!("; it would fit {}", fitting.join(" or "))
+        };
+        Err(format!(
+            "this rule's inputs are `{name}` ({}), and this case is not one of them{advice}",
+            inputs.description
+        ))
+    }
+
+    fn answers(&self, scenario: &Scenario) -> Result<Vec<(&'static str, String)>> {
+        let game = Game::of(scenario)?;
+        let mut answers = vec![("road", game.after.draw().join("\n"))];
+        answers.extend(match game.judged {
+            Judged::Percent => {
+                Some(("returns", explain::show(Some(&Value::Float(game.after.percent_used())))))
+            }
+            Judged::Move(.., slide) => Some(("returns", u8::from(slide.wins).to_string())),
+            Judged::Find(_, car) => Some(("position", format!("{:?} - {:?}", (car.row, car.col), car.end()))),
+            _ => None,
+        });
+        Ok(answers)
+    }
+
+    fn generate(&self, name: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
+        let scripts =
+            Inputs::named(name).map(|inputs| generate::generate(inputs, dimensions(size), count, random));
+        scripts.iter().flatten().map(|script| script.scenario(size)).collect()
+    }
+
+    fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {
+        vary(scenario, variations::simpler)
+    }
+
+    fn nearby(&self, scenario: &Scenario) -> Vec<Scenario> {
+        vary(scenario, variations::nearby)
+    }
+
+    fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
+        calibrate::calibrate(subject)
+    }
+}
+
+fn vary(scenario: &Scenario, variations: fn(&Script) -> Vec<Script>) -> Vec<Scenario> {
+    let scripts = Script::read(scenario).map(|script| variations(&script)).unwrap_or_default();
+    scripts.iter().map(|script| script.scenario(&scenario.size)).collect()
+}

@@ -1,0 +1,87 @@
+//! The command line. One file a command.
+
+mod check;
+mod doctor;
+mod grade;
+mod rules;
+mod setup;
+
+use std::{
+    io::{ErrorKind, Write},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+use crate::{model::printable, report::Ink, sandbox, worker};
+
+/// Marks first-year C assignments, and explains each mistake.
+#[derive(Parser)]
+#[command(name = "roadtest", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Arguments),
+    Grade(grade::Arguments),
+    Rules(rules::Arguments),
+    /// Report the compiler and the protections, and mark two samples
+    Doctor,
+}
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Done = 0,
+    MarksLost = 1,
+    /// A usage, set-up or internal error. clap uses the same number.
+    Error = 2,
+}
+
+pub fn main() -> ExitCode {
+    let outcome = if std::env::args_os().nth(1).is_some_and(|first| first == sandbox::LAUNCHER_ARGUMENT) {
+        worker::load_system_libraries().and_then(|_| sandbox::serve(worker::run)).map(|()| Exit::Done)
+    } else {
+        let command = Arguments::parse().command;
+        // A panic has already said its piece, and must not read as lost marks.
+        std::panic::catch_unwind(|| run(command)).unwrap_or(Ok(Exit::Error))
+    };
+    let exit = outcome.unwrap_or_else(|error| {
+        tell("error", &format!("{error:#}"));
+        Exit::Error
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command) -> Result<Exit> {
+    match command {
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Grade(arguments) => grade::run(&arguments),
+        Command::Rules(arguments) => rules::run(&arguments),
+        Command::Doctor => doctor::run(),
+    }
+}
+
+fn tell(kind: &str, message: &str) {
+    let lines: Vec<_> = message.lines().map(printable).collect();
+    let _ = writeln!(std::io::stderr(), "{kind}: {}", lines.join("\n"));
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn print(text: &str) -> Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
+        _ => Ok(()),
+    }
+}
+
+/// Honours `NO_COLOR` and `CLICOLOR_FORCE`.
+fn ink() -> Ink {
+    match anstream::AutoStream::choice(&std::io::stdout()) {
+        anstream::ColorChoice::Never => Ink::Plain,
+        _ => Ink::Colour,
+    }
+}

@@ -1,0 +1,112 @@
+//! What the commands share: choosing the assignment, and getting a grader ready.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::{
+    assignments::ENGINES,
+    grader::{Grader, Machinery},
+    intake::Found,
+    marking::Suite,
+    results::Run,
+    rubric::{Folder, Rubric},
+    sandbox,
+    source::{self, Source},
+};
+
+pub const DEFAULT_SEED: u64 = 1;
+
+#[derive(clap::Args)]
+pub struct Cases {
+    /// A built-in assignment, or a folder of cases [default: recognised from the C files]
+    #[arg(long, value_name = "NAME|FOLDER")]
+    pub assignment: Option<PathBuf>,
+    /// Chooses the generated scenarios
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    pub seed: u64,
+}
+
+impl Cases {
+    /// The one that was asked for, or the built-in one that most of the submissions attempt.
+    pub fn folder(&self, submissions: impl Iterator<Item = Found>) -> Result<Folder> {
+        if let Some(name) = &self.assignment {
+            return Folder::named(name);
+        }
+        const ENOUGH_VOTES: usize = 5;
+        let mut votes: Vec<_> = ENGINES.iter().map(|(name, engine)| (0, *name, engine.interface())).collect();
+        for found in submissions {
+            let sources: Vec<_> =
+                found.candidates.iter().map(|file| Source::new(source::decode(&file.bytes))).collect();
+            for (count, name, interface) in &mut votes {
+                // A file of which nothing compiles may still have the handout's name.
+                let named = || {
+                    let rubric = Folder::named(name.as_ref()).and_then(|folder| Rubric::load(&folder));
+                    let mut names = found
+                        .candidates
+                        .iter()
+                        .map(|file| &file.name)
+                        .chain(found.problems.iter().map(|file| &file.name));
+                    rubric.is_ok_and(|rubric| names.any(|name| name.to_lowercase().ends_with(&rubric.file)))
+                };
+                *count +=
+                    usize::from(sources.iter().any(|source| source.coverage(interface).1 > 0) || named());
+            }
+            if votes.iter().any(|(count, ..)| *count >= ENOUGH_VOTES) {
+                break;
+            }
+        }
+        match votes.iter().max_by_key(|(count, ..)| *count) {
+            Some((1.., name, _)) => Folder::named(name.as_ref()),
+            _ => bail!(
+                "cannot tell which assignment this is, as none of its functions is defined. Check the path, or name it with --assignment ({}).",
+                votes.iter().map(|(_, name, _)| *name).collect::<Vec<_>>().join(", ")
+            ),
+        }
+    }
+
+    /// The options that make `roadtest check` use the same cases, each with a space before it.
+    pub fn options(&self, run: &Run) -> String {
+        let assignment =
+            self.assignment.iter().map(|name| format!(" --assignment {}", quoted(&name.to_string_lossy())));
+        assignment
+            .chain(run.seed.filter(|seed| *seed != DEFAULT_SEED).map(|seed| format!(" --seed {seed}")))
+            .collect()
+    }
+}
+
+/// Generates the scenarios while the compiler is being found.
+pub fn grader(folder: &Folder, seed: u64, confined: bool) -> Result<Grader> {
+    std::thread::scope(|scope| {
+        let machinery = std::thread::Builder::new()
+            .spawn_scoped(scope, || machinery(confined))
+            .context("cannot start a thread")?;
+        let suite = Suite::new(Rubric::load(folder)?, seed)?;
+        Ok(Grader { suite, machinery: machinery.join().map_err(|_| anyhow!("roadtest itself crashed"))?? })
+    })
+}
+
+fn machinery(confined: bool) -> Result<Machinery> {
+    // This path still leads to the same binary if it is replaced during a long run.
+    Machinery::new("/proc/self/exe".as_ref(), confined)
+}
+
+/// The protections that this kernel lacks, in words. `None` if it has them all.
+pub fn missing_protections() -> Option<String> {
+    let missing = sandbox::protections()
+        .into_iter()
+        .filter_map(|protection| Some(format!("{} ({})", protection.name, protection.missing?)));
+    Some(missing.collect::<Vec<_>>().join(" and ")).filter(|missing| !missing.is_empty())
+}
+
+/// A seed would give away the hidden scenarios.
+pub fn run_for_students(grader: &Grader) -> Run {
+    let run = grader.run();
+    Run { seed: run.seed.filter(|_| !grader.suite.rubric.has_hidden_parts()), ..run }
+}
+
+/// A path as one word of a shell command.
+pub fn quoted(path: &str) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
+    shlex::try_quote(&path).map_or_else(|_| "FILE".into(), String::from)
+}

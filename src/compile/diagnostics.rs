@@ -1,0 +1,99 @@
+//! Reads the compiler's messages.
+
+use serde::{Deserialize, Serialize};
+
+/// The names under which the compiler knows the parts of what it is given.
+pub const STUDENT_FILE: &str = "submission.c";
+pub const THUNK_FILE: &str = "roadtest-call";
+
+/// Warnings that point at a likely mistake, and that our changes to the text cannot cause.
+const USEFUL_WARNINGS: &[&str] = &[
+    "uninitialized",
+    "return-type",
+    "return-mismatch",
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+    "incompatible-pointer-types",
+    "parentheses",
+    "unused-value",
+    "unused-comparison",
+    "unused-variable",
+    "unused-but-set-variable",
+    "empty-body",
+    "div-by-zero",
+    "division-by-zero",
+    "tautological-compare",
+    "format",
+    "multichar",
+    "sizeof-array-argument",
+];
+const MAX_MESSAGE_CHARS: usize = 240;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub line: Option<usize>,
+    pub message: String,
+    /// The student's own text of that line.
+    pub code: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Messages {
+    /// In the student's text, or in a header that it includes.
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    /// The functions whose thunks do not compile, with the reason.
+    pub thunk_errors: Vec<(usize, String)>,
+}
+
+impl Diagnostic {
+    pub fn new(line: Option<usize>, message: &str) -> Self {
+        Self { line, message: message.chars().take(MAX_MESSAGE_CHARS).collect(), code: None }
+    }
+}
+
+impl Messages {
+    pub fn parse(text: &str) -> Self {
+        let mut messages = Self::default();
+        let mut including_line = None;
+        for row in text.lines() {
+            let Some((place, is_error, message)) = split(row) else {
+                let included = row.split_once(&format!("from {STUDENT_FILE}:"));
+                including_line = included.and_then(|(_, rest)| leading_number(rest)).or(including_line);
+                continue;
+            };
+            let (message, option) =
+                message.rsplit_once(" [-").map_or((message, ""), |(text, option)| (text, option));
+            let line =
+                place.strip_prefix(STUDENT_FILE).and_then(|rest| leading_number(rest.strip_prefix(':')?));
+            let thunk =
+                place.strip_prefix(THUNK_FILE).and_then(|rest| leading_number(rest.strip_prefix('-')?));
+            if let (Some(function), true) = (thunk, is_error) {
+                messages.thunk_errors.push((function, message.into()));
+            } else if is_error {
+                messages.errors.push(Diagnostic::new(line.or(including_line), message));
+            } else if line.is_some() && is_useful(option) && !message.contains("roadtest") {
+                messages.warnings.push(Diagnostic::new(line, message));
+            }
+        }
+        messages
+    }
+}
+
+/// `place: error: message`, as gcc and clang both write it.
+fn split(row: &str) -> Option<(&str, bool, &str)> {
+    let (place, rest) = row.split_once(": ")?;
+    let (severity, message) = rest.split_once(": ")?;
+    let is_error = matches!(severity, "error" | "fatal error");
+    (is_error || severity == "warning").then_some((place, is_error, message))
+}
+
+fn is_useful(option: &str) -> bool {
+    let name = option.trim_start_matches('W').trim_end_matches([']', '=']);
+    USEFUL_WARNINGS.iter().any(|useful| name.ends_with(useful))
+}
+
+fn leading_number(text: &str) -> Option<usize> {
+    text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}

@@ -1,0 +1,110 @@
+//! A built submission, and what its ELF file says about it.
+
+use std::{fs::File, ops::Range};
+
+use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian};
+use anyhow::{Context, Result};
+use object::{
+    Object, ObjectSection, ObjectSymbol, SectionKind, elf,
+    read::elf::{ElfFile64, ProgramHeader},
+};
+use serde::{Deserialize, Serialize};
+
+use super::diagnostics::STUDENT_FILE;
+use crate::{model::Address, sandbox, worker::protocol::Image};
+
+pub struct Library {
+    elf: Vec<u8>,
+    pub file: File,
+    pub image: Image,
+    /// Why each required function cannot be called, if it cannot.
+    pub unavailable: Vec<Option<Unavailable>>,
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "why", rename_all = "kebab-case")]
+pub enum Unavailable {
+    Missing,
+    Mismatched { found: String, line: usize },
+    Broken { line: Option<usize> },
+}
+
+/// A function that stops whoever calls it, because it did not compile or was never written.
+#[derive(Clone, Debug)]
+pub struct Gap {
+    pub name: String,
+    /// Of its error, or of the first call to it.
+    pub line: Option<usize>,
+    pub defined: bool,
+}
+
+impl Library {
+    pub(super) fn new(elf: Vec<u8>, unavailable: Vec<Option<Unavailable>>, gaps: Vec<Gap>) -> Result<Self> {
+        let image = image(&parse(&elf)?);
+        Ok(Self { file: sandbox::memory_file(&elf)?, elf, image, unavailable, gaps })
+    }
+
+    /// Whether it has a global or `static` variable, through which one call can affect the next.
+    pub fn keeps_state(&self) -> bool {
+        !self.image.data.is_empty()
+    }
+
+    /// The earliest line of the student's that any of these instructions came from.
+    pub fn line(&self, addresses: &[Option<Address>]) -> Option<usize> {
+        let file = parse(&self.elf).ok()?;
+        let section = |id: addr2line::gimli::SectionId| {
+            let data = file.section_by_name(id.name()).and_then(|section| section.data().ok());
+            Ok::<_, ()>(EndianSlice::new(data.unwrap_or_default(), RunTimeEndian::default()))
+        };
+        let context = addr2line::Context::from_dwarf(Dwarf::load(section).ok()?).ok()?;
+        let places = addresses.iter().filter_map(|address| context.find_location((*address)?.into()).ok()?);
+        let ours = places.filter(|place| place.file.is_some_and(|file| file.ends_with(STUDENT_FILE)));
+        ours.filter_map(|place| place.line).filter(|line| *line > 0).min().map(|line| line as usize)
+    }
+}
+
+/// The symbols that a library needs from elsewhere.
+pub(super) fn imports(elf: &[u8]) -> Result<Vec<String>> {
+    let file = parse(elf)?;
+    let needed = file.dynamic_symbols().filter(|symbol| symbol.is_undefined() && !symbol.is_weak());
+    let mut names: Vec<_> = needed
+        .filter_map(|symbol| symbol.name().ok())
+        .filter(|name| !name.is_empty())
+        .map(String::from)
+        .collect();
+    names.sort();
+    Ok(names)
+}
+
+fn parse(elf: &[u8]) -> Result<ElfFile64<'_>> {
+    ElfFile64::parse(elf).context("the linker wrote a library that cannot be read")
+}
+
+fn image(file: &ElfFile64) -> Image {
+    let endian = file.endian();
+    let segment = |flag| {
+        let mut loaded =
+            file.elf_program_headers().iter().filter(|header| header.p_type(endian) == elf::PT_LOAD);
+        let header = loaded.find(|header| header.p_flags(endian).contains(flag))?;
+        let start = header.p_vaddr(endian) as usize;
+        Some((start..start.saturating_add(header.p_memsz(endian) as usize), header.p_filesz(endian) as usize))
+    };
+    let code: Range<usize> = segment(elf::PF_X).unwrap_or_default().0;
+    let (data, from_file) = segment(elf::PF_W).filter(|_| has_variables(file)).unwrap_or_default();
+    // A constructor may have written to what starts as zero.
+    let constructs = file.section_by_name(".init_array").is_some();
+    Image { code, zero_from: if constructs { data.end } else { data.start + from_file }, data }
+}
+
+fn has_variables(file: &ElfFile64) -> bool {
+    file.symbols().any(|symbol| {
+        let section = symbol.section_index().and_then(|index| file.section_by_index(index).ok());
+        let writable = section.is_some_and(|section| {
+            use SectionKind::{Data, Tls, UninitializedData, UninitializedTls};
+            matches!(section.kind(), Data | UninitializedData | Tls | UninitializedTls)
+                && section.name() != Ok(".data.rel.ro")
+        });
+        writable && symbol.size() > 0 && !symbol.name().is_ok_and(|name| name.contains("__roadtest_"))
+    })
+}

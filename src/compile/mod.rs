@@ -1,0 +1,105 @@
+//! Turns a submission into libraries that a worker can load, and says what did not build.
+
+mod diagnostics;
+mod library;
+mod thunks;
+mod toolchain;
+mod unit;
+mod workshop;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+pub use diagnostics::Diagnostic;
+pub use library::{Gap, Library, Unavailable};
+pub use toolchain::Toolchain;
+
+use self::{
+    unit::{Halt, Unit},
+    workshop::Workshop,
+};
+use crate::{
+    model::{Interface, Size},
+    sandbox::Launcher,
+    source::{Constants, Source},
+};
+
+pub struct Order<'a> {
+    pub source: &'a Source,
+    pub interface: &'a Interface,
+    /// The first is the size at which errors are worded.
+    pub sizes: &'a [Size],
+    /// Whether what does compile is kept when something else does not.
+    pub salvage: bool,
+}
+
+#[derive(Default)]
+pub struct Build {
+    /// One for each size, or none at all. Usually they are all the same library.
+    libraries: Vec<(Size, Arc<Library>)>,
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Build {
+    pub fn library(&self, size: &Size) -> Option<&Arc<Library>> {
+        self.libraries.iter().find(|(known, _)| known == size).map(|(_, library)| library)
+    }
+
+    pub fn libraries(&self) -> impl Iterator<Item = &Library> {
+        self.libraries.iter().map(|(_, library)| &**library)
+    }
+
+    fn add(&mut self, sizes: &[Size], library: Library, unit: &Unit) {
+        if self.libraries.is_empty() {
+            self.warnings.clone_from(&unit.warnings);
+        }
+        let new: Vec<_> = unit.errors.iter().filter(|error| !self.errors.contains(error)).cloned().collect();
+        self.errors.extend(new);
+        let library = Arc::new(library);
+        self.libraries.extend(sizes.iter().map(|size| (size.clone(), library.clone())));
+    }
+}
+
+/// An error is our own failure. A file that does not compile is a `Build` with no libraries.
+pub fn build(order: &Order, toolchain: &Toolchain, launcher: &Launcher) -> Result<Build> {
+    let workshop = Workshop::new(toolchain, launcher);
+    match build_in(order, &workshop) {
+        Ok(build) => Ok(build),
+        Err(Halt::DoesNotCompile(errors)) => Ok(Build { errors, ..Build::default() }),
+        Err(Halt::Ours(error)) => Err(error),
+    }
+}
+
+/// Tries the cheapest way first: nearly every file needs one compile.
+fn build_in(order: &Order, workshop: &Workshop) -> Result<Build, Halt> {
+    let names = &order.interface.constants;
+    let mut build = Build::default();
+    let mut unit = Unit::new(order, workshop);
+    if let Some(library) = unit.attempt(&Constants::Variable(names), true)? {
+        build.add(order.sizes, library, &unit);
+        return Ok(build);
+    }
+    for (position, size) in order.sizes.iter().enumerate() {
+        let literal = Constants::Literal(names, size);
+        let mut sized = unit.clone();
+        let library = match sized.attempt(&literal, true)? {
+            Some(library) => library,
+            None => {
+                // An error that shows only at another size is no reason to lose everything.
+                let plain = sized.settle(&literal, order.salvage || position > 0)?;
+                if position == 0 {
+                    if let Some(library) = sized.attempt(&Constants::Variable(names), true)? {
+                        build.add(order.sizes, library, &sized);
+                        return Ok(build);
+                    }
+                    unit = sized.clone();
+                }
+                sized.attempt(&literal, true)?.unwrap_or(plain)
+            }
+        };
+        build.add(std::slice::from_ref(size), library, &sized);
+    }
+    Ok(build)
+}

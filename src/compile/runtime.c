@@ -1,0 +1,65 @@
+/* Linked into every submission. Its other half is worker/watch.rs. */
+
+#pragma GCC visibility push(hidden)
+
+enum event { OVER_BUDGET, OVERFLOWED, GAP };
+
+extern char __ehdr_start;
+int __roadtest_constants[16];
+void *__roadtest_thunk_frame;
+
+/* `Runtime` in worker/library.rs. `event` is null while constructors run. */
+static struct state {
+    long steps_left;
+    char *stack_floor;
+    void (*event)(int kind, long detail, void *at);
+    void *no_return;
+    int junk;
+    int *constants;
+    void *base;
+} __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start};
+
+#define STATE __roadtest_state
+#define CALLER __builtin_return_address(0)
+
+__attribute__((visibility("default"))) struct state *roadtest_attach(void) { return &STATE; }
+
+/* The compiler calls this in every basic block. */
+void __sanitizer_cov_trace_pc(void)
+{
+    char *frame = __builtin_frame_address(0);
+    if ((--STATE.steps_left < 0 || frame < STATE.stack_floor) && STATE.event)
+        STATE.event(OVER_BUDGET, (long)frame, CALLER);
+}
+
+/* A function that owes a value has none. That is a fault if the grader is the one waiting for
+   it. A helper's caller gets junk, which varies, so the answer must not depend on it. */
+int __roadtest_fell_off(void *callers_frame)
+{
+    if (callers_frame == __roadtest_thunk_frame)
+        STATE.no_return = CALLER;
+    return 1;
+}
+
+int __roadtest_junk(void) { return STATE.junk; }
+
+void *__roadtest_inside(const volatile void *element, const volatile void *array, unsigned long size)
+{
+    if (size && (unsigned long)element - (unsigned long)array >= size)
+        STATE.event(OVERFLOWED, 0, CALLER);
+    return (void *)element;
+}
+
+void __stack_chk_fail(void) { STATE.event(OVERFLOWED, 0, 0); }
+
+void __roadtest_gap(long number) { STATE.event(GAP, number, 0); }
+
+/* Waiting is not the work that is marked. A submission's own function of the same name wins. */
+#define AT_ONCE(name) __attribute__((weak)) int name() { return 0; }
+AT_ONCE(sleep)
+AT_ONCE(usleep)
+AT_ONCE(nanosleep)
+AT_ONCE(pause)
+AT_ONCE(system)
+/* Not in libc.so, and a worker never runs what it registers. */
+AT_ONCE(atexit)

@@ -1,0 +1,201 @@
+//! Finds the C compiler and learns which programs it is made of.
+//!
+//! The driver (`gcc`, `clang`) is asked once what it would run. Running those programs directly
+//! saves a tenth of each compile, and shows exactly which of them failed and how.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::workshop::{self, OBJECT, SOURCE};
+use crate::sandbox::{Launcher, Tool};
+
+const ADVICE: &str = "Install gcc 12 or later (on Debian or Ubuntu: sudo apt install gcc), \
+                      or set CC to a gcc 12+ or clang 14+ that you have.";
+
+/// The same meaning for the same code on every compiler, and undefined behaviour made repeatable.
+const FLAGS: &[&str] = &[
+    "-std=gnu17",
+    "-O0",
+    "-g1",
+    "-Wall",
+    "-fPIC",
+    "-fsigned-char",
+    "-fwrapv",
+    "-fgnu89-inline",
+    "-fno-omit-frame-pointer",
+    "-fno-asynchronous-unwind-tables",
+    "-ffunction-sections",
+    "-fdata-sections",
+    "-fstack-protector-strong",
+    "-ftrivial-auto-var-init=pattern",
+    "-fdiagnostics-color=never",
+    "-U_FORTIFY_SOURCE",
+    "-Ulinux",
+    "-Uunix",
+];
+const GCC_FLAGS: &[&str] =
+    &["-fsanitize-coverage=trace-pc", "-fno-diagnostics-show-caret", "-ftrack-macro-expansion=0"];
+const CLANG_FLAGS: &[&str] = &[
+    "-fsanitize-coverage=bb,trace-pc,no-prune",
+    "-fno-caret-diagnostics",
+    "-ferror-limit=0",
+    "-Wno-unknown-warning-option",
+    "-Wno-error=return-type",
+    "-Wno-error=return-mismatch",
+    "-Wno-error=implicit-function-declaration",
+    "-Wno-error=implicit-int",
+    "-Wno-error=int-conversion",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=incompatible-function-pointer-types",
+];
+const SYSTEM_LIBRARIES: &[&str] = &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"];
+
+pub struct Toolchain {
+    /// Such as `gcc 12.2.0`.
+    pub name: String,
+    /// From C to an object file.
+    pub(super) stages: Vec<Tool>,
+    pub(super) linker: Tool,
+    /// `runtime.c`, compiled.
+    pub(super) runtime: Vec<u8>,
+}
+
+impl Toolchain {
+    pub fn find(launcher: &Launcher) -> Result<Self> {
+        let driver = Driver::find(launcher.scratch())?;
+        let (name, mut flags) = driver.identify()?;
+        flags.extend(FLAGS);
+        let linker = driver.ask(&["-print-prog-name=ld"])?;
+        let mut linker =
+            Tool { program: locate(linker.trim())?, arguments: Vec::new(), readable: Vec::new() };
+        let mut stages = driver.stages(&flags)?;
+
+        let mut runtime_stages = driver.stages(&[
+            "-O1",
+            "-fPIC",
+            "-fno-builtin",
+            "-fno-stack-protector",
+            "-fno-asynchronous-unwind-tables",
+        ])?;
+        // This also lists the folders of the system's headers.
+        runtime_stages[0].arguments.push("-v".into());
+        let (runtime, messages) =
+            workshop::compile_ours(launcher, &runtime_stages, include_str!("runtime.c"))
+                .with_context(|| format!("the C compiler {} does not work", driver.path.display()))?;
+        let headers = messages.lines().skip_while(|line| !line.starts_with("#include <")).skip(1);
+        let headers: Vec<_> = headers.map_while(|line| line.strip_prefix(' ')).map(PathBuf::from).collect();
+
+        for tool in stages.iter_mut().chain([&mut linker]) {
+            tool.readable = SYSTEM_LIBRARIES.iter().map(PathBuf::from).collect();
+            tool.readable.extend(own_files(&tool.program));
+        }
+        stages[0].readable.extend(headers);
+        Ok(Self { name, stages, linker, runtime })
+    }
+}
+
+struct Driver<'a> {
+    path: PathBuf,
+    folder: &'a Path,
+}
+
+impl<'a> Driver<'a> {
+    /// `cc` honours `CC`. Only the program is taken from it, so that `CFLAGS` cannot change marks.
+    fn find(folder: &'a Path) -> Result<Self> {
+        let target = format!("{}-unknown-linux-gnu", env::consts::ARCH);
+        let mut search = cc::Build::new();
+        search
+            .target(&target)
+            .host(&target)
+            .opt_level(0)
+            .out_dir(folder)
+            .cargo_metadata(false)
+            .cargo_warnings(false);
+        let found =
+            search.try_get_compiler().with_context(|| format!("no C compiler was found. {ADVICE}"))?;
+        let missing = || format!("the C compiler `{}` was not found. {ADVICE}", found.path().display());
+        let path = which::which(found.path()).ok().with_context(missing)?;
+        Ok(Self { path: std::path::absolute(path)?, folder })
+    }
+
+    fn ask(&self, arguments: &[&str]) -> Result<String> {
+        let mut command = Command::new(&self.path);
+        for steering in ["CPATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS"] {
+            command.env_remove(steering);
+        }
+        let output = command
+            .args(arguments)
+            .env("LC_ALL", "C")
+            .env("TMPDIR", self.folder)
+            .current_dir(self.folder)
+            .output();
+        let output = output.with_context(|| format!("cannot run {}", self.path.display()))?;
+        let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        ensure!(
+            output.status.success(),
+            "{} is not a compiler that roadtest can use. {ADVICE}\n{said}",
+            self.path.display()
+        );
+        Ok(said)
+    }
+
+    /// Its name and version, and the flags of its family.
+    fn identify(&self) -> Result<(String, Vec<&'static str>)> {
+        let said = self.ask(&["-v"])?;
+        for (family, oldest, flags) in [("clang", 14, CLANG_FLAGS), ("gcc", 12, GCC_FLAGS)] {
+            let Some((_, rest)) = said.split_once(&format!("{family} version ")) else { continue };
+            let version = rest.split_whitespace().next().unwrap_or_default();
+            let major: u32 = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
+            ensure!(major >= oldest, "{family} {version} is too old. {ADVICE}");
+            // gcc 14 made errors of several old warnings, and earlier versions object to the cure.
+            let lenient = (family == "gcc" && major >= 14).then_some("-fpermissive");
+            return Ok((format!("{family} {version}"), flags.iter().copied().chain(lenient).collect()));
+        }
+        bail!("{} is neither gcc nor clang. {ADVICE}", self.path.display())
+    }
+
+    fn stages(&self, flags: &[&str]) -> Result<Vec<Tool>> {
+        // clang wants to see the file.
+        fs::write(self.folder.join(SOURCE), "")?;
+        let said = self.ask(&[&["-###", "-c", SOURCE, "-o", OBJECT], flags].concat())?;
+        let commands = said.lines().filter(|line| line.starts_with(' ') && line.trim() != "(in-process)");
+        let mut stages = Vec::new();
+        for command in commands {
+            let words = shlex::split(command).unwrap_or_default();
+            let [program, arguments @ ..] = &words[..] else { continue };
+            let local = |word: &String| {
+                let temporary = Path::new(word).parent() == Some(self.folder) && word.ends_with(".s");
+                if temporary { workshop::ASSEMBLY.into() } else { word.clone() }
+            };
+            stages.push(Tool {
+                program: locate(program)?,
+                arguments: arguments.iter().map(local).collect(),
+                readable: Vec::new(),
+            });
+        }
+        ensure!(!stages.is_empty(), "{} does not say how it compiles. {ADVICE}", self.path.display());
+        Ok(stages)
+    }
+}
+
+fn locate(program: &str) -> Result<PathBuf> {
+    let found = which::which(program).ok();
+    let found =
+        found.with_context(|| format!("the compiler needs `{program}`, which was not found. {ADVICE}"))?;
+    Ok(std::path::absolute(found)?)
+}
+
+/// A program and the `lib` folders of its installation.
+fn own_files(program: &Path) -> Vec<PathBuf> {
+    let real = fs::canonicalize(program).unwrap_or_else(|_| program.into());
+    let installed =
+        |folder: &&Path| folder.file_name().is_some_and(|name| name == "bin" || name == "libexec");
+    let prefixes = real.ancestors().filter(installed).flat_map(|folder| folder.ancestors().skip(1).take(2));
+    let libraries = prefixes.flat_map(|prefix| [prefix.join("lib"), prefix.join("lib64")]);
+    libraries.chain([real.clone()]).collect()
+}

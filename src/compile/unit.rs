@@ -1,0 +1,267 @@
+//! One submission on its way through the compiler, with whatever has had to be left out.
+
+use std::rc::Rc;
+
+use super::{
+    Diagnostic, Gap, Library, Order, Unavailable,
+    diagnostics::{Messages, STUDENT_FILE},
+    library, thunks,
+    workshop::{Made, Workshop},
+};
+use crate::{
+    source::{Constants, Removed, Source},
+    worker,
+};
+
+/// A file with more errors than this is not worth taking apart.
+const MAX_ERRORS: usize = 40;
+const MAX_WARNINGS: usize = 20;
+const MAX_UNDEFINED: usize = 200;
+
+pub enum Halt {
+    DoesNotCompile(Vec<Diagnostic>),
+    Ours(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Halt {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Ours(error)
+    }
+}
+
+#[derive(Clone)]
+pub struct Unit<'a> {
+    order: &'a Order<'a>,
+    workshop: &'a Workshop<'a>,
+    /// The text without its broken parts, once there are any.
+    salvaged: Option<Rc<Source>>,
+    unavailable: Vec<Option<Unavailable>>,
+    gaps: Vec<Gap>,
+    /// Whether the headers declare only what ISO C does, as Visual Studio's do.
+    iso_headers: bool,
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    /// Why the last attempt failed.
+    obstacle: Option<Diagnostic>,
+}
+
+impl<'a> Unit<'a> {
+    pub fn new(order: &'a Order, workshop: &'a Workshop) -> Self {
+        let (source, words) = (order.source, order.source.words());
+        let unavailable =
+            order.interface.functions.iter().map(|signature| match source.function(&signature.name) {
+                Some(function) if thunks::is_mismatched(signature, source, function) => {
+                    Some(mismatch(source, &signature.name))
+                }
+                None if !words.contains(signature.name.as_str()) => Some(Unavailable::Missing),
+                _ => None,
+            });
+        Self {
+            order,
+            workshop,
+            salvaged: None,
+            unavailable: unavailable.collect(),
+            gaps: Vec::new(),
+            iso_headers: false,
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            obstacle: None,
+        }
+    }
+
+    fn source(&self) -> &Source {
+        self.salvaged.as_deref().unwrap_or(self.order.source)
+    }
+
+    /// `None` if the student's text does not compile in this way.
+    pub fn attempt(&mut self, constants: &Constants, instrumented: bool) -> Result<Option<Library>, Halt> {
+        loop {
+            let said = match self.workshop.compile(&self.text(constants, instrumented), &self.options())? {
+                Made::Done(object, said) => {
+                    let warnings = Messages::parse(&said).warnings.into_iter().take(MAX_WARNINGS);
+                    self.warnings = warnings.map(|warning| self.quoted(warning)).collect();
+                    return self.link(&object).map(Some);
+                }
+                Made::Refused(said) => said,
+                Made::OverLimit(limit) => {
+                    return Err(self.give_up(&format!("the compiler ran out of {limit}")));
+                }
+            };
+            let messages = Messages::parse(&said);
+            if !messages.errors.is_empty() || !self.drop_thunks(&messages.thunk_errors) {
+                self.obstacle = messages.errors.into_iter().next();
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Compiles the text as the student wrote it, so that each error is true of it, and takes out
+    /// one broken part after another until the rest builds.
+    pub fn settle(&mut self, constants: &Constants, salvage: bool) -> Result<Library, Halt> {
+        loop {
+            if let Some(library) = self.attempt(constants, false)? {
+                return Ok(library);
+            }
+            let Some(error) = self.obstacle.take() else {
+                return Err(self.blame("the compiler refused the file"));
+            };
+            if self.is_clash_with_glibc(constants, &error)? {
+                continue;
+            }
+            // A header that is missing, or that cannot be read, may be this machine's fault.
+            if error.message.contains(".h") {
+                self.workshop.prove_healthy()?;
+            }
+            let error = match self.source().unbalanced_line() {
+                Some(line) if error.line.is_none_or(|at| at >= line) => {
+                    Diagnostic::new(Some(line), &unpaired(&error))
+                }
+                _ => error,
+            };
+            self.errors.push(self.quoted(error.clone()));
+            let rest = error.line.filter(|_| salvage && self.errors.len() <= MAX_ERRORS);
+            let Some(rest) = rest.and_then(|line| self.source().without_line(line, self.gaps.len())) else {
+                self.workshop.prove_healthy()?;
+                return Err(Halt::DoesNotCompile(self.errors.clone()));
+            };
+            if let Removed::Body(name) | Removed::Function(name) = rest.removed {
+                let still_there = rest.source.functions().iter().filter(|f| rest.source.name(f) == name);
+                // Of two definitions, the first stands when the second goes.
+                let has_twin =
+                    still_there.clone().any(|function| rest.source.at(function.body + 1) != "__roadtest_gap");
+                if let Some(position) = self.order.interface.position(&name).filter(|_| !has_twin) {
+                    self.unavailable[position].get_or_insert(Unavailable::Broken { line: error.line });
+                }
+                self.gaps.push(Gap { name, line: error.line, defined: true });
+            }
+            self.salvaged = Some(Rc::new(rest.source));
+        }
+    }
+
+    /// glibc declares names such as `index` and `random` that are the student's to use on Windows.
+    fn is_clash_with_glibc(&mut self, constants: &Constants, error: &Diagnostic) -> Result<bool, Halt> {
+        let clash = ["conflicting types", "redeclared", "redefinition", "static declaration"];
+        if self.iso_headers || !clash.iter().any(|words| error.message.contains(words)) {
+            return Ok(false);
+        }
+        self.iso_headers = true;
+        self.iso_headers = self.attempt(constants, false)?.is_some() || self.obstacle.as_ref() != Some(error);
+        Ok(self.iso_headers)
+    }
+
+    fn text(&self, constants: &Constants, instrumented: bool) -> String {
+        let (prelude, text) = self.source().prepare(constants, instrumented);
+        let functions =
+            self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());
+        let thunks: String =
+            functions.map(|(n, signature)| thunks::thunk(n, signature, self.source())).collect();
+        // The `;` makes an unfinished last line an error there, and not in a thunk.
+        format!(
+            "void __roadtest_gap(long);\n{prelude}#line 1 \"{STUDENT_FILE}\"\n{text}\n;\n{}{thunks}",
+            thunks::PRELUDE
+        )
+    }
+
+    fn options(&self) -> Vec<String> {
+        let source = self.source();
+        let names = source.functions().iter().map(|function| source.name(function));
+        // The compiler must not take the student's own `round` or `isdigit` for the library's.
+        let like_libc = names.filter(|name| name.len() < 16 && !name.contains(char::is_uppercase)).take(500);
+        let iso = self.iso_headers.then(|| "-D_ISOC11_SOURCE".into());
+        like_libc.map(|name| format!("-fno-builtin-{name}")).chain(iso).collect()
+    }
+
+    /// Returns whether any thunk was newly dropped.
+    fn drop_thunks(&mut self, errors: &[(usize, String)]) -> bool {
+        let mut dropped = false;
+        for (function, message) in errors {
+            if let Some(slot @ None) = self.unavailable.get_mut(*function) {
+                let name = &self.order.interface.functions[*function].name;
+                let undeclared = message.contains("undeclared") && message.contains(name);
+                *slot =
+                    Some(if undeclared { Unavailable::Missing } else { mismatch(self.order.source, name) });
+                dropped = true;
+            }
+        }
+        dropped
+    }
+
+    /// Links, and links again with a gap in place of each function that nobody defines.
+    fn link(&self, object: &[u8]) -> Result<Library, Halt> {
+        let (mut gaps, mut unavailable) = (self.gaps.clone(), self.unavailable.clone());
+        let mut elf = self.product(self.workshop.link(&[object])?)?;
+        let mut stand_ins = String::new();
+        for name in library::imports(&elf)? {
+            let required = self.order.interface.position(&name);
+            if let Some(position) = required {
+                unavailable[position].get_or_insert(Unavailable::Missing);
+            }
+            let known = gaps.iter().position(|gap| gap.name == name);
+            if required.is_some() || known.is_some() || !worker::is_provided(&name)? {
+                if gaps.len() > MAX_UNDEFINED
+                    || !name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
+                {
+                    return Err(self.give_up("it uses too many names that are not defined"));
+                }
+                let number = known.unwrap_or(gaps.len());
+                stand_ins += &format!("void {name}(void) {{ __roadtest_gap({number}); }}\n");
+                gaps.extend(known.is_none().then(|| Gap {
+                    line: self.first_use(&name),
+                    name,
+                    defined: false,
+                }));
+            }
+        }
+        if !stand_ins.is_empty() {
+            let text = format!("void __roadtest_gap(long);\n{stand_ins}");
+            let stand_ins = self.product(self.workshop.compile(&text, &["-fno-builtin".into()])?)?;
+            elf = self.product(self.workshop.link(&[object, &stand_ins])?)?;
+        }
+        Ok(Library::new(elf, unavailable, gaps)?)
+    }
+
+    fn product(&self, made: Made) -> Result<Vec<u8>, Halt> {
+        match made {
+            Made::Done(product, _) => Ok(product),
+            Made::Refused(_) => Err(self.blame("the linker refused the compiled file")),
+            Made::OverLimit(limit) => Err(self.give_up(&format!("the linker ran out of {limit}"))),
+        }
+    }
+
+    fn first_use(&self, name: &str) -> Option<usize> {
+        let source = self.source();
+        let mut bodies = source.functions().iter().flat_map(|function| function.body..function.tokens.end);
+        bodies.find(|index| source.at(*index) == name).map(|index| source.tokens()[index].line)
+    }
+
+    fn quoted(&self, diagnostic: Diagnostic) -> Diagnostic {
+        Diagnostic { code: diagnostic.line.and_then(|line| self.order.source.excerpt(line)), ..diagnostic }
+    }
+
+    /// For a failure that names no line, and so might be the machine's.
+    fn blame(&self, reason: &str) -> Halt {
+        self.workshop.prove_healthy().map_or_else(Halt::Ours, |()| self.give_up(reason))
+    }
+
+    fn give_up(&self, reason: &str) -> Halt {
+        Halt::DoesNotCompile(self.errors.iter().cloned().chain([Diagnostic::new(None, reason)]).collect())
+    }
+}
+
+fn mismatch(source: &Source, name: &str) -> Unavailable {
+    match source.function(name) {
+        Some(function) => Unavailable::Mismatched {
+            found: source.header(function).chars().take(300).collect(),
+            line: source.tokens()[function.name].line,
+        },
+        None => Unavailable::Missing,
+    }
+}
+
+fn unpaired(error: &Diagnostic) -> String {
+    let place = error.line.map(|line| format!(" at line {line}")).unwrap_or_default();
+    format!(
+        "the {{ and }} of the function that starts here do not pair up (the compiler says{place}: {})",
+        error.message
+    )
+}

@@ -1,0 +1,169 @@
+//! Runs the compiler's programs for one submission, and tells its failures from our own.
+
+use std::{cell::Cell, fs, io::ErrorKind, time::Duration};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Toolchain, diagnostics::STUDENT_FILE};
+use crate::sandbox::{Exit, Launcher, Limits, Tool};
+
+pub const SOURCE: &str = "unit.c";
+pub const ASSEMBLY: &str = "unit.s";
+pub const OBJECT: &str = "unit.o";
+const LIBRARY: &str = "unit.so";
+const EXPORTS: &str = "{ global: roadtest_attach; roadtest_call_*; local: *; };";
+
+/// A file of 3,000 lines needs under a second and 100 MB.
+const LIMITS: Limits = Limits {
+    memory_bytes: 1 << 30,
+    file_bytes: 64 << 20,
+    cpu: Duration::from_secs(10),
+    cpu_without_progress: Duration::MAX,
+};
+/// For all the attempts on one submission.
+const TOTAL_CPU: Duration = Duration::from_secs(30);
+
+/// How the C library words the failures that are the machine's.
+const MACHINE_FAULTS: &[&str] = &[
+    "No space left on device",
+    "Disk quota exceeded",
+    "Input/output error",
+    "Too many open files in system",
+];
+const OUT_OF_MEMORY: &[&str] = &["out of memory", "memory exhausted", "Allocation failed", "bad_alloc"];
+
+/// A product, with what the tools said, or the reason why there is none.
+pub enum Made {
+    Done(Vec<u8>, String),
+    Refused(String),
+    OverLimit(&'static str),
+}
+
+pub struct Workshop<'a> {
+    toolchain: &'a Toolchain,
+    bench: Bench<'a>,
+}
+
+/// Runs tools in a launcher's scratch folder, and adds up their time.
+struct Bench<'a> {
+    launcher: &'a Launcher,
+    trusted: bool,
+    cpu: Cell<Duration>,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(toolchain: &'a Toolchain, launcher: &'a Launcher) -> Self {
+        Self { toolchain, bench: Bench { launcher, trusted: false, cpu: Cell::default() } }
+    }
+
+    /// `options` go to the compiler proper.
+    pub fn compile(&self, text: &str, options: &[String]) -> Result<Made> {
+        let mut stages = self.toolchain.stages.clone();
+        stages[0].arguments.extend_from_slice(options);
+        self.bench.make(&stages, &[(SOURCE, text.as_bytes())], OBJECT)
+    }
+
+    /// Whatever the thunks cannot reach is dropped, `main` included, and only they are exported,
+    /// so a helper named like one of libc's functions is still the student's own.
+    pub fn link(&self, objects: &[&[u8]]) -> Result<Made> {
+        let names = ["runtime.o", OBJECT, "gaps.o"];
+        let contents = [&self.toolchain.runtime[..]].into_iter().chain(objects.iter().copied());
+        let mut inputs: Vec<_> = names.into_iter().zip(contents).collect();
+        let options = [
+            "-shared",
+            "--gc-sections",
+            "--version-script=exports",
+            "-znorelro",
+            "-znoexecstack",
+            "-o",
+            LIBRARY,
+        ];
+        let mut linker = self.toolchain.linker.clone();
+        linker.arguments =
+            options.into_iter().chain(inputs.iter().map(|(name, _)| *name)).map(String::from).collect();
+        inputs.push(("exports", EXPORTS.as_bytes()));
+        self.bench.make(&[linker], &inputs, LIBRARY)
+    }
+
+    /// Fails unless a small, correct file builds just now. Only then is a failure the student's.
+    pub fn prove_healthy(&self) -> Result<()> {
+        let Made::Done(object, _) =
+            self.compile("#include <stdio.h>\n#include <stdlib.h>\nint healthy;", &[])?
+        else {
+            bail!("the compiler fails even on a correct file; `roadtest doctor` says more")
+        };
+        ensure!(matches!(self.link(&[&object])?, Made::Done(..)), "the linker fails even on a correct file");
+        Ok(())
+    }
+}
+
+impl Bench<'_> {
+    fn make(&self, tools: &[Tool], inputs: &[(&str, &[u8])], product: &str) -> Result<Made> {
+        let made = self.run(tools, inputs, product);
+        clear(self.launcher)?;
+        made
+    }
+
+    fn run(&self, tools: &[Tool], inputs: &[(&str, &[u8])], product: &str) -> Result<Made> {
+        let folder = self.launcher.scratch();
+        for (name, contents) in inputs {
+            fs::write(folder.join(name), contents).context("cannot write a temporary file (see TMPDIR)")?;
+        }
+        let mut said = String::new();
+        for tool in tools {
+            let (ended, messages) = self.launcher.run_tool(tool, LIMITS, self.trusted)?;
+            self.cpu.set(self.cpu.get() + ended.cpu);
+            said += &messages;
+            if self.cpu.get() > TOTAL_CPU {
+                return Ok(Made::OverLimit("time"));
+            } else if ended.exit != Exit::Code(0) {
+                return blame(ended.exit, said);
+            }
+        }
+        Ok(Made::Done(fs::read(folder.join(product)).context("the compiler wrote nothing")?, said))
+    }
+}
+
+/// Compiles text of our own, unconfined. Returns the object and what the tools said.
+pub fn compile_ours(launcher: &Launcher, stages: &[Tool], text: &str) -> Result<(Vec<u8>, String)> {
+    let bench = Bench { launcher, trusted: true, cpu: Cell::default() };
+    match bench.make(stages, &[(SOURCE, text.as_bytes())], OBJECT)? {
+        Made::Done(object, said) => Ok((object, said)),
+        Made::Refused(said) => bail!("{}", said.lines().last().unwrap_or_default()),
+        Made::OverLimit(limit) => bail!("it ran out of {limit}"),
+    }
+}
+
+fn blame(exit: Exit, said: String) -> Result<Made> {
+    // An ordinary diagnostic may quote the student, so it is no evidence about the machine.
+    let quotes = |line: &str| line.starts_with(STUDENT_FILE) && !line.contains(": fatal error: error ");
+    let mentions = |phrases: &[&'static str]| {
+        phrases.iter().copied().find(|phrase| said.lines().any(|line| line.contains(phrase) && !quotes(line)))
+    };
+    if let Some(fault) = mentions(MACHINE_FAULTS) {
+        bail!("the compiler could not use the temporary folder (see TMPDIR): {fault}");
+    }
+    Ok(match exit {
+        Exit::OutOfCpu | Exit::NoProgress => Made::OverLimit("time"),
+        Exit::FileTooLarge => Made::OverLimit("room for its output"),
+        _ if said.contains("File size limit exceeded") || mentions(&["File too large"]).is_some() => {
+            Made::OverLimit("room for its output")
+        }
+        _ if mentions(OUT_OF_MEMORY).is_some() => Made::OverLimit("memory"),
+        Exit::Code(1) => Made::Refused(said),
+        _ => bail!("the compiler crashed"),
+    })
+}
+
+/// Nothing of one compile may be there for the next, which may be a classmate's.
+fn clear(launcher: &Launcher) -> Result<()> {
+    for entry in fs::read_dir(launcher.scratch())? {
+        match fs::remove_file(entry?.path()) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(error).context("cannot clear the temporary folder");
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

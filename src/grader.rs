@@ -1,0 +1,197 @@
+//! The pipeline for one submission, from its files to its result.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use anyhow::{Result, anyhow};
+
+use crate::{
+    compile::{self, Build, Order, Toolchain, Unavailable},
+    intake::{Found, Obstacle},
+    marking::{self, Explained, Suite},
+    model::Marks,
+    results::{self, RuleVerdict, Run, Status, Student, TaskMarks, Verdict},
+    runner::{OverLimit, Runner},
+    sandbox::{Launcher, Stalled},
+    source::{self, Chosen, NoChoice, Source},
+};
+
+/// The compiler, and launchers to run it and the workers.
+pub struct Machinery {
+    pub toolchain: Toolchain,
+    program: PathBuf,
+    confined: bool,
+    idle: Mutex<Vec<Launcher>>,
+}
+
+pub struct Grader {
+    pub suite: Suite,
+    pub machinery: Machinery,
+}
+
+/// A result, with what is needed to go on to a repro.
+pub struct Graded {
+    pub student: Student,
+    pub detail: Option<(Source, Explained)>,
+}
+
+impl Machinery {
+    /// `program` is the `roadtest` binary, which is also the launcher.
+    pub fn new(program: &Path, confined: bool) -> Result<Self> {
+        let launcher = Launcher::start(program, confined)?;
+        let toolchain = Toolchain::find(&launcher)?;
+        Ok(Self { toolchain, program: program.into(), confined, idle: Mutex::new(vec![launcher]) })
+    }
+
+    /// A launcher is used again only after work that went well.
+    pub fn with_launcher<T>(&self, work: impl FnOnce(&Launcher) -> Result<T>) -> Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = idle().pop();
+        let launcher = waiting.map_or_else(|| Launcher::start(&self.program, self.confined), Ok)?;
+        let outcome = work(&launcher)?;
+        idle().push(launcher);
+        Ok(outcome)
+    }
+
+    pub fn build(&self, suite: &Suite, source: &Source, launcher: &Launcher) -> Result<Build> {
+        let (interface, salvage) = (suite.assignment.interface(), suite.rubric.partial_credit);
+        compile::build(&Order { source, interface, sizes: &suite.sizes, salvage }, &self.toolchain, launcher)
+    }
+}
+
+impl Grader {
+    pub fn run(&self) -> Run {
+        let rubric = &self.suite.rubric;
+        Run {
+            format: results::FORMAT,
+            roadtest: env!("CARGO_PKG_VERSION").into(),
+            assignment: rubric.engine.value.clone(),
+            title: rubric.title.clone(),
+            cases_hash: rubric.hash.clone(),
+            seed: Some(self.suite.seed),
+            compiler: self.machinery.toolchain.name.clone(),
+            sandbox: self.machinery.confined,
+            size: self.suite.sizes[0].to_string(),
+            max: rubric.marks,
+            tasks: self.suite.scheme(),
+        }
+    }
+
+    /// Never fails: a failure of ours is a status, with a blank mark.
+    pub fn grade(&self, student: &str, files: Found) -> Graded {
+        let graded = catch_unwind(AssertUnwindSafe(|| {
+            match source::choose(files, self.suite.assignment.interface(), &self.suite.rubric.file) {
+                Ok(chosen) => self.grade_file(student, chosen),
+                Err(why) => Graded { student: without_a_file(student, why), detail: None },
+            }
+        }));
+        graded.unwrap_or_else(|_| Graded {
+            student: failed(student, &anyhow!("roadtest itself crashed")),
+            detail: None,
+        })
+    }
+
+    fn grade_file(&self, student: &str, chosen: Chosen) -> Graded {
+        let Chosen { name, hash, source, passed_over } = chosen;
+        let marked = self.machinery.with_launcher(|launcher| self.mark(student, &source, launcher));
+        let (mut result, explained) = marked.unwrap_or_else(|error| (failed(student, &error), None));
+        if !passed_over.is_empty() {
+            let choice = format!("{name} was marked, and not {}", passed_over.join(" or "));
+            result.review.push(choice.clone());
+            result.reason.get_or_insert(choice);
+        }
+        Graded {
+            student: Student { file: Some(name), source_hash: Some(hash), ..result },
+            detail: explained.map(|explained| (source, explained)),
+        }
+    }
+
+    fn mark(
+        &self,
+        student: &str,
+        source: &Source,
+        launcher: &Launcher,
+    ) -> Result<(Student, Option<Explained>)> {
+        let build = self.machinery.build(&self.suite, source, launcher)?;
+        let unavailable =
+            build.libraries().next().map(|library| &library.unavailable[..]).unwrap_or_default();
+        let (status, review) = match (build.errors.is_empty(), unavailable.contains(&None)) {
+            (true, true) => (Status::Marked, None),
+            (true, false) => (Status::Marked, Some("none of the required functions could be called")),
+            (false, true) => (Status::PartlyCompiled, Some("part of the file does not compile")),
+            (false, false) => (Status::DoesNotCompile, Some("the file does not compile")),
+        };
+        let mut review: Vec<String> = review.into_iter().map(String::from).collect();
+        if unavailable.iter().any(|why| matches!(why, Some(Unavailable::Mismatched { .. }))) {
+            review.push("a function's prototype is not the required one".into());
+        }
+        let mut explained = None;
+        if status != Status::DoesNotCompile {
+            let mut runner = Runner::new(launcher, &build);
+            let judgement = marking::judge(&self.suite, &mut runner)?;
+            // The mark is settled, so its explanation gets time of its own.
+            runner.renew();
+            explained = Some(marking::explain(&self.suite, source, judgement, &mut runner)?);
+        }
+        let tasks =
+            explained.as_ref().map_or_else(|| self.not_compiled(), |explained| explained.tasks.clone());
+        review.extend(explained.iter().flat_map(|explained| explained.review.clone()));
+        let result = Student {
+            student: student.into(),
+            status,
+            reason: None,
+            file: None,
+            source_hash: None,
+            total: Some(tasks.iter().map(|task| task.marks).sum()),
+            tasks,
+            notes: explained.as_ref().map(|explained| explained.notes.clone()).unwrap_or_default(),
+            errors: build.errors,
+            review,
+        };
+        Ok((result, explained))
+    }
+
+    fn not_compiled(&self) -> Vec<TaskMarks> {
+        let tasks = self.suite.scheme().into_iter().map(|task| {
+            let rules =
+                task.rules.into_iter().map(|rule| RuleVerdict { id: rule.id, verdict: Verdict::NotCompiled });
+            TaskMarks { id: task.id, marks: Marks::ZERO, rules: rules.collect() }
+        });
+        tasks.collect()
+    }
+}
+
+fn without_a_file(student: &str, why: NoChoice) -> Student {
+    let (status, reason) = match why {
+        NoChoice::NoFile => (Status::NoFile, "no C file was found".into()),
+        NoChoice::Ambiguous(names) => {
+            (Status::Ambiguous, format!("the submission could equally be {}", names.join(" or ")))
+        }
+        NoChoice::Problem(problem) => {
+            let status = match problem.obstacle {
+                Obstacle::TooLarge => Status::TooLarge,
+                Obstacle::NotAFile => Status::NotAFile,
+                Obstacle::Unreadable => Status::Unreadable,
+            };
+            (status, format!("{} {}", problem.name, problem.why))
+        }
+    };
+    Student::unmarked(student, status, reason)
+}
+
+fn failed(student: &str, error: &anyhow::Error) -> Student {
+    if error.is::<OverLimit>() {
+        Student::unmarked(student, Status::OverLimit, error.to_string())
+    } else if error.is::<Stalled>() {
+        Student::unmarked(student, Status::Stalled, error.to_string())
+    } else {
+        Student::unmarked(
+            student,
+            Status::GraderError,
+            format!("roadtest failed, through no fault of this submission: {error:#}"),
+        )
+    }
+}

@@ -1,0 +1,33 @@
+//! An autograder for first-year C assignments. docs/design.md has the map and the reasons.
+//!
+//! The modules are listed along the pipeline, and each imports only those above it.
+
+pub mod model;
+
+pub mod sandbox;
+
+pub mod intake;
+
+pub mod source;
+
+pub mod worker;
+
+pub mod compile;
+
+pub mod runner;
+
+pub mod rubric;
+
+pub mod assignments;
+
+pub mod results;
+
+pub mod marking;
+
+pub mod grader;
+
+pub mod report;
+
+pub mod output;
+
+pub mod cli;

@@ -1,0 +1,103 @@
+//! Holds what a rubric says against its engine, and points at the line where they differ.
+
+use anyhow::Result;
+
+use crate::{
+    assignments::{Assignment, ENGINES, Focus},
+    model::{Call, Scenario, Size},
+    rubric::{Case, Located, Rubric, Rule},
+};
+
+/// A case may write `16.666667`, or `25` for `25.000000`.
+const SAME_NUMBER: f64 = 1e-5;
+
+pub fn engine(rubric: &Rubric) -> Result<&'static dyn Assignment> {
+    let found = ENGINES.iter().find(|(name, _)| *name == rubric.engine.value);
+    found.map(|(_, engine)| *engine).ok_or_else(|| {
+        unknown(&rubric.engine, "engine", &rubric.engine.value, ENGINES.iter().map(|(name, _)| *name))
+    })
+}
+
+pub fn size(assignment: &dyn Assignment, written: &Located<Vec<i32>>) -> Result<Size> {
+    let names = &assignment.interface().constants;
+    if names.len() != written.value.len() {
+        return Err(written.error(format!("a size is written {}", names.join("x"))));
+    }
+    let size = Size::new(names.iter().cloned().zip(written.value.iter().copied()));
+    assignment.check_size(&size).map(|()| size).map_err(|message| written.error(message))
+}
+
+/// A case at a size that no task uses would silently never run.
+pub fn check_case_sizes(assignment: &dyn Assignment, rule: &Rule, used: &[&Size]) -> Result<()> {
+    for written in rule.cases.iter().filter_map(|case| case.size.as_ref()) {
+        let size = size(assignment, written)?;
+        if !used.contains(&&size) {
+            return Err(
+                written.error(format!("no task tries this rule at {size}, so this case would never run"))
+            );
+        }
+    }
+    Ok(())
+}
+
+pub fn focus(assignment: &dyn Assignment, rule: &Rule) -> Result<Focus> {
+    let function = function(assignment, &rule.function, &rule.function.value)?;
+    assignment.check_inputs(function, &rule.inputs.value).map_err(|message| rule.inputs.error(message))?;
+    let (known, aspects) = (assignment.aspects(function), rule.compare.value.clone());
+    if aspects.is_empty() {
+        return Err(rule.compare.error(format!("a rule compares at least one of {}", known.join(", "))));
+    }
+    match aspects.iter().find(|aspect| !known.contains(&aspect.as_str())) {
+        Some(aspect) => Err(unknown(&rule.compare, "aspect", aspect, known.iter().copied())),
+        None => Ok(Focus { function, inputs: rule.inputs.value.clone(), aspects }),
+    }
+}
+
+pub fn case(assignment: &dyn Assignment, focus: &Focus, case: &Case, size: &Size) -> Result<Scenario> {
+    let call = |(name, arguments): &(String, Vec<_>)| {
+        Ok(Call { function: function(assignment, &case.calls, name)?, arguments: arguments.clone() })
+    };
+    let scenario =
+        Scenario { size: size.clone(), calls: case.calls.value.iter().map(call).collect::<Result<_>>()? };
+    assignment.admits(&focus.inputs, &scenario).map_err(|message| case.calls.error(message))?;
+
+    let answers = assignment.answers(&scenario)?;
+    for (name, written) in &case.expect {
+        let Some((_, answer)) = answers.iter().find(|(known, _)| known == name) else {
+            return Err(unknown(written, "result", name, answers.iter().map(|(known, _)| *known)));
+        };
+        if !agree(&written.value, answer) {
+            let written_out = written.value.trim_end();
+            return Err(written.error(format!(
+                "this case expects\n{written_out}\nbut the reference engine gives\n{answer}"
+            )));
+        }
+    }
+    Ok(scenario)
+}
+
+fn agree(written: &str, answer: &str) -> bool {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    match (written.trim().parse::<f64>(), answer.parse::<f64>()) {
+        (Ok(written), Ok(answer)) => (written - answer).abs() < SAME_NUMBER,
+        // Blanks are part of a picture, but not of a line such as `(3, 1) - (3, 2)`.
+        _ if answer.contains('\n') => written.trim().lines().map(str::trim_end).eq(answer.lines()),
+        _ => squeezed(written) == squeezed(answer),
+    }
+}
+
+fn function<T>(assignment: &dyn Assignment, place: &Located<T>, name: &str) -> Result<usize> {
+    let interface = assignment.interface();
+    interface.position(name).ok_or_else(|| {
+        unknown(place, "function", name, interface.functions.iter().map(|known| known.name.as_str()))
+    })
+}
+
+fn unknown<'a, T>(
+    place: &Located<T>,
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> anyhow::Error {
+    place.error(format!("unknown {what} `{name}`, expected one of {}", known.collect::<Vec<_>>().join(", ")))
+}

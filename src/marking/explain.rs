@@ -1,0 +1,241 @@
+//! Turns a judgement into verdicts, each failure with its smallest example.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::Result;
+
+use super::{
+    Judgement, Suite,
+    compare::{Flaw, flaw, stopped_in_set_up},
+    judge::{Counterexample, Outcome},
+    notes,
+    shrink::{Example, Shrinker},
+    wording,
+};
+use crate::{
+    compile::Diagnostic,
+    model::Cause,
+    results::{Failure, RuleVerdict, TaskMarks, Verdict},
+    runner::Runner,
+    source::{Constants, Source},
+};
+
+pub struct Explained {
+    pub tasks: Vec<TaskMarks>,
+    pub notes: Vec<Diagnostic>,
+    /// What an instructor should look at.
+    pub review: Vec<String>,
+    judgement: Judgement,
+    /// By entry.
+    examples: BTreeMap<usize, Example>,
+}
+
+struct Explainer<'a, 'r> {
+    suite: &'a Suite,
+    source: &'a Source,
+    judgement: &'a Judgement,
+    shrinker: Shrinker<'a, 'r>,
+    examples: BTreeMap<usize, Example>,
+    /// The visible failures that are shown in full, by entry, with the line of their stop.
+    shown: Vec<(usize, Option<(Cause, Option<usize>)>)>,
+    review: Vec<String>,
+}
+
+pub fn explain(
+    suite: &Suite,
+    source: &Source,
+    judgement: Judgement,
+    runner: &mut Runner,
+) -> Result<Explained> {
+    let notes = notes::of(suite, source, &judgement, runner.build);
+    let shrinker = Shrinker { assignment: suite.assignment, reference: &*judgement.reference, runner };
+    let mut explainer = Explainer {
+        suite,
+        source,
+        judgement: &judgement,
+        shrinker,
+        examples: BTreeMap::new(),
+        shown: Vec::new(),
+        review: Vec::new(),
+    };
+    let mut tasks = Vec::new();
+    for (index, marks) in judgement.marks(suite).into_iter().enumerate() {
+        let verdict =
+            |(entry, _)| Ok(RuleVerdict { id: explainer.id(entry), verdict: explainer.verdict(entry)? });
+        let rules = suite.entries_of(index).map(verdict).collect::<Result<_>>()?;
+        tasks.push(TaskMarks { id: suite.rubric.tasks[index].id.clone(), marks, rules });
+    }
+    let Explainer { examples, mut review, .. } = explainer;
+    review.dedup();
+    Ok(Explained { tasks, notes, review, judgement, examples })
+}
+
+impl Explained {
+    /// The student's program with a `main` that shows a failure of this rule, under `comment`.
+    pub fn repro(&self, suite: &Suite, source: &Source, rule: &str, comment: &str) -> Result<Option<String>> {
+        let Some((entry, example)) =
+            self.examples.iter().find(|(entry, _)| suite.entries[**entry].rule.id.value == rule)
+        else {
+            return Ok(None);
+        };
+        let faulty = self.judgement.faulty_functions(suite);
+        let focus = &suite.entries[*entry].focus;
+        // Set-up calls to the judged function itself are trusted as far as they were in the run.
+        let stopped = stopped_in_set_up(&example.trial, &example.seen);
+        let sound = |function| !faulty.contains(&function) || stopped == Some(function);
+        let fill = example.conditions.surroundings.fill;
+        let main = self.judgement.reference.main(focus, &example.scenario, &example.trial, fill, &sound)?;
+        let constants = Constants::Literal(&suite.assignment.interface().constants, &example.scenario.size);
+        Ok(Some(source.with_main(&constants, &format!("{comment}\n{main}"))))
+    }
+}
+
+impl Explainer<'_, '_> {
+    fn id(&self, entry: usize) -> String {
+        self.suite.entries[entry].rule.id.value.clone()
+    }
+
+    fn verdict(&mut self, entry: usize) -> Result<Verdict> {
+        let original = self.suite.entries[entry].original;
+        Ok(match &self.judgement.outcomes[entry] {
+            Outcome::Passed => Verdict::Passed,
+            Outcome::Blocked(by) => Verdict::Blocked { by: self.id(*by) },
+            Outcome::Unavailable(why) => Verdict::NotCalled { reason: why.clone() },
+            Outcome::Failed(_) if original.is_some_and(|original| !self.judgement.holds(original)) => {
+                Verdict::FailedAgain
+            }
+            Outcome::Failed(found) => Verdict::Failed(Box::new(self.failure(entry, found)?)),
+        })
+    }
+
+    fn failure(&mut self, entry: usize, found: &Counterexample) -> Result<Failure> {
+        let (group, focus) = (&self.suite.groups[found.group], &self.suite.entries[entry].focus);
+        let scenario = group.scenarios[found.scenario].clone();
+        let mut example = self.shrinker.example(focus, scenario, found.conditions, found.seen.clone())?;
+        self.shrinker.locate_stray_write(&mut example)?;
+        let mut same_as = self.with_same_stop(entry, &example);
+        if same_as.is_none() {
+            example = self.shrinker.shrink(focus, example)?;
+            self.shrinker.locate_stray_write(&mut example)?;
+            same_as = self.with_same_cause(entry, &example)?;
+        }
+        if same_as.is_none() && !group.hidden {
+            self.shown.push((entry, self.stop_of(&example)));
+        }
+        let failure = Failure {
+            hidden: group.hidden,
+            same_as: same_as.map(|other| self.id(other)),
+            ..self.describe(entry, &example)?
+        };
+        self.examples.insert(entry, example);
+        Ok(failure)
+    }
+
+    fn stop_of(&self, example: &Example) -> Option<(Cause, Option<usize>)> {
+        let stop = example.seen.stop?;
+        let library = self.shrinker.runner.build.library(&example.scenario.size)?;
+        let line = match stop.cause {
+            Cause::Gap(gap) => library.gaps.get(gap).and_then(|gap| gap.line),
+            _ => library.line(&stop.at),
+        };
+        Some((stop.cause, line))
+    }
+
+    /// An earlier failure that stopped for the same reason at the same line.
+    fn with_same_stop(&self, entry: usize, example: &Example) -> Option<usize> {
+        let stop = self.stop_of(example)?;
+        let function = |entry: usize| self.suite.entries[entry].focus.function;
+        let same = |(other, known): &&(usize, _)| {
+            *known == Some(stop) && (stop.1.is_some() || function(*other) == function(entry))
+        };
+        self.shown.iter().find(same).map(|(other, _)| *other)
+    }
+
+    /// An earlier failure whose rule breaks on almost the same scenario.
+    fn with_same_cause(&mut self, entry: usize, example: &Example) -> Result<Option<usize>> {
+        let this = &self.suite.entries[entry];
+        let nearby = self.suite.assignment.nearby(&example.scenario);
+        for (index, stop) in self.shown.clone() {
+            let other = &self.suite.entries[index];
+            let comparable =
+                other.task == this.task && other.focus.function == this.focus.function && stop.is_none();
+            if comparable
+                && example.seen.stop.is_none()
+                && self.shrinker.first_to_fail(&other.focus, nearby.clone(), example)?.is_some()
+            {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    fn describe(&mut self, entry: usize, example: &Example) -> Result<Failure> {
+        let (reference, interface) = (self.shrinker.reference, self.suite.assignment.interface());
+        let entry = &self.suite.entries[entry];
+        let Example { scenario, trial, seen, conditions } = example;
+        let name = &interface.functions[entry.focus.function].name;
+        let library = self.shrinker.runner.library(trial)?;
+        let wrong = match flaw(trial, seen) {
+            Some(Flaw::Wrong(check)) => Some(check),
+            _ => None,
+        };
+        let mut finding = reference.explain(&entry.focus, scenario, trial, seen, wrong)?;
+        wording::add_output(&mut finding, trial, seen, wrong);
+        let stop = self.stop_of(example);
+        if let Some((cause, _)) = stop {
+            let earlier =
+                stopped_in_set_up(trial, seen).map(|_| " This happened in one of the earlier calls.");
+            finding.summary =
+                wording::stop(name, cause, &library.gaps, reference) + earlier.unwrap_or_default();
+        }
+        if seen.read_input {
+            finding.summary += &format!(
+                " {name} also tried to read from the keyboard. Nobody types while it is marked, so leave reading input to main."
+            );
+        }
+        if seen.read_outside.is_some() && stop.is_none() {
+            let at =
+                library.line(&[seen.read_outside]).map(|line| format!(" at line {line}")).unwrap_or_default();
+            finding.summary += &format!(" It also read outside its array{at}, where anything may lie.");
+        }
+        if library.keeps_state()
+            && (seen.overwritten || conditions.skipped != 0)
+            && self.has_faulty_set_up(example)
+        {
+            self.review.push(format!("{name} failed after another function's work was corrected, and the file has global variables that were not"));
+        }
+
+        let reached: HashSet<_> = self.source.reach(name);
+        let mut faulty = self.judgement.faulty_functions(self.suite);
+        faulty.sort_unstable();
+        faulty.dedup();
+        let callees = faulty.iter().map(|function| &interface.functions[*function].name);
+        let faulty_callees: Vec<_> =
+            callees.filter(|callee| *callee != name && reached.contains(callee.as_str())).cloned().collect();
+        self.review.extend(
+            faulty_callees.iter().map(|callee| format!("{name} fails and calls {callee}, which fails too")),
+        );
+        let line = stop.and_then(|(_, line)| line);
+        Ok(Failure {
+            size: scenario.size.to_string(),
+            calls: reference.calls(&entry.focus, scenario)?,
+            stop: stop.map(|(cause, _)| cause),
+            summary: finding.summary,
+            line,
+            code: line.and_then(|line| self.source.excerpt(line)),
+            evidence: finding.evidence,
+            hint: entry.rule.hint.clone(),
+            faulty_callees,
+            same_as: None,
+            hidden: false,
+        })
+    }
+
+    /// Whether some other function that sets this scenario up is itself wrong.
+    fn has_faulty_set_up(&self, example: &Example) -> bool {
+        let plan = &example.trial.plan;
+        let mut functions = (0..plan.steps.len()).rev().filter_map(|step| plan.function_at(step));
+        let (judged, faulty) = (functions.next(), self.judgement.faulty_functions(self.suite));
+        functions.any(|function| Some(function) != judged && faulty.contains(&function))
+    }
+}

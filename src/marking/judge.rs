@@ -1,0 +1,231 @@
+//! Runs a suite against one reference, and decides each rule.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use anyhow::Result;
+
+use super::{
+    compare::{flaw, stopped_in_set_up},
+    suite::{Group, Suite},
+};
+use crate::{
+    assignments::Reference,
+    compile::Unavailable,
+    model::{Address, Check, Marks, Observation, Size, Trial},
+    runner::Runner,
+    worker::protocol::Conditions,
+};
+
+/// After a stop, another is likely soon, and whatever follows it in the batch is sent for nothing.
+const BATCH_AFTER_A_STOP: usize = 64;
+
+/// An outcome for each of a suite's entries.
+pub struct Judgement {
+    pub(super) reference: Arc<dyn Reference>,
+    pub(super) outcomes: Vec<Outcome>,
+    pub(super) habits: BTreeMap<usize, Habits>,
+    /// The most of its step budget that any call used, from 0 to 1.
+    pub budget_used: f64,
+}
+
+pub(super) enum Outcome {
+    Passed,
+    Failed(Box<Counterexample>),
+    /// None of the rules that it requires holds. This is the first of them.
+    Blocked(usize),
+    Unavailable(Unavailable),
+}
+
+/// A scenario that failed alone, in a fresh worker.
+pub(super) struct Counterexample {
+    pub group: usize,
+    pub scenario: usize,
+    pub conditions: Conditions,
+    pub seen: Observation,
+}
+
+/// What one function does in visible scenarios that it passes. It costs no marks.
+#[derive(Default)]
+pub(super) struct Habits {
+    pub prints: bool,
+    pub reads_input: bool,
+    pub reads_outside: Option<(Size, Address)>,
+}
+
+/// How far a group has got.
+#[derive(Default)]
+struct Progress {
+    next: usize,
+    /// Functions whose set-up calls are left out, because they stopped.
+    skipped: u64,
+    /// A stop in a set-up call of the judged function itself. If the scenario fails without
+    /// those calls, this is the reason to show.
+    earlier_stop: Option<Box<Counterexample>>,
+}
+
+/// One run of one scenario of a group.
+#[derive(Clone, Copy)]
+struct Run {
+    group: usize,
+    scenario: usize,
+    conditions: Conditions,
+}
+
+struct Judge<'a, 'r> {
+    suite: &'a Suite,
+    trials: &'a [Vec<Trial>],
+    runner: &'a mut Runner<'r>,
+    progress: Vec<Progress>,
+    judgement: Judgement,
+}
+
+impl Judgement {
+    pub(super) fn reach(suite: &Suite, reference: Arc<dyn Reference>, runner: &mut Runner) -> Result<Self> {
+        let trials = suite.trials(&*reference)?;
+        let outcomes = suite.entries.iter().map(|_| Outcome::Passed).collect();
+        let judgement = Self { reference, outcomes, habits: BTreeMap::new(), budget_used: 0.0 };
+        let progress = suite.groups.iter().map(|_| Progress::default()).collect();
+        let mut judge = Judge { suite, trials: &trials, runner, progress, judgement };
+        judge.set_aside_what_cannot_be_called();
+        let mut batch_size = usize::MAX;
+        loop {
+            let batch = judge.pending(batch_size);
+            if batch.is_empty() {
+                return Ok(judge.judgement);
+            }
+            batch_size = if judge.run(&batch)? { batch_size.saturating_mul(4) } else { BATCH_AFTER_A_STOP };
+        }
+    }
+
+    /// Each task's marks: its share of the marks of the rules that hold.
+    pub fn marks(&self, suite: &Suite) -> Vec<Marks> {
+        let of_task = |(index, task): (usize, &crate::rubric::Task)| {
+            let held = suite.entries_of(index).filter(|(entry, _)| self.holds(*entry));
+            let all = suite.entries_of(index).map(|(_, entry)| entry.rule.marks).sum();
+            task.marks.share(held.map(|(_, entry)| entry.rule.marks).sum(), all)
+        };
+        suite.rubric.tasks.iter().enumerate().map(of_task).collect()
+    }
+
+    pub(super) fn holds(&self, entry: usize) -> bool {
+        matches!(self.outcomes[entry], Outcome::Passed)
+    }
+
+    pub(super) fn faulty_functions(&self, suite: &Suite) -> Vec<usize> {
+        let broken = suite.entries.iter().enumerate().filter(|(entry, _)| !self.holds(*entry));
+        broken.map(|(_, entry)| entry.focus.function).collect()
+    }
+}
+
+impl Judge<'_, '_> {
+    fn set_aside_what_cannot_be_called(&mut self) {
+        for group in &self.suite.groups {
+            let function = self.suite.entries[group.entry].focus.function;
+            let library = self.runner.build.library(&group.size);
+            if let Some(why) = library.and_then(|library| library.unavailable[function].clone()) {
+                self.judgement.outcomes[group.entry] = Outcome::Unavailable(why);
+            }
+        }
+        self.block_dependents();
+    }
+
+    /// A rule counts as holding until it fails, and then the rest of its scenarios need not run.
+    fn pending(&self, limit: usize) -> Vec<Run> {
+        let open =
+            self.suite.groups.iter().enumerate().filter(|(_, group)| self.judgement.holds(group.entry));
+        let runs = open.flat_map(|(index, group): (usize, &Group)| {
+            let progress = &self.progress[index];
+            (progress.next..).map_while(|nth| group.run(nth)).map(move |(scenario, surroundings)| Run {
+                group: index,
+                scenario,
+                conditions: Conditions { skipped: progress.skipped, surroundings, hung: 0 },
+            })
+        });
+        runs.take(limit).collect()
+    }
+
+    /// Returns whether the batch ran without a stop.
+    fn run(&mut self, batch: &[Run]) -> Result<bool> {
+        let trials = self.trials;
+        let requests: Vec<_> =
+            batch.iter().map(|run| (&trials[run.group][run.scenario], run.conditions)).collect();
+        let observations = self.runner.run(&requests)?;
+        let unbroken = observations.last().is_some_and(|last| last.stop.is_none());
+        for (position, (seen, (run, request))) in
+            observations.into_iter().zip(batch.iter().zip(requests)).enumerate()
+        {
+            // What the group learned since this batch was made would have changed the request.
+            let is_stale = self.progress[run.group].skipped != run.conditions.skipped;
+            if is_stale || !self.judgement.holds(self.suite.groups[run.group].entry) {
+                continue;
+            }
+            // libc's state and the heap carry over in a batch, so a failure must repeat alone.
+            let is_suspect = position > 0 && flaw(request.0, &seen).is_some();
+            let seen = if is_suspect { self.runner.run_alone(request)? } else { seen };
+            self.weigh(*run, request.0, seen);
+        }
+        Ok(unbroken)
+    }
+
+    fn weigh(&mut self, run: Run, trial: &Trial, seen: Observation) {
+        let group = &self.suite.groups[run.group];
+        let function = self.suite.entries[group.entry].focus.function;
+        let progress = &mut self.progress[run.group];
+        if flaw(trial, &seen).is_none() {
+            progress.next += 1;
+            return self.note_habits(group, function, trial, &seen);
+        }
+        let set_up = stopped_in_set_up(trial, &seen).filter(|stopped| progress.skipped >> stopped & 1 == 0);
+        let example = Box::new(Counterexample {
+            group: run.group,
+            scenario: run.scenario,
+            conditions: run.conditions,
+            seen,
+        });
+        if let Some(stopped) = set_up {
+            progress.skipped |= 1 << stopped;
+            progress.earlier_stop =
+                if stopped == function { Some(example) } else { progress.earlier_stop.take() };
+        } else {
+            self.judgement.outcomes[group.entry] =
+                Outcome::Failed(progress.earlier_stop.take().unwrap_or(example));
+            self.block_dependents();
+        }
+    }
+
+    fn note_habits(&mut self, group: &Group, function: usize, trial: &Trial, seen: &Observation) {
+        let used = seen.steps_taken as f64 / crate::worker::step_budget(trial.plan.scale) as f64;
+        self.judgement.budget_used = self.judgement.budget_used.max(used);
+        if group.hidden || seen.output.is_empty() && !seen.read_input && seen.read_outside.is_none() {
+            return;
+        }
+        let habits = self.judgement.habits.entry(function).or_default();
+        habits.reads_input |= seen.read_input;
+        habits.reads_outside =
+            habits.reads_outside.take().or(seen.read_outside.map(|at| (group.size.clone(), at)));
+        if !habits.prints && !seen.output.is_empty() {
+            let own = self
+                .suite
+                .groups
+                .iter()
+                .zip(self.trials)
+                .filter(|(other, _)| self.suite.entries[other.entry].focus.function == function);
+            let mut checks = own.filter_map(|(_, trials)| trials.first()).flat_map(|trial| &trial.checks);
+            habits.prints =
+                !checks.any(|check| matches!(check, Check::Prints(_) | Check::PrintsNoExtraBlanks));
+        }
+    }
+
+    /// A rule only requires earlier ones, so one pass reaches every dependent.
+    fn block_dependents(&mut self) {
+        for (index, entry) in self.suite.entries.iter().enumerate() {
+            let is_unavailable = matches!(self.judgement.outcomes[index], Outcome::Unavailable(_));
+            if let [first, ..] = entry.requires[..]
+                && !is_unavailable
+                && !entry.requires.iter().any(|required| self.judgement.holds(*required))
+            {
+                self.judgement.outcomes[index] = Outcome::Blocked(first);
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Finds a smallest scenario that still breaks the same rule in the same way.
+
+use anyhow::{Context, Result};
+
+use super::compare::{flaw, stopped_in_set_up};
+use crate::{
+    assignments::{Assignment, Focus, Reference},
+    model::{Cause, Observation, Scenario, Trial},
+    runner::Runner,
+    worker::protocol::Conditions,
+};
+
+const MAX_ROUNDS: usize = 60;
+/// Each round of an endless loop spends a whole budget.
+const MAX_ROUNDS_OF_A_LOOP: usize = 6;
+const MAX_STOPS_A_ROUND: usize = 3;
+
+/// A failing scenario, and what it was seen to do when run alone.
+pub struct Example {
+    pub scenario: Scenario,
+    pub trial: Trial,
+    pub conditions: Conditions,
+    pub seen: Observation,
+}
+
+pub struct Shrinker<'a, 'r> {
+    pub assignment: &'a dyn Assignment,
+    pub reference: &'a dyn Reference,
+    pub runner: &'a mut Runner<'r>,
+}
+
+impl Shrinker<'_, '_> {
+    pub fn example(
+        &self,
+        focus: &Focus,
+        scenario: Scenario,
+        conditions: Conditions,
+        seen: Observation,
+    ) -> Result<Example> {
+        let trial = self
+            .reference
+            .trials(focus, std::slice::from_ref(&scenario))?
+            .pop()
+            .context("a scenario gave no trial")?;
+        Ok(Example { scenario, trial, conditions, seen })
+    }
+
+    pub fn shrink(&mut self, focus: &Focus, original: Example) -> Result<Example> {
+        let loops = original.seen.stop.is_some_and(|stop| stop.cause == Cause::EndlessLoop);
+        let (assignment, rounds) = (self.assignment, if loops { MAX_ROUNDS_OF_A_LOOP } else { MAX_ROUNDS });
+        let smallest = descend(assignment, &original.scenario, rounds, |simpler| {
+            self.first_to_fail(focus, simpler, &original)
+        })?;
+        if smallest == original.scenario {
+            return Ok(original);
+        }
+        // Only what a scenario does alone is ever shown.
+        let mut example = self.example(focus, smallest, original.conditions, Observation::default())?;
+        example.seen = self.runner.run_alone((&example.trial, example.conditions))?;
+        Ok(if fails_like(&example.trial, &example.seen, &original) { example } else { original })
+    }
+
+    /// A write beside a buffer has a line only on the side that faults at once.
+    pub fn locate_stray_write(&mut self, example: &mut Example) -> Result<()> {
+        if example
+            .seen
+            .stop
+            .is_some_and(|stop| matches!(stop.cause, Cause::WroteOutside(_)) && stop.at[0].is_none())
+        {
+            let mut other_side = example.conditions;
+            other_side.surroundings.guard_end ^= true;
+            let seen = self.runner.run_alone((&example.trial, other_side))?;
+            if fails_like(&example.trial, &seen, example) {
+                example.seen = seen;
+            }
+        }
+        Ok(())
+    }
+
+    /// The first of `scenarios` that belongs to the rule and fails as `model` does.
+    pub fn first_to_fail(
+        &mut self,
+        focus: &Focus,
+        mut scenarios: Vec<Scenario>,
+        model: &Example,
+    ) -> Result<Option<Scenario>> {
+        scenarios.retain(|scenario| self.assignment.admits(&focus.inputs, scenario).is_ok());
+        let trials = self.reference.trials(focus, &scenarios)?;
+        let mut done = 0;
+        for _batch in 0..MAX_STOPS_A_ROUND {
+            let batch: Vec<_> = trials[done..].iter().map(|trial| (trial, model.conditions)).collect();
+            for seen in self.runner.run(&batch)? {
+                if fails_like(&trials[done], &seen, model) {
+                    return Ok(Some(scenarios.swap_remove(done)));
+                }
+                done += 1;
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn fails_like(trial: &Trial, seen: &Observation, model: &Example) -> bool {
+    let flaws = flaw(trial, seen).zip(flaw(&model.trial, &model.seen));
+    let set_up = stopped_in_set_up(trial, seen);
+    flaws.is_some_and(|(this, other)| this.is_like(&other))
+        && (set_up.is_none() || set_up == stopped_in_set_up(&model.trial, &model.seen))
+}
+
+/// Takes the step that `choose` picks from the simpler scenarios, until it picks none.
+fn descend(
+    assignment: &dyn Assignment,
+    start: &Scenario,
+    rounds: usize,
+    mut choose: impl FnMut(Vec<Scenario>) -> Result<Option<Scenario>>,
+) -> Result<Scenario> {
+    let mut smallest = start.clone();
+    for _round in 0..rounds {
+        let Some(smaller) = choose(assignment.simpler(&smallest))? else { break };
+        smallest = smaller;
+    }
+    Ok(smallest)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+    use crate::{
+        marking::Suite,
+        rubric::{Folder, Rubric},
+    };
+
+    #[test]
+    fn shrinking_ends_at_a_scenario_of_the_same_rule_with_no_simpler_failure() {
+        for folder in Folder::built_in() {
+            let suite = Suite::new(Rubric::load(&folder).unwrap(), 1).unwrap();
+            let config =
+                ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 300, ..ProptestConfig::default() };
+            proptest!(config, |(group: prop::sample::Index, scenario: prop::sample::Index, least in 0..6_usize)| {
+                let group = group.get(&suite.groups);
+                let (start, inputs) = (scenario.get(&group.scenarios), &suite.entries[group.entry].focus.inputs);
+                // Stands for a fault that needs some number of calls to show.
+                let fails = |scenario: &Scenario| {
+                    suite.assignment.admits(inputs, scenario).is_ok() && scenario.calls.len() >= least.min(start.calls.len())
+                };
+                let smallest = descend(suite.assignment, start, MAX_ROUNDS, |simpler| Ok(simpler.into_iter().find(fails))).unwrap();
+                prop_assert!(fails(&smallest));
+                prop_assert!(smallest.calls.len() <= start.calls.len());
+                prop_assert!(!suite.assignment.simpler(&smallest).iter().any(fails));
+            });
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Everything that is the same for a whole class: the rules, and their scenarios at each size.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use anyhow::Result;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::bind;
+use crate::{
+    assignments::{Assignment, Focus, Reference},
+    model::{Scenario, Size, Trial},
+    results::{RuleScheme, TaskScheme},
+    rubric::{Rubric, Rule},
+    worker::protocol::Surroundings,
+};
+
+/// A class uses two or three dialects. This bounds what an inventive one can cost in memory.
+const MAX_CACHED_REFERENCES: usize = 12;
+
+pub struct Suite {
+    pub rubric: Rubric,
+    pub assignment: &'static dyn Assignment,
+    pub seed: u64,
+    /// The main size comes first.
+    pub sizes: Vec<Size>,
+    pub(super) entries: Vec<Entry>,
+    /// Visible before hidden, and then by size, so that one library serves a long run of them.
+    pub(super) groups: Vec<Group>,
+    trials: Mutex<HashMap<String, Trials>>,
+}
+
+/// For each group, a trial for each scenario.
+pub(super) type Trials = Arc<Vec<Vec<Trial>>>;
+
+/// One rule in one task. A repeated rule has a second entry.
+pub(super) struct Entry {
+    pub task: usize,
+    pub rule: Arc<Rule>,
+    pub focus: Focus,
+    pub requires: Vec<usize>,
+    /// The entry that this one repeats.
+    pub original: Option<usize>,
+}
+
+/// One entry's scenarios at one size. The written ones come first.
+pub(super) struct Group {
+    pub entry: usize,
+    pub size: Size,
+    pub hidden: bool,
+    pub scenarios: Vec<Scenario>,
+    written: usize,
+}
+
+impl Group {
+    /// A written scenario is run in each kind of surroundings, and the others take turns.
+    pub fn run(&self, nth: usize) -> Option<(usize, Surroundings)> {
+        const KINDS: usize = 3;
+        let scenario =
+            if nth < KINDS * self.written { nth / KINDS } else { nth - (KINDS - 1) * self.written };
+        (scenario < self.scenarios.len()).then(|| (scenario, Surroundings::nth(nth)))
+    }
+}
+
+impl Suite {
+    /// Stops at a case that is impossible, or on which the instructor and the engine disagree.
+    pub fn new(rubric: Rubric, seed: u64) -> Result<Self> {
+        let assignment = bind::engine(&rubric)?;
+        let main = bind::size(assignment, &rubric.size)?;
+        let mut suite = Self {
+            assignment,
+            seed,
+            sizes: vec![main.clone()],
+            entries: Vec::new(),
+            groups: Vec::new(),
+            trials: Mutex::default(),
+            rubric,
+        };
+        // For each rule of each task: the sizes at which it is tried, and how thoroughly.
+        let mut plans = Vec::new();
+        for (task, written) in suite.rubric.tasks.iter().enumerate() {
+            let others =
+                written.sizes.iter().map(|other| Ok((bind::size(assignment, &other.size)?, other.percent)));
+            let sizes = if written.sizes.is_empty() {
+                vec![(main.clone(), 100)]
+            } else {
+                others.collect::<Result<_>>()?
+            };
+            for (size, _) in &sizes {
+                suite.sizes.extend((!suite.sizes.contains(size)).then(|| size.clone()));
+            }
+            plans.extend(written.rules.iter().map(|rule| (task, rule.clone(), sizes.clone())));
+        }
+        for (_, rule, _) in &plans {
+            let used =
+                plans.iter().filter(|(_, other, _)| Arc::ptr_eq(rule, other)).flat_map(|(.., sizes)| sizes);
+            bind::check_case_sizes(assignment, rule, &used.map(|(size, _)| size).collect::<Vec<_>>())?;
+        }
+        let made: Vec<_> = plans.par_iter().map(|(_, rule, sizes)| suite.make_groups(rule, sizes)).collect();
+        for ((task, rule, _), made) in plans.into_iter().zip(made) {
+            suite.add(task, rule, made?)?;
+        }
+        if let Some(task) =
+            (0..suite.rubric.tasks.len()).find(|task| suite.entries_of(*task).next().is_none())
+        {
+            let task = &suite.rubric.tasks[task];
+            let place = task.sizes.first().map_or(&suite.rubric.size, |other| &other.size);
+            return Err(place.error(format!("no rule of `{}` has a scenario at these sizes", task.id)));
+        }
+        let position = |size: &Size| suite.sizes.iter().position(|known| known == size);
+        suite.groups.sort_by_cached_key(|group| (group.hidden, position(&group.size)));
+        Ok(suite)
+    }
+
+    fn make_groups(&self, rule: &Rule, sizes: &[(Size, usize)]) -> Result<(Focus, Vec<Group>)> {
+        let focus = bind::focus(self.assignment, rule)?;
+        let mut groups = Vec::new();
+        for (size, percent) in sizes {
+            for hidden in [false, true] {
+                let mut scenarios = Vec::new();
+                for case in rule.cases.iter().filter(|case| (rule.hidden || case.hidden) == hidden) {
+                    let own_size = case.size.as_ref().unwrap_or(&self.rubric.size);
+                    if size.values().eq(own_size.value.iter().copied()) {
+                        scenarios.push(bind::case(self.assignment, &focus, case, size)?);
+                    }
+                }
+                let written = scenarios.len();
+                if hidden == rule.hidden {
+                    let count = (rule.generate * percent).div_ceil(100);
+                    let generated =
+                        self.assignment.generate(&focus.inputs, size, count, &mut self.random(rule, size));
+                    let fresh: Vec<_> =
+                        generated.into_iter().filter(|new| !scenarios.contains(new)).collect();
+                    scenarios.extend(fresh);
+                }
+                if !scenarios.is_empty() {
+                    groups.push(Group { entry: 0, size: size.clone(), hidden, scenarios, written });
+                }
+            }
+        }
+        Ok((focus, groups))
+    }
+
+    /// Each rule has its own stream, so that editing one leaves the others' scenarios alone.
+    fn random(&self, rule: &Rule, size: &Size) -> ChaCha8Rng {
+        let private = if rule.hidden { self.rubric.private_seed } else { 0 };
+        let name = format!("{} {private} {} {size}", self.seed, rule.id.value);
+        ChaCha8Rng::from_seed(blake3::hash(name.as_bytes()).into())
+    }
+
+    fn add(&mut self, task: usize, rule: Arc<Rule>, (focus, groups): (Focus, Vec<Group>)) -> Result<()> {
+        let original = self.entries.iter().position(|entry| Arc::ptr_eq(&entry.rule, &rule));
+        if groups.is_empty() {
+            // At other sizes a rule may simply not apply, as when 15 cars do not fit.
+            return original
+                .map(drop)
+                .ok_or_else(|| rule.id.error("this rule has no scenario: add `cases` or `generate`"));
+        }
+        let entry = self.entries.len();
+        self.groups.extend(groups.into_iter().map(|group| Group { entry, ..group }));
+        let requires =
+            self.entries_of(task).filter(|(_, other)| rule.requires.contains(&other.rule.id.value));
+        let requires = requires.map(|(index, _)| index).collect();
+        self.entries.push(Entry { task, rule, focus, requires, original });
+        Ok(())
+    }
+
+    pub(super) fn entries_of(&self, task: usize) -> impl Iterator<Item = (usize, &Entry)> {
+        self.entries.iter().enumerate().filter(move |(_, entry)| entry.task == task)
+    }
+
+    pub(super) fn trials(&self, reference: &dyn Reference) -> Result<Trials> {
+        let cache = || self.trials.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = reference.key();
+        if let Some(trials) = key.as_ref().and_then(|key| cache().get(key).cloned()) {
+            return Ok(trials);
+        }
+        let of_group = |group: &Group| reference.trials(&self.entries[group.entry].focus, &group.scenarios);
+        let trials: Trials = Arc::new(self.groups.iter().map(of_group).collect::<Result<_>>()?);
+        let mut cache = cache();
+        if let Some(key) = key.filter(|_| cache.len() < MAX_CACHED_REFERENCES) {
+            cache.insert(key, trials.clone());
+        }
+        Ok(trials)
+    }
+
+    pub fn scenario_count(&self) -> usize {
+        self.groups.iter().map(|group| group.scenarios.len()).sum()
+    }
+
+    /// The function that a task marks, unless it repeats other tasks.
+    pub fn function_of(&self, task: usize) -> Option<&str> {
+        let task = self.rubric.tasks.get(task).filter(|task| task.sizes.is_empty())?;
+        task.rules.first().map(|rule| rule.function.value.as_str())
+    }
+
+    /// The tasks and rules, as results and reports describe them.
+    pub fn scheme(&self) -> Vec<TaskScheme> {
+        let rule = |(index, entry): (usize, &Entry)| RuleScheme {
+            id: entry.rule.id.value.clone(),
+            title: entry.rule.title.clone(),
+            marks: entry.rule.marks,
+            requires: entry.rule.requires.clone(),
+            hidden: entry.rule.hidden,
+            scenarios: self
+                .groups
+                .iter()
+                .filter(|group| group.entry == index)
+                .map(|group| group.scenarios.len())
+                .sum(),
+        };
+        let tasks = self.rubric.tasks.iter().enumerate().map(|(index, task)| TaskScheme {
+            id: task.id.clone(),
+            title: task.title.clone(),
+            marks: task.marks,
+            prototype: self.function_of(index).and_then(|name| {
+                let interface = self.assignment.interface();
+                Some(interface.functions[interface.position(name)?].prototype())
+            }),
+            sizes: task
+                .sizes
+                .iter()
+                .filter_map(|other| bind::size(self.assignment, &other.size).ok())
+                .map(|size| size.to_string())
+                .collect(),
+            rules: self.entries_of(index).map(rule).collect(),
+        });
+        tasks.collect()
+    }
+}

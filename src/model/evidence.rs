@@ -1,0 +1,75 @@
+//! What a report shows to back a verdict, in forms that need no knowledge of the assignment.
+
+use serde::{Deserialize, Serialize};
+
+/// A wrong answer in plain words, with its evidence.
+#[derive(Clone, Debug, Default)]
+pub struct Finding {
+    pub summary: String,
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Evidence {
+    /// One character a cell. A grid with no rows is not shown.
+    Grids {
+        before: Vec<String>,
+        expected: Vec<String>,
+        actual: Vec<String>,
+    },
+    /// Printed lines, each with its line end if it has one.
+    Text {
+        expected: Vec<String>,
+        actual: Vec<String>,
+    },
+    Value {
+        name: String,
+        expected: String,
+        actual: String,
+    },
+}
+
+/// `text` with everything that could drive a terminal or reorder a line spelled out.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' => shown.push_str("\\t"),
+            '\r' => shown.push_str("\\r"),
+            '\n' => shown.push_str("\\n"),
+            _ if c.is_ascii_control() => shown.push_str(&format!("\\x{:02X}", u32::from(c))),
+            '\u{80}'..='\u{9f}'
+            | '\u{61c}'
+            | '\u{200e}'
+            | '\u{200f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}' => {
+                shown.extend(c.escape_unicode());
+            }
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// Like [`printable`], for bytes that need not be UTF-8.
+pub fn printable_bytes(bytes: &[u8]) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.utf8_chunks() {
+        shown.push_str(&printable(chunk.valid()));
+        shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_codes_and_broken_bytes_are_spelled_out() {
+        assert_eq!(printable_bytes(b"\x1b[2J\xff\0caf\xc3\xa9"), r"\x1B[2J\xFF\x00café");
+        assert_eq!(printable("a\u{202e}b\u{9b}"), r"a\u{202e}b\u{9b}");
+    }
+}

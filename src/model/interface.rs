@@ -1,0 +1,43 @@
+//! What an assignment requires a submission to define.
+
+use super::Type;
+
+#[derive(Clone, Debug)]
+pub struct Interface {
+    pub functions: Vec<Signature>,
+    /// The constants that a submission defines and the grader varies.
+    pub constants: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub name: String,
+    pub returns: Type,
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub of: Type,
+}
+
+impl Interface {
+    /// Functions are known everywhere else by this position.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.functions.iter().position(|function| function.name == name)
+    }
+}
+
+impl Signature {
+    pub fn new(returns: Type, name: &str, parameters: &[(&str, Type)]) -> Self {
+        let parameter = |(name, of): &(&str, Type)| Parameter { name: (*name).into(), of: of.clone() };
+        Self { name: name.into(), returns, parameters: parameters.iter().map(parameter).collect() }
+    }
+
+    pub fn prototype(&self) -> String {
+        let parameters: Vec<_> = self.parameters.iter().map(|p| p.of.declare(&p.name)).collect();
+        let list = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
+        self.returns.declare(&format!("{}({list})", self.name))
+    }
+}

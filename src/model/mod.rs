@@ -1,0 +1,17 @@
+//! The words every other stage shares. Imports nothing from them and names no assignment.
+
+mod evidence;
+mod interface;
+mod marks;
+mod observation;
+mod scenario;
+mod trial;
+mod types;
+
+pub use evidence::{Evidence, Finding, printable, printable_bytes};
+pub use interface::{Interface, Parameter, Signature};
+pub use marks::Marks;
+pub use observation::{Address, Cause, Change, Observation, Output, Stop};
+pub use scenario::{Call, Scenario, Size};
+pub use trial::{Argument, Check, Plan, Step, Tolerance, Trial};
+pub use types::{Length, Type, Value};

@@ -1,0 +1,94 @@
+//! What a call was seen to do. It comes from the student's process, so nothing in it is trusted.
+
+use serde::{Deserialize, Serialize};
+
+use super::Plan;
+
+/// An offset into the submission's library.
+pub type Address = u32;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Observation {
+    /// `None` if the observed call returned.
+    pub stop: Option<Stop>,
+    #[serde(with = "serde_bytes")]
+    pub returned: Vec<u8>,
+    pub changes: Vec<Change>,
+    pub output: Output,
+    pub read_input: bool,
+    /// Where it first read memory beside a buffer.
+    pub read_outside: Option<Address>,
+    /// Whether a set-up call left a buffer other than the plan says.
+    pub overwritten: bool,
+    pub steps_taken: u64,
+}
+
+/// The part of a buffer that differs from the plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub buffer: usize,
+    pub offset: usize,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
+/// Standard output, with the middle cut if it is long.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Output {
+    #[serde(with = "serde_bytes")]
+    pub start: Vec<u8>,
+    pub cut: u32,
+    #[serde(with = "serde_bytes")]
+    pub end: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stop {
+    pub cause: Cause,
+    /// The step of the plan that was running.
+    pub step: usize,
+    /// The instruction at fault, or the two ends of a loop.
+    pub at: [Option<Address>; 2],
+}
+
+/// Why a call did not return properly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    EndlessLoop,
+    EndlessOutput,
+    OutOfStack,
+    NullPointer,
+    BadAddress,
+    DivisionByZero,
+    Aborted,
+    Crashed,
+    Exited(i32),
+    /// Wrote beside this buffer.
+    WroteOutside(usize),
+    /// Wrote past an array of the submission's own.
+    Overflowed,
+    NoReturn,
+    /// Reached a part that did not build, by its number among the library's gaps.
+    Gap(usize),
+}
+
+impl Observation {
+    /// What `buffer` holds after the call. A change that does not fit it is left out.
+    pub fn after(&self, plan: &Plan, buffer: usize) -> Vec<u8> {
+        let mut bytes = plan.before(buffer).to_vec();
+        for change in self.changes.iter().filter(|change| change.buffer == buffer) {
+            let rest = bytes.get_mut(change.offset..);
+            if let Some(place) = rest.and_then(|rest| rest.get_mut(..change.bytes.len())) {
+                place.copy_from_slice(&change.bytes);
+            }
+        }
+        bytes
+    }
+}
+
+impl Output {
+    pub fn is_empty(&self) -> bool {
+        self.start.is_empty()
+    }
+}

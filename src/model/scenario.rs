@@ -1,0 +1,45 @@
+//! A scenario as an instructor or a generator states it, whoever's code will run it.
+
+use std::{fmt, sync::Arc};
+
+use super::Value;
+
+/// One value for each of an interface's constants, in the interface's order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Size(Arc<[(String, i32)]>);
+
+/// The last call is the one that is judged. The others set it up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    pub size: Size,
+    pub calls: Vec<Call>,
+}
+
+/// `arguments` are those that a person chooses. The assignment supplies the rest.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub function: usize,
+    pub arguments: Vec<Value>,
+}
+
+impl Size {
+    pub fn new(constants: impl IntoIterator<Item = (String, i32)>) -> Self {
+        Self(constants.into_iter().collect())
+    }
+
+    pub fn get(&self, name: &str) -> Option<i32> {
+        self.0.iter().find(|(known, _)| known == name).map(|(_, value)| *value)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = i32> {
+        self.0.iter().map(|(_, value)| *value)
+    }
+}
+
+/// As in `7x18`.
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let values: Vec<_> = self.values().map(|value| value.to_string()).collect();
+        f.write_str(&values.join("x"))
+    }
+}

@@ -1,0 +1,89 @@
+//! A scenario made concrete for one submission: what the worker does, and what must come of it.
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::{Size, Type, Value};
+
+pub struct Trial {
+    pub size: Size,
+    pub plan: Plan,
+    /// Stays in the parent: the worker is never told an answer.
+    pub checks: Vec<Check>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Plan {
+    pub constants: Vec<i32>,
+    /// How much data the calls handle, in cells. Step and output budgets grow with it.
+    pub scale: u32,
+    /// The memory that pointer arguments refer to, as it is before the first step.
+    pub buffers: Vec<ByteBuf>,
+    /// The last step is the call that is observed.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Step {
+    Call {
+        function: usize,
+        arguments: Vec<Argument>,
+    },
+    /// Replaces a buffer's contents, so that no call depends on an earlier one being right.
+    Write {
+        buffer: usize,
+        bytes: ByteBuf,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Argument {
+    /// A scalar or a struct, passed by value.
+    Bytes(ByteBuf),
+    /// The address of a buffer.
+    Buffer(usize),
+}
+
+/// Whether `actual` bytes will do, although they differ from the `expected` ones.
+pub type Tolerance = fn(expected: &[u8], actual: &[u8]) -> bool;
+
+/// One thing that must be true after the observed call. What no check names is not judged.
+#[derive(Clone, Debug)]
+pub enum Check {
+    /// Floating-point numbers may be off by less than `within`.
+    Returns {
+        of: Type,
+        value: Value,
+        within: f64,
+    },
+    Holds {
+        buffer: usize,
+        bytes: Vec<u8>,
+        tolerance: Option<Tolerance>,
+    },
+    /// Prints these lines, whatever blanks surround each and whatever empty lines there are.
+    Prints(Vec<u8>),
+    /// Prints none of the blanks that [`Check::Prints`] forgives, and ends its last line.
+    PrintsNoExtraBlanks,
+    /// Calls `exit` with this code instead of returning.
+    Exits(i32),
+}
+
+impl Plan {
+    /// The function that step `index` calls.
+    pub fn function_at(&self, index: usize) -> Option<usize> {
+        match self.steps.get(index)? {
+            Step::Call { function, .. } => Some(*function),
+            Step::Write { .. } => None,
+        }
+    }
+
+    /// What `buffer` holds when the observed call starts, if a write or nothing precedes it.
+    pub fn before(&self, buffer: usize) -> &[u8] {
+        let written = self.steps.iter().rev().find_map(|step| match step {
+            Step::Write { buffer: target, bytes } if *target == buffer => Some(bytes),
+            _ => None,
+        });
+        written.or(self.buffers.get(buffer)).map_or(&[], |bytes| bytes)
+    }
+}

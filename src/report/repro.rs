@@ -1,0 +1,28 @@
+//! The comment above a repro's `main`: what goes wrong, and what should happen.
+
+use super::ink::paragraph;
+use crate::{model::Evidence, results::Failure};
+
+pub fn repro_comment(rule: &str, failure: &Failure) -> String {
+    let mut lines =
+        vec![paragraph("", "", &format!("Rule {rule}, at size {}. {}", failure.size, failure.summary))];
+    for evidence in &failure.evidence {
+        let picture = |title: &str, rows: &[String]| {
+            let rows: String = rows.iter().map(|row| format!("    {}\n", row.trim_end())).collect();
+            if rows.is_empty() { rows } else { format!("\n{title}\n{rows}") }
+        };
+        lines.push(match evidence {
+            Evidence::Grids { expected, .. } => picture("Expected afterwards:", expected),
+            Evidence::Text { expected, .. } => picture("Expected output:", expected),
+            Evidence::Value { name, expected, .. } => format!("Expected: {name} {expected}\n"),
+        });
+    }
+    if failure.stop.is_some() {
+        lines.push("\nExpected: the call returns normally.\n".into());
+    }
+    let text = lines.concat().replace("*/", "* /").replace("/*", "/ *");
+    format!(
+        "/*\n{} */",
+        text.lines().map(|line| format!(" * {line}").trim_end().to_owned() + "\n").collect::<String>()
+    )
+}

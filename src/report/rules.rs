@@ -1,0 +1,67 @@
+//! The marking scheme as Markdown, for an instructor to publish.
+
+use super::ink::plural;
+use crate::{model::printable, results::TaskScheme, rubric::Rubric};
+
+pub fn rules(rubric: &Rubric, tasks: &[TaskScheme]) -> String {
+    let mut page = format!("# {}: how it is marked\n\n", text(&rubric.title));
+    page += &format!(
+        "Submit one file, {}. It is marked out of {}.\n\n\
+         Each task is a list of rules. A rule is tried on many scenarios, and earns its marks if it holds in all of them. \
+         Each function is judged on correct inputs, so a mistake in one costs nothing in another unless that one calls it. {}\n",
+        text(&rubric.file),
+        rubric.marks,
+        if rubric.partial_credit {
+            "If the file does not compile, the functions that do are still marked."
+        } else {
+            "A file that does not compile earns nothing."
+        },
+    );
+    for task in tasks {
+        page +=
+            &format!("\n## {}: {} ({})\n\n", text(&task.id), text(&task.title), plural(task.marks, "mark"));
+        let Some(prototype) = &task.prototype else {
+            let repeated = tasks.iter().filter(|other| {
+                other.prototype.is_some()
+                    && other.rules.iter().any(|rule| task.rules.iter().any(|own| own.id == rule.id))
+            });
+            page += &format!(
+                "The rules of {} again, at sizes {}, scaled to {}. A rule counts if it holds at every one of these sizes where it can apply.\n",
+                repeated.map(|other| text(&other.id)).collect::<Vec<_>>().join(", "),
+                task.sizes.join(", "),
+                plural(task.marks, "mark"),
+            );
+            continue;
+        };
+        page += &format!(
+            "```c\n{prototype}\n```\n\n| Rule | Marks | What must hold | Only counts with |\n|---|--:|---|---|\n"
+        );
+        for rule in &task.rules {
+            let requires: Vec<_> = rule.requires.iter().map(|id| format!("`{id}`")).collect();
+            let hidden = if rule.hidden { " (hidden cases)" } else { "" };
+            page += &format!(
+                "| `{}` | {} | {}{hidden} | {} |\n",
+                rule.id,
+                rule.marks,
+                text(&rule.title),
+                requires.join(" or ")
+            );
+        }
+    }
+    if !rubric.rulings.is_empty() {
+        page += "\n## Rulings\n\n| Question | Ruling |\n|---|---|\n";
+        page.extend(
+            rubric
+                .rulings
+                .iter()
+                .map(|ruling| format!("| {} | {} |\n", text(&ruling.question), text(&ruling.answer))),
+        );
+    }
+    page
+}
+
+/// An instructor's words, kept from breaking a table or turning into markup.
+fn text(words: &str) -> String {
+    let words = printable(words.trim().replace('\n', " ").as_str());
+    words.chars().flat_map(|c| "\\|<*_[`".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}

@@ -1,0 +1,180 @@
+//! Finished results: what results.json holds, and all that a report may know.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    compile::{Diagnostic, Unavailable},
+    model::{Cause, Evidence, Marks},
+};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Results {
+    #[serde(flatten)]
+    pub run: Run,
+    pub students: Vec<Student>,
+}
+
+/// What the marks rest on. It is the same for every student.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub format: u32,
+    pub roadtest: String,
+    pub assignment: String,
+    pub title: String,
+    pub cases_hash: String,
+    /// Left out of a student's view of an assignment with hidden parts.
+    pub seed: Option<u64>,
+    pub compiler: String,
+    pub sandbox: bool,
+    pub size: String,
+    pub max: Marks,
+    pub tasks: Vec<TaskScheme>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TaskScheme {
+    pub id: String,
+    pub title: String,
+    pub marks: Marks,
+    pub prototype: Option<String>,
+    /// Empty unless it repeats other tasks' rules at these sizes.
+    pub sizes: Vec<String>,
+    pub rules: Vec<RuleScheme>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RuleScheme {
+    pub id: String,
+    pub title: String,
+    /// In a task that repeats others, this is a weight.
+    pub marks: Marks,
+    pub requires: Vec<String>,
+    pub hidden: bool,
+    pub scenarios: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Student {
+    pub student: String,
+    pub status: Status,
+    /// Why there is no mark, or why this file was taken.
+    pub reason: Option<String>,
+    pub file: Option<String>,
+    /// BLAKE3 of the file's bytes.
+    pub source_hash: Option<String>,
+    /// `None` is a blank, which is never the same as 0.
+    pub total: Option<Marks>,
+    /// In the order of [`Run::tasks`], or empty if there is no mark.
+    pub tasks: Vec<TaskMarks>,
+    pub errors: Vec<Diagnostic>,
+    pub notes: Vec<Diagnostic>,
+    /// For the instructor only.
+    pub review: Vec<String>,
+}
+
+/// docs/results.md lists these, and a test keeps the two in step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Marked,
+    PartlyCompiled,
+    DoesNotCompile,
+    NoFile,
+    Ambiguous,
+    TooLarge,
+    NotAFile,
+    Unreadable,
+    OverLimit,
+    Stalled,
+    GraderError,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TaskMarks {
+    pub id: String,
+    pub marks: Marks,
+    pub rules: Vec<RuleVerdict>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RuleVerdict {
+    pub id: String,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "verdict", rename_all = "kebab-case")]
+pub enum Verdict {
+    Passed,
+    Failed(Box<Failure>),
+    /// Fails at another size, and does not hold at the main size either.
+    FailedAgain,
+    /// Fails on a hidden scenario. Only a student's view has this.
+    FailedHidden,
+    Blocked {
+        by: String,
+    },
+    NotCalled {
+        reason: Unavailable,
+    },
+    NotCompiled,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub size: String,
+    pub calls: Vec<String>,
+    /// `None` for a wrong answer.
+    pub stop: Option<Cause>,
+    pub summary: String,
+    pub line: Option<usize>,
+    pub code: Option<String>,
+    pub evidence: Vec<Evidence>,
+    pub hint: String,
+    /// Required functions that this one calls, and that fail too.
+    pub faulty_callees: Vec<String>,
+    /// An earlier rule that seems to fail through the same mistake.
+    pub same_as: Option<String>,
+    pub hidden: bool,
+}
+
+impl Status {
+    pub fn name(self) -> String {
+        serde_json::to_value(self).ok().and_then(|name| name.as_str().map(String::from)).unwrap_or_default()
+    }
+}
+
+impl Student {
+    pub fn unmarked(student: &str, status: Status, reason: String) -> Self {
+        Self {
+            student: student.into(),
+            status,
+            review: vec![reason.clone()],
+            reason: Some(reason),
+            file: None,
+            source_hash: None,
+            total: None,
+            tasks: Vec::new(),
+            errors: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn verdicts(&self) -> impl Iterator<Item = &RuleVerdict> {
+        self.tasks.iter().flat_map(|task| &task.rules)
+    }
+
+    /// What the student may see.
+    pub fn without_secrets(&self) -> Self {
+        let mut student = Self { review: Vec::new(), ..self.clone() };
+        for rule in student.tasks.iter_mut().flat_map(|task| &mut task.rules) {
+            if matches!(&rule.verdict, Verdict::Failed(failure) if failure.hidden) {
+                rule.verdict = Verdict::FailedHidden;
+            }
+        }
+        student
+    }
+}

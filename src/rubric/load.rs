@@ -1,0 +1,201 @@
+//! Reads a rubric's files, and refuses any mistake with its file and line.
+
+use std::{collections::HashSet, sync::Arc};
+
+use anyhow::{Result, anyhow};
+use serde::de::DeserializeOwned;
+use serde_saphyr::Spanned;
+
+use super::{
+    Case, Folder, Located, OtherSize, Rubric, Rule, Task,
+    calls::{parse_calls, parse_size},
+    folder::MAIN_FILE,
+    format,
+};
+use crate::model::Marks;
+
+const MAX_GENERATED: usize = 2000;
+/// Columns of grades.csv that a task's id must not collide with.
+const RESERVED_IDS: [&str; 4] = ["student", "status", "total", "max"];
+
+struct File {
+    path: Arc<str>,
+    text: String,
+}
+
+struct Loader<'a> {
+    folder: &'a Folder,
+    hash: blake3::Hasher,
+    ids: HashSet<String>,
+}
+
+impl Rubric {
+    pub fn load(folder: &Folder) -> Result<Self> {
+        let mut loader =
+            Loader { folder, hash: blake3::Hasher::new(), ids: RESERVED_IDS.map(String::from).into() };
+        let file = loader.read(MAIN_FILE)?;
+        let version = file.locate(file.parse::<format::Versioned>()?.format);
+        if version.value != format::VERSION {
+            let known = format::VERSION;
+            return Err(version.error(format!("this roadtest reads format {known}, not {}", version.value)));
+        }
+        let written: format::Assignment = file.parse()?;
+        let mut tasks = Vec::new();
+        for task in written.tasks {
+            tasks.push(loader.task(&file, task, &tasks)?);
+        }
+        let marks = file.locate(written.marks);
+        adds_up(&marks, "tasks", tasks.iter().map(|task| task.marks))?;
+        Ok(Self {
+            engine: file.locate(written.engine),
+            title: written.title,
+            file: written.file,
+            marks: marks.value,
+            partial_credit: written.partial_credit.unwrap_or(true),
+            private_seed: written.private_seed,
+            size: file.parse_text(written.size, parse_size)?,
+            tasks,
+            rulings: written.rulings,
+            hash: loader.hash.finalize().to_string(),
+        })
+    }
+}
+
+impl Loader<'_> {
+    fn read(&mut self, name: &str) -> Result<File> {
+        let (path, text) = self.folder.read(name)?;
+        self.hash.update(text.as_bytes()).update(&[0]);
+        Ok(File { path: path.into(), text })
+    }
+
+    /// Ids appear in commands and column headings, so they are plain and unique.
+    fn new_id(&mut self, id: Located<String>) -> Result<Located<String>> {
+        let name = &id.value;
+        let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+        if !plain || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            Err(id.error(format!("`{name}` cannot be an id: use a letter, then letters, digits, - and _")))
+        } else if !self.ids.insert(name.clone()) {
+            Err(id.error(format!("the id `{name}` is already in use")))
+        } else {
+            Ok(id)
+        }
+    }
+
+    fn task(&mut self, file: &File, task: format::Task, earlier: &[Task]) -> Result<Task> {
+        let id = self.new_id(file.locate(task.id))?;
+        let marks = file.locate(task.marks);
+        let mut rules = Vec::new();
+        match (task.function, task.rules, task.repeats.is_empty(), task.sizes.is_empty()) {
+            (Some(function), Some(name), true, true) => {
+                let (function, name) = (file.locate(function), file.locate(name));
+                let rules_file = self.read(&name.value).map_err(|error| name.error(format!("{error:#}")))?;
+                for rule in rules_file.parse::<Vec<format::Rule>>()? {
+                    rules.push(Arc::new(self.rule(&rules_file, rule, &function, &rules)?));
+                }
+                adds_up(&marks, &format!("rules in {}", name.value), rules.iter().map(|rule| rule.marks))?;
+            }
+            (None, None, false, false) => {
+                let mut repeated = HashSet::new();
+                for name in task.repeats.into_iter().map(|name| file.locate(name)) {
+                    let other = earlier.iter().find(|other| other.id == name.value && other.sizes.is_empty());
+                    let other = other.filter(|other| repeated.insert(&other.id));
+                    let unknown = || {
+                        name.error(format!(
+                            "`{}` is listed twice, or is not an earlier task with rules of its own",
+                            name.value
+                        ))
+                    };
+                    rules.extend(other.ok_or_else(unknown)?.rules.iter().cloned());
+                }
+            }
+            _ => return Err(id.error("a task has either `function` and `rules`, or `repeats` and `sizes`")),
+        }
+        let sizes = task.sizes.into_iter().map(|other| {
+            Ok(OtherSize {
+                size: file.parse_text(other.size, parse_size)?,
+                percent: other.generate_percent.unwrap_or(100).into(),
+            })
+        });
+        Ok(Task {
+            id: id.value,
+            title: task.title,
+            marks: marks.value,
+            rules,
+            sizes: sizes.collect::<Result<_>>()?,
+        })
+    }
+
+    fn rule(
+        &mut self,
+        file: &File,
+        rule: format::Rule,
+        function: &Located<String>,
+        earlier: &[Arc<Rule>],
+    ) -> Result<Rule> {
+        let generate = rule.generate.map(|count| file.locate(count));
+        if let Some(count) = generate.as_ref().filter(|count| count.value > MAX_GENERATED) {
+            return Err(count.error(format!("a rule can generate at most {MAX_GENERATED} scenarios")));
+        }
+        let requires: Vec<_> = rule.requires.into_iter().map(|id| file.locate(id)).collect();
+        if let Some(unknown) =
+            requires.iter().find(|id| !earlier.iter().any(|other| other.id.value == id.value))
+        {
+            return Err(unknown.error(format!("`{}` is not an earlier rule of this task", unknown.value)));
+        }
+        let case = |case: format::Case| {
+            Ok(Case {
+                calls: file.parse_text(case.calls, parse_calls)?,
+                size: case.size.map(|size| file.parse_text(size, parse_size)).transpose()?,
+                hidden: case.hidden,
+                expect: case.expect.into_iter().map(|(name, text)| (name, file.locate(text))).collect(),
+            })
+        };
+        Ok(Rule {
+            id: self.new_id(file.locate(rule.id))?,
+            title: rule.title,
+            marks: rule.marks,
+            hint: rule.hint.trim().into(),
+            function: function.clone(),
+            inputs: file.locate(rule.inputs),
+            compare: file.locate(rule.compare),
+            generate: generate.map_or(0, |count| count.value),
+            requires: requires.into_iter().map(|id| id.value).collect(),
+            hidden: rule.hidden,
+            cases: rule.cases.into_iter().map(case).collect::<Result<_>>()?,
+        })
+    }
+}
+
+impl File {
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_saphyr::from_str(&self.text).map_err(|error| {
+            let line = error.location().map_or(1, |place| place.line());
+            let message = error.without_snippet().render_with_formatter(&serde_saphyr::UserMessageFormatter);
+            let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+            anyhow!("{}:{line}: {message}", self.path)
+        })
+    }
+
+    fn locate<T>(&self, spanned: Spanned<T>) -> Located<T> {
+        Located { value: spanned.value, file: self.path.clone(), line: spanned.referenced.line() }
+    }
+
+    fn parse_text<T>(
+        &self,
+        text: Spanned<String>,
+        parse: fn(&str) -> Result<T, String>,
+    ) -> Result<Located<T>> {
+        let text = self.locate(text);
+        parse(&text.value).map(|value| text.with(value)).map_err(|message| text.error(message))
+    }
+}
+
+fn adds_up(whole: &Located<Marks>, what: &str, parts: impl Iterator<Item = Marks>) -> Result<()> {
+    match parts.sum::<Marks>() {
+        Marks::ZERO => Err(whole.error(format!("the {what} carry no marks"))),
+        sum if sum != whole.value => {
+            Err(whole.error(format!("this says {} marks, but the {what} add up to {sum}", whole.value)))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,93 @@
+//! The instructor's YAML: tasks, rules, marks and written cases.
+
+mod calls;
+mod folder;
+mod format;
+mod load;
+
+use std::{fmt, sync::Arc};
+
+pub use folder::Folder;
+pub use format::Ruling;
+
+use crate::model::{Marks, Value};
+
+/// A rubric whose structure and arithmetic are sound. Only the engine can judge its scenarios.
+pub struct Rubric {
+    pub engine: Located<String>,
+    pub title: String,
+    /// The name that the handout gives a submission.
+    pub file: String,
+    pub marks: Marks,
+    pub partial_credit: bool,
+    pub private_seed: u64,
+    pub size: Located<Vec<i32>>,
+    pub tasks: Vec<Task>,
+    pub rulings: Vec<Ruling>,
+    /// Of the text of all its files.
+    pub hash: String,
+}
+
+pub struct Task {
+    pub id: String,
+    pub title: String,
+    pub marks: Marks,
+    /// Its own, or those of the tasks that it repeats.
+    pub rules: Vec<Arc<Rule>>,
+    /// Empty unless it repeats other tasks at these sizes.
+    pub sizes: Vec<OtherSize>,
+}
+
+pub struct OtherSize {
+    pub size: Located<Vec<i32>>,
+    /// How many scenarios are generated here, for each hundred at the main size.
+    pub percent: usize,
+}
+
+pub struct Rule {
+    pub id: Located<String>,
+    pub title: String,
+    pub marks: Marks,
+    pub hint: String,
+    pub function: Located<String>,
+    pub inputs: Located<String>,
+    pub compare: Located<Vec<String>>,
+    pub generate: usize,
+    /// It earns nothing unless one of these rules holds.
+    pub requires: Vec<String>,
+    pub hidden: bool,
+    pub cases: Vec<Case>,
+}
+
+pub struct Case {
+    /// Each function's name and arguments.
+    pub calls: Located<Vec<(String, Vec<Value>)>>,
+    pub size: Option<Located<Vec<i32>>>,
+    pub hidden: bool,
+    pub expect: Vec<(String, Located<String>)>,
+}
+
+/// A value with the place where the instructor wrote it.
+#[derive(Clone, Debug)]
+pub struct Located<T> {
+    pub value: T,
+    file: Arc<str>,
+    line: u64,
+}
+
+impl<T> Located<T> {
+    pub fn error(&self, message: impl fmt::Display) -> anyhow::Error {
+        anyhow::anyhow!("{}:{}: {message}", self.file, self.line)
+    }
+
+    fn with<U>(&self, value: U) -> Located<U> {
+        Located { value, file: self.file.clone(), line: self.line }
+    }
+}
+
+impl Rubric {
+    pub fn has_hidden_parts(&self) -> bool {
+        let mut rules = self.tasks.iter().flat_map(|task| &task.rules);
+        rules.any(|rule| rule.hidden || rule.cases.iter().any(|case| case.hidden))
+    }
+}

@@ -1,0 +1,129 @@
+//! The parent's end of the worker protocol: trials go in, observations come out.
+
+use std::{os::unix::fs::FileExt, sync::Arc, time::Duration};
+
+use anyhow::{Context, Result, bail};
+
+use crate::{
+    compile::{Build, Library},
+    model::{Cause, Observation, Stop, Trial},
+    sandbox::{self, Exit, Launcher, Limits},
+    worker::{
+        self,
+        protocol::{Conditions, HEADER_BYTES, Reply, Stage},
+    },
+};
+
+/// For all of one submission's calls. A correct one needs about a hundredth of a second.
+const TOTAL_CPU: Duration = Duration::from_secs(20);
+const MEMORY_BYTES: u64 = 512 << 20;
+/// Stands behind the worker's own watch on each call, which a submission could sabotage.
+const CPU_WITHOUT_PROGRESS: Duration = Duration::from_secs(1);
+
+/// The submission as a whole needs more than it is given, so its mark is not known.
+#[derive(Debug)]
+pub struct OverLimit(&'static str);
+
+impl std::fmt::Display for OverLimit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+impl std::error::Error for OverLimit {}
+
+pub struct Runner<'a> {
+    launcher: &'a Launcher,
+    pub build: &'a Build,
+    cpu_left: Duration,
+    /// One bit for each function that has been stopped in an endless loop.
+    hung: u64,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(launcher: &'a Launcher, build: &'a Build) -> Self {
+        Self { launcher, build, cpu_left: TOTAL_CPU, hung: 0 }
+    }
+
+    pub fn renew(&mut self) {
+        self.cpu_left = TOTAL_CPU;
+    }
+
+    pub fn library(&self, trial: &Trial) -> Result<&'a Arc<Library>> {
+        self.build.library(&trial.size).with_context(|| format!("nothing was built for size {}", trial.size))
+    }
+
+    /// Runs trials in one fresh worker. Observes at least the first, and none after one that stops.
+    pub fn run(&mut self, trials: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
+        let Some((first, _)) = trials.first() else { return Ok(Vec::new()) };
+        let library = self.library(first)?;
+        if library.image.data.len() as u64 > MEMORY_BYTES / 2 {
+            bail!(OverLimit("its global variables take more than 256 MB"));
+        }
+        let shares_library =
+            |trial: &Trial| self.build.library(&trial.size).is_some_and(|other| Arc::ptr_eq(other, library));
+        let trials = &trials[..trials.iter().take_while(|(trial, _)| shares_library(trial)).count()];
+
+        let limits = Limits {
+            memory_bytes: MEMORY_BYTES,
+            file_bytes: worker::MAX_OUTPUT_BYTES as u64,
+            cpu: self.cpu_left,
+            cpu_without_progress: CPU_WITHOUT_PROGRESS,
+        };
+        let (ended, file) =
+            self.launcher.run_worker(&self.request(library, trials)?, &library.file, limits)?;
+        self.cpu_left = self.cpu_left.saturating_sub(ended.cpu);
+        if ended.exit == Exit::OutOfCpu || self.cpu_left.is_zero() {
+            bail!(OverLimit("it used more than 20 seconds of processor time in all"));
+        }
+        let mut bytes = vec![0; HEADER_BYTES];
+        file.read_exact_at(&mut bytes, 0).context("a worker ended before it began")?;
+        bytes.resize(Reply::length(&bytes), 0);
+        file.read_exact_at(&mut bytes, 0).context("cannot read a worker's reply")?;
+
+        let observations = complete(Reply::decode(&bytes, trials.len()), ended.exit, trials.len())?;
+        if let Some((seen, (trial, _))) = observations.iter().zip(trials).next_back()
+            && let Some(stop) = seen.stop.filter(|stop| stop.cause == Cause::EndlessLoop)
+        {
+            self.hung |= trial.plan.function_at(stop.step).map_or(0, |function| 1 << function);
+        }
+        Ok(observations)
+    }
+
+    pub fn run_alone(&mut self, trial: (&Trial, Conditions)) -> Result<Observation> {
+        self.run(&[trial])?.pop().context("a worker observed nothing")
+    }
+
+    fn request(&self, library: &Library, trials: &[(&Trial, Conditions)]) -> Result<std::fs::File> {
+        let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
+        let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
+        let mut request = std::io::BufWriter::with_capacity(64 << 10, sandbox::memory_file(&[])?);
+        postcard::to_io(&library.image, &mut request)?;
+        for (trial, conditions) in trials {
+            let conditions =
+                Conditions { skipped: conditions.skipped | absent, hung: self.hung, ..*conditions };
+            postcard::to_io(&(conditions, &trial.plan), &mut request)?;
+        }
+        request.into_inner().context("cannot hand the scenarios to a worker")
+    }
+}
+
+/// A worker that ends without a last word has failed the call that it was making.
+fn complete(reply: Reply, exit: Exit, trials: usize) -> Result<Vec<Observation>> {
+    let Reply { mut observations, step, stage } = reply;
+    if stage == Stage::Failed && observations.is_empty() {
+        bail!("a worker could not load or call the compiled submission");
+    }
+    let told_why = observations.last().is_some_and(|last| last.stop.is_some() || stage != Stage::Running);
+    if !told_why && observations.len() < trials {
+        let cause = match exit {
+            Exit::Code(code) if code != worker::DAMAGED => Cause::Exited(code),
+            Exit::NoProgress | Exit::OutOfCpu => Cause::EndlessLoop,
+            Exit::FileTooLarge => Cause::EndlessOutput,
+            Exit::Code(_) | Exit::Fault => Cause::Crashed,
+        };
+        observations
+            .push(Observation { stop: Some(Stop { cause, step, at: [None; 2] }), ..Observation::default() });
+    }
+    Ok(observations)
+}

@@ -1,0 +1,118 @@
+//! A freshly forked child: takes on its limits, then becomes a tool or a worker.
+#![allow(unsafe_code)]
+
+use std::{
+    convert::Infallible,
+    fs::File,
+    io::{PipeWriter, Write},
+    os::{
+        fd::{AsRawFd, RawFd},
+        unix::process::CommandExt,
+    },
+    panic::{AssertUnwindSafe, catch_unwind},
+    process::Command,
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+use super::{
+    Limits, Tool, confine, map_to_read,
+    wire::{Job, Kind},
+};
+
+/// The worker's entry point. It returns only if it fails before [`Cell::lock`].
+pub type WorkerMain = fn(cell: &mut Cell, reply: File, request: File, library: File) -> Result<Infallible>;
+
+/// The place where a worker runs, before the door is locked.
+pub struct Cell {
+    job: Job,
+    complain: Option<PipeWriter>,
+}
+
+pub(super) fn run(job: Job, files: Vec<File>, complain: PipeWriter, launcher: Pid, worker: WorkerMain) -> ! {
+    let mut cell = Cell { job, complain: Some(complain) };
+    // Nothing may unwind into the launcher's code.
+    let started = catch_unwind(AssertUnwindSafe(|| cell.start(files, launcher, worker)));
+    let Err(error) = started.unwrap_or_else(|_| Err(anyhow!("a helper process crashed")));
+    if let Some(pipe) = &mut cell.complain {
+        let _ = write!(pipe, "{error:#}");
+    }
+    // SAFETY: ends this process at once, without running the launcher's clean-up.
+    unsafe { libc::_exit(1) }
+}
+
+impl Cell {
+    fn start(&mut self, files: Vec<File>, launcher: Pid, worker: WorkerMain) -> Result<Infallible> {
+        process::setpgid(None, None)?;
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        ensure!(process::getppid() == Some(launcher), "the launcher has gone");
+        // Standard input is the launcher's socket, which the child must not have.
+        rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+        let mut files = files.into_iter();
+        let mut file = || files.next().context("a job lacks a file");
+        match self.job.kind {
+            Kind::Tool => self.become_tool(&file()?, &file()?),
+            Kind::Worker => worker(self, file()?, file()?, file()?),
+        }
+    }
+
+    fn become_tool(&self, messages: &File, input: &File) -> Result<Infallible> {
+        let tool: Tool = postcard::from_bytes(map_to_read(input)?)?;
+        rustix::stdio::dup2_stderr(messages)?;
+        close_others(&[self.complain.as_ref().map_or(-1, AsRawFd::as_raw_fd)])?;
+        limit(&self.job.limits)?;
+        if self.job.confined {
+            confine::tool(&tool.readable).context("cannot confine the compiler")?;
+        }
+        let error =
+            Command::new(&tool.program).args(&tool.arguments).env("LC_ALL", "C").env("TMPDIR", ".").exec();
+        Err(anyhow!(error).context(format!("cannot run {}", tool.program.display())))
+    }
+
+    /// Confines this process for good, leaving only `library` and the standard streams open.
+    /// Returns the path by which to load the library.
+    pub fn lock(&mut self, library: &File) -> Result<String> {
+        let path = format!("/proc/self/fd/{}", library.as_raw_fd());
+        close_others(&[library.as_raw_fd(), self.complain.as_ref().map_or(-1, AsRawFd::as_raw_fd)])?;
+        limit(&self.job.limits)?;
+        if self.job.confined {
+            confine::worker().context("cannot confine the student's code")?;
+        }
+        // While a complaint can still be believed, make sure that loading will be possible.
+        File::open(&path).context("cannot reach a library through /proc")?;
+        self.complain = None;
+        Ok(path)
+    }
+}
+
+/// Closes whatever else was inherited, from the launcher or from whoever started the grader.
+fn close_others(kept: &[RawFd]) -> Result<()> {
+    let names = std::fs::read_dir("/proc/self/fd").context("cannot list /proc/self/fd")?;
+    let open: Vec<RawFd> = names.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|open| *open > 2 && !kept.contains(open)) {
+        // SAFETY: this process ends by `exec` or `_exit`, and their owners never use them again.
+        unsafe { libc::close(descriptor) };
+    }
+    Ok(())
+}
+
+fn limit(limits: &Limits) -> Result<()> {
+    // The launcher enforces CPU time more finely. This stands behind it.
+    let seconds = limits.cpu.as_secs() + 2;
+    for (resource, current, maximum) in [
+        (Resource::As, limits.memory_bytes, limits.memory_bytes),
+        (Resource::Fsize, limits.file_bytes, limits.file_bytes),
+        (Resource::Cpu, seconds, seconds + 1),
+        (Resource::Stack, 8 << 20, 8 << 20),
+        (Resource::Nofile, 256, 256),
+        (Resource::Core, 0, 0),
+    ] {
+        // A lower limit would make marks depend on the machine, so that is our failure.
+        process::setrlimit(resource, Rlimit { current: Some(current), maximum: Some(maximum) })
+            .with_context(|| {
+                format!("this shell's `ulimit` for {resource:?} is below the {maximum} needed")
+            })?;
+    }
+    Ok(())
+}

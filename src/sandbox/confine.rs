@@ -1,0 +1,125 @@
+//! Landlock decides which files a child may reach; seccomp, which system calls it may make.
+
+use std::{collections::BTreeMap, path::PathBuf, thread};
+
+use anyhow::{Result, anyhow, ensure};
+use landlock::{
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules,
+};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
+
+/// Older kernels enforce the part that they know. The worker's seccomp filter covers the rest.
+const LANDLOCK: ABI = ABI::V5;
+
+/// Refusing is kinder than killing: libc tries calls such as `ioctl` and copes without them.
+const REFUSE: SeccompAction = SeccompAction::Errno(libc::EPERM as u32);
+
+type Calls = BTreeMap<i64, Vec<SeccompRule>>;
+
+pub struct Protection {
+    pub name: &'static str,
+    pub guards: &'static str,
+    /// Why this kernel cannot provide it.
+    pub missing: Option<String>,
+}
+
+/// Tries each protection for real, on a thread that then ends.
+pub fn protections() -> Vec<Protection> {
+    let attempt = |name, guards, apply: fn() -> Result<()>| {
+        let tried = thread::Builder::new().spawn(apply).map_err(anyhow::Error::from);
+        let outcome =
+            tried.and_then(|thread| thread.join().unwrap_or_else(|_| Err(anyhow!("the test failed"))));
+        Protection { name, guards, missing: outcome.err().map(|error| error.to_string()) }
+    };
+    vec![
+        attempt("Landlock", "files", || restrict_files(&[], &[])),
+        attempt("seccomp", "processes, signals and the network", refuse_tool_calls),
+    ]
+}
+
+pub(super) fn tool(readable: &[PathBuf]) -> Result<()> {
+    restrict_files(readable, &[".".into()])?;
+    refuse_tool_calls()
+}
+
+pub(super) fn worker() -> Result<()> {
+    restrict_files(&[], &[])?;
+    let is = |argument, mask: i32, value: i32| {
+        let masked = SeccompCmpOp::MaskedEq(mask.cast_unsigned().into());
+        SeccompCondition::new(argument, SeccompCmpArgLen::Dword, masked, value.cast_unsigned().into())
+    };
+    let writing = libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC | libc::O_PATH;
+    let own = rustix::process::getpid().as_raw_pid();
+    let mut allowed = always(&[
+        libc::SYS_read,
+        libc::SYS_pread64,
+        libc::SYS_write,
+        libc::SYS_writev,
+        libc::SYS_lseek,
+        libc::SYS_close,
+        libc::SYS_fstat,
+        libc::SYS_brk,
+        libc::SYS_mprotect,
+        libc::SYS_mremap,
+        libc::SYS_munmap,
+        libc::SYS_clock_gettime,
+        libc::SYS_gettimeofday,
+        libc::SYS_getpid,
+        libc::SYS_gettid,
+        libc::SYS_rt_sigreturn,
+        libc::SYS_exit,
+        libc::SYS_exit_group,
+    ]);
+    for (call, conditions) in [
+        (libc::SYS_openat, vec![is(2, writing, libc::O_RDONLY)?]),
+        // How the loader spells `fstat`.
+        (libc::SYS_newfstatat, vec![is(3, -1, libc::AT_EMPTY_PATH)?]),
+        // Shared memory can outlive its mapping, and so escape the memory limit.
+        (libc::SYS_mmap, vec![is(3, libc::MAP_TYPE, libc::MAP_PRIVATE)?]),
+        (libc::SYS_madvise, vec![is(2, -1, libc::MADV_DONTNEED)?]),
+        // Without this, `abort` looks like a bad address.
+        (libc::SYS_tgkill, vec![is(0, -1, own)?, is(2, -1, libc::SIGABRT)?]),
+    ] {
+        allowed.insert(call, vec![SeccompRule::new(conditions)?]);
+    }
+    filter(allowed, SeccompAction::Allow, REFUSE)
+}
+
+/// The compiler is not the student's program, so this only stands behind a bug in it.
+fn refuse_tool_calls() -> Result<()> {
+    let refused = always(&[
+        libc::SYS_socket,
+        libc::SYS_io_uring_setup,
+        libc::SYS_kill,
+        libc::SYS_ptrace,
+        libc::SYS_process_vm_writev,
+        libc::SYS_setsid,
+        libc::SYS_setpgid,
+    ]);
+    filter(refused, REFUSE, SeccompAction::Allow)
+}
+
+fn always(calls: &[i64]) -> Calls {
+    calls.iter().map(|call| (*call, Vec::new())).collect()
+}
+
+fn filter(calls: Calls, listed: SeccompAction, others: SeccompAction) -> Result<()> {
+    let filter = SeccompFilter::new(calls, others, listed, std::env::consts::ARCH.try_into()?)?;
+    Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
+}
+
+fn restrict_files(readable: &[PathBuf], writable: &[PathBuf]) -> Result<()> {
+    let status = Ruleset::default()
+        .handle_access(AccessFs::from_all(LANDLOCK))?
+        .create()?
+        .add_rules(path_beneath_rules(readable, AccessFs::from_read(LANDLOCK)))?
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(LANDLOCK)))?
+        .restrict_self()?;
+    ensure!(
+        status.ruleset != RulesetStatus::NotEnforced,
+        "it needs Linux 5.13 or later, with Landlock enabled"
+    );
+    Ok(())
+}

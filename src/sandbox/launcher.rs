@@ -1,0 +1,110 @@
+//! The grader's end of a launcher.
+
+use std::{
+    fs::File,
+    io::{Read, Seek, Write},
+    os::{
+        fd::{AsFd, BorrowedFd, OwnedFd},
+        unix::process::CommandExt,
+    },
+    path::Path,
+    process::{Child, Command, Stdio},
+};
+
+use anyhow::{Context, Result, bail};
+use rustix::{fs::MemfdFlags, net};
+use tempfile::TempDir;
+
+use super::{
+    Ended, LAUNCHER_ARGUMENT, Limits, Stalled, Tool, signals,
+    wire::{self, Job, Kind, Reply},
+};
+
+/// How much of a tool's messages is kept.
+const MAX_MESSAGES: u64 = 4 << 20;
+
+pub struct Launcher {
+    process: Child,
+    socket: OwnedFd,
+    scratch: TempDir,
+    confined: bool,
+}
+
+impl Launcher {
+    /// `program` is the `roadtest` binary. A test executable cannot stand in for it.
+    pub fn start(program: &Path, confined: bool) -> Result<Self> {
+        let scratch = tempfile::tempdir().context("cannot make a temporary folder (see TMPDIR)")?;
+        let (socket, theirs) = net::socketpair(
+            net::AddressFamily::UNIX,
+            net::SocketType::SEQPACKET,
+            net::SocketFlags::CLOEXEC,
+            None,
+        )?;
+        signals::fix_addresses_of_children();
+        let process = Command::new(program)
+            .arg0("roadtest")
+            .arg(LAUNCHER_ARGUMENT)
+            .env_clear()
+            .current_dir(scratch.path())
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Ctrl-C must not reach it: it cleans up when it sees the grader go.
+            .process_group(0)
+            .spawn()
+            .context("cannot start a helper process")?;
+        Ok(Self { process, socket, scratch, confined })
+    }
+
+    /// The folder in which tools run.
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// Runs a tool and returns what it wrote to standard error. Only our own input is `trusted`.
+    pub fn run_tool(&self, tool: &Tool, limits: Limits, trusted: bool) -> Result<(Ended, String)> {
+        let input = memory_file(&postcard::to_stdvec(tool)?)?;
+        let job = Job { kind: Kind::Tool, limits, confined: self.confined && !trusted };
+        let (ended, mut output) = self.run(job, &[input.as_fd()])?;
+        let mut messages = Vec::new();
+        output.rewind()?;
+        output.take(MAX_MESSAGES).read_to_end(&mut messages)?;
+        Ok((ended, String::from_utf8_lossy(&messages).into_owned()))
+    }
+
+    /// Runs a fresh worker and returns the file that it filled.
+    pub fn run_worker(&self, request: &File, library: &File, limits: Limits) -> Result<(Ended, File)> {
+        let job = Job { kind: Kind::Worker, limits, confined: self.confined };
+        self.run(job, &[request.as_fd(), library.as_fd()])
+    }
+
+    fn run(&self, job: Job, inputs: &[BorrowedFd]) -> Result<(Ended, File)> {
+        const GONE: &str = "a helper process was stopped from outside";
+        for _attempt in 0..2 {
+            let output = memory_file(&[])?;
+            wire::send(self.socket.as_fd(), &job, &[&[output.as_fd()], inputs].concat()).context(GONE)?;
+            match wire::receive(self.socket.as_fd()).context(GONE)?.context(GONE)?.0 {
+                Reply::Ended(ended) => return Ok((ended, output)),
+                Reply::Failed(reason) => bail!(reason),
+                Reply::Stalled => {}
+            }
+        }
+        Err(Stalled.into())
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        // It is idle, and `scratch` removes the folder.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// A file that has no name, so that no other child can reach it.
+pub fn memory_file(contents: &[u8]) -> Result<File> {
+    let descriptor = rustix::fs::memfd_create("roadtest", MemfdFlags::CLOEXEC);
+    let mut file = File::from(descriptor.context("cannot make a file in memory")?);
+    file.write_all(contents).context("cannot fill a file in memory")?;
+    Ok(file)
+}

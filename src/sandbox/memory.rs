@@ -1,0 +1,158 @@
+//! Mapped memory: files shared with the grader, and buffers with tripwires on both sides.
+#![allow(unsafe_code)]
+
+use std::{fs::File, io, ops::Range, ptr, slice};
+
+use rustix::{
+    mm::{self, Advice, MapFlags, MprotectFlags, ProtFlags},
+    param::page_size,
+};
+
+/// Maps a file for the rest of this process's life, after which it needs no descriptor.
+pub fn map_to_read(file: &File) -> io::Result<&'static [u8]> {
+    let length = file.metadata()?.len() as usize;
+    let start = map(file, length, ProtFlags::READ, MapFlags::SHARED)?;
+    // SAFETY: the mapping is never removed, and the grader does not write once it has sent it.
+    Ok(unsafe { slice::from_raw_parts(start, length) })
+}
+
+/// Like [`map_to_read`]. What is written reaches the file even if this process is killed.
+pub fn map_to_write(file: &File, length: usize) -> io::Result<&'static mut [u8]> {
+    file.set_len(length as u64)?;
+    let start = map(file, length, ProtFlags::READ | ProtFlags::WRITE, MapFlags::SHARED)?;
+    // SAFETY: the mapping is never removed, and this is the only reference to it.
+    Ok(unsafe { slice::from_raw_parts_mut(start, length) })
+}
+
+fn map(file: &File, length: usize, protection: ProtFlags, flags: MapFlags) -> io::Result<*mut u8> {
+    // SAFETY: the kernel picks an address that nothing else uses.
+    Ok(unsafe { mm::mmap(ptr::null_mut(), length, protection, flags, file, 0) }?.cast())
+}
+
+/// Makes whole pages of anonymous memory read as zero again.
+///
+/// # Safety
+/// No Rust reference may point into `pages`.
+pub unsafe fn forget_pages(pages: Range<usize>) -> io::Result<()> {
+    // SAFETY: as the caller promises.
+    Ok(unsafe { mm::madvise(pages.start as *mut _, pages.len(), Advice::LinuxDontNeed) }?)
+}
+
+/// How far from a buffer a stray access is still recognised as one. At most 64 pages.
+const MARGIN: usize = 256 << 10;
+
+/// A buffer that lies flush against one of two margins, with filled slack towards the other.
+///
+/// A margin faults when touched. [`Guarded::touch`] then lets a read go on, but never a write.
+pub struct Guarded {
+    /// The pages between the margins.
+    pages: Range<usize>,
+    buffer: Range<usize>,
+    fill: u8,
+    /// The pages of the margins that can be read, one bit each.
+    opened: [u64; 2],
+}
+
+impl Guarded {
+    pub fn new(capacity: usize) -> io::Result<Self> {
+        let length = capacity.max(1).next_multiple_of(page_size());
+        let (none, private) = (ProtFlags::empty(), MapFlags::PRIVATE);
+        // SAFETY: the kernel picks an address that nothing else uses.
+        let base = unsafe { mm::mmap_anonymous(ptr::null_mut(), length + 2 * MARGIN, none, private) }?;
+        let start = base as usize + MARGIN;
+        let guarded = Self { pages: start..start + length, buffer: start..start, fill: 0, opened: [0; 2] };
+        protect(&guarded.pages, MprotectFlags::READ | MprotectFlags::WRITE)?;
+        Ok(guarded)
+    }
+
+    /// Whether a buffer of this length needs exactly the pages that this one has.
+    pub fn suits(&self, length: usize) -> bool {
+        length.max(1).next_multiple_of(page_size()) == self.pages.len()
+    }
+
+    pub fn place(&mut self, contents: &[u8], fill: u8, at_end: bool) {
+        assert!(self.suits(contents.len()));
+        let start = if at_end { self.pages.end - contents.len() } else { self.pages.start };
+        (self.buffer, self.fill) = (start..start + contents.len(), fill);
+        self.contents().copy_from_slice(contents);
+    }
+
+    /// Makes the surroundings as they should be before a call.
+    pub fn arm(&mut self) -> io::Result<()> {
+        for (side, margin) in self.margins().iter().enumerate() {
+            if std::mem::take(&mut self.opened[side]) != 0 {
+                protect(margin, MprotectFlags::empty())?;
+            }
+        }
+        let fill = self.fill;
+        self.slack().fill(fill);
+        Ok(())
+    }
+
+    pub fn address(&self) -> usize {
+        self.buffer.start
+    }
+
+    pub fn contents(&mut self) -> &mut [u8] {
+        self.view(self.buffer.clone())
+    }
+
+    pub fn slack_is_intact(&mut self) -> bool {
+        let fill = self.fill;
+        // Equal to itself shifted by one, which is a `memcmp`.
+        match self.slack() {
+            [] => true,
+            slack => slack[0] == fill && slack[1..] == slack[..slack.len() - 1],
+        }
+    }
+
+    /// Handles a fault at `address`: `Some(true)` if it was a read of a margin, which may now be
+    /// repeated, and `Some(false)` if it was a write to one.
+    pub fn touch(&mut self, address: usize) -> Option<bool> {
+        let margins = self.margins();
+        let side = margins.iter().position(|margin| margin.contains(&address))?;
+        let start = address - address % page_size();
+        let page = start..start + page_size();
+        // A page that can already be read faults only for a write.
+        let bit = 1 << ((start - margins[side].start) / page_size());
+        if self.opened[side] & bit != 0 {
+            return Some(false);
+        }
+        self.opened[side] |= bit;
+        protect(&page, MprotectFlags::READ | MprotectFlags::WRITE).ok()?;
+        let fill = self.fill;
+        self.view(page.clone()).fill(fill);
+        protect(&page, MprotectFlags::READ).ok()?;
+        Some(true)
+    }
+
+    fn margins(&self) -> [Range<usize>; 2] {
+        [self.pages.start - MARGIN..self.pages.start, self.pages.end..self.pages.end + MARGIN]
+    }
+
+    fn slack(&mut self) -> &mut [u8] {
+        let flush_with_start = self.buffer.start == self.pages.start;
+        self.view(if flush_with_start {
+            self.buffer.end..self.pages.end
+        } else {
+            self.pages.start..self.buffer.start
+        })
+    }
+
+    fn view(&mut self, range: Range<usize>) -> &mut [u8] {
+        // SAFETY: every caller passes a writable part of this mapping, and no C runs meanwhile.
+        unsafe { slice::from_raw_parts_mut(range.start as *mut u8, range.len()) }
+    }
+}
+
+impl Drop for Guarded {
+    fn drop(&mut self) {
+        // SAFETY: this is the whole mapping that `new` made, and nothing borrows from it.
+        let _ = unsafe { mm::munmap((self.pages.start - MARGIN) as *mut _, self.pages.len() + 2 * MARGIN) };
+    }
+}
+
+fn protect(pages: &Range<usize>, protection: MprotectFlags) -> io::Result<()> {
+    // SAFETY: these pages belong to a `Guarded`, whose own methods are the only callers.
+    Ok(unsafe { mm::mprotect(pages.start as *mut _, pages.len(), protection) }?)
+}

@@ -1,0 +1,78 @@
+//! Limits and confinement for every child process. All Linux-only code is here.
+//!
+//! ```text
+//! grader thread ──socket──> launcher ──fork──> compiler stage, or worker
+//! ```
+//!
+//! Each grading thread has a launcher: this program, started afresh with an empty environment,
+//! with one thread and little memory. It can therefore fork safely and cheaply, which the grader
+//! cannot. It never reads a job's data, only passes descriptors on, so a child inherits no
+//! answers and nothing of another student's. It watches the child, and when the grader goes away,
+//! however it goes, kills the child and removes the scratch folder.
+
+mod child;
+mod confine;
+mod launcher;
+mod memory;
+mod server;
+mod signals;
+mod wire;
+
+use std::{path::PathBuf, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+pub use child::{Cell, WorkerMain};
+pub use confine::{Protection, protections};
+pub use launcher::{Launcher, memory_file};
+pub use memory::{Guarded, forget_pages, map_to_read, map_to_write};
+pub use server::serve;
+pub use signals::{TICK, Trap, callers, catch_traps, uninterrupted};
+
+/// The argument that makes the binary a launcher.
+pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub memory_bytes: u64,
+    pub file_bytes: u64,
+    pub cpu: Duration,
+    /// CPU time during which the first bytes of the child's output stay the same.
+    pub cpu_without_progress: Duration,
+}
+
+/// A program to run in the scratch folder, which is the only place it may write.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tool {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    pub readable: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    /// Ended by a signal that its own instructions can raise.
+    Fault,
+    FileTooLarge,
+    OutOfCpu,
+    NoProgress,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Ended {
+    pub exit: Exit,
+    pub cpu: Duration,
+}
+
+/// The wall clock alone stopped a child, twice. That proves nothing about the submission.
+#[derive(Debug)]
+pub struct Stalled;
+
+impl std::fmt::Display for Stalled {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the program stood still without using the processor, twice in a row")
+    }
+}
+
+impl std::error::Error for Stalled {}

@@ -1,0 +1,73 @@
+//! Which of a student's files is the submission.
+
+use super::{Source, decode};
+use crate::{
+    intake::{Candidate, Found, Obstacle, Problem},
+    model::Interface,
+};
+
+pub struct Chosen {
+    pub name: String,
+    pub hash: String,
+    pub source: Source,
+    /// Other files that define required functions too.
+    pub passed_over: Vec<String>,
+}
+
+pub enum NoChoice {
+    NoFile,
+    Ambiguous(Vec<String>),
+    Problem(Problem),
+}
+
+impl Source {
+    /// How many required functions it really attempts, and how many it defines at all.
+    pub fn coverage(&self, interface: &Interface) -> (usize, usize) {
+        let defined: Vec<_> =
+            interface.functions.iter().filter_map(|required| self.function(&required.name)).collect();
+        (defined.iter().filter(|function| self.is_attempted(function)).count(), defined.len())
+    }
+}
+
+/// The file with the most of the required functions. Among equals, the one with the handout's name.
+pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result<Chosen, NoChoice> {
+    let Found { candidates, mut problems } = found;
+    let has_handout_name =
+        |name: &str| name.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(handout_name));
+    let mut ranked = Vec::new();
+    for Candidate { name, bytes, named_c } in candidates {
+        let source = Source::new(decode(&bytes));
+        let coverage = source.coverage(interface);
+        if source.text().contains('\0') {
+            let why = "is not plain text (it may be a Word document, or UTF-16 without a byte-order mark): save it as UTF-8".into();
+            problems.extend(named_c.then_some(Problem { name, obstacle: Obstacle::Unreadable, why }));
+        } else if named_c || coverage.1 > 0 {
+            let rank = (coverage, has_handout_name(&name), named_c);
+            ranked.push((
+                rank,
+                Chosen { name, hash: blake3::hash(&bytes).to_string(), source, passed_over: Vec::new() },
+            ));
+        }
+    }
+    ranked.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
+
+    // Unless the best file is plainly the submission, the one that cannot be read may be.
+    let is_plain = ranked
+        .first()
+        .is_some_and(|(((attempted, _), named, _), _)| *named || *attempted == interface.functions.len());
+    if let Some(problem) = problems.into_iter().find(|problem| !is_plain || has_handout_name(&problem.name)) {
+        return Err(NoChoice::Problem(problem));
+    }
+    let mut ranked = ranked.into_iter();
+    let (best, mut chosen) = ranked.next().ok_or(NoChoice::NoFile)?;
+    let rivals: Vec<_> = ranked
+        .filter(|(((_, defined), ..), other)| *defined > 0 && other.source.text() != chosen.source.text())
+        .collect();
+    let equals: Vec<_> =
+        rivals.iter().filter(|(rank, _)| *rank == best).map(|(_, other)| other.name.clone()).collect();
+    if !equals.is_empty() {
+        return Err(NoChoice::Ambiguous([vec![chosen.name], equals].concat()));
+    }
+    chosen.passed_over = rivals.into_iter().map(|(_, other)| other.name).collect();
+    Ok(chosen)
+}

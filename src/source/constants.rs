@@ -1,0 +1,55 @@
+//! Makes the size constants ours, however the student spelled them.
+//!
+//! `-DNUM_ROWS=7` does nothing, as the file's own definition wins, so that has to be replaced.
+
+use super::{Edits, Source};
+use crate::model::Size;
+
+pub enum Constants<'a> {
+    /// Read from variables, so that one library serves every size. Arrays become variable-length,
+    /// and what needs a true constant, an `#if` included, is an error rather than a silent 0.
+    Variable(&'a [String]),
+    Literal(&'a [String], &'a Size),
+}
+
+impl Constants<'_> {
+    /// Returns what must precede the text.
+    pub(super) fn apply(&self, source: &Source, edits: &mut Edits) -> String {
+        let (Self::Variable(names) | Self::Literal(names, _)) = self;
+        let mut prelude = String::new();
+        for (position, name) in names.iter().enumerate() {
+            let value = match self {
+                Self::Variable(_) => format!("(__roadtest_constants[{position}])"),
+                Self::Literal(_, size) => size.get(name).unwrap_or_default().to_string(),
+            };
+            for directive in source.directives() {
+                if directive.words(source.text()).starts_with(&["define", name]) {
+                    edits.replace(directive.span.clone(), format!("#define {name} {value}"));
+                }
+            }
+            // An enumerator or a `const int`.
+            for declaration in source.declarations() {
+                for index in declaration
+                    .clone()
+                    .filter(|index| source.at(*index) == name && source.at(index + 1) == "=")
+                {
+                    let end = source.next_outside_brackets(index..declaration.end, &[",", ";", "}"]);
+                    match (self, end) {
+                        (Self::Variable(_), _) => {
+                            edits.insert(source.tokens()[index].span.start, "__roadtest_was_");
+                            prelude += &format!("#define {name} {value}\n");
+                        }
+                        (Self::Literal(..), Some(end)) => {
+                            edits.replace(source.span(&(index..end)), format!("{name} = {value}"));
+                        }
+                        (Self::Literal(..), None) => {}
+                    }
+                }
+            }
+        }
+        if matches!(self, Self::Variable(_)) {
+            prelude += "extern __attribute__((visibility(\"hidden\"))) const int __roadtest_constants[];\n";
+        }
+        prelude
+    }
+}

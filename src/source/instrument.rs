@@ -1,0 +1,85 @@
+//! Makes two kinds of undefined behaviour come out the same on every compiler: a function that
+//! ends without its value, and a write past an array of the submission's own.
+
+use std::{collections::HashSet, ops::Range};
+
+use super::{
+    Edits, Function, Kind, Source,
+    tokens::{is_statement_word, is_type_word},
+};
+
+/// The functions are in `compile/runtime.c`. A pointer has no known size, and passes 0.
+pub const PRELUDE: &str = "\
+int __roadtest_fell_off(void *), __roadtest_junk(void);
+void *__roadtest_inside(const volatile void *, const volatile void *, unsigned long);
+#define __roadtest_size(a) (__builtin_types_compatible_p(__typeof__(a), __typeof__(&(a)[0])) ? 0 : sizeof(a))
+#define __roadtest_checked(a, e) (*(__typeof__(e) *)__roadtest_inside(&(e), a, __roadtest_size(a)))
+";
+
+const FELL_OFF: &str = "__roadtest_fell_off(__builtin_frame_address(1))";
+
+pub fn apply(source: &Source, edits: &mut Edits) {
+    let globals: HashSet<_> =
+        source.declarations().iter().flat_map(|tokens| arrays(source, tokens.clone())).collect();
+    for function in
+        source.functions().iter().filter(|function| function.balanced && source.name(function) != "main")
+    {
+        mark_ends(source, function, edits);
+        let body = function.body..function.tokens.end;
+        let locals: HashSet<_> = arrays(source, body.clone()).collect();
+        let in_header = |name| (function.name..function.body).any(|index| source.at(index) == name);
+        for index in body {
+            let name = source.at(index);
+            if locals.contains(name) || globals.contains(name) && !in_header(name) {
+                check_write(source, index, edits);
+            }
+        }
+    }
+}
+
+fn mark_ends(source: &Source, function: &Function, edits: &mut Edits) {
+    let returns: Vec<_> = (function.tokens.start..function.name).map(|index| source.at(index)).collect();
+    if returns.contains(&"void") && !returns.contains(&"*") {
+        return;
+    }
+    // The `if` always holds. It keeps the compiler's warning that a return is missing.
+    let marker = if returns.iter().all(|word| is_type_word(word)) {
+        format!("if ({FELL_OFF}) return __roadtest_junk();")
+    } else {
+        format!("{FELL_OFF};")
+    };
+    for index in (function.body..function.tokens.end)
+        .filter(|at| source.at(*at) == "return" && source.at(at + 1) == ";")
+    {
+        edits.replace(source.tokens()[index].span.clone(), format!("do {{ {marker} return; }} while (0)"));
+    }
+    edits.insert(source.tokens()[function.tokens.end - 1].span.start, marker);
+}
+
+/// The names that these tokens seem to declare as arrays. One too many does no harm.
+fn arrays(source: &Source, tokens: Range<usize>) -> impl Iterator<Item = &str> {
+    let mut in_declaration = false;
+    tokens.filter_map(move |index| {
+        let word = source.at(index);
+        in_declaration = is_type_word(word) || in_declaration && !matches!(word, ";" | ")");
+        let before = index.checked_sub(1).map(|before| (source.tokens()[before].kind, source.at(before)))?;
+        let declared =
+            before.0 == Kind::Word && !is_statement_word(before.1) || in_declaration && before.1 == ",";
+        (declared && source.tokens()[index].kind == Kind::Word && source.at(index + 1) == "[").then_some(word)
+    })
+}
+
+/// Wraps the target of a statement such as `seen[row][col] = 1;`.
+fn check_write(source: &Source, name: usize, edits: &mut Edits) {
+    let mut end = name + 1;
+    while let ("[", Some(close)) = (source.at(end), source.partner(end)) {
+        end = close + 1;
+    }
+    let starts_statement = matches!(source.at(name - 1), ";" | "{" | "}" | ")" | ":" | "else");
+    let writes = matches!(source.at(end), "=" | "+=" | "-=" | "*=" | "/=" | "|=" | "&=" | "++" | "--");
+    if end > name + 1 && starts_statement && writes && source.at(end + 1) != "{" {
+        let span = source.span(&(name..end));
+        edits.insert(span.start, format!("__roadtest_checked({}, ", source.at(name)));
+        edits.insert(span.end, ")");
+    }
+}

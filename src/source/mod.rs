@@ -1,0 +1,62 @@
+//! A submission's text: decoding it, finding its parts, and preparing it for the compiler.
+//!
+//! Every change keeps each line where it was, so a line number is always the student's own.
+
+mod choose;
+mod constants;
+mod edits;
+mod instrument;
+mod outline;
+mod portable;
+mod preprocessor;
+mod salvage;
+mod tokens;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+pub use choose::{Chosen, NoChoice, choose};
+pub use constants::Constants;
+pub use edits::Edits;
+pub use outline::{Function, Source};
+pub use salvage::{Removed, Salvage};
+pub use tokens::{Kind, Token};
+
+/// Text in whatever encoding it was saved, with `\n` line ends.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A byte-order mark overrules the guess.
+    let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    text.trim_end_matches(['\0', '\x1a']).replace("\r\n", "\n").replace('\r', "\n")
+}
+
+impl Source {
+    /// What the compiler is given: a prelude of ours, and the student's text.
+    pub fn prepare(&self, constants: &Constants, instrumented: bool) -> (String, String) {
+        let mut edits = Edits::default();
+        let mut prelude = constants.apply(self, &mut edits);
+        prelude += &portable::apply(self, &mut edits);
+        if instrumented {
+            prelude += instrument::PRELUDE;
+            instrument::apply(self, &mut edits);
+        }
+        (prelude, edits.apply(self.text()))
+    }
+
+    /// A complete program: the student's code at the given size, with `main` in place of theirs.
+    pub fn with_main(&self, constants: &Constants, main: &str) -> String {
+        let mut edits = Edits::default();
+        constants.apply(self, &mut edits);
+        for function in self.functions().iter().filter(|function| self.name(function) == "main") {
+            edits
+                .replace(self.span(&function.tokens), "/* Your main was here. The new one is at the end. */");
+        }
+        for declaration in self.declarations() {
+            let tokens = &self.tokens()[declaration.clone()];
+            if tokens.windows(2).any(|pair| self.of(&pair[0]) == "main" && self.of(&pair[1]) == "(") {
+                edits.replace(self.span(declaration), "");
+            }
+        }
+        format!("{}\n\n{main}", edits.apply(self.text()).trim_end())
+    }
+}

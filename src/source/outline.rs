@@ -1,0 +1,307 @@
+//! Where a file's functions and declarations lie, even when it does not parse.
+
+use std::{collections::HashSet, ops::Range};
+
+use super::{
+    preprocessor::{self, Directive, Separated},
+    tokens::{Kind, Token, is_statement_word, is_type_word},
+};
+
+pub struct Source {
+    text: String,
+    parts: Separated,
+    /// For each bracket, the token that pairs with it.
+    partners: Vec<Option<usize>>,
+    functions: Vec<Function>,
+    declarations: Vec<Range<usize>>,
+}
+
+/// A function's definition. All positions are indices of tokens.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub tokens: Range<usize>,
+    pub name: usize,
+    /// The opening brace.
+    pub body: usize,
+    pub balanced: bool,
+}
+
+impl Source {
+    pub fn new(text: String) -> Self {
+        let parts = preprocessor::separate(&text);
+        let mut source =
+            Self { text, parts, partners: Vec::new(), functions: Vec::new(), declarations: Vec::new() };
+        source.pair_brackets();
+        source.find_items();
+        source
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// A line as a report quotes it: without its indentation, and short.
+    pub fn excerpt(&self, line: usize) -> Option<String> {
+        let text = self.text.lines().nth(line.checked_sub(1)?)?.trim().replace('\t', " ");
+        let short: String = text.chars().take(120).collect();
+        (!text.is_empty()).then(|| if short.len() < text.len() { short + " ..." } else { short })
+    }
+
+    /// The code, without comments and directives.
+    pub fn tokens(&self) -> &[Token] {
+        &self.parts.code
+    }
+
+    pub(super) fn comments(&self) -> &[Token] {
+        &self.parts.comments
+    }
+
+    pub(super) fn directives(&self) -> &[Directive] {
+        &self.parts.directives
+    }
+
+    pub fn functions(&self) -> &[Function] {
+        &self.functions
+    }
+
+    /// Everything else at file scope.
+    pub(super) fn declarations(&self) -> &[Range<usize>] {
+        &self.declarations
+    }
+
+    pub fn of(&self, token: &Token) -> &str {
+        &self.text[token.span.clone()]
+    }
+
+    /// The text of a token, or nothing past either end.
+    pub fn at(&self, index: usize) -> &str {
+        self.tokens().get(index).map_or("", |token| self.of(token))
+    }
+
+    pub fn partner(&self, index: usize) -> Option<usize> {
+        *self.partners.get(index)?
+    }
+
+    /// The bytes that some tokens cover. There must be at least one.
+    pub fn span(&self, tokens: &Range<usize>) -> Range<usize> {
+        self.tokens()[tokens.start].span.start..self.tokens()[tokens.end - 1].span.end
+    }
+
+    /// Some tokens on one line, spaced as they were written but without comments.
+    pub fn spell(&self, tokens: Range<usize>) -> String {
+        let mut spelled = String::new();
+        for index in tokens.clone() {
+            if index > tokens.start && self.tokens()[index - 1].span.end < self.tokens()[index].span.start {
+                spelled.push(' ');
+            }
+            spelled += self.at(index);
+        }
+        spelled
+    }
+
+    pub fn name(&self, function: &Function) -> &str {
+        self.at(function.name)
+    }
+
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().find(|function| self.name(function) == name)
+    }
+
+    pub fn header(&self, function: &Function) -> String {
+        self.spell(function.tokens.start..function.body)
+    }
+
+    pub fn parameters(&self, function: &Function) -> Vec<Range<usize>> {
+        let (open, mut parameters) = (function.name + 1, Vec::new());
+        let close = self.partner(open).unwrap_or(open);
+        let mut start = open + 1;
+        while start < close && (self.at(start), start + 1) != ("void", close) {
+            let end = self.next_outside_brackets(start..close, &[","]).unwrap_or(close);
+            parameters.push(start..end);
+            start = end + 1;
+        }
+        parameters
+    }
+
+    pub(super) fn next_outside_brackets(&self, within: Range<usize>, wanted: &[&str]) -> Option<usize> {
+        let mut index = within.start;
+        while index < within.end {
+            if wanted.contains(&self.at(index)) {
+                return Some(index);
+            }
+            index = self.partner(index).unwrap_or(index).max(index) + 1;
+        }
+        None
+    }
+
+    /// Every word in the code and the directives.
+    pub fn words(&self) -> HashSet<&str> {
+        let directives = self.directives().iter().flat_map(|directive| &directive.tokens);
+        let words = self.tokens().iter().chain(directives).filter(|token| token.kind == Kind::Word);
+        words.map(|token| self.of(token)).collect()
+    }
+
+    pub(super) fn defines(&self, name: &str) -> bool {
+        self.parts.macros.contains(name) || self.function(name).is_some()
+    }
+
+    /// Whether a function uses any of its parameters, which a starter's stub does not.
+    pub fn is_attempted(&self, function: &Function) -> bool {
+        let header: HashSet<_> = (function.name + 1..function.body).map(|index| self.at(index)).collect();
+        (function.body..function.tokens.end).any(|index| {
+            let word = self.at(index);
+            let discarded = index >= 2 && self.at(index - 2) == "void";
+            self.tokens()[index].kind == Kind::Word
+                && header.contains(word)
+                && !is_type_word(word)
+                && !discarded
+        })
+    }
+
+    /// The functions that `name` calls, directly or not, and itself.
+    pub fn reach<'a>(&'a self, name: &'a str) -> HashSet<&'a str> {
+        let defined: HashSet<_> = self.functions.iter().map(|function| self.name(function)).collect();
+        let (mut reached, mut pending) = (HashSet::from([name]), vec![name]);
+        while let Some(name) = pending.pop() {
+            let body = self.function(name).map_or(0..0, |function| function.body..function.tokens.end);
+            pending.extend(
+                body.map(|index| self.at(index))
+                    .filter(|word| defined.contains(word) && reached.insert(word)),
+            );
+        }
+        reached
+    }
+
+    /// Each kind of bracket is paired apart, so that one missing `)` spoils no braces.
+    fn pair_brackets(&mut self) {
+        let mut partners = vec![None; self.tokens().len()];
+        let mut open: [Vec<usize>; 3] = Default::default();
+        let count = |brace| (0..partners.len()).filter(|index| self.at(*index) == brace).count();
+        let unbalanced = count("{") != count("}");
+        for index in 0..partners.len() {
+            let text = self.at(index);
+            if unbalanced && text == "{" && self.looks_like_new_function(index, &partners) {
+                open[2].clear();
+            }
+            if let Some(kind) = ["(", "[", "{"].iter().position(|bracket| *bracket == text) {
+                open[kind].push(index);
+            } else if let Some(kind) = [")", "]", "}"].iter().position(|bracket| *bracket == text)
+                && let Some(opener) = open[kind].pop()
+            {
+                (partners[opener], partners[index]) = (Some(index), Some(opener));
+            }
+            if matches!(text, "{" | "}") {
+                open[0].clear();
+                open[1].clear();
+            }
+        }
+        self.partners = partners;
+    }
+
+    /// Whether `type name(...)` precedes this brace, which no statement does.
+    fn looks_like_new_function(&self, brace: usize, partners: &[Option<usize>]) -> bool {
+        let name = self.name_before(brace, partners);
+        name.is_some_and(|name| name > 0 && (is_type_word(self.at(name - 1)) || self.at(name - 1) == "*"))
+    }
+
+    fn name_before(&self, brace: usize, partners: &[Option<usize>]) -> Option<usize> {
+        let close = brace.checked_sub(1).filter(|close| self.at(*close) == ")")?;
+        let name = partners[close]?.checked_sub(1)?;
+        (self.tokens()[name].kind == Kind::Word && !is_statement_word(self.at(name))).then_some(name)
+    }
+
+    fn find_items(&mut self) {
+        let (mut start, mut index, count) = (0, 0, self.tokens().len());
+        while index < count {
+            let name = self.name_before(index, &self.partners).filter(|name| *name >= start);
+            match (self.at(index), name) {
+                ("{", Some(name)) => {
+                    let end =
+                        self.partner(index).map_or_else(|| self.next_function(index), |close| close + 1);
+                    let balanced = self.partner(index).is_some();
+                    self.functions.push(Function { tokens: start..end, name, body: index, balanced });
+                    (start, index) = (end, end);
+                }
+                ("{", None) => index = self.partner(index).unwrap_or(index) + 1,
+                (end @ (";" | "}"), _) => {
+                    // Statements and then a spare brace: the last function closed too early.
+                    let stray = end == "}";
+                    match self.functions.last_mut().filter(|last| stray && last.tokens.end < index) {
+                        Some(last) => {
+                            (last.tokens.end, last.balanced) = (index + 1, false);
+                            let kept = self.declarations.partition_point(|other| other.start < last.body);
+                            self.declarations.truncate(kept);
+                        }
+                        None => self.declarations.push(start..index + 1),
+                    }
+                    (start, index) = (index + 1, index + 1);
+                }
+                _ => index += 1,
+            }
+        }
+        self.declarations.extend((start < count).then_some(start..count));
+    }
+
+    /// Where the function after an unclosed one starts.
+    fn next_function(&self, open: usize) -> usize {
+        let mut later = open + 1..self.tokens().len();
+        let brace = later
+            .find(|index| self.at(*index) == "{" && self.looks_like_new_function(*index, &self.partners));
+        let Some(name) = brace.and_then(|brace| self.name_before(brace, &self.partners)) else {
+            return self.tokens().len();
+        };
+        (open..name).rfind(|index| matches!(self.at(*index), ";" | "{" | "}")).unwrap_or(open) + 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+
+    use super::*;
+    use crate::{model::Size, source::Constants};
+
+    fn outline(text: &str) -> Vec<(String, bool)> {
+        let source = Source::new(text.into());
+        source.functions().iter().map(|function| (source.name(function).into(), function.balanced)).collect()
+    }
+
+    #[test]
+    fn comments_strings_and_dead_branches_hold_no_functions() {
+        let text = "/* int a() { */ char *s = \"int b() {\";\n#if 0\nint c() {\n#else\nint d() {\n#endif\n}";
+        assert_eq!(outline(text), [("d".into(), true)]);
+    }
+
+    #[test]
+    fn a_missing_or_spare_brace_spoils_one_function() {
+        let expected = [("a".to_owned(), false), ("b".to_owned(), true)];
+        assert_eq!(outline("int a() { if (1) { return 1; }\nint b() { return 2; }"), expected);
+        assert_eq!(outline("int a() { if (1) return 1; } return 0; }\nint b() { return 2; }"), expected);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 3000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn preparing_or_salvaging_any_text_keeps_its_lines(
+            pieces in prop::collection::vec(select(&[
+                "int ", "void ", "f", "main", "N", "(", ")", "f()", "{", "}", "[", "]", ";", ",", "=", "*", ":", "\n", "\n",
+                "return", "#", "#define N 1", "#include <Conio.h>", "#if 0", "#endif", "\"", "'", "/*", "*/", "//", "\\", "é",
+                "int f(){", "int a[N];", "a[1]=", "enum{N=1}",
+            ][..]), 0..40),
+            line in 1..6_usize,
+        ) {
+            let text = pieces.concat();
+            let source = Source::new(text.clone());
+            let (names, size) = (["N".to_owned()], Size::new([("N".to_owned(), 3)]));
+            let lines = |text: &str| text.matches('\n').count();
+            for constants in [Constants::Variable(&names), Constants::Literal(&names, &size)] {
+                prop_assert_eq!(lines(&source.prepare(&constants, true).1), lines(&text));
+                source.with_main(&constants, "");
+            }
+            if let Some(salvage) = source.without_line(line, 0) {
+                prop_assert_eq!(lines(salvage.source.text()), lines(&text));
+            }
+        }
+    }
+}

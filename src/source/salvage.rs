@@ -1,0 +1,90 @@
+//! Takes out the part of a file that holds an error, so that the rest can still be marked.
+//! Nothing is ever repaired.
+
+use std::ops::Range;
+
+use super::{Edits, Function, Source, tokens::is_type_word};
+
+pub struct Salvage {
+    pub source: Source,
+    pub removed: Removed,
+}
+
+pub enum Removed {
+    /// The function is still there, and stops whoever calls it.
+    Body(String),
+    Function(String),
+    /// A line or a declaration outside any function.
+    Other,
+}
+
+impl Source {
+    /// Removes what `line` belongs to. A removed body reports gap number `gap` when it is reached.
+    pub fn without_line(&self, line: usize, gap: usize) -> Option<Salvage> {
+        let (span, text, removed) = self.part_at(line, gap)?;
+        let mut edits = Edits::default();
+        edits.replace(span.clone(), text);
+        let mut text = edits.apply(self.text());
+        // What the part's directives defined or opened still holds for the rest of the file.
+        let kept = self.directives().iter().filter(|d| span.start < d.span.start && d.span.end < span.end);
+        let mut lines: Vec<_> = text.split('\n').collect();
+        for directive in kept.filter(|d| d.tokens.first().is_some_and(|first| first.line != line)) {
+            let original = self.text()[directive.span.clone()].split('\n');
+            let first = self.text()[..directive.span.start].matches('\n').count();
+            lines.iter_mut().skip(first).zip(original).for_each(|(place, kept)| *place = kept);
+        }
+        text = lines.join("\n");
+        (text != self.text()).then(|| Salvage { source: Source::new(text), removed })
+    }
+
+    /// The line on which a function with unpaired braces starts its body. After that the
+    /// compiler's idea of where an error lies is of no use.
+    pub fn unbalanced_line(&self) -> Option<usize> {
+        let function = self.functions().iter().find(|function| !function.balanced)?;
+        Some(self.tokens()[function.body].line)
+    }
+
+    fn part_at(&self, line: usize, gap: usize) -> Option<(Range<usize>, String, Removed)> {
+        let line_of = |index: usize| self.tokens()[index].line;
+        let covers =
+            |tokens: &Range<usize>| (line_of(tokens.start)..=line_of(tokens.end - 1)).contains(&line);
+        let other = |span| Some((span, String::new(), Removed::Other));
+
+        if let Some(function) = self.functions().iter().find(|function| covers(&function.tokens)) {
+            let name = self.name(function).to_owned();
+            let body = function.body..function.tokens.end;
+            if line >= line_of(function.body) && self.at(function.body + 1) != "__roadtest_gap" {
+                let trap = format!("{{ __roadtest_gap({gap}); __builtin_unreachable(); }}");
+                return Some((self.span(&body), trap, Removed::Body(name)));
+            }
+            return match self.stray_lines(function) {
+                Some(stray) => other(self.span(&stray)),
+                None => Some((self.span(&function.tokens), String::new(), Removed::Function(name))),
+            };
+        }
+        let on_line = |directive: &&super::preprocessor::Directive| {
+            directive.tokens.iter().any(|token| token.line == line)
+        };
+        if let Some(directive) = self.directives().iter().find(on_line) {
+            return other(directive.span.clone());
+        }
+        let declaration = self.declarations().iter().find(|tokens| covers(tokens))?;
+        // Half of a struct or an initialiser would mean something that the student did not write.
+        if declaration.clone().any(|index| self.at(index) == "{") {
+            return other(self.span(declaration));
+        }
+        other(self.span(&self.first_line(declaration.clone())))
+    }
+
+    /// The first line of whatever precedes a function's own header, such as a comment without `//`.
+    fn stray_lines(&self, function: &Function) -> Option<Range<usize>> {
+        let first = self.first_line(function.tokens.clone());
+        let only_a_type = first.clone().all(|index| is_type_word(self.at(index)));
+        (first.end <= function.name && !only_a_type).then_some(first)
+    }
+
+    fn first_line(&self, tokens: Range<usize>) -> Range<usize> {
+        let line = self.tokens()[tokens.start].line;
+        tokens.start..tokens.clone().find(|index| self.tokens()[*index].line != line).unwrap_or(tokens.end)
+    }
+}

@@ -1,0 +1,107 @@
+/* What Visual Studio's C library has and glibc lacks. A section goes before a submission only
+   if that uses one of the words in the section's title. It includes no header, since a header's
+   names could clash with the student's own. */
+
+/// scanf_s fscanf_s sscanf_s
+/* %c, %s and %[ are followed by a size, which the standard functions do not take. */
+static void **__roadtest_targets(void **targets, const char *format, __builtin_va_list arguments)
+{
+    for (int n = 0; n < 12 && (format = __builtin_strchr(format, '%')) && format[1]; format++) {
+        int stored = format[1] != '*';
+        format += 1 + __builtin_strspn(format + 1, "*0123456789hlLjzt");
+        if (!*format) break;
+        if (*format == '%' || !stored) continue;
+        targets[n++] = __builtin_va_arg(arguments, void *);
+        if (__builtin_strchr("cs[", *format)) (void)__builtin_va_arg(arguments, unsigned);
+    }
+    return targets;
+}
+extern int __roadtest_fscanf(void *, const char *, ...) __asm__("__isoc99_fscanf");
+extern int __roadtest_sscanf(const char *, const char *, ...) __asm__("__isoc99_sscanf");
+static int __roadtest_scan(void *stream, const char *text, const char *format, ...)
+{
+    void *t[12] = {0};
+    __builtin_va_list arguments;
+    __builtin_va_start(arguments, format);
+    __roadtest_targets(t, format, arguments);
+    __builtin_va_end(arguments);
+    if (text) return __roadtest_sscanf(text, format, t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7], t[8], t[9], t[10], t[11]);
+    return __roadtest_fscanf(stream, format, t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7], t[8], t[9], t[10], t[11]);
+}
+#define scanf_s(...) __roadtest_scan(stdin, 0, __VA_ARGS__)
+#define fscanf_s(stream, ...) __roadtest_scan(stream, 0, __VA_ARGS__)
+#define sscanf_s(text, ...) __roadtest_scan(0, text, __VA_ARGS__)
+
+/// printf_s fprintf_s sprintf_s _snprintf fopen_s gets_s
+#define printf_s printf
+#define fprintf_s fprintf
+#define sprintf_s snprintf
+#define _snprintf snprintf
+#define fopen_s(stream, name, mode) ((*(stream) = fopen(name, mode)) ? 0 : 2)
+#define gets_s(text, size) (fgets(text, size, stdin) ? ((text)[__builtin_strcspn(text, "\n")] = 0, (text)) : 0)
+
+/// strcpy_s strncpy_s strcat_s strncat_s memcpy_s memmove_s strnlen_s strtok_s _strdup _stricmp
+#define strcpy_s(to, size, from) (__builtin_strcpy(to, from), 0)
+#define strncpy_s(to, size, from, count) (*(to) = 0, __builtin_strncat(to, from, count), 0)
+#define strcat_s(to, size, from) (__builtin_strcat(to, from), 0)
+#define strncat_s(to, size, from, count) (__builtin_strncat(to, from, count), 0)
+#define memcpy_s(to, size, from, count) (__builtin_memcpy(to, from, count), 0)
+#define memmove_s(to, size, from, count) (__builtin_memmove(to, from, count), 0)
+#define strnlen_s strnlen
+#define strtok_s strtok_r
+#define _strdup __builtin_strdup
+#define _stricmp __builtin_strcasecmp
+
+/// _getch getch _getche getche _kbhit kbhit _putch putch clrscr Sleep _sleep
+static int __roadtest_at_once(int answer) { return answer; }
+#define _getch() __roadtest_at_once('\r')
+#define getch() __roadtest_at_once('\r')
+#define _getche() __roadtest_at_once('\r')
+#define getche() __roadtest_at_once('\r')
+#define _kbhit() __roadtest_at_once(1)
+#define kbhit() __roadtest_at_once(1)
+#define _putch putchar
+#define putch putchar
+#define clrscr() __roadtest_at_once(0)
+#define Sleep(milliseconds) __roadtest_at_once(milliseconds)
+#define _sleep(milliseconds) __roadtest_at_once(milliseconds)
+
+/// max min __max __min _countof
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+#define min(a, b) (((a) < (b)) ? (a) : (b))
+#define __max(a, b) (((a) > (b)) ? (a) : (b))
+#define __min(a, b) (((a) < (b)) ? (a) : (b))
+#define _countof(array) (sizeof(array) / sizeof((array)[0]))
+
+/// errno_t rsize_t __int64 __cdecl __stdcall __forceinline __declspec __pragma _tmain _TCHAR
+typedef int errno_t;
+typedef __SIZE_TYPE__ rsize_t;
+#define __int64 long long
+#define __cdecl
+#define __stdcall
+#define __forceinline inline
+#define __declspec(attribute)
+#define __pragma(words)
+#define _tmain main
+#define _TCHAR char
+
+/// <windows.h>
+typedef int BOOL;
+typedef unsigned char BYTE;
+typedef unsigned short WORD;
+typedef unsigned int UINT, DWORD;
+typedef void *HANDLE;
+typedef struct { short X, Y; } COORD;
+static int __roadtest_console(HANDLE console, ...) { return 1; }
+#define TRUE 1
+#define FALSE 0
+#define STD_OUTPUT_HANDLE (-11)
+#define FOREGROUND_BLUE 1
+#define FOREGROUND_GREEN 2
+#define FOREGROUND_RED 4
+#define FOREGROUND_INTENSITY 8
+#define GetStdHandle(which) ((HANDLE)0)
+#define SetConsoleTextAttribute __roadtest_console
+#define SetConsoleCursorPosition __roadtest_console
+#define SetConsoleOutputCP(page) __roadtest_console(0, page)
+#define Beep(pitch, milliseconds) __roadtest_console(0, pitch, milliseconds)

@@ -1,0 +1,147 @@
+//! The foreign function interface: loading a submission, calling it and making it fresh again.
+#![allow(unsafe_code)]
+
+use std::{
+    collections::BTreeMap,
+    ffi::{c_int, c_long},
+    ops::Range,
+    ptr, slice,
+    sync::OnceLock,
+};
+
+use anyhow::{Context, Result, ensure};
+use libloading::os::unix::{Library as Loaded, RTLD_GLOBAL, RTLD_NOW};
+
+use super::protocol::Image;
+use crate::sandbox;
+
+/// Zeroed data above this size is given back to the kernel, which is quicker than copying it.
+const COPY_LIMIT: usize = 64 << 10;
+
+/// `struct state` in `compile/runtime.c`.
+#[repr(C)]
+pub struct Runtime {
+    pub steps_left: c_long,
+    pub stack_floor: usize,
+    pub event: Option<extern "C" fn(kind: c_int, detail: c_long, at: usize)>,
+    pub no_return: usize,
+    pub junk: c_int,
+    constants: *mut [c_int; 16],
+    base: usize,
+}
+
+/// The one shape through which every function is called. It returns the result's address and size.
+type Thunk = unsafe extern "C" fn(arguments: *const usize, result: *mut Returned);
+
+#[repr(C)]
+struct Returned {
+    bytes: *const u8,
+    length: usize,
+}
+
+pub struct Library {
+    loaded: Loaded,
+    runtime: *mut Runtime,
+    code: Range<usize>,
+    thunks: BTreeMap<usize, Thunk>,
+    fresh_data: (usize, Vec<u8>),
+    zero_pages: Range<usize>,
+}
+
+/// A call that is ready to be made.
+pub struct Prepared<'a> {
+    thunk: Thunk,
+    arguments: &'a [usize],
+    pub runtime: *mut Runtime,
+    pub base: usize,
+    pub code: Range<usize>,
+}
+
+/// Submissions link against nothing, and find libc and libm in the process that loads them.
+pub fn load_system_libraries() -> Result<&'static Loaded> {
+    static EVERYTHING: OnceLock<Option<Loaded>> = OnceLock::new();
+    let load = || {
+        // SAFETY: the system's own maths library has no harmful initialiser.
+        std::mem::forget(unsafe { Loaded::open(Some("libm.so.6"), RTLD_NOW | RTLD_GLOBAL) }.ok()?);
+        // The first use of each needs something that a confined worker is refused.
+        let _ = (sandbox::callers(), rustix::param::page_size());
+        Some(Loaded::this())
+    };
+    EVERYTHING.get_or_init(load).as_ref().context("cannot load the C maths library, libm.so.6")
+}
+
+/// Whether a worker will find `symbol` among the system's libraries.
+pub fn is_provided(symbol: &str) -> Result<bool> {
+    // SAFETY: the address is never used.
+    Ok(unsafe { load_system_libraries()?.get::<*const ()>(symbol) }.is_ok())
+}
+
+impl Library {
+    pub fn load(path: &str, image: &Image) -> Result<Self> {
+        // SAFETY: not safe at all, which is why this process is confined and its replies are not
+        // trusted. `roadtest_attach` is ours, and `image` was read from this same library.
+        unsafe {
+            let loaded = Loaded::open(Some(path), RTLD_NOW)?;
+            let runtime = loaded.get::<unsafe extern "C" fn() -> *mut Runtime>("roadtest_attach")?();
+            let base = (*runtime).base;
+            let page = rustix::param::page_size();
+            let (start, end) = (base + image.data.start, base + image.data.end);
+            let zero = (base + image.zero_from).next_multiple_of(page)..end.next_multiple_of(page);
+            let zero_pages = if zero.len() > COPY_LIMIT { zero } else { end..end };
+            let fresh = slice::from_raw_parts(start as *const u8, zero_pages.start - start).to_vec();
+            let code = base + image.code.start..base + image.code.end;
+            Ok(Self {
+                loaded,
+                runtime,
+                code,
+                thunks: BTreeMap::new(),
+                fresh_data: (start, fresh),
+                zero_pages,
+            })
+        }
+    }
+
+    /// Puts the globals back as they were after loading, and sets the constants.
+    pub fn reset(&mut self, constants: &[i32]) -> Result<()> {
+        let (start, fresh) = &self.fresh_data;
+        // SAFETY: these are the library's own writable pages, into which Rust holds no reference.
+        unsafe {
+            ptr::copy_nonoverlapping(fresh.as_ptr(), *start as *mut u8, fresh.len());
+            if !self.zero_pages.is_empty() {
+                sandbox::forget_pages(self.zero_pages.clone())?;
+            }
+            let slots = &mut *(*self.runtime).constants;
+            ensure!(constants.len() <= slots.len(), "too many constants");
+            slots[..constants.len()].copy_from_slice(constants);
+        }
+        Ok(())
+    }
+
+    /// `arguments` are the buffers' addresses, and the addresses of values passed by value.
+    pub fn prepare<'a>(&mut self, function: usize, arguments: &'a [usize]) -> Result<Prepared<'a>> {
+        let thunk = match self.thunks.get(&function) {
+            Some(thunk) => *thunk,
+            None => {
+                // SAFETY: `compile::thunks` gives every symbol of this name the shape of `Thunk`.
+                let thunk = *unsafe { self.loaded.get::<Thunk>(format!("roadtest_call_{function}")) }?;
+                *self.thunks.entry(function).or_insert(thunk)
+            }
+        };
+        // SAFETY: the library is still loaded.
+        let base = unsafe { (*self.runtime).base };
+        Ok(Prepared { thunk, arguments, runtime: self.runtime, base, code: self.code.clone() })
+    }
+}
+
+impl Prepared<'_> {
+    /// The bytes that it returned.
+    pub fn call(&self) -> Vec<u8> {
+        let mut result = Returned { bytes: [].as_ptr(), length: 0 };
+        // SAFETY: the thunk's prototype was checked by the compiler against the signature that the
+        // arguments were built for, and it points `result` at a static of its own.
+        unsafe {
+            (self.thunk)(self.arguments.as_ptr(), &mut result);
+            slice::from_raw_parts(result.bytes, result.length).to_vec()
+        }
+    }
+}

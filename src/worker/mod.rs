@@ -1,0 +1,114 @@
+//! The confined child: the only place where a submission runs. It observes and never judges.
+
+mod library;
+pub mod protocol;
+mod streams;
+mod watch;
+
+use std::{
+    convert::Infallible,
+    fs::File,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+use anyhow::Result;
+
+use self::{
+    library::Library,
+    protocol::{Conditions, Image, REPLY_BYTES, ReplyWriter, Stage},
+    streams::Streams,
+    watch::Watch,
+};
+use crate::{
+    model::{Argument, Change, Plan, Step},
+    sandbox::{self, Cell, Guarded},
+};
+
+pub use library::{is_provided, load_system_libraries};
+pub use streams::MAX_OUTPUT_BYTES;
+pub use watch::step_budget;
+
+/// The exit code of a worker whose own code faulted after a call had scribbled on its memory.
+pub const DAMAGED: i32 = 125;
+
+/// Runs the trials of `request` in order, until one stops or the reply is full.
+pub fn run(cell: &mut Cell, reply: File, request: File, library: File) -> Result<Infallible> {
+    let (image, trials) = postcard::take_from_bytes::<Image>(sandbox::map_to_read(&request)?)?;
+    let reply = ReplyWriter::new(sandbox::map_to_write(&reply, REPLY_BYTES)?);
+    let watch = Watch::start(reply, Streams::capture()?)?;
+    // Constructors run at load, so confinement comes first.
+    let path = cell.lock(&library)?;
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &image, trials)));
+    watch.with(|state| {
+        state.finish(if matches!(outcome, Ok(Ok(()))) { Stage::Finished } else { Stage::Failed })
+    })
+}
+
+fn run_all(watch: &Watch, path: &str, image: &Image, mut trials: &[u8]) -> Result<()> {
+    let mut library = watch.during_load(|| Library::load(path, image))?;
+    while !trials.is_empty() {
+        let (conditions, plan);
+        ((conditions, plan), trials) = postcard::take_from_bytes::<(Conditions, Plan)>(trials)?;
+        library.reset(&plan.constants)?;
+        run_trial(watch, &mut library, &plan, conditions)?;
+        if !watch.with(|state| state.send()) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn run_trial(watch: &Watch, library: &mut Library, plan: &Plan, conditions: Conditions) -> Result<()> {
+    watch.with(|state| place_buffers(&mut state.buffers, plan, conditions))?;
+    for (index, step) in plan.steps.iter().enumerate() {
+        let observed = index + 1 == plan.steps.len();
+        match step {
+            Step::Write { buffer, bytes } => watch.with(|state| {
+                let contents = state.buffers[*buffer].contents();
+                state.seen.overwritten |= contents != bytes.as_slice();
+                contents.copy_from_slice(bytes);
+            }),
+            Step::Call { function, .. } if !observed && conditions.skipped >> function & 1 == 1 => {}
+            Step::Call { function, arguments } => {
+                let addresses = watch.with(|state| {
+                    let address = |argument: &Argument| match argument {
+                        Argument::Bytes(bytes) => bytes.as_ptr() as usize,
+                        Argument::Buffer(buffer) => state.buffers[*buffer].address(),
+                    };
+                    arguments.iter().map(address).collect::<Vec<_>>()
+                });
+                let call = library.prepare(*function, &addresses)?;
+                watch.during_call(call, plan, index, conditions)?;
+            }
+        }
+    }
+    watch.with(|state| {
+        for (buffer, guarded) in state.buffers.iter_mut().enumerate().take(plan.buffers.len()) {
+            state.seen.changes.extend(change(buffer, plan.before(buffer), guarded.contents()));
+        }
+    });
+    Ok(())
+}
+
+fn place_buffers(buffers: &mut Vec<Guarded>, plan: &Plan, conditions: Conditions) -> Result<()> {
+    for (index, contents) in plan.buffers.iter().enumerate() {
+        if !buffers.get(index).is_some_and(|guarded| guarded.suits(contents.len())) {
+            buffers.truncate(index);
+            buffers.push(Guarded::new(contents.len())?);
+        }
+        buffers[index].place(contents, conditions.surroundings.fill, conditions.surroundings.guard_end);
+    }
+    Ok(())
+}
+
+/// The stretch from the first to the last block of bytes that differs.
+fn change(buffer: usize, before: &[u8], after: &[u8]) -> Option<Change> {
+    const BLOCK: usize = 32;
+    if before == after {
+        return None;
+    }
+    let blocks = || before.chunks(BLOCK).zip(after.chunks(BLOCK));
+    let offset = blocks().position(|(old, new)| old != new)? * BLOCK;
+    let end = (blocks().rposition(|(old, new)| old != new)? + 1) * BLOCK;
+    Some(Change { buffer, offset, bytes: after[offset..end.min(after.len())].to_vec() })
+}

@@ -1,0 +1,191 @@
+//! What passes between the runner and a worker. Both ends know no assignment.
+//!
+//! A request is an [`Image`], then a [`Conditions`] and a `Plan` for each trial. The reply is a
+//! file that the worker maps: a header, then one `Observation` a trial. It survives any crash,
+//! and the student's code has no descriptor for it.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Observation;
+
+/// The room for a reply. A worker that fills it ends, and the next one goes on.
+pub const REPLY_BYTES: usize = 4 << 20;
+/// Three numbers: the bytes used, the step that is running, and the worker's [`Stage`].
+pub const HEADER_BYTES: usize = 24;
+const USED: usize = 0;
+const STEP: usize = 8;
+const STAGE: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Running,
+    /// It ended of its own accord.
+    Finished,
+    /// Our own code could not go on, which is not a verdict on the submission.
+    Failed,
+}
+
+/// The parts of a library, as offsets from where it is loaded.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Image {
+    pub code: Range<usize>,
+    /// Writable data that is put back between trials. Empty if the submission has none.
+    pub data: Range<usize>,
+    /// Where the part of `data` starts that is all zero after loading.
+    pub zero_from: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Conditions {
+    /// One bit for each function whose set-up calls are left out.
+    pub skipped: u64,
+    /// One bit for each function that has hung before. Less CPU time is spent on proving it again.
+    pub hung: u64,
+    pub surroundings: Surroundings,
+}
+
+/// What lies beside each buffer. An answer must be right in all of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Surroundings {
+    pub fill: u8,
+    /// Which side of the buffer faults at once when it is overstepped.
+    pub guard_end: bool,
+}
+
+impl Surroundings {
+    /// Zero, a positive number and -1, on both sides, in turn.
+    pub fn nth(n: usize) -> Self {
+        Self { fill: [0, 0x2A, 0xFF][n % 3], guard_end: n.is_multiple_of(2) }
+    }
+}
+
+pub struct ReplyWriter {
+    bytes: &'static mut [u8],
+    used: usize,
+}
+
+impl ReplyWriter {
+    pub fn new(bytes: &'static mut [u8]) -> Self {
+        Self { bytes, used: HEADER_BYTES }
+    }
+
+    pub fn set_step(&mut self, step: usize) {
+        self.set(STEP, step);
+    }
+
+    /// Returns whether there was room. Allocates nothing, so a signal handler may call it.
+    pub fn push(&mut self, observation: &Observation) -> bool {
+        let written = postcard::to_slice(observation, &mut self.bytes[self.used..]).map(|frame| frame.len());
+        self.used += written.as_ref().unwrap_or(&0);
+        self.set(USED, self.used);
+        written.is_ok()
+    }
+
+    pub fn finish(&mut self, stage: Stage) {
+        self.set(STAGE, stage as usize);
+    }
+
+    fn set(&mut self, field: usize, value: usize) {
+        self.bytes[field..field + 8].copy_from_slice(&(value as u64).to_le_bytes());
+    }
+}
+
+/// A reply, read as hostile input: any bytes give some reply, of bounded size.
+#[derive(Debug)]
+pub struct Reply {
+    /// Only the last can hold a stop.
+    pub observations: Vec<Observation>,
+    pub step: usize,
+    pub stage: Stage,
+}
+
+impl Reply {
+    /// How many bytes of the file are worth reading, given its header.
+    pub fn length(header: &[u8]) -> usize {
+        field(header, USED).clamp(HEADER_BYTES, REPLY_BYTES)
+    }
+
+    pub fn decode(bytes: &[u8], trials: usize) -> Self {
+        let stage =
+            [Stage::Finished, Stage::Failed].into_iter().find(|stage| *stage as usize == field(bytes, STAGE));
+        let mut reply = Self {
+            observations: Vec::new(),
+            step: field(bytes, STEP),
+            stage: stage.unwrap_or(Stage::Running),
+        };
+        let mut rest = bytes.get(HEADER_BYTES..).unwrap_or_default();
+        while reply.observations.len() < trials && !rest.is_empty() {
+            let Ok((observation, after)) = postcard::take_from_bytes::<Observation>(rest) else {
+                reply.stage = Stage::Running;
+                break;
+            };
+            let stopped = observation.stop.is_some();
+            reply.observations.push(observation);
+            rest = if stopped { &[] } else { after };
+        }
+        reply
+    }
+}
+
+fn field(header: &[u8], at: usize) -> usize {
+    let bytes = header.get(at..).and_then(|rest| rest.first_chunk());
+    bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes) as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
+    use super::*;
+    use crate::model::{Change, Plan};
+
+    fn honest_reply(returns: &[Vec<u8>]) -> (Vec<u8>, Vec<Observation>) {
+        let observe = |returned: &Vec<u8>| Observation {
+            returned: returned.clone(),
+            changes: vec![Change { buffer: 0, offset: 2, bytes: returned.clone() }],
+            ..Observation::default()
+        };
+        let observations: Vec<_> = returns.iter().map(observe).collect();
+        let mut writer = ReplyWriter::new(vec![0; 4096].leak());
+        assert!(observations.iter().all(|observation| writer.push(observation)));
+        writer.finish(Stage::Finished);
+        (writer.bytes[..Reply::length(writer.bytes)].to_vec(), observations)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_honest_reply_is_read_back_whole(returns in vec(vec(any::<u8>(), 0..9), 0..9)) {
+            let (bytes, observations) = honest_reply(&returns);
+            let reply = Reply::decode(&bytes, returns.len());
+            prop_assert_eq!(reply.observations, observations);
+            prop_assert_eq!(reply.stage, Stage::Finished);
+        }
+
+        #[test]
+        fn any_bytes_give_a_bounded_reply(bytes in vec(prop_oneof![0..3_u8, any::<u8>()], 0..300), trials in 0..5_usize) {
+            prop_assert!((HEADER_BYTES..=REPLY_BYTES).contains(&Reply::length(&bytes)));
+            let reply = Reply::decode(&bytes, trials);
+            prop_assert!(reply.observations.len() <= trials);
+            prop_assert!(reply.observations.iter().rev().skip(1).all(|seen| seen.stop.is_none()));
+        }
+
+        #[test]
+        fn a_damaged_reply_cannot_resize_a_buffer(
+            returns in vec(vec(any::<u8>(), 0..9), 1..9),
+            damage in vec((any::<prop::sample::Index>(), any::<u8>()), 1..6),
+        ) {
+            let (mut bytes, _) = honest_reply(&returns);
+            for (place, byte) in damage {
+                *place.get_mut(&mut bytes) = byte;
+            }
+            let plan = Plan { buffers: vec![vec![7; 8].into()], ..Plan::default() };
+            for observation in Reply::decode(&bytes, returns.len()).observations {
+                prop_assert_eq!(observation.after(&plan, 0).len(), 8);
+            }
+        }
+    }
+}

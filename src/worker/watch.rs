@@ -1,0 +1,316 @@
+//! Watches a running call, and ends the worker with a last observation when it goes wrong.
+//!
+//! Budgets are counted in steps (basic blocks), so a verdict is the same on any machine. CPU
+//! ticks stand behind them for what steps do not count: libc, and an empty `for (;;);`.
+#![allow(unsafe_code)]
+
+use std::{
+    cell::UnsafeCell,
+    ffi::{c_int, c_long},
+    ops::Range,
+    ptr,
+    sync::atomic::{AtomicBool, Ordering::SeqCst},
+};
+
+use anyhow::Result;
+
+use super::{
+    library::{Prepared, Runtime},
+    protocol::{Conditions, ReplyWriter, Stage},
+    streams::Streams,
+};
+use crate::{
+    model::{Address, Cause, Observation, Plan, Stop},
+    sandbox::{self, Guarded, Trap},
+};
+
+/// Seven times Visual Studio's stack, and short of the worker's own.
+const STACK_BYTES: usize = 7 << 20;
+/// How long a loop is followed, after its budget is spent, to learn where it is.
+const OVERTIME_STEPS: u32 = 200_000;
+const OVERTIME_TICKS: u32 = 1;
+const PATIENT_TICKS: u32 = 40;
+const IMPATIENT_TICKS: u32 = 2;
+/// No machine is so slow that this many steps take a tick.
+const STEPS_A_TICK: u64 = 1_000_000;
+
+pub fn step_budget(scale: u32) -> u64 {
+    1_000_000 + 20_000 * u64::from(scale)
+}
+
+pub struct State {
+    pub seen: Observation,
+    pub buffers: Vec<Guarded>,
+    reply: ReplyWriter,
+    streams: Streams,
+    runtime: *mut Runtime,
+    base: usize,
+    code: Range<usize>,
+    step: usize,
+    stack_floor: usize,
+    ticks_left: i64,
+    overtime: Option<Overtime>,
+}
+
+/// The blocks run in the outermost frame that is still busy: the loop, not what it calls.
+struct Overtime {
+    steps: u32,
+    frame: usize,
+    blocks: [usize; 2],
+}
+
+struct Shared(UnsafeCell<Option<State>>);
+
+// SAFETY: a worker has one thread, and `IN_C` says whether it or its handlers own the state.
+unsafe impl Sync for Shared {}
+
+static STATE: Shared = Shared(UnsafeCell::new(None));
+/// While this is set, only the handlers touch the state. While it is clear, they never do.
+static IN_C: AtomicBool = AtomicBool::new(false);
+
+/// The right to use the state while no C runs.
+pub struct Watch(());
+
+impl Watch {
+    pub fn start(reply: ReplyWriter, streams: Streams) -> Result<Self> {
+        let state = State {
+            seen: Observation { output: Streams::reserve(), ..Observation::default() },
+            buffers: Vec::new(),
+            reply,
+            streams,
+            runtime: ptr::null_mut(),
+            base: 0,
+            code: 0..0,
+            step: 0,
+            stack_floor: 0,
+            ticks_left: PATIENT_TICKS.into(),
+            overtime: None,
+        };
+        // SAFETY: no handler is installed yet. Filling `malloc`'s memory only makes it repeatable.
+        unsafe {
+            *STATE.0.get() = Some(state);
+            libc::mallopt(libc::M_PERTURB, 0x55);
+        }
+        sandbox::catch_traps(on_trap)?;
+        Ok(Self(()))
+    }
+
+    pub fn with<T>(&self, act: impl FnOnce(&mut State) -> T) -> T {
+        with_state(act)
+    }
+
+    /// Constructors are watched like a call, though with no step count.
+    pub fn during_load<T>(&self, load: impl FnOnce() -> T) -> T {
+        with_state(|state| state.streams.begin_call(0));
+        let loaded = in_c(load);
+        with_state(|state| state.streams.end_call(&mut state.seen.output));
+        loaded
+    }
+
+    pub fn during_call(
+        &self,
+        call: Prepared,
+        plan: &Plan,
+        step: usize,
+        conditions: Conditions,
+    ) -> Result<()> {
+        let budget = step_budget(plan.scale);
+        let has_hung = plan.function_at(step).is_some_and(|function| conditions.hung >> function & 1 == 1);
+        let patience = if has_hung { IMPATIENT_TICKS } else { PATIENT_TICKS };
+        let stack_floor = (&raw const budget as usize).saturating_sub(STACK_BYTES);
+        with_state(|state| {
+            (state.runtime, state.base, state.code) = (call.runtime, call.base, call.code.clone());
+            (state.step, state.stack_floor, state.overtime) = (step, stack_floor, None);
+            state.ticks_left = i64::from(patience) + (budget / STEPS_A_TICK) as i64 - 1;
+            state.seen.read_outside = None;
+            state.reply.set_step(step);
+            state.streams.begin_call(plan.scale);
+            state.buffers.iter_mut().take(plan.buffers.len()).try_for_each(Guarded::arm)
+        })?;
+        // SAFETY: the runtime's state lives as long as the library, and no C runs just now.
+        let runtime = || unsafe { &mut *call.runtime };
+        let before = runtime();
+        (before.steps_left, before.stack_floor) = (budget as c_long, stack_floor);
+        before.event = Some(on_event);
+        (before.no_return, before.junk) = (0, c_int::from_ne_bytes([conditions.surroundings.fill; 4]));
+
+        let returned = in_c(|| call.call());
+
+        let after = runtime();
+        with_state(|state| {
+            if step + 1 == plan.steps.len() {
+                let mut buffers = state.buffers.iter_mut().take(plan.buffers.len());
+                if let Some(buffer) = buffers.position(|buffer| !buffer.slack_is_intact()) {
+                    state.stop(Cause::WroteOutside(buffer), [None; 2]);
+                } else if after.no_return != 0 {
+                    state.stop(Cause::NoReturn, [state.call_at(after.no_return); 2]);
+                }
+            }
+            state.seen.returned = returned;
+            state.seen.steps_taken = (budget as c_long).wrapping_sub(after.steps_left) as u64;
+            state.seen.read_input = state.streams.end_call(&mut state.seen.output);
+        });
+        Ok(())
+    }
+}
+
+impl State {
+    /// Sends the observation and starts a new one. Returns whether there was room.
+    pub fn send(&mut self) -> bool {
+        let sent = self.reply.push(&self.seen);
+        self.seen.changes.clear();
+        self.seen.overwritten = false;
+        self.reply.set_step(0);
+        sent
+    }
+
+    pub fn finish(&mut self, stage: Stage) -> ! {
+        self.reply.finish(stage);
+        leave(0)
+    }
+
+    fn stop(&mut self, cause: Cause, at: [Option<Address>; 2]) -> ! {
+        IN_C.store(false, SeqCst);
+        self.seen.stop = Some(Stop { cause, step: self.step, at });
+        self.seen.returned.clear();
+        self.seen.read_input = self.streams.end_call(&mut self.seen.output);
+        self.send();
+        self.finish(Stage::Finished)
+    }
+
+    fn offset(&self, address: usize) -> Option<Address> {
+        self.code.contains(&address).then(|| (address - self.base) as Address)
+    }
+
+    /// A return address belongs to the line after its call.
+    fn call_at(&self, return_address: usize) -> Option<Address> {
+        self.offset(return_address.wrapping_sub(1))
+    }
+
+    /// The submission's instruction that is running, or that called into libc.
+    fn culprit(&self, instruction: usize) -> Option<Address> {
+        self.offset(instruction).or_else(|| sandbox::callers().find_map(|caller| self.call_at(caller)))
+    }
+
+    fn tick(&mut self, instruction: usize) {
+        self.ticks_left -= 1;
+        if self.ticks_left == 0 && !self.runtime.is_null() {
+            // SAFETY: the library is loaded. This makes the step hook report every block.
+            unsafe { (&raw mut (*self.runtime).stack_floor).write_volatile(usize::MAX) };
+        } else if self.ticks_left <= -i64::from(OVERTIME_TICKS) {
+            self.stop_loop(instruction);
+        }
+    }
+
+    fn follow_loop(&mut self, frame: usize, block: usize) {
+        let overtime = self.overtime.get_or_insert(Overtime { steps: 0, frame, blocks: [block; 2] });
+        if frame > overtime.frame {
+            (overtime.frame, overtime.blocks) = (frame, [block; 2]);
+        } else if frame == overtime.frame {
+            overtime.blocks = [overtime.blocks[0].min(block), overtime.blocks[1].max(block)];
+        }
+        overtime.steps += 1;
+        if overtime.steps > OVERTIME_STEPS {
+            self.stop_loop(block);
+        }
+    }
+
+    fn stop_loop(&mut self, instruction: usize) -> ! {
+        let at = match &self.overtime {
+            Some(overtime) => overtime.blocks.map(|block| self.call_at(block)),
+            None => [self.culprit(instruction); 2],
+        };
+        self.stop(Cause::EndlessLoop, at)
+    }
+
+    /// `None` if the access was a read beside a buffer, which may go on.
+    fn memory_fault(&mut self, address: usize, stack_pointer: usize, instruction: usize) -> Option<Cause> {
+        let touched =
+            self.buffers.iter_mut().enumerate().find_map(|(n, buffer)| Some((n, buffer.touch(address)?)));
+        Some(match touched {
+            Some((_, true)) => {
+                self.seen.read_outside = self.seen.read_outside.or_else(|| self.culprit(instruction));
+                return None;
+            }
+            Some((buffer, false)) => Cause::WroteOutside(buffer),
+            None if stack_pointer < self.stack_floor => Cause::OutOfStack,
+            // A smashed return address also lands here, but then no instruction is to blame.
+            None if (1..4096).contains(&address) || address == 0 && self.culprit(instruction).is_some() => {
+                Cause::NullPointer
+            }
+            None => Cause::BadAddress,
+        })
+    }
+}
+
+fn on_trap(trap: Trap, instruction: usize) {
+    if !IN_C.swap(false, SeqCst) {
+        // Our own code was running: a fault means that the submission has damaged it.
+        return match trap {
+            Trap::Tick | Trap::FileTooLarge => (),
+            _ => crash(),
+        };
+    }
+    with_state(|state| {
+        let cause = match trap {
+            Trap::Tick => return state.tick(instruction),
+            Trap::Memory { address, stack_pointer } => {
+                match state.memory_fault(address, stack_pointer, instruction) {
+                    Some(cause) => cause,
+                    None => return,
+                }
+            }
+            Trap::Arithmetic => Cause::DivisionByZero,
+            Trap::Abort => Cause::Aborted,
+            Trap::FileTooLarge => Cause::EndlessOutput,
+            Trap::Exit(code) => Cause::Exited(code),
+            Trap::Other => Cause::Crashed,
+        };
+        state.stop(cause, [state.culprit(instruction); 2])
+    });
+    IN_C.store(true, SeqCst);
+}
+
+/// The kinds are `enum event` in `compile/runtime.c`.
+extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
+    IN_C.store(false, SeqCst);
+    with_state(|state| {
+        let cause = match kind {
+            0 if detail as usize >= state.stack_floor => {
+                return state.follow_loop(detail as usize, return_address);
+            }
+            0 => Cause::OutOfStack,
+            1 => Cause::Overflowed,
+            _ => Cause::Gap(detail as usize),
+        };
+        state.stop(cause, [state.call_at(return_address); 2])
+    });
+    IN_C.store(true, SeqCst);
+}
+
+fn in_c<T>(run: impl FnOnce() -> T) -> T {
+    IN_C.store(true, SeqCst);
+    let outcome = run();
+    IN_C.store(false, SeqCst);
+    outcome
+}
+
+fn with_state<T>(act: impl FnOnce(&mut State) -> T) -> T {
+    // SAFETY: every caller has cleared `IN_C` and runs no C inside `act`, so nothing else is
+    // using the state.
+    match unsafe { &mut *STATE.0.get() } {
+        Some(state) => act(state),
+        None => crash(),
+    }
+}
+
+/// Ends with the exit code that the runner reads as a crash.
+fn crash() -> ! {
+    leave(super::DAMAGED)
+}
+
+/// Ends the worker without running any of the submission's destructors.
+fn leave(code: c_int) -> ! {
+    // SAFETY: `_exit` touches no memory.
+    unsafe { libc::_exit(code) }
+}
