@@ -10,6 +10,8 @@ pub mod intake;
 
 pub mod source;
 
+pub mod mutation;
+
 pub mod worker;
 
 pub mod compile;

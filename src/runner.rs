@@ -1,6 +1,6 @@
 //! The parent's end of the worker protocol: trials go in, observations come out.
 
-use std::{os::unix::fs::FileExt, sync::Arc, time::Duration};
+use std::{fs::File, os::unix::fs::FileExt, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
 
@@ -10,7 +10,7 @@ use crate::{
     sandbox::{self, Exit, Launcher, Limits},
     worker::{
         self,
-        protocol::{Conditions, HEADER_BYTES, Reply, Stage},
+        protocol::{Conditions, HEADER_BYTES, Order, Reply, Stage},
     },
 };
 
@@ -31,6 +31,21 @@ impl std::fmt::Display for OverLimit {
 }
 
 impl std::error::Error for OverLimit {}
+
+/// Trials in the form that a worker reads. A whole class can share one.
+pub struct Packed(File);
+
+impl Packed {
+    pub fn new(trials: &[(&Trial, Conditions)]) -> Result<Self> {
+        let mut bytes = Vec::new();
+        for (trial, conditions) in trials {
+            postcard::to_io(&(conditions, &trial.plan), &mut bytes)?;
+        }
+        // An empty file cannot be mapped.
+        bytes.push(0);
+        Ok(Self(sandbox::sealed_file(&bytes)?))
+    }
+}
 
 pub struct Runner<'a> {
     launcher: &'a Launcher,
@@ -55,6 +70,11 @@ impl<'a> Runner<'a> {
 
     /// Runs trials in one fresh worker. Observes at least the first, and none after one that stops.
     pub fn run(&mut self, trials: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
+        self.run_packed(trials, &Packed::new(trials)?)
+    }
+
+    /// Like [`Runner::run`], for trials that have been packed already.
+    pub fn run_packed(&mut self, trials: &[(&Trial, Conditions)], packed: &Packed) -> Result<Vec<Observation>> {
         let Some((first, _)) = trials.first() else { return Ok(Vec::new()) };
         let library = self.library(first)?;
         if library.image.data.len() as u64 > MEMORY_BYTES / 2 {
@@ -70,8 +90,10 @@ impl<'a> Runner<'a> {
             cpu: self.cpu_left,
             cpu_without_progress: CPU_WITHOUT_PROGRESS,
         };
-        let (ended, file) =
-            self.launcher.run_worker(&self.request(library, trials)?, &library.file, limits)?;
+        let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
+        let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
+        let order = Order { image: library.image.clone(), count: trials.len(), absent, hung: self.hung };
+        let (ended, file) = self.launcher.run_worker(&postcard::to_stdvec(&order)?, &packed.0, &library.file, limits)?;
         self.cpu_left = self.cpu_left.saturating_sub(ended.cpu);
         if ended.exit == Exit::OutOfCpu || self.cpu_left.is_zero() {
             bail!(OverLimit("it used more than 20 seconds of processor time in all"));
@@ -92,19 +114,6 @@ impl<'a> Runner<'a> {
 
     pub fn run_alone(&mut self, trial: (&Trial, Conditions)) -> Result<Observation> {
         self.run(&[trial])?.pop().context("a worker observed nothing")
-    }
-
-    fn request(&self, library: &Library, trials: &[(&Trial, Conditions)]) -> Result<std::fs::File> {
-        let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
-        let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
-        let mut request = std::io::BufWriter::with_capacity(64 << 10, sandbox::memory_file(&[])?);
-        postcard::to_io(&library.image, &mut request)?;
-        for (trial, conditions) in trials {
-            let conditions =
-                Conditions { skipped: conditions.skipped | absent, hung: self.hung, ..*conditions };
-            postcard::to_io(&(conditions, &trial.plan), &mut request)?;
-        }
-        request.into_inner().context("cannot hand the scenarios to a worker")
     }
 }
 

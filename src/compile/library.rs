@@ -42,7 +42,7 @@ pub struct Gap {
 impl Library {
     pub(super) fn new(elf: Vec<u8>, unavailable: Vec<Option<Unavailable>>, gaps: Vec<Gap>) -> Result<Self> {
         let image = image(&parse(&elf)?);
-        Ok(Self { file: sandbox::memory_file(&elf)?, elf, image, unavailable, gaps })
+        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, image, unavailable, gaps })
     }
 
     /// Whether it has a global or `static` variable, through which one call can affect the next.

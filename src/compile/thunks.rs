@@ -1,7 +1,8 @@
-//! One way to call anything: a small C function of one shape for each required function.
+//! One way to call anything: a few lines of C for each required function, behind one entry point.
 //!
 //! Thunks are appended to the student's text, so they reach `static` functions, pass structs as
-//! the platform does, and have the compiler check each prototype.
+//! the platform does, and have the compiler check each prototype. They are the cases of one
+//! `switch`, because the compiler spends half a millisecond on even the smallest function.
 
 use std::ops::Range;
 
@@ -11,12 +12,22 @@ use crate::{
     source::{Function, Source},
 };
 
-/// Compilers differ on whether these are errors. In a thunk they must be.
-pub const PRELUDE: &str = "
-#pragma GCC diagnostic error \"-Wint-conversion\"
-#pragma GCC diagnostic error \"-Wincompatible-pointer-types\"
-extern __attribute__((visibility(\"hidden\"))) void *__roadtest_thunk_frame;
-";
+/// Compilers differ on whether these two are errors. In a thunk they must be.
+const OPENING: &str = r#"
+#pragma GCC diagnostic error "-Wint-conversion"
+#pragma GCC diagnostic error "-Wincompatible-pointer-types"
+extern __attribute__((visibility("hidden"))) void *__roadtest_thunk_frame;
+__attribute__((__no_sanitize_coverage__))
+void roadtest_call(unsigned long __roadtest_function, void **__roadtest_in, void **__roadtest_out) {
+__roadtest_thunk_frame = __builtin_frame_address(0);
+switch (__roadtest_function) {
+"#;
+
+/// `functions` come with their positions in the interface.
+pub fn entry_point<'a>(functions: impl Iterator<Item = (usize, &'a Signature)>, source: &Source) -> String {
+    let cases: String = functions.map(|(index, signature)| thunk(index, signature, source)).collect();
+    format!("{OPENING}{cases}}} }}\n")
+}
 
 /// What a C compiler lets through although the call could not work.
 pub fn is_mismatched(signature: &Signature, source: &Source, function: &Function) -> bool {
@@ -30,7 +41,7 @@ pub fn is_mismatched(signature: &Signature, source: &Source, function: &Function
     found.len() != signature.parameters.len() || declared(Type::Char, "int") && declared(Type::Int, "char")
 }
 
-pub fn thunk(index: usize, signature: &Signature, source: &Source) -> String {
+fn thunk(index: usize, signature: &Signature, source: &Source) -> String {
     let found =
         source.function(&signature.name).map(|function| source.parameters(function)).unwrap_or_default();
     let arguments = signature.parameters.iter().enumerate().map(|(n, parameter)| {
@@ -45,16 +56,12 @@ pub fn thunk(index: usize, signature: &Signature, source: &Source) -> String {
         Type::Void => format!("__roadtest_thunk_frame = 0; {call};"),
         returns => format!(
             "_Static_assert((__builtin_classify_type({call}) == 8) == {is_real}, \"\"); static {result}; \
-             __roadtest_thunk_frame = __builtin_frame_address(0); __roadtest_result = {call}; \
-             __roadtest_out[0] = &__roadtest_result; __roadtest_out[1] = (void *)sizeof __roadtest_result;",
+             __roadtest_result = {call}; __roadtest_out[0] = &__roadtest_result; __roadtest_out[1] = (void *)sizeof __roadtest_result;",
             is_real = u8::from(*returns == Type::Double),
             result = returns.declare("__roadtest_result"),
         ),
     };
-    format!(
-        "#line 1 \"{THUNK_FILE}-{index}\"\n\
-         void roadtest_call_{index}(void **__roadtest_in, void **__roadtest_out) {{ {layouts}{body} }}\n"
-    )
+    format!("#line 1 \"{THUNK_FILE}-{index}\"\ncase {index}: {{ {layouts}{body} break; }}\n")
 }
 
 /// Turns an argument's address into the argument.

@@ -153,12 +153,10 @@ impl<'a> Unit<'a> {
         let (prelude, text) = self.source().prepare(constants, instrumented);
         let functions =
             self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());
-        let thunks: String =
-            functions.map(|(n, signature)| thunks::thunk(n, signature, self.source())).collect();
+        let thunks = thunks::entry_point(functions, self.source());
         // The `;` makes an unfinished last line an error there, and not in a thunk.
         format!(
-            "void __roadtest_gap(long);\n{prelude}#line 1 \"{STUDENT_FILE}\"\n{text}\n;\n{}{thunks}",
-            thunks::PRELUDE
+            "void __roadtest_gap(long);\n{prelude}#line 1 \"{STUDENT_FILE}\"\n{text}\n;\n{thunks}"
         )
     }
 

@@ -11,7 +11,7 @@ pub const SOURCE: &str = "unit.c";
 pub const ASSEMBLY: &str = "unit.s";
 pub const OBJECT: &str = "unit.o";
 const LIBRARY: &str = "unit.so";
-const EXPORTS: &str = "{ global: roadtest_attach; roadtest_call_*; local: *; };";
+const EXPORTS: &str = "{ global: roadtest_attach; roadtest_call; local: *; };";
 
 /// A file of 3,000 lines needs under a second and 100 MB.
 const LIMITS: Limits = Limits {

@@ -1,6 +1,6 @@
 //! Holds an observation against a trial's checks. Every verdict comes from here.
 
-use crate::model::{Cause, Check, Observation, Output, Stop, Trial, Value};
+use crate::model::{Cause, Change, Check, Observation, Output, Stop, Trial, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Flaw<'a> {
@@ -43,9 +43,10 @@ fn holds(check: &Check, trial: &Trial, seen: &Observation) -> bool {
         Check::Returns { of, value, within } => {
             of.decode(&seen.returned, &trial.size).is_some_and(|actual| is_close(value, &actual, *within))
         }
-        Check::Holds { buffer, bytes, tolerance } => {
-            let actual = seen.after(&trial.plan, *buffer);
-            actual == *bytes || tolerance.is_some_and(|tolerates| tolerates(bytes, &actual))
+        Check::Holds { buffer, change, .. } if seen.change(*buffer) == change.as_ref() => true,
+        Check::Holds { buffer, change, tolerance } => {
+            let expected = Change::applied(change.as_ref(), trial.plan.before(*buffer));
+            tolerance.is_some_and(|tolerates| tolerates(&expected, &seen.after(&trial.plan, *buffer)))
         }
         Check::Prints(text) => {
             whole(&seen.output).is_some_and(|printed| *text == printed || lines(text).eq(lines(&printed)))

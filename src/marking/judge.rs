@@ -6,13 +6,13 @@ use anyhow::Result;
 
 use super::{
     compare::{flaw, stopped_in_set_up},
-    suite::{Group, Suite},
+    suite::{Group, Suite, Trials},
 };
 use crate::{
     assignments::Reference,
     compile::Unavailable,
     model::{Address, Check, Marks, Observation, Size, Trial},
-    runner::Runner,
+    runner::{Packed, Runner},
     worker::protocol::Conditions,
 };
 
@@ -73,7 +73,7 @@ struct Run {
 
 struct Judge<'a, 'r> {
     suite: &'a Suite,
-    trials: &'a [Vec<Trial>],
+    trials: &'a Trials,
     runner: &'a mut Runner<'r>,
     progress: Vec<Progress>,
     judgement: Judgement,
@@ -138,7 +138,7 @@ impl Judge<'_, '_> {
             (progress.next..).map_while(|nth| group.run(nth)).map(move |(scenario, surroundings)| Run {
                 group: index,
                 scenario,
-                conditions: Conditions { skipped: progress.skipped, surroundings, hung: 0 },
+                conditions: Conditions { skipped: progress.skipped, surroundings },
             })
         });
         runs.take(limit).collect()
@@ -148,8 +148,16 @@ impl Judge<'_, '_> {
     fn run(&mut self, batch: &[Run]) -> Result<bool> {
         let trials = self.trials;
         let requests: Vec<_> =
-            batch.iter().map(|run| (&trials[run.group][run.scenario], run.conditions)).collect();
-        let observations = self.runner.run(&requests)?;
+            batch.iter().map(|run| (&trials.groups[run.group][run.scenario], run.conditions)).collect();
+        let is_everything = self.progress.iter().all(|progress| progress.next == 0 && progress.skipped == 0)
+            && (0..self.suite.entries.len()).all(|entry| self.judgement.holds(entry));
+        if is_everything && trials.all.get().is_none() {
+            let _ = trials.all.set(Packed::new(&requests)?);
+        }
+        let observations = match trials.all.get().filter(|_| is_everything) {
+            Some(packed) => self.runner.run_packed(&requests, packed)?,
+            None => self.runner.run(&requests)?,
+        };
         let unbroken = observations.last().is_some_and(|last| last.stop.is_none());
         for (position, (seen, (run, request))) in
             observations.into_iter().zip(batch.iter().zip(requests)).enumerate()
@@ -208,7 +216,7 @@ impl Judge<'_, '_> {
                 .suite
                 .groups
                 .iter()
-                .zip(self.trials)
+                .zip(&self.trials.groups)
                 .filter(|(other, _)| self.suite.entries[other.entry].focus.function == function);
             let mut checks = own.filter_map(|(_, trials)| trials.first()).flat_map(|trial| &trial.checks);
             habits.prints =

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 use anyhow::Result;
@@ -16,6 +16,7 @@ use crate::{
     model::{Scenario, Size, Trial},
     results::{RuleScheme, TaskScheme},
     rubric::{Rubric, Rule},
+    runner::Packed,
     worker::protocol::Surroundings,
 };
 
@@ -31,11 +32,16 @@ pub struct Suite {
     pub(super) entries: Vec<Entry>,
     /// Visible before hidden, and then by size, so that one library serves a long run of them.
     pub(super) groups: Vec<Group>,
-    trials: Mutex<HashMap<String, Trials>>,
+    trials: Mutex<HashMap<String, Arc<Trials>>>,
 }
 
-/// For each group, a trial for each scenario.
-pub(super) type Trials = Arc<Vec<Vec<Trial>>>;
+/// The scenarios as one reference puts them.
+pub(super) struct Trials {
+    /// For each group, a trial for each scenario.
+    pub groups: Vec<Vec<Trial>>,
+    /// Every run of every group, which is the first batch of nearly every submission.
+    pub all: OnceLock<Packed>,
+}
 
 /// One rule in one task. A repeated rule has a second entry.
 pub(super) struct Entry {
@@ -173,14 +179,15 @@ impl Suite {
         self.entries.iter().enumerate().filter(move |(_, entry)| entry.task == task)
     }
 
-    pub(super) fn trials(&self, reference: &dyn Reference) -> Result<Trials> {
+    pub(super) fn trials(&self, reference: &dyn Reference) -> Result<Arc<Trials>> {
         let cache = || self.trials.lock().unwrap_or_else(PoisonError::into_inner);
         let key = reference.key();
         if let Some(trials) = key.as_ref().and_then(|key| cache().get(key).cloned()) {
             return Ok(trials);
         }
         let of_group = |group: &Group| reference.trials(&self.entries[group.entry].focus, &group.scenarios);
-        let trials: Trials = Arc::new(self.groups.iter().map(of_group).collect::<Result<_>>()?);
+        let groups = self.groups.iter().map(of_group).collect::<Result<_>>()?;
+let trials = Arc::new(Trials { groups, all: OnceLock::new() });
         let mut cache = cache();
         if let Some(key) = key.filter(|_| cache.len() < MAX_CACHED_REFERENCES) {
             cache.insert(key, trials.clone());

@@ -74,14 +74,36 @@ pub enum Cause {
 }
 
 impl Observation {
-    /// What `buffer` holds after the call. A change that does not fit it is left out.
+    pub fn change(&self, buffer: usize) -> Option<&Change> {
+        self.changes.iter().find(|change| change.buffer == buffer)
+    }
+
+    /// What `buffer` holds after the call.
     pub fn after(&self, plan: &Plan, buffer: usize) -> Vec<u8> {
-        let mut bytes = plan.before(buffer).to_vec();
-        for change in self.changes.iter().filter(|change| change.buffer == buffer) {
-            let rest = bytes.get_mut(change.offset..);
-            if let Some(place) = rest.and_then(|rest| rest.get_mut(..change.bytes.len())) {
-                place.copy_from_slice(&change.bytes);
-            }
+        Change::applied(self.change(buffer), plan.before(buffer))
+    }
+}
+
+impl Change {
+    /// The stretch from the first to the last block of bytes that differs.
+    pub fn between(buffer: usize, before: &[u8], after: &[u8]) -> Option<Self> {
+        const BLOCK: usize = 32;
+        if before == after {
+            return None;
+        }
+        let blocks = || before.chunks(BLOCK).zip(after.chunks(BLOCK));
+        let offset = blocks().position(|(old, new)| old != new)? * BLOCK;
+        let end = (blocks().rposition(|(old, new)| old != new)? + 1) * BLOCK;
+        Some(Self { buffer, offset, bytes: after[offset..end.min(after.len())].to_vec() })
+    }
+
+    /// A change that does not fit the buffer is left out.
+    pub fn applied(change: Option<&Self>, before: &[u8]) -> Vec<u8> {
+        let mut bytes = before.to_vec();
+        if let Some(change) = change
+            && let Some(place) = bytes.get_mut(change.offset..).and_then(|rest| rest.get_mut(..change.bytes.len()))
+        {
+            place.copy_from_slice(&change.bytes);
         }
         bytes
     }

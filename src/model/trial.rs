@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Size, Type, Value};
+use super::{Change, Size, Type, Value};
 
 pub struct Trial {
     pub size: Size,
@@ -56,9 +56,8 @@ pub enum Check {
         value: Value,
         within: f64,
     },
-    Holds {
-        buffer: usize,
-        bytes: Vec<u8>,
+    /// Made by [`Plan::must_leave`]. Only the change is held, so that a pass is quick to confirm.
+    Holds { buffer: usize, change: Option<Change>,
         tolerance: Option<Tolerance>,
     },
     /// Prints these lines, whatever blanks surround each and whatever empty lines there are.
@@ -70,6 +69,10 @@ pub enum Check {
 }
 
 impl Plan {
+    pub fn must_leave(&self, buffer: usize, bytes: &[u8], tolerance: Option<Tolerance>) -> Check {
+        Check::Holds { buffer, change: Change::between(buffer, self.before(buffer), bytes), tolerance }
+    }
+
     /// The function that step `index` calls.
     pub fn function_at(&self, index: usize) -> Option<usize> {
         match self.steps.get(index)? {

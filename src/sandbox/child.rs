@@ -22,7 +22,14 @@ use super::{
 };
 
 /// The worker's entry point. It returns only if it fails before [`Cell::lock`].
-pub type WorkerMain = fn(cell: &mut Cell, reply: File, request: File, library: File) -> Result<Infallible>;
+pub type WorkerMain = fn(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible>;
+
+pub struct WorkerFiles {
+    pub reply: File,
+    pub order: File,
+    pub trials: File,
+    pub library: File,
+}
 
 /// The place where a worker runs, before the door is locked.
 pub struct Cell {
@@ -53,7 +60,7 @@ impl Cell {
         let mut file = || files.next().context("a job lacks a file");
         match self.job.kind {
             Kind::Tool => self.become_tool(&file()?, &file()?),
-            Kind::Worker => worker(self, file()?, file()?, file()?),
+            Kind::Worker => worker(self, WorkerFiles { reply: file()?, order: file()?, trials: file()?, library: file()? }),
         }
     }
 

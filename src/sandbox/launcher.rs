@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{Read, Seek, Write},
+    io::{Read, Seek},
     os::{
         fd::{AsFd, BorrowedFd, OwnedFd},
         unix::process::CommandExt,
@@ -12,11 +12,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use rustix::{fs::MemfdFlags, net};
+use rustix::net;
 use tempfile::TempDir;
 
 use super::{
-    Ended, LAUNCHER_ARGUMENT, Limits, Stalled, Tool, signals,
+    Ended, LAUNCHER_ARGUMENT, Limits, Stalled, Tool, memory_file, sealed_file, signals,
     wire::{self, Job, Kind, Reply},
 };
 
@@ -63,7 +63,7 @@ impl Launcher {
 
     /// Runs a tool and returns what it wrote to standard error. Only our own input is `trusted`.
     pub fn run_tool(&self, tool: &Tool, limits: Limits, trusted: bool) -> Result<(Ended, String)> {
-        let input = memory_file(&postcard::to_stdvec(tool)?)?;
+        let input = sealed_file(&postcard::to_stdvec(tool)?)?;
         let job = Job { kind: Kind::Tool, limits, confined: self.confined && !trusted };
         let (ended, mut output) = self.run(job, &[input.as_fd()])?;
         let mut messages = Vec::new();
@@ -73,15 +73,15 @@ impl Launcher {
     }
 
     /// Runs a fresh worker and returns the file that it filled.
-    pub fn run_worker(&self, request: &File, library: &File, limits: Limits) -> Result<(Ended, File)> {
+    pub fn run_worker(&self, order: &[u8], trials: &File, library: &File, limits: Limits) -> Result<(Ended, File)> {
         let job = Job { kind: Kind::Worker, limits, confined: self.confined };
-        self.run(job, &[request.as_fd(), library.as_fd()])
+        self.run(job, &[sealed_file(order)?.as_fd(), trials.as_fd(), library.as_fd()])
     }
 
     fn run(&self, job: Job, inputs: &[BorrowedFd]) -> Result<(Ended, File)> {
         const GONE: &str = "a helper process was stopped from outside";
         for _attempt in 0..2 {
-            let output = memory_file(&[])?;
+            let output = memory_file()?;
             wire::send(self.socket.as_fd(), &job, &[&[output.as_fd()], inputs].concat()).context(GONE)?;
             match wire::receive(self.socket.as_fd()).context(GONE)?.context(GONE)?.0 {
                 Reply::Ended(ended) => return Ok((ended, output)),
@@ -99,12 +99,4 @@ impl Drop for Launcher {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
-}
-
-/// A file that has no name, so that no other child can reach it.
-pub fn memory_file(contents: &[u8]) -> Result<File> {
-    let descriptor = rustix::fs::memfd_create("roadtest", MemfdFlags::CLOEXEC);
-    let mut file = File::from(descriptor.context("cannot make a file in memory")?);
-    file.write_all(contents).context("cannot fill a file in memory")?;
-    Ok(file)
 }

@@ -1,17 +1,33 @@
 //! Mapped memory: files shared with the grader, and buffers with tripwires on both sides.
 #![allow(unsafe_code)]
 
-use std::{fs::File, io, ops::Range, ptr, slice};
+use std::{fs::File, io::{self, Write}, ops::Range, ptr, slice};
 
+use anyhow::{Context, Result};
 use rustix::{
+    fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create},
     mm::{self, Advice, MapFlags, MprotectFlags, ProtFlags},
     param::page_size,
 };
 
+/// A file that has no name, so that no other child can reach it.
+pub fn memory_file() -> Result<File> {
+    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+    Ok(memfd_create("roadtest", flags).context("cannot make a file in memory")?.into())
+}
+
+/// A [`memory_file`] that nobody can change, so that it can be handed to one worker after another.
+pub fn sealed_file(contents: &[u8]) -> Result<File> {
+    let mut file = memory_file()?;
+    file.write_all(contents).context("cannot fill a file in memory")?;
+    fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+    Ok(file)
+}
+
 /// Maps a file for the rest of this process's life, after which it needs no descriptor.
 pub fn map_to_read(file: &File) -> io::Result<&'static [u8]> {
     let length = file.metadata()?.len() as usize;
-    let start = map(file, length, ProtFlags::READ, MapFlags::SHARED)?;
+    let start = map(file, length, ProtFlags::READ, MapFlags::PRIVATE)?;
     // SAFETY: the mapping is never removed, and the grader does not write once it has sent it.
     Ok(unsafe { slice::from_raw_parts(start, length) })
 }
@@ -131,11 +147,13 @@ impl Guarded {
     }
 
     fn slack(&mut self) -> &mut [u8] {
+        // What lies further off is seen when the buffer is against the other margin.
+        let reach = (2 * self.buffer.len()).max(128);
         let flush_with_start = self.buffer.start == self.pages.start;
         self.view(if flush_with_start {
-            self.buffer.end..self.pages.end
+            self.buffer.end..self.pages.end.min(self.buffer.end + reach)
         } else {
-            self.pages.start..self.buffer.start
+            self.pages.start.max(self.buffer.start - reach)..self.buffer.start
         })
     }
 

@@ -22,10 +22,10 @@ use std::{path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-pub use child::{Cell, WorkerMain};
+pub use child::{Cell, WorkerFiles, WorkerMain};
 pub use confine::{Protection, protections};
-pub use launcher::{Launcher, memory_file};
-pub use memory::{Guarded, forget_pages, map_to_read, map_to_write};
+pub use launcher::Launcher;
+pub use memory::{Guarded, forget_pages, map_to_read, map_to_write, memory_file, sealed_file};
 pub use server::serve;
 pub use signals::{TICK, Trap, callers, catch_traps, uninterrupted};
 

@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{Ended, Limits};
 
 const MAX_MESSAGE: usize = 2048;
-const MAX_FILES: usize = 3;
+const MAX_FILES: usize = 4;
 
-/// Comes with the files: output, input and, for a worker, the library.
+/// Comes with the files: the output first, and then the inputs.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Job {
     pub kind: Kind,

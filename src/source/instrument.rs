@@ -16,6 +16,15 @@ void *__roadtest_inside(const volatile void *, const volatile void *, unsigned l
 #define __roadtest_checked(a, e) (*(__typeof__(e) *)__roadtest_inside(&(e), a, __roadtest_size(a)))
 ";
 
+/// With this, gcc checks a function but makes no code for it. clang forbids it on `main`.
+const UNUSED: &str = "\
+#ifdef __clang__
+#define __roadtest_unused
+#else
+#define __roadtest_unused extern __inline__
+#endif
+";
+
 const FELL_OFF: &str = "__roadtest_fell_off(__builtin_frame_address(1))";
 
 pub fn apply(source: &Source, edits: &mut Edits) {
@@ -35,6 +44,15 @@ pub fn apply(source: &Source, edits: &mut Edits) {
             }
         }
     }
+}
+
+/// Saves a tenth of the compile when nothing calls `main`. Returns what must precede the text.
+pub fn skip_main(source: &Source, edits: &mut Edits) -> &'static str {
+    let mentions = (0..source.tokens().len()).filter(|index| source.at(*index) == "main").count();
+    let main = source.function("main").filter(|main| mentions == 1 && main.tokens.start + 1 == main.name);
+    let Some(main) = main else { return "" };
+    edits.insert(source.span(&main.tokens).start, "__roadtest_unused ");
+    UNUSED
 }
 
 fn mark_ends(source: &Source, function: &Function, edits: &mut Edits) {

@@ -19,7 +19,7 @@ pub use constants::Constants;
 pub use edits::Edits;
 pub use outline::{Function, Source};
 pub use salvage::{Removed, Salvage};
-pub use tokens::{Kind, Token};
+pub use tokens::{Kind, Token, is_statement_word, is_type_word};
 
 /// Text in whatever encoding it was saved, with `\n` line ends.
 pub fn decode(bytes: &[u8]) -> String {
@@ -38,6 +38,7 @@ impl Source {
         prelude += &portable::apply(self, &mut edits);
         if instrumented {
             prelude += instrument::PRELUDE;
+            prelude += instrument::skip_main(self, &mut edits);
             instrument::apply(self, &mut edits);
         }
         (prelude, edits.apply(self.text()))

@@ -123,7 +123,7 @@ impl Source {
         parameters
     }
 
-    pub(super) fn next_outside_brackets(&self, within: Range<usize>, wanted: &[&str]) -> Option<usize> {
+    pub fn next_outside_brackets(&self, within: Range<usize>, wanted: &[&str]) -> Option<usize> {
         let mut index = within.start;
         while index < within.end {
             if wanted.contains(&self.at(index)) {

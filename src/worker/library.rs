@@ -2,7 +2,6 @@
 #![allow(unsafe_code)]
 
 use std::{
-    collections::BTreeMap,
     ffi::{c_int, c_long},
     ops::Range,
     ptr, slice,
@@ -30,8 +29,8 @@ pub struct Runtime {
     base: usize,
 }
 
-/// The one shape through which every function is called. It returns the result's address and size.
-type Thunk = unsafe extern "C" fn(arguments: *const usize, result: *mut Returned);
+/// The one entry point through which every function is called.
+type Thunk = unsafe extern "C" fn(function: usize, arguments: *const usize, result: *mut Returned);
 
 #[repr(C)]
 struct Returned {
@@ -40,10 +39,11 @@ struct Returned {
 }
 
 pub struct Library {
-    loaded: Loaded,
+    _loaded: Loaded,
     runtime: *mut Runtime,
     code: Range<usize>,
-    thunks: BTreeMap<usize, Thunk>,
+    thunk: Thunk,
+    base: usize,
     fresh_data: (usize, Vec<u8>),
     zero_pages: Range<usize>,
 }
@@ -51,6 +51,7 @@ pub struct Library {
 /// A call that is ready to be made.
 pub struct Prepared<'a> {
     thunk: Thunk,
+    function: usize,
     arguments: &'a [usize],
     pub runtime: *mut Runtime,
     pub base: usize,
@@ -79,23 +80,18 @@ pub fn is_provided(symbol: &str) -> Result<bool> {
 impl Library {
     pub fn load(path: &str, image: &Image) -> Result<Self> {
         // SAFETY: not safe at all, which is why this process is confined and its replies are not
-        // trusted. `roadtest_attach` is ours, and `image` was read from this same library.
+        // trusted. Both symbols are ours, and `image` was read from this same library.
         unsafe {
             let loaded = Loaded::open(Some(path), RTLD_NOW)?;
             let runtime = loaded.get::<unsafe extern "C" fn() -> *mut Runtime>("roadtest_attach")?();
-            let base = (*runtime).base;
+            let (thunk, base) = (*loaded.get::<Thunk>("roadtest_call")?, (*runtime).base);
             let page = rustix::param::page_size();
             let (start, end) = (base + image.data.start, base + image.data.end);
             let zero = (base + image.zero_from).next_multiple_of(page)..end.next_multiple_of(page);
             let zero_pages = if zero.len() > COPY_LIMIT { zero } else { end..end };
             let fresh = slice::from_raw_parts(start as *const u8, zero_pages.start - start).to_vec();
             let code = base + image.code.start..base + image.code.end;
-            Ok(Self {
-                loaded,
-                runtime,
-                code,
-                thunks: BTreeMap::new(),
-                fresh_data: (start, fresh),
+            Ok(Self { _loaded: loaded, runtime, code, thunk, base, fresh_data: (start, fresh),
                 zero_pages,
             })
         }
@@ -118,18 +114,8 @@ impl Library {
     }
 
     /// `arguments` are the buffers' addresses, and the addresses of values passed by value.
-    pub fn prepare<'a>(&mut self, function: usize, arguments: &'a [usize]) -> Result<Prepared<'a>> {
-        let thunk = match self.thunks.get(&function) {
-            Some(thunk) => *thunk,
-            None => {
-                // SAFETY: `compile::thunks` gives every symbol of this name the shape of `Thunk`.
-                let thunk = *unsafe { self.loaded.get::<Thunk>(format!("roadtest_call_{function}")) }?;
-                *self.thunks.entry(function).or_insert(thunk)
-            }
-        };
-        // SAFETY: the library is still loaded.
-        let base = unsafe { (*self.runtime).base };
-        Ok(Prepared { thunk, arguments, runtime: self.runtime, base, code: self.code.clone() })
+    pub fn prepare<'a>(&self, function: usize, arguments: &'a [usize]) -> Prepared<'a> {
+        Prepared { thunk: self.thunk, function, arguments, runtime: self.runtime, base: self.base, code: self.code.clone() }
     }
 }
 
@@ -140,7 +126,7 @@ impl Prepared<'_> {
         // SAFETY: the thunk's prototype was checked by the compiler against the signature that the
         // arguments were built for, and it points `result` at a static of its own.
         unsafe {
-            (self.thunk)(self.arguments.as_ptr(), &mut result);
+            (self.thunk)(self.function, self.arguments.as_ptr(), &mut result);
             slice::from_raw_parts(result.bytes, result.length).to_vec()
         }
     }

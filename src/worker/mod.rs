@@ -7,7 +7,6 @@ mod watch;
 
 use std::{
     convert::Infallible,
-    fs::File,
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
@@ -15,13 +14,13 @@ use anyhow::Result;
 
 use self::{
     library::Library,
-    protocol::{Conditions, Image, REPLY_BYTES, ReplyWriter, Stage},
+    protocol::{Conditions, Order, REPLY_BYTES, ReplyWriter, Stage},
     streams::Streams,
     watch::Watch,
 };
 use crate::{
     model::{Argument, Change, Plan, Step},
-    sandbox::{self, Cell, Guarded},
+    sandbox::{self, Cell, Guarded, WorkerFiles},
 };
 
 pub use library::{is_provided, load_system_libraries};
@@ -31,26 +30,27 @@ pub use watch::step_budget;
 /// The exit code of a worker whose own code faulted after a call had scribbled on its memory.
 pub const DAMAGED: i32 = 125;
 
-/// Runs the trials of `request` in order, until one stops or the reply is full.
-pub fn run(cell: &mut Cell, reply: File, request: File, library: File) -> Result<Infallible> {
-    let (image, trials) = postcard::take_from_bytes::<Image>(sandbox::map_to_read(&request)?)?;
-    let reply = ReplyWriter::new(sandbox::map_to_write(&reply, REPLY_BYTES)?);
+/// Runs the trials in order, until one stops or the reply is full.
+pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
+    let order: Order = postcard::from_bytes(sandbox::map_to_read(&files.order)?)?;
+    let trials = sandbox::map_to_read(&files.trials)?;
+    let reply = ReplyWriter::new(sandbox::map_to_write(&files.reply, REPLY_BYTES)?);
     let watch = Watch::start(reply, Streams::capture()?)?;
     // Constructors run at load, so confinement comes first.
-    let path = cell.lock(&library)?;
-    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &image, trials)));
+    let path = cell.lock(&files.library)?;
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &order, trials)));
     watch.with(|state| {
         state.finish(if matches!(outcome, Ok(Ok(()))) { Stage::Finished } else { Stage::Failed })
     })
 }
 
-fn run_all(watch: &Watch, path: &str, image: &Image, mut trials: &[u8]) -> Result<()> {
-    let mut library = watch.during_load(|| Library::load(path, image))?;
-    while !trials.is_empty() {
+fn run_all(watch: &Watch, path: &str, order: &Order, mut trials: &[u8]) -> Result<()> {
+    let mut library = watch.during_load(|| Library::load(path, &order.image))?;
+    for _trial in 0..order.count {
         let (conditions, plan);
         ((conditions, plan), trials) = postcard::take_from_bytes::<(Conditions, Plan)>(trials)?;
         library.reset(&plan.constants)?;
-        run_trial(watch, &mut library, &plan, conditions)?;
+        run_trial(watch, &library, &plan, conditions, order)?;
         if !watch.with(|state| state.send()) {
             break;
         }
@@ -58,7 +58,7 @@ fn run_all(watch: &Watch, path: &str, image: &Image, mut trials: &[u8]) -> Resul
     Ok(())
 }
 
-fn run_trial(watch: &Watch, library: &mut Library, plan: &Plan, conditions: Conditions) -> Result<()> {
+fn run_trial(watch: &Watch, library: &Library, plan: &Plan, conditions: Conditions, order: &Order) -> Result<()> {
     watch.with(|state| place_buffers(&mut state.buffers, plan, conditions))?;
     for (index, step) in plan.steps.iter().enumerate() {
         let observed = index + 1 == plan.steps.len();
@@ -68,7 +68,7 @@ fn run_trial(watch: &Watch, library: &mut Library, plan: &Plan, conditions: Cond
                 state.seen.overwritten |= contents != bytes.as_slice();
                 contents.copy_from_slice(bytes);
             }),
-            Step::Call { function, .. } if !observed && conditions.skipped >> function & 1 == 1 => {}
+            Step::Call { function, .. } if !observed && (conditions.skipped | order.absent) >> function & 1 == 1 => {}
             Step::Call { function, arguments } => {
                 let addresses = watch.with(|state| {
                     let address = |argument: &Argument| match argument {
@@ -77,14 +77,14 @@ fn run_trial(watch: &Watch, library: &mut Library, plan: &Plan, conditions: Cond
                     };
                     arguments.iter().map(address).collect::<Vec<_>>()
                 });
-                let call = library.prepare(*function, &addresses)?;
-                watch.during_call(call, plan, index, conditions)?;
+                let call = library.prepare(*function, &addresses);
+                watch.during_call(call, plan, index, conditions.surroundings, order.hung >> function & 1 == 1)?;
             }
         }
     }
     watch.with(|state| {
         for (buffer, guarded) in state.buffers.iter_mut().enumerate().take(plan.buffers.len()) {
-            state.seen.changes.extend(change(buffer, plan.before(buffer), guarded.contents()));
+            state.seen.changes.extend(Change::between(buffer, plan.before(buffer), guarded.contents()));
         }
     });
     Ok(())
@@ -99,16 +99,4 @@ fn place_buffers(buffers: &mut Vec<Guarded>, plan: &Plan, conditions: Conditions
         buffers[index].place(contents, conditions.surroundings.fill, conditions.surroundings.guard_end);
     }
     Ok(())
-}
-
-/// The stretch from the first to the last block of bytes that differs.
-fn change(buffer: usize, before: &[u8], after: &[u8]) -> Option<Change> {
-    const BLOCK: usize = 32;
-    if before == after {
-        return None;
-    }
-    let blocks = || before.chunks(BLOCK).zip(after.chunks(BLOCK));
-    let offset = blocks().position(|(old, new)| old != new)? * BLOCK;
-    let end = (blocks().rposition(|(old, new)| old != new)? + 1) * BLOCK;
-    Some(Change { buffer, offset, bytes: after[offset..end.min(after.len())].to_vec() })
 }

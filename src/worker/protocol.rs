@@ -1,6 +1,7 @@
 //! What passes between the runner and a worker. Both ends know no assignment.
 //!
-//! A request is an [`Image`], then a [`Conditions`] and a `Plan` for each trial. The reply is a
+//! A request is an [`Order`], and a file with a [`Conditions`] and a `Plan` for each trial.
+//! The reply is a
 //! file that the worker maps: a header, then one `Observation` a trial. It survives any crash,
 //! and the student's code has no descriptor for it.
 
@@ -27,6 +28,18 @@ pub enum Stage {
     Failed,
 }
 
+/// What is particular to one worker. The trials are apart from it, so that many can share them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Order {
+    pub image: Image,
+    /// How many of the trials to run.
+    pub count: usize,
+    /// One bit for each function that cannot be called.
+    pub absent: u64,
+    /// One bit for each function that has hung before. Less CPU time is spent on proving it again.
+    pub hung: u64,
+}
+
 /// The parts of a library, as offsets from where it is loaded.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Image {
@@ -41,8 +54,6 @@ pub struct Image {
 pub struct Conditions {
     /// One bit for each function whose set-up calls are left out.
     pub skipped: u64,
-    /// One bit for each function that has hung before. Less CPU time is spent on proving it again.
-    pub hung: u64,
     pub surroundings: Surroundings,
 }
 

@@ -28,7 +28,7 @@ pub struct Streams {
 
 impl Streams {
     pub fn capture() -> Result<Self> {
-        let file = sandbox::memory_file(&[])?;
+        let file = sandbox::memory_file()?;
         file.set_len(MAX_OUTPUT_BYTES as u64)?;
         stdio::dup2_stdout(&file)?;
         // SAFETY: nothing has used `stdout` yet, and the buffer is never freed. A buffer of a

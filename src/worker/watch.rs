@@ -16,7 +16,7 @@ use anyhow::Result;
 
 use super::{
     library::{Prepared, Runtime},
-    protocol::{Conditions, ReplyWriter, Stage},
+    protocol::{ReplyWriter, Stage, Surroundings},
     streams::Streams,
 };
 use crate::{
@@ -111,11 +111,10 @@ impl Watch {
         &self,
         call: Prepared,
         plan: &Plan,
-        step: usize,
-        conditions: Conditions,
+        step: usize, surroundings: Surroundings, has_hung: bool,
     ) -> Result<()> {
         let budget = step_budget(plan.scale);
-        let has_hung = plan.function_at(step).is_some_and(|function| conditions.hung >> function & 1 == 1);
+        
         let patience = if has_hung { IMPATIENT_TICKS } else { PATIENT_TICKS };
         let stack_floor = (&raw const budget as usize).saturating_sub(STACK_BYTES);
         with_state(|state| {
@@ -132,7 +131,7 @@ impl Watch {
         let before = runtime();
         (before.steps_left, before.stack_floor) = (budget as c_long, stack_floor);
         before.event = Some(on_event);
-        (before.no_return, before.junk) = (0, c_int::from_ne_bytes([conditions.surroundings.fill; 4]));
+        (before.no_return, before.junk) = (0, c_int::from_ne_bytes([surroundings.fill; 4]));
 
         let returned = in_c(|| call.call());
 

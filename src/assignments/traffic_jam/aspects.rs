@@ -6,7 +6,7 @@ use super::{
     reference::{OUTPUTS, ROAD},
     script::{Game, Judged},
 };
-use crate::model::{Check, Tolerance, Type, Value};
+use crate::model::{Check, Plan, Tolerance, Type, Value};
 
 /// `float` arithmetic is this good.
 const PRECISE: f64 = 1e-4;
@@ -26,9 +26,9 @@ pub fn of(function: usize) -> &'static [&'static str] {
 }
 
 /// `after` is the road that the call should leave, in the student's encoding.
-pub fn checks(aspect: &str, game: &Game, after: &[i32]) -> Vec<Check> {
+pub fn checks(aspect: &str, game: &Game, plan: &Plan, after: &[i32]) -> Vec<Check> {
     let road =
-        |tolerance: Option<Tolerance>| vec![Check::Holds { buffer: ROAD, bytes: to_bytes(after), tolerance }];
+        |tolerance: Option<Tolerance>| vec![plan.must_leave(ROAD, &to_bytes(after), tolerance)];
     let percent = |within| {
         vec![Check::Returns { of: Type::Double, value: Value::Float(game.after.percent_used()), within }]
     };
@@ -49,7 +49,7 @@ pub fn checks(aspect: &str, game: &Game, after: &[i32]) -> Vec<Check> {
         ("value", _) => percent(PRECISE),
         ("rough-value", _) => percent(ROUGH),
         ("position", Judged::Find(_, car)) => {
-            let holds = |(buffer, value)| Check::Holds { buffer, bytes: to_bytes(&[value]), tolerance: None };
+            let holds = |(buffer, value)| plan.must_leave(buffer, &to_bytes(&[value]), None);
             OUTPUTS.into_iter().zip([car.row, car.col, car.end().0, car.end().1]).map(holds).collect()
         }
         _ => road(None),

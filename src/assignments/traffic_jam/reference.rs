@@ -116,9 +116,10 @@ impl Reference for Dialect {
         let trial = |scenario: &Scenario| {
             let game = Game::of(scenario)?;
             let after = self.paint(&focus.inputs, &game, &game.after);
-            let checks =
-                focus.aspects.iter().flat_map(|aspect| aspects::checks(aspect, &game, &after)).collect();
-            Ok(Trial { size: scenario.size.clone(), plan: self.plan(&focus.inputs, &game)?, checks })
+            let plan = self.plan(&focus.inputs, &game)?;
+let checks =
+                focus.aspects.iter().flat_map(|aspect| aspects::checks(aspect, &game, &plan, &after)).collect();
+            Ok(Trial { size: scenario.size.clone(), plan, checks })
         };
         scenarios.iter().map(trial).collect()
     }

@@ -1,0 +1,170 @@
+//! Measures the strength of the Traffic Jam cases by marking mutants of correct solutions.
+//!
+//!     cargo bench --bench mutation -- [--every N] [--seeds N] [--list]
+//!
+//! Fails if a mutant that behaves differently keeps full marks, if a mutant loses marks in a task
+//! that does not reach it, or if more than 1% of the mutants' marks depend on the seed.
+
+use std::{fs, process::Command};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use rayon::prelude::*;
+use roadtest::{
+    grader::Machinery,
+    marking::{self, Suite},
+    model::{Marks, Size},
+    mutation::{Mutant, mutants},
+    rubric::{Folder, Rubric},
+    runner::Runner,
+    source::{Constants, Source},
+};
+
+const SOLUTIONS: [(&str, &str); 3] = [
+    ("numbers.c", include_str!("../../tests/solutions/numbers.c")),
+    ("letters.c", include_str!("../../tests/solutions/letters.c")),
+    ("oriented.c", include_str!("../../tests/solutions/oriented.c")),
+];
+
+#[derive(Parser)]
+struct Options {
+    /// Take only every Nth mutant
+    #[arg(long, default_value_t = 1)]
+    every: usize,
+    #[arg(long, default_value_t = 20)]
+    seeds: u64,
+    /// Also list the equivalent mutants
+    #[arg(long)]
+    list: bool,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+struct Lab {
+    suites: Vec<Suite>,
+    machinery: Machinery,
+}
+
+#[derive(Default)]
+struct Tally {
+    compiled: usize,
+    caught: usize,
+    equivalent: usize,
+    missed: usize,
+    misplaced: usize,
+    unsteady: usize,
+}
+
+/// What became of one mutant that compiles.
+struct Fate {
+    survived_seeds: usize,
+    is_equivalent: bool,
+    wrong_tasks: Vec<String>,
+    is_steady: bool,
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let folder = Folder::named("traffic-jam".as_ref())?;
+    let suites = (1..=options.seeds).map(|seed| Suite::new(Rubric::load(&folder)?, seed)).collect::<Result<_>>()?;
+    let lab = Lab { suites, machinery: Machinery::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), true)? };
+
+    let mut rows = Vec::new();
+    for (name, text) in SOLUTIONS {
+        let original = Source::new(text.into());
+        let marks = lab.marks(&original)?.context("a solution does not compile")?;
+        ensure!(marks.iter().all(|tasks| lab.is_full(tasks)), "{name} does not get full marks");
+        let behaviour = lab.behaviour(&original)?;
+        ensure!(behaviour.iter().all(|hash| !hash.is_empty()), "{name} does not survive behaviour.c");
+        let chosen: Vec<_> = mutants(&original).into_iter().step_by(options.every).collect();
+        let fates: Vec<_> = chosen.par_iter().with_max_len(1).map(|mutant| lab.fate(&original, &behaviour, mutant)).collect();
+        let mut tally = Tally::default();
+        for (mutant, fate) in chosen.iter().zip(fates) {
+            let place = format!("{name}:{} {}", mutant.line, mutant.change);
+            if let Some(fate) = fate.with_context(|| place.clone())? {
+                tally.count(&fate, &format!("{place} in `{}`", original.excerpt(mutant.line).unwrap_or_default()), options.list);
+            }
+        }
+        rows.push((name, tally));
+    }
+
+    println!("\n| Solution | Mutants | Lose marks | Equivalent | Missed | Cost another task | Vary over {} seeds |", options.seeds);
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    for (name, Tally { compiled, caught, equivalent, missed, misplaced, unsteady }) in &rows {
+        println!("| `{name}` | {compiled} | {caught} | {equivalent} | {missed} | {misplaced} | {unsteady} |");
+    }
+    let sum = |field: fn(&Tally) -> usize| rows.iter().map(|(_, tally)| field(tally)).sum::<usize>();
+    ensure!(sum(|tally| tally.missed) == 0, "some wrong mutants keep full marks");
+    ensure!(sum(|tally| tally.misplaced) == 0, "some mutants lose marks in a task that does not reach them");
+    ensure!(sum(|tally| tally.unsteady) * 100 <= sum(|tally| tally.compiled), "over 1% of the marks depend on the seed");
+    Ok(())
+}
+
+impl Tally {
+    fn count(&mut self, fate: &Fate, mutant: &str, list: bool) {
+        self.compiled += 1;
+        match (fate.survived_seeds, fate.is_equivalent) {
+            (0, _) => self.caught += 1,
+            (_, true) => self.equivalent += 1,
+            (_, false) => self.missed += 1,
+        }
+        self.misplaced += usize::from(!fate.wrong_tasks.is_empty());
+        self.unsteady += usize::from(!fate.is_steady);
+        let remarks = [
+            (fate.is_equivalent && list).then(|| "equivalent".into()),
+            (fate.survived_seeds > 0 && !fate.is_equivalent).then(|| format!("MISSED with {} seeds", fate.survived_seeds)),
+            (!fate.wrong_tasks.is_empty()).then(|| format!("COSTS {}", fate.wrong_tasks.join(", "))),
+            (!fate.is_steady).then(|| "varies".to_owned()),
+        ];
+        remarks.into_iter().flatten().for_each(|remark| println!("{remark}: {mutant}"));
+    }
+}
+
+impl Lab {
+    /// Each task's marks for each seed, or `None` if the file does not compile as it is.
+    fn marks(&self, source: &Source) -> Result<Option<Vec<Vec<Marks>>>> {
+        self.machinery.with_launcher(|launcher| {
+            let build = self.machinery.build(&self.suites[0], source, launcher)?;
+            let mark = |suite| Ok(marking::judge(suite, &mut Runner::new(launcher, &build))?.marks(suite));
+            build.errors.is_empty().then(|| self.suites.iter().map(mark).collect()).transpose()
+        })
+    }
+
+    fn is_full(&self, tasks: &[Marks]) -> bool {
+        tasks.iter().copied().sum::<Marks>() == self.suites[0].rubric.marks
+    }
+
+    fn fate(&self, original: &Source, behaviour: &[String], mutant: &Mutant) -> Result<Option<Fate>> {
+        let source = Source::new(mutant.text.clone());
+        let Some(marks) = self.marks(&source)? else { return Ok(None) };
+        let survived_seeds = marks.iter().filter(|tasks| self.is_full(tasks)).count();
+        let suite = &self.suites[0];
+        let is_wronged = |(index, task): &(usize, &roadtest::rubric::Task)| {
+            let is_apart = suite.function_of(*index).is_some_and(|own| !original.reach(own).contains(&*mutant.function));
+            is_apart && marks.iter().any(|tasks| tasks[*index] != task.marks)
+        };
+        Ok(Some(Fate {
+            survived_seeds,
+            is_equivalent: survived_seeds > 0 && self.behaviour(&source)? == behaviour,
+            wrong_tasks: suite.rubric.tasks.iter().enumerate().filter(is_wronged).map(|(_, task)| task.id.clone()).collect(),
+            is_steady: marks.iter().all(|tasks| *tasks == marks[0]),
+        }))
+    }
+
+    /// The hash that behaviour.c prints at each size.
+    fn behaviour(&self, source: &Source) -> Result<Vec<String>> {
+        let folder = tempfile::tempdir()?;
+        let names = &self.suites[0].assignment.interface().constants;
+        let at_size = |size: &Size| {
+            fs::write(folder.path().join("solution.c"), source.prepare(&Constants::Literal(names, size), false).1)?;
+            let harness = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mutation/behaviour.c");
+            let flags = ["-O1", "-w", "-fwrapv", "-fno-strict-aliasing", "-fno-aggressive-loop-optimizations", "-ftrivial-auto-var-init=pattern"];
+            let mut compile = Command::new("gcc");
+            compile.args(flags).args(["-I.", "-DSOLUTION=\"solution.c\"", harness, "-o", "behaviour"]);
+            ensure!(compile.current_dir(&folder).status()?.success(), "behaviour.c does not compile");
+            Ok(String::from_utf8(Command::new(folder.path().join("behaviour")).output()?.stdout)?)
+        };
+        self.suites[0].sizes.iter().map(at_size).collect()
+    }
+}
