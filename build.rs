@@ -1,4 +1,27 @@
-fn main() {
+//! Compiles the few lines of C that are linked into every submission. Doing that here rather
+//! than at each start saves a fifth of `roadtest check`.
+
+use std::{env, error::Error, path::PathBuf, process::Command};
+
+const RUNTIME: &str = "src/compile/runtime.c";
+
+fn main() -> Result<(), Box<dyn Error>> {
     // The cases are embedded by a macro, which cannot tell Cargo about them itself.
     println!("cargo::rerun-if-changed=cases");
+    println!("cargo::rerun-if-changed={RUNTIME}");
+
+    // Only the program is taken from `cc`, so that `CFLAGS` cannot change what students run with.
+    let status = Command::new(cc::Build::new().try_get_compiler()?.path())
+        .args([
+            "-c",
+            "-O1",
+            "-fPIC",
+            "-fno-builtin",
+            "-fno-stack-protector",
+            "-fno-asynchronous-unwind-tables",
+        ])
+        .args([RUNTIME, "-o"])
+        .arg(PathBuf::from(env::var("OUT_DIR")?).join("runtime.o"))
+        .status()?;
+    if status.success() { Ok(()) } else { Err(format!("cannot compile {RUNTIME}").into()) }
 }

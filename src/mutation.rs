@@ -49,7 +49,9 @@ fn names<'a>(source: &'a Source, function: &Function) -> BTreeSet<&'a str> {
     let is_value = |index: &usize| {
         let word = source.at(*index);
         source.tokens()[*index].kind == Kind::Word
-            && !(is_type_word(word) || is_statement_word(word) || matches!(word, "break" | "continue" | "default"))
+            && !(is_type_word(word)
+                || is_statement_word(word)
+                || matches!(word, "break" | "continue" | "default"))
             && !matches!(source.at(index + 1), "(" | "[")
     };
     (function.name..function.tokens.end).filter(is_value).map(|index| source.at(index)).collect()
@@ -61,17 +63,26 @@ fn replacements(source: &Source, index: usize, names: &BTreeSet<&str>) -> Vec<St
         return others.iter().map(|other| (*other).into()).collect();
     }
     match (source.tokens()[index].kind, text.as_bytes()) {
-        (Kind::Number, _) if text.contains('.') => vec![text.split('.').take(1).collect(), format!("({text} + 1)")],
-        (Kind::Number, _) | (Kind::Quoted, [b'\'', ..]) => vec![format!("({text} + 1)"), format!("({text} - 1)")],
+        (Kind::Number, _) if text.contains('.') => {
+            vec![text.split('.').take(1).collect(), format!("({text} + 1)")]
+        }
+        (Kind::Number, _) | (Kind::Quoted, [b'\'', ..]) => {
+            vec![format!("({text} + 1)"), format!("({text} - 1)")]
+        }
         (Kind::Quoted, _) => vec!["\"\"".into(), format!("\" \" {text}")],
         // The name that a slip is likeliest to give: the most alike, of the same letter case.
         (Kind::Word, _) if names.contains(text) && !is_type_word(source.at(index - 1)) => {
             let is_constant = |name: &str| name.starts_with(char::is_uppercase);
-            let others = names.iter().filter(|other| **other != text && is_constant(other) == is_constant(text));
+            let others =
+                names.iter().filter(|other| **other != text && is_constant(other) == is_constant(text));
             let likeness = |other: &str| {
                 let shared = (similar::TextDiff::from_chars(text, other).ratio() * 1000.0) as u32;
                 // Among equals, a different one at each place.
-                (other.len() == text.len(), shared, blake3::hash(format!("{index} {other}").as_bytes()).as_bytes()[0])
+                (
+                    other.len() == text.len(),
+                    shared,
+                    blake3::hash(format!("{index} {other}").as_bytes()).as_bytes()[0],
+                )
             };
             others.max_by_key(|other| likeness(other)).map(|other| (*other).into()).into_iter().collect()
         }
@@ -82,10 +93,13 @@ fn replacements(source: &Source, index: usize, names: &BTreeSet<&str>) -> Vec<St
 /// The simple statement that starts at `index`, if one does.
 fn statement(source: &Source, index: usize) -> Option<Range<usize>> {
     let word = source.at(index);
-    let follows_condition = source.partner(index - 1).is_some_and(|open| matches!(source.at(open - 1), "if" | "for" | "while"));
+    let follows_condition =
+        source.partner(index - 1).is_some_and(|open| matches!(source.at(open - 1), "if" | "for" | "while"));
     let starts = matches!(source.at(index - 1), ";" | "{" | "}" | "else" | ":") || follows_condition;
-    let is_simple = matches!(word, "return" | "*") || source.tokens()[index].kind == Kind::Word && !is_type_word(word) && !is_statement_word(word);
+    let is_simple = matches!(word, "return" | "*")
+        || source.tokens()[index].kind == Kind::Word && !is_type_word(word) && !is_statement_word(word);
     let end = source.next_outside_brackets(index..source.tokens().len(), &[";", ")", "}", ":", "?"])?;
-    let in_for = (0..index).rfind(|open| source.at(*open) == "(" && source.partner(*open).is_some_and(|close| close > index));
+    let in_for = (0..index)
+        .rfind(|open| source.at(*open) == "(" && source.partner(*open).is_some_and(|close| close > index));
     (starts && is_simple && source.at(end) == ";" && in_for.is_none()).then_some(index..end + 1)
 }

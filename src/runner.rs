@@ -74,7 +74,11 @@ impl<'a> Runner<'a> {
     }
 
     /// Like [`Runner::run`], for trials that have been packed already.
-    pub fn run_packed(&mut self, trials: &[(&Trial, Conditions)], packed: &Packed) -> Result<Vec<Observation>> {
+    pub fn run_packed(
+        &mut self,
+        trials: &[(&Trial, Conditions)],
+        packed: &Packed,
+    ) -> Result<Vec<Observation>> {
         let Some((first, _)) = trials.first() else { return Ok(Vec::new()) };
         let library = self.library(first)?;
         if library.image.data.len() as u64 > MEMORY_BYTES / 2 {
@@ -93,7 +97,8 @@ impl<'a> Runner<'a> {
         let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
         let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
         let order = Order { image: library.image.clone(), count: trials.len(), absent, hung: self.hung };
-        let (ended, file) = self.launcher.run_worker(&postcard::to_stdvec(&order)?, &packed.0, &library.file, limits)?;
+        let (ended, file) =
+            self.launcher.run_worker(&postcard::to_stdvec(&order)?, &packed.0, &library.file, limits)?;
         self.cpu_left = self.cpu_left.saturating_sub(ended.cpu);
         if ended.exit == Exit::OutOfCpu || self.cpu_left.is_zero() {
             bail!(OverLimit("it used more than 20 seconds of processor time in all"));

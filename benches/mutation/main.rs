@@ -67,7 +67,8 @@ struct Fate {
 fn main() -> Result<()> {
     let options = Options::parse();
     let folder = Folder::named("traffic-jam".as_ref())?;
-    let suites = (1..=options.seeds).map(|seed| Suite::new(Rubric::load(&folder)?, seed)).collect::<Result<_>>()?;
+    let suites =
+        (1..=options.seeds).map(|seed| Suite::new(Rubric::load(&folder)?, seed)).collect::<Result<_>>()?;
     let lab = Lab { suites, machinery: Machinery::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), true)? };
 
     let mut rows = Vec::new();
@@ -78,18 +79,26 @@ fn main() -> Result<()> {
         let behaviour = lab.behaviour(&original)?;
         ensure!(behaviour.iter().all(|hash| !hash.is_empty()), "{name} does not survive behaviour.c");
         let chosen: Vec<_> = mutants(&original).into_iter().step_by(options.every).collect();
-        let fates: Vec<_> = chosen.par_iter().with_max_len(1).map(|mutant| lab.fate(&original, &behaviour, mutant)).collect();
+        let fates: Vec<_> =
+            chosen.par_iter().with_max_len(1).map(|mutant| lab.fate(&original, &behaviour, mutant)).collect();
         let mut tally = Tally::default();
         for (mutant, fate) in chosen.iter().zip(fates) {
             let place = format!("{name}:{} {}", mutant.line, mutant.change);
             if let Some(fate) = fate.with_context(|| place.clone())? {
-                tally.count(&fate, &format!("{place} in `{}`", original.excerpt(mutant.line).unwrap_or_default()), options.list);
+                tally.count(
+                    &fate,
+                    &format!("{place} in `{}`", original.excerpt(mutant.line).unwrap_or_default()),
+                    options.list,
+                );
             }
         }
         rows.push((name, tally));
     }
 
-    println!("\n| Solution | Mutants | Lose marks | Equivalent | Missed | Cost another task | Vary over {} seeds |", options.seeds);
+    println!(
+        "\n| Solution | Mutants | Lose marks | Equivalent | Missed | Cost another task | Vary over {} seeds |",
+        options.seeds
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|");
     for (name, Tally { compiled, caught, equivalent, missed, misplaced, unsteady }) in &rows {
         println!("| `{name}` | {compiled} | {caught} | {equivalent} | {missed} | {misplaced} | {unsteady} |");
@@ -97,7 +106,10 @@ fn main() -> Result<()> {
     let sum = |field: fn(&Tally) -> usize| rows.iter().map(|(_, tally)| field(tally)).sum::<usize>();
     ensure!(sum(|tally| tally.missed) == 0, "some wrong mutants keep full marks");
     ensure!(sum(|tally| tally.misplaced) == 0, "some mutants lose marks in a task that does not reach them");
-    ensure!(sum(|tally| tally.unsteady) * 100 <= sum(|tally| tally.compiled), "over 1% of the marks depend on the seed");
+    ensure!(
+        sum(|tally| tally.unsteady) * 100 <= sum(|tally| tally.compiled),
+        "over 1% of the marks depend on the seed"
+    );
     Ok(())
 }
 
@@ -113,7 +125,8 @@ impl Tally {
         self.unsteady += usize::from(!fate.is_steady);
         let remarks = [
             (fate.is_equivalent && list).then(|| "equivalent".into()),
-            (fate.survived_seeds > 0 && !fate.is_equivalent).then(|| format!("MISSED with {} seeds", fate.survived_seeds)),
+            (fate.survived_seeds > 0 && !fate.is_equivalent)
+                .then(|| format!("MISSED with {} seeds", fate.survived_seeds)),
             (!fate.wrong_tasks.is_empty()).then(|| format!("COSTS {}", fate.wrong_tasks.join(", "))),
             (!fate.is_steady).then(|| "varies".to_owned()),
         ];
@@ -141,13 +154,21 @@ impl Lab {
         let survived_seeds = marks.iter().filter(|tasks| self.is_full(tasks)).count();
         let suite = &self.suites[0];
         let is_wronged = |(index, task): &(usize, &roadtest::rubric::Task)| {
-            let is_apart = suite.function_of(*index).is_some_and(|own| !original.reach(own).contains(&*mutant.function));
+            let is_apart =
+                suite.function_of(*index).is_some_and(|own| !original.reach(own).contains(&*mutant.function));
             is_apart && marks.iter().any(|tasks| tasks[*index] != task.marks)
         };
         Ok(Some(Fate {
             survived_seeds,
             is_equivalent: survived_seeds > 0 && self.behaviour(&source)? == behaviour,
-            wrong_tasks: suite.rubric.tasks.iter().enumerate().filter(is_wronged).map(|(_, task)| task.id.clone()).collect(),
+            wrong_tasks: suite
+                .rubric
+                .tasks
+                .iter()
+                .enumerate()
+                .filter(is_wronged)
+                .map(|(_, task)| task.id.clone())
+                .collect(),
             is_steady: marks.iter().all(|tasks| *tasks == marks[0]),
         }))
     }
@@ -157,9 +178,19 @@ impl Lab {
         let folder = tempfile::tempdir()?;
         let names = &self.suites[0].assignment.interface().constants;
         let at_size = |size: &Size| {
-            fs::write(folder.path().join("solution.c"), source.prepare(&Constants::Literal(names, size), false).1)?;
+            fs::write(
+                folder.path().join("solution.c"),
+                source.prepare(&Constants::Literal(names, size), false).1,
+            )?;
             let harness = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mutation/behaviour.c");
-            let flags = ["-O1", "-w", "-fwrapv", "-fno-strict-aliasing", "-fno-aggressive-loop-optimizations", "-ftrivial-auto-var-init=pattern"];
+            let flags = [
+                "-O1",
+                "-w",
+                "-fwrapv",
+                "-fno-strict-aliasing",
+                "-fno-aggressive-loop-optimizations",
+                "-ftrivial-auto-var-init=pattern",
+            ];
             let mut compile = Command::new("gcc");
             compile.args(flags).args(["-I.", "-DSOLUTION=\"solution.c\"", harness, "-o", "behaviour"]);
             ensure!(compile.current_dir(&folder).status()?.success(), "behaviour.c does not compile");

@@ -88,7 +88,8 @@
   marks: 1
   hint: Find out whether the car can move at all before you clear its cells or start a loop.
   inputs: move-blocked
-  compare: [road]
+  # What it returns at the exit is the business of stuck-at-exit and its neighbours.
+  compare: [road, value-clear-of-exit]
   generate: 40
   requires: [move-left, move-right, move-up, move-down]
   cases:
@@ -162,7 +163,6 @@
   requires: [move-left, move-right, move-up, move-down]
   cases:
     - calls: InitialiseRoad(E, 3); AddCar(3, 1, 2); AddCar(3, 4, -3); MoveCar(B)
-    - calls: InitialiseRoad(E, 3); AddCar(1, 1, 6); MoveCar(A)
 
 - id: beside-exit
   title: a car that stops sideways beside the exit returns 0

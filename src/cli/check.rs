@@ -87,6 +87,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             print(&report::student(&run, &student, &Audience { ink: ink(), command: &command }))?;
         }
     }
+    // Freeing thousands of scenarios one by one would be a twentieth of the run.
+    std::mem::forget(grader.suite);
     Ok(exit)
 }
 

@@ -61,41 +61,28 @@ pub struct Toolchain {
     /// From C to an object file.
     pub(super) stages: Vec<Tool>,
     pub(super) linker: Tool,
-    /// `runtime.c`, compiled.
-    pub(super) runtime: Vec<u8>,
 }
 
 impl Toolchain {
     pub fn find(launcher: &Launcher) -> Result<Self> {
         let driver = Driver::find(launcher.scratch())?;
-        let (name, mut flags) = driver.identify()?;
+        // This names the compiler, and lists the folders of the system's headers.
+        let said = driver.ask(&["-v", "-E", "-xc", "/dev/null"])?;
+        let (name, mut flags) = driver.identify(&said)?;
+        let headers = said.lines().skip_while(|line| !line.starts_with("#include <")).skip(1);
+        let headers = headers.map_while(|line| line.strip_prefix(' ')).map(PathBuf::from);
         flags.extend(FLAGS);
         let linker = driver.ask(&["-print-prog-name=ld"])?;
         let mut linker =
             Tool { program: locate(linker.trim())?, arguments: Vec::new(), readable: Vec::new() };
         let mut stages = driver.stages(&flags)?;
 
-        let mut runtime_stages = driver.stages(&[
-            "-O1",
-            "-fPIC",
-            "-fno-builtin",
-            "-fno-stack-protector",
-            "-fno-asynchronous-unwind-tables",
-        ])?;
-        // This also lists the folders of the system's headers.
-        runtime_stages[0].arguments.push("-v".into());
-        let (runtime, messages) =
-            workshop::compile_ours(launcher, &runtime_stages, include_str!("runtime.c"))
-                .with_context(|| format!("the C compiler {} does not work", driver.path.display()))?;
-        let headers = messages.lines().skip_while(|line| !line.starts_with("#include <")).skip(1);
-        let headers: Vec<_> = headers.map_while(|line| line.strip_prefix(' ')).map(PathBuf::from).collect();
-
         for tool in stages.iter_mut().chain([&mut linker]) {
             tool.readable = SYSTEM_LIBRARIES.iter().map(PathBuf::from).collect();
             tool.readable.extend(own_files(&tool.program));
         }
         stages[0].readable.extend(headers);
-        Ok(Self { name, stages, linker, runtime })
+        Ok(Self { name, stages, linker })
     }
 }
 
@@ -145,8 +132,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Its name and version, and the flags of its family.
-    fn identify(&self) -> Result<(String, Vec<&'static str>)> {
-        let said = self.ask(&["-v"])?;
+    fn identify(&self, said: &str) -> Result<(String, Vec<&'static str>)> {
         for (family, oldest, flags) in [("clang", 14, CLANG_FLAGS), ("gcc", 12, GCC_FLAGS)] {
             let Some((_, rest)) = said.split_once(&format!("{family} version ")) else { continue };
             let version = rest.split_whitespace().next().unwrap_or_default();
@@ -178,6 +164,7 @@ impl<'a> Driver<'a> {
                 readable: Vec::new(),
             });
         }
+        fs::remove_file(self.folder.join(SOURCE))?;
         ensure!(!stages.is_empty(), "{} does not say how it compiles. {ADVICE}", self.path.display());
         Ok(stages)
     }

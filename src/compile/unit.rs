@@ -155,9 +155,7 @@ impl<'a> Unit<'a> {
             self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());
         let thunks = thunks::entry_point(functions, self.source());
         // The `;` makes an unfinished last line an error there, and not in a thunk.
-        format!(
-            "void __roadtest_gap(long);\n{prelude}#line 1 \"{STUDENT_FILE}\"\n{text}\n;\n{thunks}"
-        )
+        format!("void __roadtest_gap(long);\n{prelude}#line 1 \"{STUDENT_FILE}\"\n{text}\n;\n{thunks}")
     }
 
     fn options(&self) -> Vec<String> {

@@ -11,6 +11,8 @@ pub const SOURCE: &str = "unit.c";
 pub const ASSEMBLY: &str = "unit.s";
 pub const OBJECT: &str = "unit.o";
 const LIBRARY: &str = "unit.so";
+/// `runtime.c`, as build.rs compiled it.
+const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
 const EXPORTS: &str = "{ global: roadtest_attach; roadtest_call; local: *; };";
 
 /// A file of 3,000 lines needs under a second and 100 MB.
@@ -41,33 +43,28 @@ pub enum Made {
 
 pub struct Workshop<'a> {
     toolchain: &'a Toolchain,
-    bench: Bench<'a>,
-}
-
-/// Runs tools in a launcher's scratch folder, and adds up their time.
-struct Bench<'a> {
     launcher: &'a Launcher,
-    trusted: bool,
+    /// The time that the tools have used so far.
     cpu: Cell<Duration>,
 }
 
 impl<'a> Workshop<'a> {
     pub fn new(toolchain: &'a Toolchain, launcher: &'a Launcher) -> Self {
-        Self { toolchain, bench: Bench { launcher, trusted: false, cpu: Cell::default() } }
+        Self { toolchain, launcher, cpu: Cell::default() }
     }
 
     /// `options` go to the compiler proper.
     pub fn compile(&self, text: &str, options: &[String]) -> Result<Made> {
         let mut stages = self.toolchain.stages.clone();
         stages[0].arguments.extend_from_slice(options);
-        self.bench.make(&stages, &[(SOURCE, text.as_bytes())], OBJECT)
+        self.make(&stages, &[(SOURCE, text.as_bytes())], OBJECT)
     }
 
     /// Whatever the thunks cannot reach is dropped, `main` included, and only they are exported,
     /// so a helper named like one of libc's functions is still the student's own.
     pub fn link(&self, objects: &[&[u8]]) -> Result<Made> {
         let names = ["runtime.o", OBJECT, "gaps.o"];
-        let contents = [&self.toolchain.runtime[..]].into_iter().chain(objects.iter().copied());
+        let contents = [RUNTIME].into_iter().chain(objects.iter().copied());
         let mut inputs: Vec<_> = names.into_iter().zip(contents).collect();
         let options = [
             "-shared",
@@ -82,7 +79,7 @@ impl<'a> Workshop<'a> {
         linker.arguments =
             options.into_iter().chain(inputs.iter().map(|(name, _)| *name)).map(String::from).collect();
         inputs.push(("exports", EXPORTS.as_bytes()));
-        self.bench.make(&[linker], &inputs, LIBRARY)
+        self.make(&[linker], &inputs, LIBRARY)
     }
 
     /// Fails unless a small, correct file builds just now. Only then is a failure the student's.
@@ -95,9 +92,7 @@ impl<'a> Workshop<'a> {
         ensure!(matches!(self.link(&[&object])?, Made::Done(..)), "the linker fails even on a correct file");
         Ok(())
     }
-}
 
-impl Bench<'_> {
     fn make(&self, tools: &[Tool], inputs: &[(&str, &[u8])], product: &str) -> Result<Made> {
         let made = self.run(tools, inputs, product);
         clear(self.launcher)?;
@@ -111,7 +106,7 @@ impl Bench<'_> {
         }
         let mut said = String::new();
         for tool in tools {
-            let (ended, messages) = self.launcher.run_tool(tool, LIMITS, self.trusted)?;
+            let (ended, messages) = self.launcher.run_tool(tool, LIMITS)?;
             self.cpu.set(self.cpu.get() + ended.cpu);
             said += &messages;
             if self.cpu.get() > TOTAL_CPU {
@@ -121,16 +116,6 @@ impl Bench<'_> {
             }
         }
         Ok(Made::Done(fs::read(folder.join(product)).context("the compiler wrote nothing")?, said))
-    }
-}
-
-/// Compiles text of our own, unconfined. Returns the object and what the tools said.
-pub fn compile_ours(launcher: &Launcher, stages: &[Tool], text: &str) -> Result<(Vec<u8>, String)> {
-    let bench = Bench { launcher, trusted: true, cpu: Cell::default() };
-    match bench.make(stages, &[(SOURCE, text.as_bytes())], OBJECT)? {
-        Made::Done(object, said) => Ok((object, said)),
-        Made::Refused(said) => bail!("{}", said.lines().last().unwrap_or_default()),
-        Made::OverLimit(limit) => bail!("it ran out of {limit}"),
     }
 }
 

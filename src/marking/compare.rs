@@ -25,7 +25,7 @@ pub fn flaw<'a>(trial: &'a Trial, seen: &Observation) -> Option<Flaw<'a>> {
         |code| trial.checks.iter().any(|check| matches!(check, Check::Exits(wanted) if *wanted == code));
     match seen.stop {
         Some(Stop { cause: Cause::Exited(code), step, .. })
-            if exits(code) && step + 1 == trial.plan.steps.len() => {}
+            if exits(code) && step.checked_add(1) == Some(trial.plan.steps.len()) => {}
         Some(stop) => return Some(Flaw::Stopped(stop)),
         None => {}
     }

@@ -66,6 +66,7 @@ pub fn explain(
         tasks.push(TaskMarks { id: suite.rubric.tasks[index].id.clone(), marks, rules });
     }
     let Explainer { examples, mut review, .. } = explainer;
+    review.sort();
     review.dedup();
     Ok(Explained { tasks, notes, review, judgement, examples })
 }
@@ -113,7 +114,7 @@ impl Explainer<'_, '_> {
         let scenario = group.scenarios[found.scenario].clone();
         let mut example = self.shrinker.example(focus, scenario, found.conditions, found.seen.clone())?;
         self.shrinker.locate_stray_write(&mut example)?;
-        let mut same_as = self.with_same_stop(entry, &example);
+        let mut same_as = self.with_same_stop(entry, &example).or_else(|| self.of_same_stub(entry));
         if same_as.is_none() {
             example = self.shrinker.shrink(focus, example)?;
             self.shrinker.locate_stray_write(&mut example)?;
@@ -149,6 +150,18 @@ impl Explainer<'_, '_> {
             *known == Some(stop) && (stop.1.is_some() || function(*other) == function(entry))
         };
         self.shown.iter().find(same).map(|(other, _)| *other)
+    }
+
+    /// An earlier failure of a function that is still the starter's stub.
+    fn of_same_stub(&self, entry: usize) -> Option<usize> {
+        let function = |entry: usize| self.suite.entries[entry].focus.function;
+        let mut earlier = self.shown.iter().map(|(other, _)| *other);
+        earlier.find(|other| function(*other) == function(entry)).filter(|_| self.is_stub(function(entry)))
+    }
+
+    fn is_stub(&self, function: usize) -> bool {
+        let name = &self.suite.assignment.interface().functions[function].name;
+        self.source.function(name).is_some_and(|function| !self.source.is_attempted(function))
     }
 
     /// An earlier failure whose rule breaks on almost the same scenario.
@@ -188,6 +201,9 @@ impl Explainer<'_, '_> {
             finding.summary =
                 wording::stop(name, cause, &library.gaps, reference) + earlier.unwrap_or_default();
         }
+        if stop.is_none() && self.is_stub(entry.focus.function) {
+            finding.summary = format!("{name} does not use its parameters yet. {}", finding.summary);
+        }
         if seen.read_input {
             finding.summary += &format!(
                 " {name} also tried to read from the keyboard. Nobody types while it is marked, so leave reading input to main."
@@ -224,7 +240,11 @@ impl Explainer<'_, '_> {
             line,
             code: line.and_then(|line| self.source.excerpt(line)),
             evidence: finding.evidence,
-            hint: entry.rule.hint.clone(),
+            // A hint is about the rule, which these stops have nothing to do with.
+            hint: match stop {
+                Some((Cause::Gap(_) | Cause::NoReturn, _)) => String::new(),
+                _ => entry.rule.hint.clone(),
+            },
             faulty_callees,
             same_as: None,
             hidden: false,

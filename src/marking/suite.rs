@@ -186,8 +186,8 @@ impl Suite {
             return Ok(trials);
         }
         let of_group = |group: &Group| reference.trials(&self.entries[group.entry].focus, &group.scenarios);
-        let groups = self.groups.iter().map(of_group).collect::<Result<_>>()?;
-let trials = Arc::new(Trials { groups, all: OnceLock::new() });
+        let groups = self.groups.par_iter().map(of_group).collect::<Result<_>>()?;
+        let trials = Arc::new(Trials { groups, all: OnceLock::new() });
         let mut cache = cache();
         if let Some(key) = key.filter(|_| cache.len() < MAX_CACHED_REFERENCES) {
             cache.insert(key, trials.clone());

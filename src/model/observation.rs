@@ -101,7 +101,8 @@ impl Change {
     pub fn applied(change: Option<&Self>, before: &[u8]) -> Vec<u8> {
         let mut bytes = before.to_vec();
         if let Some(change) = change
-            && let Some(place) = bytes.get_mut(change.offset..).and_then(|rest| rest.get_mut(..change.bytes.len()))
+            && let Some(place) =
+                bytes.get_mut(change.offset..).and_then(|rest| rest.get_mut(..change.bytes.len()))
         {
             place.copy_from_slice(&change.bytes);
         }

@@ -51,15 +51,9 @@ pub type Tolerance = fn(expected: &[u8], actual: &[u8]) -> bool;
 #[derive(Clone, Debug)]
 pub enum Check {
     /// Floating-point numbers may be off by less than `within`.
-    Returns {
-        of: Type,
-        value: Value,
-        within: f64,
-    },
+    Returns { of: Type, value: Value, within: f64 },
     /// Made by [`Plan::must_leave`]. Only the change is held, so that a pass is quick to confirm.
-    Holds { buffer: usize, change: Option<Change>,
-        tolerance: Option<Tolerance>,
-    },
+    Holds { buffer: usize, change: Option<Change>, tolerance: Option<Tolerance> },
     /// Prints these lines, whatever blanks surround each and whatever empty lines there are.
     Prints(Vec<u8>),
     /// Prints none of the blanks that [`Check::Prints`] forgives, and ends its last line.

@@ -200,9 +200,16 @@ impl<'a> Page<'a> {
         // A function comes after the faulty ones that it calls, and hidden rules come last.
         shown.sort_by_key(|(_, failure)| failure.map_or(usize::MAX, |failure| failure.faulty_callees.len()));
         for (line, failure) in shown {
-            self.heading(&format!("{}: {}", line.task.title, line.rule.title));
+            let own =
+                self.lines.iter().find(|own| own.rule.id == line.rule.id).map_or(line.task, |own| own.task);
+            let again = if own.id == line.task.id {
+                String::new()
+            } else {
+                format!(" ({})", line.task.title.to_lowercase())
+            };
+            self.heading(&format!("{}{again}: {}", own.title, line.rule.title));
             let hidden = if failure.is_none_or(|failure| failure.hidden) { ", on a hidden case" } else { "" };
-            let cost = format!("Rule {}, {}{hidden}", line.rule.id, plural(worth(line), "mark"));
+            let cost = format!("Rule {}, {}{hidden}", line.rule.id, plural(worth(&[line]), "mark"));
             self.text += &format!("   {}\n\n", self.paint(FAINT, &cost));
             match failure {
                 Some(failure) => self.failure(line, failure),
@@ -258,17 +265,13 @@ impl<'a> Page<'a> {
         }
         let cost = |lines: &[Line]| {
             let names: Vec<_> = lines.iter().map(|line| line.rule.id.as_str()).collect();
-            format!(
-                "{} ({})",
-                names.join(", "),
-                plural(lines.iter().map(|line| worth(*line)).sum::<Marks>(), "mark")
-            )
+            format!("{} ({})", names.join(", "), plural(worth(lines), "mark"))
         };
         if !same.is_empty() {
             self.say(&format!("Probably the same mistake also breaks {}.", cost(&same)));
         }
         if !blocked.is_empty() {
-            self.say(&format!("Until this works, there is nothing for {}.", cost(&blocked)));
+            self.say(&format!("Other rules only count once this one holds: {}.", cost(&blocked)));
         }
         let again = self
             .lines
@@ -322,6 +325,14 @@ impl<'a> Page<'a> {
     }
 }
 
-fn worth(line: Line) -> Marks {
-    line.task.marks.share(line.rule.marks, line.task.rules.iter().map(|rule| rule.marks).sum())
+/// Rounded once a task, as the task's own mark is.
+fn worth(lines: &[Line]) -> Marks {
+    let of_task = |lines: &[Line]| {
+        let task = lines[0].task;
+        task.marks.share(
+            lines.iter().map(|line| line.rule.marks).sum(),
+            task.rules.iter().map(|rule| rule.marks).sum(),
+        )
+    };
+    lines.chunk_by(|one, other| one.task.id == other.task.id).map(of_task).sum()
 }

@@ -60,7 +60,10 @@ impl Cell {
         let mut file = || files.next().context("a job lacks a file");
         match self.job.kind {
             Kind::Tool => self.become_tool(&file()?, &file()?),
-            Kind::Worker => worker(self, WorkerFiles { reply: file()?, order: file()?, trials: file()?, library: file()? }),
+            Kind::Worker => worker(
+                self,
+                WorkerFiles { reply: file()?, order: file()?, trials: file()?, library: file()? },
+            ),
         }
     }
 

@@ -61,10 +61,10 @@ impl Launcher {
         self.scratch.path()
     }
 
-    /// Runs a tool and returns what it wrote to standard error. Only our own input is `trusted`.
-    pub fn run_tool(&self, tool: &Tool, limits: Limits, trusted: bool) -> Result<(Ended, String)> {
+    /// Runs a tool and returns what it wrote to standard error.
+    pub fn run_tool(&self, tool: &Tool, limits: Limits) -> Result<(Ended, String)> {
         let input = sealed_file(&postcard::to_stdvec(tool)?)?;
-        let job = Job { kind: Kind::Tool, limits, confined: self.confined && !trusted };
+        let job = Job { kind: Kind::Tool, limits, confined: self.confined };
         let (ended, mut output) = self.run(job, &[input.as_fd()])?;
         let mut messages = Vec::new();
         output.rewind()?;
@@ -73,7 +73,13 @@ impl Launcher {
     }
 
     /// Runs a fresh worker and returns the file that it filled.
-    pub fn run_worker(&self, order: &[u8], trials: &File, library: &File, limits: Limits) -> Result<(Ended, File)> {
+    pub fn run_worker(
+        &self,
+        order: &[u8],
+        trials: &File,
+        library: &File,
+        limits: Limits,
+    ) -> Result<(Ended, File)> {
         let job = Job { kind: Kind::Worker, limits, confined: self.confined };
         self.run(job, &[sealed_file(order)?.as_fd(), trials.as_fd(), library.as_fd()])
     }

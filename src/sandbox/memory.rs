@@ -1,7 +1,12 @@
 //! Mapped memory: files shared with the grader, and buffers with tripwires on both sides.
 #![allow(unsafe_code)]
 
-use std::{fs::File, io::{self, Write}, ops::Range, ptr, slice};
+use std::{
+    fs::File,
+    io::{self, Write},
+    ops::Range,
+    ptr, slice,
+};
 
 use anyhow::{Context, Result};
 use rustix::{

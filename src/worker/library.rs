@@ -91,9 +91,7 @@ impl Library {
             let zero_pages = if zero.len() > COPY_LIMIT { zero } else { end..end };
             let fresh = slice::from_raw_parts(start as *const u8, zero_pages.start - start).to_vec();
             let code = base + image.code.start..base + image.code.end;
-            Ok(Self { _loaded: loaded, runtime, code, thunk, base, fresh_data: (start, fresh),
-                zero_pages,
-            })
+            Ok(Self { _loaded: loaded, runtime, code, thunk, base, fresh_data: (start, fresh), zero_pages })
         }
     }
 
@@ -115,7 +113,14 @@ impl Library {
 
     /// `arguments` are the buffers' addresses, and the addresses of values passed by value.
     pub fn prepare<'a>(&self, function: usize, arguments: &'a [usize]) -> Prepared<'a> {
-        Prepared { thunk: self.thunk, function, arguments, runtime: self.runtime, base: self.base, code: self.code.clone() }
+        Prepared {
+            thunk: self.thunk,
+            function,
+            arguments,
+            runtime: self.runtime,
+            base: self.base,
+            code: self.code.clone(),
+        }
     }
 }
 

@@ -58,7 +58,13 @@ fn run_all(watch: &Watch, path: &str, order: &Order, mut trials: &[u8]) -> Resul
     Ok(())
 }
 
-fn run_trial(watch: &Watch, library: &Library, plan: &Plan, conditions: Conditions, order: &Order) -> Result<()> {
+fn run_trial(
+    watch: &Watch,
+    library: &Library,
+    plan: &Plan,
+    conditions: Conditions,
+    order: &Order,
+) -> Result<()> {
     watch.with(|state| place_buffers(&mut state.buffers, plan, conditions))?;
     for (index, step) in plan.steps.iter().enumerate() {
         let observed = index + 1 == plan.steps.len();
@@ -68,7 +74,8 @@ fn run_trial(watch: &Watch, library: &Library, plan: &Plan, conditions: Conditio
                 state.seen.overwritten |= contents != bytes.as_slice();
                 contents.copy_from_slice(bytes);
             }),
-            Step::Call { function, .. } if !observed && (conditions.skipped | order.absent) >> function & 1 == 1 => {}
+            Step::Call { function, .. }
+                if !observed && (conditions.skipped | order.absent) >> function & 1 == 1 => {}
             Step::Call { function, arguments } => {
                 let addresses = watch.with(|state| {
                     let address = |argument: &Argument| match argument {
@@ -78,7 +85,13 @@ fn run_trial(watch: &Watch, library: &Library, plan: &Plan, conditions: Conditio
                     arguments.iter().map(address).collect::<Vec<_>>()
                 });
                 let call = library.prepare(*function, &addresses);
-                watch.during_call(call, plan, index, conditions.surroundings, order.hung >> function & 1 == 1)?;
+                watch.during_call(
+                    call,
+                    plan,
+                    index,
+                    conditions.surroundings,
+                    order.hung >> function & 1 == 1,
+                )?;
             }
         }
     }

@@ -111,10 +111,12 @@ impl Watch {
         &self,
         call: Prepared,
         plan: &Plan,
-        step: usize, surroundings: Surroundings, has_hung: bool,
+        step: usize,
+        surroundings: Surroundings,
+        has_hung: bool,
     ) -> Result<()> {
         let budget = step_budget(plan.scale);
-        
+
         let patience = if has_hung { IMPATIENT_TICKS } else { PATIENT_TICKS };
         let stack_floor = (&raw const budget as usize).saturating_sub(STACK_BYTES);
         with_state(|state| {

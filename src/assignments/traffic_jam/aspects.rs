@@ -3,6 +3,7 @@
 use super::{
     ADD, FIND, INITIALISE, MOVE, PERCENT, PRINT,
     encoding::{EXIT, SPACE, WALL, from_bytes, is_car, to_bytes},
+    inputs::is_clear_of_exit,
     reference::{OUTPUTS, ROAD},
     script::{Game, Judged},
 };
@@ -20,15 +21,14 @@ pub fn of(function: usize) -> &'static [&'static str] {
         PERCENT => &["value", "rough-value", "road"],
         ADD => &["road", "cells"],
         FIND => &["position", "road"],
-        MOVE => &["road", "value"],
+        MOVE => &["road", "value", "value-clear-of-exit"],
         _ => &[],
     }
 }
 
 /// `after` is the road that the call should leave, in the student's encoding.
 pub fn checks(aspect: &str, game: &Game, plan: &Plan, after: &[i32]) -> Vec<Check> {
-    let road =
-        |tolerance: Option<Tolerance>| vec![plan.must_leave(ROAD, &to_bytes(after), tolerance)];
+    let road = |tolerance: Option<Tolerance>| vec![plan.must_leave(ROAD, &to_bytes(after), tolerance)];
     let percent = |within| {
         vec![Check::Returns { of: Type::Double, value: Value::Float(game.after.percent_used()), within }]
     };
@@ -43,7 +43,8 @@ pub fn checks(aspect: &str, game: &Game, plan: &Plan, after: &[i32]) -> Vec<Chec
             vec![Check::Prints(game.after.draw().iter().flat_map(|row| row.bytes().chain([b'\n'])).collect())]
         }
         ("spacing", _) => vec![Check::PrintsNoExtraBlanks],
-        ("value", Judged::Move(.., slide)) => {
+        ("value-clear-of-exit", _) if !is_clear_of_exit(game) => Vec::new(),
+        ("value" | "value-clear-of-exit", Judged::Move(.., slide)) => {
             vec![Check::Returns { of: Type::Int, value: Value::Int(slide.wins.into()), within: 0.0 }]
         }
         ("value", _) => percent(PRECISE),

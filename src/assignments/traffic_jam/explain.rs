@@ -89,7 +89,7 @@ pub fn finding(
             };
             let (summary, roads) = match judged {
                 Judged::Move(..) => (wrong_result(game), scene.roads()),
-                _ => (wrong_percent(game), only_the_road(game.before.draw())),
+                _ => (wrong_percent(game, actual.as_ref()), only_the_road(game.before.draw())),
             };
             Finding { summary, evidence: vec![roads, values] }
         }
@@ -247,11 +247,17 @@ fn wrong_position(game: &Game, plan: &Plan, seen: &Observation) -> (String, Vec<
     (format!("Car {} covers {}. {did}", letter(index), span(car)), (0..4).map(value).collect())
 }
 
-fn wrong_percent(game: &Game) -> String {
+fn wrong_percent(game: &Game, actual: Option<&Value>) -> String {
+    let wild = matches!(actual, Some(Value::Float(percent)) if percent.abs() > 1e5);
+    let advice = if wild {
+        " A result as far off as yours usually comes from a variable that was never given a starting value."
+    } else {
+        ""
+    };
     let road = &game.before;
     let percent = show(Some(&Value::Float(road.percent_used())));
     format!(
-        "Cars cover {} of the {} cells inside the walls, which is {percent} percent.",
+        "Cars cover {} of the {} cells inside the walls, which is {percent} percent.{advice}",
         road.occupied(),
         road.interior()
     )

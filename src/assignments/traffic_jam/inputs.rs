@@ -93,10 +93,10 @@ pub static ALL: &[Inputs] = &[
     kind(MOVE, "move-to-north-west-exit", FEW, "a car that reaches an exit on side N or W", |game| wins(game, [Side::North, Side::West])),
     kind(MOVE, "move-beside-exit", FEW, "a car that ends up sideways beside the exit", |game| moved(game, |m| m.beside_exit)),
     kind(MOVE, "move-other-at-exit", SEVERAL, "a move while another car is at the exit", |game| moved(game, |m| m.other_at_exit)),
-    kind(MOVE, "move-ordinary", FEW, "a move with no car at the exit, before or after", is_ordinary),
+    kind(MOVE, "move-ordinary", FEW, "a car that moves, with no car at the exit before or after", is_ordinary),
     kind(MOVE, AFTER_MOVES, FEW, "a move after earlier ones, with no car at the exit", |game| is_ordinary(game) && game.script.set_up().iter().any(|action| matches!(action, Action::Move(_)))),
     kind(MOVE, UNPRINTED, FEW, "a car that can only go one way and stops at a wall, on a road that was never printed", |game| moved(game, |m| m.is_plain())),
-    kind(MOVE, "move-crowded", CROWDED, "a move among 15 or more cars, by a car that is never at the exit", |game| moved(game, |m| !m.faced_exit && !m.beside_exit && m.stops_at != Some(Cell::Exit))),
+    kind(MOVE, "move-crowded", CROWDED, "a car that moves among 15 or more, and is never at the exit", |game| moved(game, |m| m.ways > 0 && !m.faced_exit && !m.beside_exit && m.stops_at != Some(Cell::Exit))),
 ];
 
 impl Inputs {
@@ -179,5 +179,9 @@ fn wins(game: &Game, sides: [Side; 2]) -> bool {
 }
 
 fn is_ordinary(game: &Game) -> bool {
+    moved(game, |m| m.ways > 0) && is_clear_of_exit(game)
+}
+
+pub fn is_clear_of_exit(game: &Game) -> bool {
     moved(game, |m| !m.faced_exit && !m.beside_exit && !m.other_at_exit && m.stops_at != Some(Cell::Exit))
 }

@@ -117,8 +117,11 @@ impl Reference for Dialect {
             let game = Game::of(scenario)?;
             let after = self.paint(&focus.inputs, &game, &game.after);
             let plan = self.plan(&focus.inputs, &game)?;
-let checks =
-                focus.aspects.iter().flat_map(|aspect| aspects::checks(aspect, &game, &plan, &after)).collect();
+            let checks = focus
+                .aspects
+                .iter()
+                .flat_map(|aspect| aspects::checks(aspect, &game, &plan, &after))
+                .collect();
             Ok(Trial { size: scenario.size.clone(), plan, checks })
         };
         scenarios.iter().map(trial).collect()

@@ -113,7 +113,7 @@ impl Script {
                 Judged::Move(..) => {}
                 _ => {
                     return Err(
-                        "only the last call is judged, so only AddCar and MoveCar can come before it".into()
+                        "only the last call is judged, so only AddCar and MoveCar can come before it".into(),
                     );
                 }
             }

@@ -29,7 +29,7 @@ pub fn simpler(script: &Script) -> Vec<Script> {
     scripts
 }
 
-/// The same, but for one car's place or the exit's side.
+/// The same, but for one car's place or direction, or the exit's side.
 pub fn nearby(script: &Script) -> Vec<Script> {
     let steps = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)];
     let moved =
@@ -38,6 +38,8 @@ pub fn nearby(script: &Script) -> Vec<Script> {
     scripts.extend(Side::ALL.map(|side| Script { side, ..script.clone() }));
     if script.actions.len() <= 4 {
         scripts.extend(with_each_car(script, moved));
+        scripts
+            .extend(with_each_car(script, |car| vec![Car { row: car.col, col: car.row, size: -car.size }]));
     }
     scripts.push(script.clone());
     scripts
