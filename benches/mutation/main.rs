@@ -76,6 +76,7 @@ fn main() -> Result<()> {
         let original = Source::new(text.into());
         let marks = lab.marks(&original)?.context("a solution does not compile")?;
         ensure!(marks.iter().all(|tasks| lab.is_full(tasks)), "{name} does not get full marks");
+        println!("{name} uses at most 1/{:.0} of a call's step budget", 1.0 / lab.budget_used(&original)?);
         let behaviour = lab.behaviour(&original)?;
         ensure!(behaviour.iter().all(|hash| !hash.is_empty()), "{name} does not survive behaviour.c");
         let chosen: Vec<_> = mutants(&original).into_iter().step_by(options.every).collect();
@@ -141,6 +142,13 @@ impl Lab {
             let build = self.machinery.build(&self.suites[0], source, launcher)?;
             let mark = |suite| Ok(marking::judge(suite, &mut Runner::new(launcher, &build))?.marks(suite));
             build.errors.is_empty().then(|| self.suites.iter().map(mark).collect()).transpose()
+        })
+    }
+
+    fn budget_used(&self, source: &Source) -> Result<f64> {
+        self.machinery.with_launcher(|launcher| {
+            let build = self.machinery.build(&self.suites[0], source, launcher)?;
+            Ok(marking::judge(&self.suites[0], &mut Runner::new(launcher, &build))?.budget_used)
         })
     }
 

@@ -87,7 +87,13 @@ impl<'a> Unit<'a> {
                     return Err(self.give_up(&format!("the compiler ran out of {limit}")));
                 }
             };
-            let messages = Messages::parse(&said);
+            let mut messages = Messages::parse(&said);
+            // gcc takes all that follows a missing `}` for nested functions, our thunks included.
+            if let Some((_, message)) =
+                messages.thunk_errors.iter().find(|(_, message)| message.ends_with("end of input"))
+            {
+                messages.errors.push(Diagnostic::new(None, message));
+            }
             if !messages.errors.is_empty() || !self.drop_thunks(&messages.thunk_errors) {
                 self.obstacle = messages.errors.into_iter().next();
                 return Ok(None);
@@ -255,9 +261,5 @@ fn mismatch(source: &Source, name: &str) -> Unavailable {
 }
 
 fn unpaired(error: &Diagnostic) -> String {
-    let place = error.line.map(|line| format!(" at line {line}")).unwrap_or_default();
-    format!(
-        "the {{ and }} of the function that starts here do not pair up (the compiler says{place}: {})",
-        error.message
-    )
+    format!("the {{ and }} of the function that starts here do not pair up ({})", error.message)
 }

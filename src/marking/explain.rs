@@ -30,6 +30,8 @@ pub struct Explained {
     examples: BTreeMap<usize, Example>,
 }
 
+type StopAtLine = (Cause, Option<usize>);
+
 struct Explainer<'a, 'r> {
     suite: &'a Suite,
     source: &'a Source,
@@ -37,7 +39,7 @@ struct Explainer<'a, 'r> {
     shrinker: Shrinker<'a, 'r>,
     examples: BTreeMap<usize, Example>,
     /// The visible failures that are shown in full, by entry, with the line of their stop.
-    shown: Vec<(usize, Option<(Cause, Option<usize>)>)>,
+    shown: Vec<(usize, Option<StopAtLine>)>,
     review: Vec<String>,
 }
 
@@ -132,7 +134,7 @@ impl Explainer<'_, '_> {
         Ok(failure)
     }
 
-    fn stop_of(&self, example: &Example) -> Option<(Cause, Option<usize>)> {
+    fn stop_of(&self, example: &Example) -> Option<StopAtLine> {
         let stop = example.seen.stop?;
         let library = self.shrinker.runner.build.library(&example.scenario.size)?;
         let line = match stop.cause {

@@ -76,6 +76,8 @@ struct Judge<'a, 'r> {
     trials: &'a Trials,
     runner: &'a mut Runner<'r>,
     progress: Vec<Progress>,
+    /// One bit for each function that has failed a fixed scenario.
+    known_faulty: u64,
     judgement: Judgement,
 }
 
@@ -85,7 +87,7 @@ impl Judgement {
         let outcomes = suite.entries.iter().map(|_| Outcome::Passed).collect();
         let judgement = Self { reference, outcomes, habits: BTreeMap::new(), budget_used: 0.0 };
         let progress = suite.groups.iter().map(|_| Progress::default()).collect();
-        let mut judge = Judge { suite, trials: &trials, runner, progress, judgement };
+        let mut judge = Judge { suite, trials: &trials, runner, progress, known_faulty: 0, judgement };
         judge.set_aside_what_cannot_be_called();
         let mut batch_size = usize::MAX;
         loop {
@@ -130,9 +132,13 @@ impl Judge<'_, '_> {
     }
 
     /// A rule counts as holding until it fails, and then the rest of its scenarios need not run.
+    fn is_open(&self, group: &Group) -> bool {
+        let function = self.suite.entries[group.entry].focus.function;
+        self.judgement.holds(group.entry) && !(group.seeded && self.known_faulty >> function & 1 == 1)
+    }
+
     fn pending(&self, limit: usize) -> Vec<Run> {
-        let open =
-            self.suite.groups.iter().enumerate().filter(|(_, group)| self.judgement.holds(group.entry));
+        let open = self.suite.groups.iter().enumerate().filter(|(_, group)| self.is_open(group));
         let runs = open.flat_map(|(index, group): (usize, &Group)| {
             let progress = &self.progress[index];
             (progress.next..).map_while(|nth| group.run(nth)).map(move |(scenario, surroundings)| Run {
@@ -164,11 +170,14 @@ impl Judge<'_, '_> {
         {
             // What the group learned since this batch was made would have changed the request.
             let is_stale = self.progress[run.group].skipped != run.conditions.skipped;
-            if is_stale || !self.judgement.holds(self.suite.groups[run.group].entry) {
+            if is_stale || !self.is_open(&self.suite.groups[run.group]) {
                 continue;
             }
             // libc's state and the heap carry over in a batch, so a failure must repeat alone.
-            let is_suspect = position > 0 && flaw(request.0, &seen).is_some();
+            // Alone, it also cannot print the hidden scenarios that came with it.
+            let had_company =
+                position > 0 || batch.len() > 1 && self.suite.groups.last().is_some_and(|last| last.hidden);
+            let is_suspect = had_company && flaw(request.0, &seen).is_some();
             let seen = if is_suspect { self.runner.run_alone(request)? } else { seen };
             self.weigh(*run, request.0, seen);
         }
@@ -197,6 +206,7 @@ impl Judge<'_, '_> {
         } else {
             self.judgement.outcomes[group.entry] =
                 Outcome::Failed(progress.earlier_stop.take().unwrap_or(example));
+            self.known_faulty |= u64::from(!group.seeded) << function;
             self.block_dependents();
         }
     }

@@ -20,6 +20,8 @@ use crate::{
     worker::protocol::Surroundings,
 };
 
+/// The share of a visible rule's scenarios that the seed chooses.
+const SEEDED_PERCENT: usize = 20;
 /// A class uses two or three dialects. This bounds what an inventive one can cost in memory.
 const MAX_CACHED_REFERENCES: usize = 12;
 
@@ -30,7 +32,7 @@ pub struct Suite {
     /// The main size comes first.
     pub sizes: Vec<Size>,
     pub(super) entries: Vec<Entry>,
-    /// Visible before hidden, and then by size, so that one library serves a long run of them.
+    /// Visible before hidden, fixed before seeded, and then by size, so that one library serves a long run of them.
     pub(super) groups: Vec<Group>,
     trials: Mutex<HashMap<String, Arc<Trials>>>,
 }
@@ -58,6 +60,10 @@ pub(super) struct Group {
     pub entry: usize,
     pub size: Size,
     pub hidden: bool,
+    /// Whether these are the seed's own scenarios. They look for a fault in a function that
+    /// passes all the fixed ones. They do not run for a function that is known to be faulty,
+    /// where luck would only decide how many rules the one mistake costs.
+    pub seeded: bool,
     pub scenarios: Vec<Scenario>,
     written: usize,
 }
@@ -118,7 +124,7 @@ impl Suite {
             return Err(place.error(format!("no rule of `{}` has a scenario at these sizes", task.id)));
         }
         let position = |size: &Size| suite.sizes.iter().position(|known| known == size);
-        suite.groups.sort_by_cached_key(|group| (group.hidden, position(&group.size)));
+        suite.groups.sort_by_cached_key(|group| (group.hidden, group.seeded, position(&group.size)));
         Ok(suite)
     }
 
@@ -135,27 +141,38 @@ impl Suite {
                     }
                 }
                 let written = scenarios.len();
-                if hidden == rule.hidden {
-                    let count = (rule.generate * percent).div_ceil(100);
-                    let generated =
-                        self.assignment.generate(&focus.inputs, size, count, &mut self.random(rule, size));
-                    let fresh: Vec<_> =
-                        generated.into_iter().filter(|new| !scenarios.contains(new)).collect();
-                    scenarios.extend(fresh);
-                }
-                if !scenarios.is_empty() {
-                    groups.push(Group { entry: 0, size: size.clone(), hidden, scenarios, written });
+                let count = if hidden == rule.hidden { (rule.generate * percent).div_ceil(100) } else { 0 };
+                let by_seed = if hidden { 0 } else { count * SEEDED_PERCENT / 100 };
+                let generate = |count, stream: &str, known: &[Scenario]| {
+                    // Each rule has its own stream, so that editing one leaves the others' scenarios alone.
+                    let name = format!("{stream} {} {size}", rule.id.value);
+                    let mut random = ChaCha8Rng::from_seed(blake3::hash(name.as_bytes()).into());
+                    let mut generated = self.assignment.generate(&focus.inputs, size, count, &mut random);
+                    generated.retain(|new| !known.contains(new));
+                    generated
+                };
+                let stream = if hidden {
+                    format!("{} {}", self.seed, self.rubric.private_seed)
+                } else {
+                    "fixed".into()
+                };
+                scenarios.extend(generate(count - by_seed, &stream, &scenarios));
+                let extra = generate(by_seed, &self.seed.to_string(), &scenarios);
+                for (seeded, scenarios, written) in [(false, scenarios, written), (true, extra, 0)] {
+                    if !scenarios.is_empty() {
+                        groups.push(Group {
+                            entry: 0,
+                            size: size.clone(),
+                            hidden,
+                            seeded,
+                            scenarios,
+                            written,
+                        });
+                    }
                 }
             }
         }
         Ok((focus, groups))
-    }
-
-    /// Each rule has its own stream, so that editing one leaves the others' scenarios alone.
-    fn random(&self, rule: &Rule, size: &Size) -> ChaCha8Rng {
-        let private = if rule.hidden { self.rubric.private_seed } else { 0 };
-        let name = format!("{} {private} {} {size}", self.seed, rule.id.value);
-        ChaCha8Rng::from_seed(blake3::hash(name.as_bytes()).into())
     }
 
     fn add(&mut self, task: usize, rule: Arc<Rule>, (focus, groups): (Focus, Vec<Group>)) -> Result<()> {

@@ -118,7 +118,7 @@ impl<'a> Page<'a> {
         self.heading("Your file does not compile. Fix this first.");
         self.text.push('\n');
         self.diagnostic("", first);
-        if first.line.is_some() {
+        if first.line.is_some() && first.message.starts_with("expected") {
             self.say("If that line looks right, check the end of the line before it.");
         }
         for error in others.iter().take(SHOWN_ERRORS - 1) {

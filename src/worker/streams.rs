@@ -11,12 +11,14 @@ use crate::{model::Output, sandbox};
 
 /// The worker's file size limit.
 pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
+const FSETLOCKING_BYCALLER: libc::c_int = 2;
 const KEPT_START: usize = 8 << 10;
 const KEPT_END: usize = 256;
 
 unsafe extern "C" {
     static stdin: *mut libc::FILE;
     static stdout: *mut libc::FILE;
+    fn __fsetlocking(stream: *mut libc::FILE, kind: libc::c_int) -> libc::c_int;
 }
 
 pub struct Streams {
@@ -34,6 +36,11 @@ impl Streams {
         // SAFETY: nothing has used `stdout` yet, and the buffer is never freed. A buffer of a
         // fixed size makes endless output stop at the same place on every machine.
         unsafe { libc::setvbuf(stdout, vec![0; 4096].leak().as_mut_ptr(), libc::_IOFBF, 4096) };
+        for stream in [&raw const stdin, &raw const stdout] {
+            // SAFETY: a worker has one thread. A call that is stopped while it holds a stream's lock
+            // would otherwise keep us from reading that stream.
+            unsafe { __fsetlocking(*stream, FSETLOCKING_BYCALLER) };
+        }
         let streams = Self { file: sandbox::map_to_read(&file)?, start: 0, moved: true };
         // `Cell::lock` closes it.
         std::mem::forget(file);

@@ -22,6 +22,9 @@ use crate::{
 /// The values that `PrintRoad` is shown, to learn which of them it takes for cars.
 const SHOWN: std::ops::Range<i32> = -130..330;
 
+/// The road after `PrintRoad`, and what it printed.
+type Printed = (Vec<i32>, Vec<u8>);
+
 struct Search<'a> {
     subject: &'a mut dyn Subject,
     tried: Vec<Dialect>,
@@ -160,12 +163,7 @@ impl Search<'_> {
         self.try_dialect(dialect, |score| !score.faulty.contains(&PRINT) || !score.faulty.contains(&FIND))
     }
 
-    fn print(
-        &mut self,
-        size: &Size,
-        script: &Script,
-        roads: &[Vec<i32>],
-    ) -> Result<Vec<Option<(Vec<i32>, Vec<u8>)>>> {
+    fn print(&mut self, size: &Size, script: &Script, roads: &[Vec<i32>]) -> Result<Vec<Option<Printed>>> {
         let trial = |values: &Vec<i32>| {
             let mut plan = reference::empty_plan(script);
             plan.buffers.push(to_bytes(values).into());

@@ -13,9 +13,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{
     ADD, FIND, INITIALISE, PERCENT, PRINT,
-    engine::{Car, Cell, Place, Road, Side},
+    engine::{Car, Cell, MAX_CARS, Place, Road, Side},
     inputs::{AFTER_MOVES, AFTER_REFUSAL, Inputs},
-    script::{Action, Script},
+    script::{Action, Game, Script},
 };
 
 /// After this many draws in a row that do not belong, there are taken to be no more.
@@ -38,7 +38,13 @@ pub fn generate(
     let patience = if *inputs.cars.end() == 0 { PATIENCE / 8 } else { PATIENCE };
     while scripts.len() < count && misses < patience {
         let drawn = Draw { random, road: empty.clone() }.script(inputs);
-        match drawn.and_then(|script| script.play().ok()).filter(|game| inputs.admit(game)) {
+        // Where there is room for car Z, the first scenario has it.
+        let needs_z = scripts.is_empty()
+            && *inputs.cars.end() == MAX_CARS
+            && empty.interior() >= 3 * MAX_CARS as i32
+            && misses < patience / 2;
+        let suits = |game: &Game| inputs.admit(game) && (!needs_z || game.after.cars.len() == MAX_CARS);
+        match drawn.and_then(|script| script.play().ok()).filter(suits) {
             Some(game) if seen.insert(game.script.clone()) => {
                 scripts.push(game.script);
                 misses = 0;
@@ -58,7 +64,9 @@ struct Draw<'a> {
 impl Draw<'_> {
     fn script(mut self, inputs: &Inputs) -> Option<Script> {
         let wanted = self.number_of_cars(inputs);
-        let longest = (self.road.interior() / wanted.max(1) as i32).max(2);
+        // A full set of cars only fits if there is room to spare.
+        let shares = if wanted == MAX_CARS { 2 * wanted } else { wanted.max(1) };
+        let longest = (self.road.interior() / shares as i32).max(2);
         let refused = inputs.function == ADD && inputs.name.starts_with("add-o");
         let subject = if wanted > 0 && !refused { Some(self.place(longest)?) } else { None };
         if let Some(car) = subject.filter(|_| inputs.function >= ADD) {

@@ -1,0 +1,52 @@
+//! The submissions that are timed. No two are the same file.
+
+use std::{fs, path::Path};
+
+use anyhow::Result;
+use roadtest::{mutation::mutants, source::Source};
+
+const SOLUTIONS: [&str; 3] = [
+    include_str!("../../tests/solutions/numbers.c"),
+    include_str!("../../tests/solutions/letters.c"),
+    include_str!("../../tests/solutions/oriented.c"),
+];
+
+/// A class of one, and what each of its functions does first.
+pub const WORST: [(&str, &str); 4] = [
+    ("crashes", "*(volatile int *)0 = 0;"),
+    ("loops", "for (;;);"),
+    ("blocks", "while (getchar() != 'q');"),
+    ("floods", "for (;;) putchar('x');"),
+];
+
+pub fn write_all(folder: &Path, count: usize) -> Result<()> {
+    let write = |class: &str, texts: &mut dyn Iterator<Item = String>| {
+        texts.enumerate().try_for_each(|(number, text)| {
+            let own = folder.join(class).join(number.to_string());
+            fs::create_dir_all(&own)?;
+            fs::write(own.join("traffic_simulation.c"), text.replace("road", &format!("road{number}")))
+        })
+    };
+    let correct = |number: usize| SOLUTIONS[number % SOLUTIONS.len()].to_owned();
+    write("correct", &mut (0..count).map(correct))?;
+    write("one", &mut (0..1).map(correct))?;
+    for (name, code) in WORST {
+        write(name, &mut [SOLUTIONS[0].replace(")\n{", &format!(")\n{{ {code}"))].into_iter())?;
+    }
+
+    // In each twenty: one correct, one that hangs, one that crashes, one that does not compile,
+    // and sixteen mutants.
+    let mutants = SOLUTIONS.map(|text| mutants(&Source::new(text.into())));
+    let in_move = |code: &str| SOLUTIONS[0].replace("!= SPACE) return 0;", &format!("!= SPACE) {code}"));
+    let faulty = |number: usize| match number % 20 {
+        0 => correct(number),
+        1 => in_move(WORST[1].1),
+        2 => in_move(WORST[0].1),
+        3 => in_move("return 0"),
+        _ => {
+            let own = &mutants[number % mutants.len()];
+            own[number * 37 % own.len()].text.clone()
+        }
+    };
+    Ok(write("faulty", &mut (0..count).map(faulty))?)
+}

@@ -1,0 +1,87 @@
+//! The one way of calling works for any interface, with no assignment behind it.
+
+use roadtest::{
+    compile::{self, Build, Order, Unavailable},
+    grader::Machinery,
+    model::{Argument, Interface, Length, Plan, Signature, Size, Step, Trial, Type, Value},
+    runner::Runner,
+    source::Source,
+};
+
+use crate::support::{BINARY, edit};
+
+const TEXT: &str = "
+typedef struct { char tag[3]; double weight; int count; } Parcel;
+static Parcel heavier(Parcel parcel, int *was) { *was = parcel.count++; parcel.weight *= 2; return parcel; }
+";
+
+fn parcel_type() -> Type {
+    let fields =
+        [("tag", Type::Char.array(Length::Fixed(3))), ("weight", Type::Double), ("count", Type::Int)];
+    Type::Struct { name: "Parcel".into(), fields: fields.map(|(name, of)| (name.into(), of)).into() }
+}
+
+fn with_build(text: &str, test: impl FnOnce(&Build, Runner)) {
+    let heavier =
+        Signature::new(parcel_type(), "heavier", &[("parcel", parcel_type()), ("was", Type::Int.pointer())]);
+    let interface =
+        Interface { functions: vec![heavier, Signature::new(Type::Int, "rand", &[])], constants: Vec::new() };
+    let order = Order {
+        source: &Source::new(text.into()),
+        interface: &interface,
+        sizes: &[Size::default()],
+        salvage: true,
+    };
+    let machinery = Machinery::new(BINARY.as_ref(), true).unwrap();
+    let built = machinery.with_launcher(|launcher| {
+        let build = compile::build(&order, &machinery.toolchain, launcher)?;
+        test(&build, Runner::new(launcher, &build));
+        Ok(())
+    });
+    built.unwrap();
+}
+
+fn unavailable(build: &Build, function: usize) -> Option<Unavailable> {
+    build.libraries().next().unwrap().unavailable[function].clone()
+}
+
+#[test]
+fn a_struct_is_passed_and_returned_by_value() {
+    let size = Size::default();
+    let parcel = |weight, count| {
+        Value::List(vec![
+            Value::List([1, 2, 3].map(Value::Int).into()),
+            Value::Float(weight),
+            Value::Int(count),
+        ])
+    };
+    let arguments = vec![
+        Argument::Bytes(parcel_type().encode(&parcel(1.25, 7), &size).unwrap().into()),
+        Argument::Buffer(0),
+    ];
+    let plan = Plan {
+        buffers: vec![vec![0; 4].into()],
+        steps: vec![Step::Call { function: 0, arguments }],
+        ..Plan::default()
+    };
+    let trial = Trial { size: size.clone(), plan, checks: Vec::new() };
+    with_build(TEXT, |_, mut runner| {
+        let seen = runner.run_alone((&trial, Default::default())).unwrap();
+        assert_eq!(parcel_type().decode(&seen.returned, &size), Some(parcel(2.5, 8)));
+        assert_eq!(seen.after(&trial.plan, 0), 7_i32.to_ne_bytes());
+    });
+}
+
+#[test]
+fn a_struct_of_another_layout_is_not_called() {
+    with_build(&edit(TEXT, &[("double weight; int count;", "int count; double weight;")]), |build, _| {
+        assert!(matches!(unavailable(build, 0), Some(Unavailable::Mismatched { .. })));
+    });
+}
+
+#[test]
+fn a_required_function_that_only_libc_has_is_missing() {
+    with_build(&format!("#include <stdlib.h>\nint roll(void) {{ return rand(); }}{TEXT}"), |build, _| {
+        assert_eq!(unavailable(build, 1), Some(Unavailable::Missing));
+    });
+}

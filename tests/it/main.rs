@@ -1,0 +1,12 @@
+//! Tests that run the real binary. They use the compiler that `CC` names, as a user's run would.
+#![allow(clippy::unwrap_used)]
+
+mod calling;
+mod class;
+mod confinement;
+mod correct_work;
+mod limits;
+mod reports;
+mod rubric;
+mod support;
+mod wrong_work;
