@@ -15,6 +15,8 @@ use crate::{
 
 /// A file with more errors than this is not worth taking apart.
 const MAX_ERRORS: usize = 40;
+/// clang declares these by itself, whatever the headers do.
+const NOT_ISO_BUILTINS: [&str; 5] = ["index", "rindex", "bzero", "bcmp", "finite"];
 const MAX_WARNINGS: usize = 20;
 const MAX_UNDEFINED: usize = 200;
 
@@ -170,7 +172,8 @@ impl<'a> Unit<'a> {
         // The compiler must not take the student's own `round` or `isdigit` for the library's.
         let like_libc = names.filter(|name| name.len() < 16 && !name.contains(char::is_uppercase)).take(500);
         let iso = self.iso_headers.then(|| "-D_ISOC11_SOURCE".into());
-        like_libc.map(|name| format!("-fno-builtin-{name}")).chain(iso).collect()
+        let not_iso = NOT_ISO_BUILTINS.into_iter().filter(|_| self.iso_headers);
+        like_libc.chain(not_iso).map(|name| format!("-fno-builtin-{name}")).chain(iso).collect()
     }
 
     /// Returns whether any thunk was newly dropped.
