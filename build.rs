@@ -17,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             "-O1",
             "-fPIC",
             "-fno-builtin",
+            "-U_FORTIFY_SOURCE",
             "-fno-stack-protector",
             "-fno-asynchronous-unwind-tables",
         ])

@@ -125,8 +125,11 @@ impl Grader {
             (false, false) => (Status::DoesNotCompile, Some("the file does not compile")),
         };
         let mut review: Vec<String> = review.into_iter().map(String::from).collect();
-        if unavailable.iter().any(|why| matches!(why, Some(Unavailable::Mismatched { .. }))) {
-            review.push("a function's prototype is not the required one".into());
+        if unavailable
+            .iter()
+            .any(|why| matches!(why, Some(Unavailable::Mismatched { .. } | Unavailable::OtherStruct { .. })))
+        {
+            review.push("a prototype or a struct is not the required one".into());
         }
         let mut explained = None;
         if status != Status::DoesNotCompile {
@@ -156,8 +159,11 @@ impl Grader {
 
     fn not_compiled(&self) -> Vec<TaskMarks> {
         let tasks = self.suite.scheme().into_iter().map(|task| {
-            let rules =
-                task.rules.into_iter().map(|rule| RuleVerdict { id: rule.id, verdict: Verdict::NotCompiled });
+            let rules = task.rules.into_iter().map(|rule| RuleVerdict {
+                id: rule.id,
+                verdict: Verdict::NotCompiled,
+                lines: Vec::new(),
+            });
             TaskMarks { id: task.id, marks: Marks::ZERO, rules: rules.collect() }
         });
         tasks.collect()

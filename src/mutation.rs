@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use crate::source::{Edits, Function, Kind, Source, is_statement_word, is_type_word};
+use crate::{
+    model::Interface,
+    source::{Edits, Function, Kind, Source, is_statement_word, is_type_word},
+};
 
 #[rustfmt::skip]
 const OPERATORS: &[(&str, &[&str])] = &[
@@ -22,10 +25,11 @@ pub struct Mutant {
     pub change: String,
 }
 
-/// Every mutant of every function but `main`, in the order of the text.
-pub fn mutants(source: &Source) -> Vec<Mutant> {
+/// Every mutant of the required functions and their helpers, in the order of the text.
+pub fn mutants(source: &Source, interface: &Interface) -> Vec<Mutant> {
+    let reached: BTreeSet<_> = interface.functions.iter().flat_map(|each| source.reach(&each.name)).collect();
     let mut mutants = Vec::new();
-    for function in source.functions().iter().filter(|function| source.name(function) != "main") {
+    for function in source.functions().iter().filter(|function| reached.contains(source.name(function))) {
         let names = names(source, function);
         for index in function.body + 1..function.tokens.end {
             let replaced = replacements(source, index, &names).into_iter().map(|new| (index..index + 1, new));

@@ -103,6 +103,9 @@ pub struct RuleVerdict {
     pub id: String,
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// For a rule about the source: what breaks it, or what it was leniently taken to hold on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -110,6 +113,10 @@ pub struct RuleVerdict {
 pub enum Verdict {
     Passed,
     Failed(Box<Failure>),
+    /// A rule about the source does not hold.
+    FailedInSource {
+        hint: String,
+    },
     /// Fails at another size, and does not hold at the main size either.
     FailedAgain,
     /// Fails on a hidden scenario. Only a student's view has this.
@@ -139,6 +146,25 @@ pub struct Failure {
     /// An earlier rule that seems to fail through the same mistake.
     pub same_as: Option<String>,
     pub hidden: bool,
+}
+
+impl TaskScheme {
+    /// Its id and its title, unless they say the same.
+    pub fn label(&self) -> String {
+        if self.id.eq_ignore_ascii_case(&self.title) {
+            self.title.clone()
+        } else {
+            format!("{} {}", self.id, self.title)
+        }
+    }
+}
+
+impl Verdict {
+    /// Whether it fails, and not merely because another rule does.
+    pub fn is_own_mistake(&self) -> bool {
+        matches!(self, Self::FailedInSource { .. })
+            || matches!(self, Self::Failed(failure) if failure.same_as.is_none())
+    }
 }
 
 impl Status {

@@ -1,6 +1,6 @@
-//! Measures the strength of the Traffic Jam cases by marking mutants of correct solutions.
+//! Measures the strength of the built-in cases by marking mutants of correct solutions.
 //!
-//!     cargo bench --bench mutation -- [--every N] [--seeds N] [--list]
+//!     cargo bench --bench mutation -- [--every N] [--seeds N] [--only FILE] [--list]
 //!
 //! Fails if a mutant that behaves differently keeps full marks, if a mutant loses marks in a task
 //! that does not reach it, or if more than 1% of the mutants' marks depend on the seed.
@@ -20,11 +20,14 @@ use roadtest::{
     source::{Constants, Source},
 };
 
-const SOLUTIONS: [(&str, &str); 3] = [
-    ("numbers.c", include_str!("../../tests/solutions/numbers.c")),
-    ("letters.c", include_str!("../../tests/solutions/letters.c")),
-    ("oriented.c", include_str!("../../tests/solutions/oriented.c")),
+const SOLUTIONS: [(&str, &str); 5] = [
+    ("traffic-jam", "numbers.c"),
+    ("traffic-jam", "letters.c"),
+    ("traffic-jam", "oriented.c"),
+    ("rush-hour", "stepwise.c"),
+    ("rush-hour", "longhand.c"),
 ];
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[derive(Parser)]
 struct Options {
@@ -33,6 +36,9 @@ struct Options {
     every: usize,
     #[arg(long, default_value_t = 20)]
     seeds: u64,
+    /// Take only the solutions whose path holds this word
+    #[arg(long, default_value = "")]
+    only: String,
     /// Also list the equivalent mutants
     #[arg(long)]
     list: bool,
@@ -66,20 +72,27 @@ struct Fate {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let folder = Folder::named("traffic-jam".as_ref())?;
-    let suites =
-        (1..=options.seeds).map(|seed| Suite::new(Rubric::load(&folder)?, seed)).collect::<Result<_>>()?;
-    let lab = Lab { suites, machinery: Machinery::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), true)? };
-
     let mut rows = Vec::new();
-    for (name, text) in SOLUTIONS {
-        let original = Source::new(text.into());
+    for (assignment, name) in SOLUTIONS {
+        let path = format!("tests/solutions/{assignment}/{name}");
+        if !path.contains(&options.only) {
+            continue;
+        }
+        let folder = Folder::named(assignment.as_ref())?;
+        let suites = (1..=options.seeds)
+            .map(|seed| Suite::new(Rubric::load(&folder)?, seed))
+            .collect::<Result<_>>()?;
+        let lab = Lab { suites, machinery: Machinery::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), true)? };
+        let original = Source::new(fs::read_to_string(format!("{PROJECT}/{path}"))?);
         let marks = lab.marks(&original)?.context("a solution does not compile")?;
         ensure!(marks.iter().all(|tasks| lab.is_full(tasks)), "{name} does not get full marks");
         println!("{name} uses at most 1/{:.0} of a call's step budget", 1.0 / lab.budget_used(&original)?);
         let behaviour = lab.behaviour(&original)?;
-        ensure!(behaviour.iter().all(|hash| !hash.is_empty()), "{name} does not survive behaviour.c");
-        let chosen: Vec<_> = mutants(&original).into_iter().step_by(options.every).collect();
+        ensure!(behaviour.iter().all(|hash| !hash.is_empty()), "{name} does not survive its harness");
+        let chosen: Vec<_> = mutants(&original, lab.suites[0].assignment.interface())
+            .into_iter()
+            .step_by(options.every)
+            .collect();
         let fates: Vec<_> =
             chosen.par_iter().with_max_len(1).map(|mutant| lab.fate(&original, &behaviour, mutant)).collect();
         let mut tally = Tally::default();
@@ -152,8 +165,10 @@ impl Lab {
         })
     }
 
+    /// A rule about the source is no evidence that the cases are strong, so those tasks do not count.
     fn is_full(&self, tasks: &[Marks]) -> bool {
-        tasks.iter().copied().sum::<Marks>() == self.suites[0].rubric.marks
+        let mut pairs = self.suites[0].rubric.tasks.iter().zip(tasks);
+        pairs.all(|(task, marks)| task.rules.is_empty() || task.marks == *marks)
     }
 
     fn fate(&self, original: &Source, behaviour: &[String], mutant: &Mutant) -> Result<Option<Fate>> {
@@ -181,16 +196,16 @@ impl Lab {
         }))
     }
 
-    /// The hash that behaviour.c prints at each size.
+    /// The hash that the assignment's harness prints at each size.
     fn behaviour(&self, source: &Source) -> Result<Vec<String>> {
         let folder = tempfile::tempdir()?;
         let names = &self.suites[0].assignment.interface().constants;
         let at_size = |size: &Size| {
             fs::write(
                 folder.path().join("solution.c"),
-                source.prepare(&Constants::Literal(names, size), false).1,
+                source.prepare(&Constants::Literal(names, size), false, true).1,
             )?;
-            let harness = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mutation/behaviour.c");
+            let harness = format!("{PROJECT}/benches/mutation/{}.c", self.suites[0].rubric.engine.value);
             let flags = [
                 "-O1",
                 "-w",
@@ -200,9 +215,11 @@ impl Lab {
                 "-ftrivial-auto-var-init=pattern",
             ];
             let mut compile = Command::new("gcc");
-            compile.args(flags).args(["-I.", "-DSOLUTION=\"solution.c\"", harness, "-o", "behaviour"]);
-            ensure!(compile.current_dir(&folder).status()?.success(), "behaviour.c does not compile");
-            Ok(String::from_utf8(Command::new(folder.path().join("behaviour")).output()?.stdout)?)
+            compile.args(flags).args(["-I.", "-DSOLUTION=\"solution.c\"", &harness, "-o", "behaviour"]);
+            ensure!(compile.current_dir(&folder).status()?.success(), "{harness} does not compile");
+            Ok(String::from_utf8(
+                Command::new(folder.path().join("behaviour")).current_dir(&folder).output()?.stdout,
+            )?)
         };
         self.suites[0].sizes.iter().map(at_size).collect()
     }

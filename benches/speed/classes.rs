@@ -3,12 +3,21 @@
 use std::{fs, path::Path};
 
 use anyhow::Result;
-use roadtest::{mutation::mutants, source::Source};
+use roadtest::{
+    assignments::{Assignment, traffic_jam::TrafficJam},
+    mutation::mutants,
+    source::Source,
+};
 
 const SOLUTIONS: [&str; 3] = [
-    include_str!("../../tests/solutions/numbers.c"),
-    include_str!("../../tests/solutions/letters.c"),
-    include_str!("../../tests/solutions/oriented.c"),
+    include_str!("../../tests/solutions/traffic-jam/numbers.c"),
+    include_str!("../../tests/solutions/traffic-jam/letters.c"),
+    include_str!("../../tests/solutions/traffic-jam/oriented.c"),
+];
+
+const RUSH_HOUR: [&str; 2] = [
+    include_str!("../../tests/solutions/rush-hour/stepwise.c"),
+    include_str!("../../tests/solutions/rush-hour/longhand.c"),
 ];
 
 /// A class of one, and what each of its functions does first.
@@ -24,11 +33,14 @@ pub fn write_all(folder: &Path, count: usize) -> Result<()> {
         texts.enumerate().try_for_each(|(number, text)| {
             let own = folder.join(class).join(number.to_string());
             fs::create_dir_all(&own)?;
-            fs::write(own.join("traffic_simulation.c"), text.replace("road", &format!("road{number}")))
+            let (file, name) =
+                if class == "rush-hour" { ("rushhour.c", "rh") } else { ("traffic_simulation.c", "road") };
+            fs::write(own.join(file), text.replace(name, &format!("{name}{number}")))
         })
     };
     let correct = |number: usize| SOLUTIONS[number % SOLUTIONS.len()].to_owned();
     write("correct", &mut (0..count).map(correct))?;
+    write("rush-hour", &mut (0..count).map(|number| RUSH_HOUR[number % RUSH_HOUR.len()].into()))?;
     write("one", &mut (0..1).map(correct))?;
     for (name, code) in WORST {
         write(name, &mut [SOLUTIONS[0].replace(")\n{", &format!(")\n{{ {code}"))].into_iter())?;
@@ -36,7 +48,7 @@ pub fn write_all(folder: &Path, count: usize) -> Result<()> {
 
     // In each twenty: one correct, one that hangs, one that crashes, one that does not compile,
     // and sixteen mutants.
-    let mutants = SOLUTIONS.map(|text| mutants(&Source::new(text.into())));
+    let mutants = SOLUTIONS.map(|text| mutants(&Source::new(text.into()), TrafficJam.interface()));
     let in_move = |code: &str| SOLUTIONS[0].replace("!= SPACE) return 0;", &format!("!= SPACE) {code}"));
     let faulty = |number: usize| match number % 20 {
         0 => correct(number),

@@ -74,6 +74,7 @@ fn main() -> Result<()> {
             1,
             [vec![grade("", "faulty")], peers_on("faulty")].concat(),
         ),
+        (format!("{files} correct Rush Hour files"), 1, vec![grade("", "rush-hour"), floor("rush-hour")]),
         (
             "One file in which every function".into(),
             1,

@@ -28,6 +28,9 @@ tasks:
       # A large grid costs the most time and finds the fewest new faults.
       - { size: 19x30, generate_percent: 8 }
 
+# Rules about the source. What they find is shown, and costs nothing.
+notes: source-notes.yaml
+
 # `roadtest rules` prints these for the class. They change no mark by themselves.
 rulings:
   - question: Which integer stands for a car?

@@ -1,5 +1,9 @@
 //! What the rest of the grader needs from an assignment, and the assignments that ship.
 
+mod game;
+mod kinds;
+pub mod rush_hour;
+mod search;
 pub mod traffic_jam;
 
 use std::sync::Arc;
@@ -7,10 +11,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 
+pub use self::game::{Game, Malformed, Picture, Position, Solution, Turn};
+use self::kinds::Kind;
 use crate::model::{Check, Finding, Interface, Marks, Observation, Scenario, Size, Trial};
 
 /// By the name that a rubric gives as its `engine`.
-pub const ENGINES: &[(&str, &dyn Assignment)] = &[("traffic-jam", &traffic_jam::TrafficJam)];
+pub const ENGINES: &[(&str, &dyn Assignment)] =
+    &[("rush-hour", &rush_hour::RushHour), ("traffic-jam", &traffic_jam::TrafficJam)];
 
 /// What one rule is about: a function, a kind of input, and the aspects of the result that count.
 #[derive(Clone, Debug)]
@@ -18,6 +25,8 @@ pub struct Focus {
     pub function: usize,
     pub inputs: String,
     pub aspects: Vec<String>,
+    /// The exact words that the instructor wants printed.
+    pub wording: Option<String>,
 }
 
 /// A `String` error is a message for the instructor, about something that they wrote.
@@ -26,9 +35,23 @@ pub trait Assignment: Sync {
 
     fn check_size(&self, size: &Size) -> Result<(), String>;
 
-    fn check_inputs(&self, function: usize, inputs: &str) -> Result<(), String>;
+    /// The kinds of input that a rule about this function can name.
+    fn inputs(&self, function: usize) -> Vec<&str>;
 
     fn aspects(&self, function: usize) -> &[&str];
+
+    fn takes_wording(&self, _aspect: &str) -> bool {
+        false
+    }
+
+    /// Whether printing is part of a function's job.
+    fn prints(&self, function: usize) -> bool;
+
+    /// The file that students start from.
+    fn starter(&self) -> &'static str;
+
+    /// The game itself, to play and to solve.
+    fn game(&self) -> Option<&dyn Game>;
 
     /// Whether the scenario is legal, and one of these inputs.
     fn admits(&self, inputs: &str, scenario: &Scenario) -> Result<(), String>;

@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let exit = match student.total {
         None => Exit::Error,
         Some(_) if student.verdicts().all(|rule| matches!(rule.verdict, Verdict::Passed)) => Exit::Done,
-        Some(_) => Exit::MarksLost,
+        Some(_) => Exit::Unmet,
     };
     match (&arguments.repro, arguments.format) {
         (None, Format::Json) => print(&report::json(&Results { run, students: vec![student] })?)?,
@@ -101,6 +101,9 @@ fn repro(grader: &Grader, graded: &Graded, student: &Student, rule: &str) -> Res
         Some(Verdict::Failed(failure)) => failure,
         None => bail!("`{rule}` holds, so there is nothing to reproduce"),
         Some(Verdict::FailedHidden) => bail!("`{rule}` fails on a hidden case, which cannot be shown"),
+        Some(Verdict::FailedInSource { .. }) => {
+            bail!("`{rule}` is about the text of your file, so there is nothing to run")
+        }
         Some(Verdict::Blocked { by }) => bail!("`{rule}` only counts once `{by}` holds. Try --repro {by}"),
         Some(_) => bail!("`{rule}` could not be tried. Run `roadtest check` without --repro to see why."),
     };

@@ -3,8 +3,10 @@
 mod check;
 mod doctor;
 mod grade;
+mod play;
 mod rules;
 mod setup;
+mod solve;
 
 use std::{
     io::{ErrorKind, Write},
@@ -29,6 +31,8 @@ enum Command {
     Check(check::Arguments),
     Grade(grade::Arguments),
     Rules(rules::Arguments),
+    Play(play::Arguments),
+    Solve(solve::Arguments),
     /// Report the compiler and the protections, and mark two samples
     Doctor,
 }
@@ -36,7 +40,8 @@ enum Command {
 #[derive(Clone, Copy)]
 enum Exit {
     Done = 0,
-    MarksLost = 1,
+    /// Marks are lost, or a puzzle has no solution.
+    Unmet = 1,
     /// A usage, set-up or internal error. clap uses the same number.
     Error = 2,
 }
@@ -61,6 +66,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Check(arguments) => check::run(&arguments),
         Command::Grade(arguments) => grade::run(&arguments),
         Command::Rules(arguments) => rules::run(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
+        Command::Solve(arguments) => solve::run(&arguments),
         Command::Doctor => doctor::run(),
     }
 }
@@ -72,7 +79,8 @@ fn tell(kind: &str, message: &str) {
 
 /// A reader that has seen enough, such as `head`, is no error.
 fn print(text: &str) -> Result<()> {
-    match std::io::stdout().write_all(text.as_bytes()) {
+    let mut out = std::io::stdout();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
         _ => Ok(()),
     }

@@ -6,19 +6,22 @@ use serde::{Deserialize, Serialize};
 pub const STUDENT_FILE: &str = "submission.c";
 pub const THUNK_FILE: &str = "roadtest-call";
 
-/// Warnings that point at a likely mistake, and that our changes to the text cannot cause.
-const USEFUL_WARNINGS: &[&str] = &[
-    "uninitialized",
+/// Warnings that gcc and clang give for the same code, and that no Visual Studio habit causes.
+const PINNED_WARNINGS: &[&str] = &[
     "return-type",
     "return-mismatch",
     "implicit-function-declaration",
     "implicit-int",
     "int-conversion",
     "incompatible-pointer-types",
+    "unused-variable",
+];
+/// Others that point at a likely mistake, and that our changes to the text cannot cause.
+const USEFUL_WARNINGS: &[&str] = &[
+    "uninitialized",
     "parentheses",
     "unused-value",
     "unused-comparison",
-    "unused-variable",
     "unused-but-set-variable",
     "empty-body",
     "div-by-zero",
@@ -27,6 +30,8 @@ const USEFUL_WARNINGS: &[&str] = &[
     "format",
     "multichar",
     "sizeof-array-argument",
+    "discarded-qualifiers",
+    "discards-qualifiers",
 ];
 const MAX_MESSAGE_CHARS: usize = 240;
 
@@ -38,11 +43,18 @@ pub struct Diagnostic {
     pub code: Option<String>,
 }
 
+#[derive(Clone, Debug)]
+pub struct Warning {
+    pub said: Diagnostic,
+    /// Only these can cost marks.
+    pub is_pinned: bool,
+}
+
 #[derive(Default)]
 pub struct Messages {
     /// In the student's text, or in a header that it includes.
     pub errors: Vec<Diagnostic>,
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Vec<Warning>,
     /// The functions whose thunks do not compile, with the reason.
     pub thunk_errors: Vec<(usize, String)>,
 }
@@ -73,8 +85,10 @@ impl Messages {
                 messages.thunk_errors.push((function, message.into()));
             } else if is_error {
                 messages.errors.push(Diagnostic::new(line.or(including_line), message));
-            } else if line.is_some() && is_useful(option) && !message.contains("roadtest") {
-                messages.warnings.push(Diagnostic::new(line, message));
+            } else if line.is_some() && !message.contains("roadtest") {
+                let is_pinned = is_among(PINNED_WARNINGS, option);
+                let warning = Warning { said: Diagnostic::new(line, message), is_pinned };
+                messages.warnings.extend((is_pinned || is_among(USEFUL_WARNINGS, option)).then_some(warning));
             }
         }
         messages
@@ -89,9 +103,9 @@ fn split(row: &str) -> Option<(&str, bool, &str)> {
     (is_error || severity == "warning").then_some((place, is_error, message))
 }
 
-fn is_useful(option: &str) -> bool {
+fn is_among(warnings: &[&str], option: &str) -> bool {
     let name = option.trim_start_matches('W').trim_end_matches([']', '=']);
-    USEFUL_WARNINGS.iter().any(|useful| name.ends_with(useful))
+    warnings.iter().any(|known| name.ends_with(known))
 }
 
 fn leading_number(text: &str) -> Option<usize> {

@@ -5,16 +5,18 @@ use std::{fs::File, ops::Range};
 use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian};
 use anyhow::{Context, Result};
 use object::{
-    Object, ObjectSection, ObjectSymbol, SectionKind, elf,
+    Object, ObjectSection, ObjectSymbol, elf,
     read::elf::{ElfFile64, ProgramHeader},
 };
 use serde::{Deserialize, Serialize};
 
-use super::diagnostics::STUDENT_FILE;
+use super::{Symbols, diagnostics::STUDENT_FILE};
 use crate::{model::Address, sandbox, worker::protocol::Image};
 
 pub struct Library {
     elf: Vec<u8>,
+    /// The compiler's output, before the linker dropped what nothing calls.
+    object: Vec<u8>,
     pub file: File,
     pub image: Image,
     /// Why each required function cannot be called, if it cannot.
@@ -26,8 +28,17 @@ pub struct Library {
 #[serde(tag = "why", rename_all = "kebab-case")]
 pub enum Unavailable {
     Missing,
-    Mismatched { found: String, line: usize },
-    Broken { line: Option<usize> },
+    Mismatched {
+        found: String,
+        line: usize,
+    },
+    /// It takes or returns a struct that the file defines differently.
+    OtherStruct {
+        required: String,
+    },
+    Broken {
+        line: Option<usize>,
+    },
 }
 
 /// A function that stops whoever calls it, because it did not compile or was never written.
@@ -40,14 +51,29 @@ pub struct Gap {
 }
 
 impl Library {
-    pub(super) fn new(elf: Vec<u8>, unavailable: Vec<Option<Unavailable>>, gaps: Vec<Gap>) -> Result<Self> {
+    pub(super) fn new(
+        elf: Vec<u8>,
+        object: Vec<u8>,
+        unavailable: Vec<Option<Unavailable>>,
+        gaps: Vec<Gap>,
+    ) -> Result<Self> {
         let image = image(&parse(&elf)?);
-        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, image, unavailable, gaps })
+        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, object, image, unavailable, gaps })
     }
 
     /// Whether it has a global or `static` variable, through which one call can affect the next.
     pub fn keeps_state(&self) -> bool {
         !self.image.data.is_empty()
+    }
+
+    pub fn symbols(&self) -> Result<Symbols> {
+        Ok(Symbols::read(&parse(&self.object)?))
+    }
+
+    /// The line of the instruction at an offset into a function.
+    pub fn line_in(&self, function: &str, offset: u64) -> Option<usize> {
+        let start = parse(&self.elf).ok()?.symbol_by_name(function)?.address();
+        self.line(&[start.checked_add(offset)?.try_into().ok()])
     }
 
     /// The earliest line of the student's that any of these instructions came from.
@@ -98,13 +124,5 @@ fn image(file: &ElfFile64) -> Image {
 }
 
 fn has_variables(file: &ElfFile64) -> bool {
-    file.symbols().any(|symbol| {
-        let section = symbol.section_index().and_then(|index| file.section_by_index(index).ok());
-        let writable = section.is_some_and(|section| {
-            use SectionKind::{Data, Tls, UninitializedData, UninitializedTls};
-            matches!(section.kind(), Data | UninitializedData | Tls | UninitializedTls)
-                && section.name() != Ok(".data.rel.ro")
-        });
-        writable && symbol.size() > 0 && !symbol.name().is_ok_and(|name| name.contains("__roadtest_"))
-    })
+    super::symbols::variables(file).next().is_some()
 }

@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod library;
+mod symbols;
 mod thunks;
 mod toolchain;
 mod unit;
@@ -11,8 +12,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use diagnostics::Diagnostic;
+pub use diagnostics::{Diagnostic, Warning};
 pub use library::{Gap, Library, Unavailable};
+pub use symbols::{Symbols, Use};
 pub use toolchain::Toolchain;
 
 use self::{
@@ -39,7 +41,7 @@ pub struct Build {
     /// One for each size, or none at all. Usually they are all the same library.
     libraries: Vec<(Size, Arc<Library>)>,
     pub errors: Vec<Diagnostic>,
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Build {

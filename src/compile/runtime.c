@@ -1,8 +1,15 @@
 /* Linked into every submission. Its other half is worker/watch.rs. */
 
+#include <setjmp.h>
+
+_Noreturn void _exit(int);
+
 #pragma GCC visibility push(hidden)
 
-enum event { OVER_BUDGET, OVERFLOWED, GAP };
+enum event { OVER_BUDGET, OVERFLOWED, EXITED, GAP };
+
+typedef void thunk(unsigned long function, void **arguments, void **result);
+static void enter(thunk *call, unsigned long function, void **arguments, void **result);
 
 extern char __ehdr_start;
 int __roadtest_constants[16];
@@ -16,13 +23,31 @@ static struct state {
     void *no_return;
     int junk;
     int *constants;
-    void *base;
-} __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start};
+void *base;
+    __typeof__(enter) *enter;
+} __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start, .enter = enter};
+
+static jmp_buf __roadtest_entered;
 
 #define STATE __roadtest_state
 #define CALLER __builtin_return_address(0)
 
 __attribute__((visibility("default"))) struct state *roadtest_attach(void) { return &STATE; }
+
+static void enter(thunk *call, unsigned long function, void **arguments, void **result)
+{
+    if (!_setjmp(__roadtest_entered))
+        call(function, arguments, result);
+}
+
+/* Where exit is a proper way to end, the event returns, and the worker lives on for the next call. */
+__attribute__((weak)) void exit(int code)
+{
+    if (!STATE.event)
+        _exit(code);
+    STATE.event(EXITED, code, CALLER);
+    _longjmp(__roadtest_entered, 1);
+}
 
 /* The compiler calls this in every basic block. */
 void __sanitizer_cov_trace_pc(void)

@@ -8,9 +8,14 @@ use std::ops::Range;
 
 use super::diagnostics::THUNK_FILE;
 use crate::{
-    model::{Signature, Size, Type},
+    model::{MAIN, Signature, Size, Type},
     source::{Function, Source},
 };
+
+/// Starts the name of a symbol that has two bytes if a prototype is exact, and otherwise one.
+pub const EXACT: &str = "__roadtest_exact_";
+/// Is in the error when a struct is not the required one.
+pub const LAYOUT: &str = "roadtest-layout";
 
 /// Compilers differ on whether these two are errors. In a thunk they must be.
 const OPENING: &str = r#"
@@ -25,12 +30,40 @@ switch (__roadtest_function) {
 
 /// `functions` come with their positions in the interface.
 pub fn entry_point<'a>(functions: impl Iterator<Item = (usize, &'a Signature)>, source: &Source) -> String {
-    let cases: String = functions.map(|(index, signature)| thunk(index, signature, source)).collect();
-    format!("{OPENING}{cases}}} }}\n")
+    let parts = functions.map(|(index, signature)| {
+        let place = format!("#line 1 \"{THUNK_FILE}-{index}\"\n");
+        let case = format!("{place}case {index}: {{ {} break; }}\n", thunk(signature, source));
+        (case, if signature.name == MAIN { String::new() } else { place + &exactness(signature, source) })
+    });
+    let (cases, exactness): (String, String) = parts.unzip();
+    format!("{OPENING}{cases}}} }}\n{exactness}")
+}
+
+/// Has the compiler say whether a prototype is exactly the required one, as the size of a symbol.
+fn exactness(signature: &Signature, source: &Source) -> String {
+    let parameter = |of: &Type| match of {
+        Type::Array(..) => {
+            cast(of, false).trim_start_matches('(').strip_suffix(')').unwrap_or_default().to_owned()
+        }
+        _ => of.declare(""),
+    };
+    let parameters: Vec<_> = signature.parameters.iter().map(|each| parameter(&each.of)).collect();
+    let required = signature.returns.declare(&format!("({})", parameters.join(", ")));
+    // A student's own `bool` is as good as the header's.
+    let says_bool =
+        source.function(&signature.name).is_some_and(|function| source.header(function).contains("bool "));
+    let required = required.replace("_Bool", if says_bool { "bool" } else { "_Bool" });
+    format!(
+        "const char {EXACT}{0}[1 + __builtin_types_compatible_p(__typeof__({0}), {required})] = {{0}};\n",
+        signature.name
+    )
 }
 
 /// What a C compiler lets through although the call could not work.
 pub fn is_mismatched(signature: &Signature, source: &Source, function: &Function) -> bool {
+    if signature.name == MAIN {
+        return false;
+    }
     let found = source.parameters(function);
     let declared = |required: Type, word: &str| {
         let mut pairs = signature.parameters.iter().zip(&found);
@@ -41,7 +74,12 @@ pub fn is_mismatched(signature: &Signature, source: &Source, function: &Function
     found.len() != signature.parameters.len() || declared(Type::Char, "int") && declared(Type::Int, "char")
 }
 
-fn thunk(index: usize, signature: &Signature, source: &Source) -> String {
+fn thunk(signature: &Signature, source: &Source) -> String {
+    if signature.name == MAIN {
+        // Whichever of its forms it has, this is how the system calls it.
+        return r#"__roadtest_thunk_frame = 0; ((void (*)(int, char **))main)(1, (char *[]){"program", 0});"#
+            .into();
+    }
     let found =
         source.function(&signature.name).map(|function| source.parameters(function)).unwrap_or_default();
     let arguments = signature.parameters.iter().enumerate().map(|(n, parameter)| {
@@ -50,8 +88,7 @@ fn thunk(index: usize, signature: &Signature, source: &Source) -> String {
     });
     // The brackets make an undeclared function an error.
     let call = format!("({})({})", signature.name, arguments.collect::<Vec<_>>().join(", "));
-    let types = signature.parameters.iter().map(|parameter| &parameter.of).chain([&signature.returns]);
-    let layouts: String = types.map(layout_checks).collect();
+    let layouts: String = signature.structs().map(layout_checks).collect();
     let body = match &signature.returns {
         Type::Void => format!("__roadtest_thunk_frame = 0; {call};"),
         returns => format!(
@@ -61,7 +98,7 @@ fn thunk(index: usize, signature: &Signature, source: &Source) -> String {
             result = returns.declare("__roadtest_result"),
         ),
     };
-    format!("#line 1 \"{THUNK_FILE}-{index}\"\ncase {index}: {{ {layouts}{body} break; }}\n")
+    layouts + &body
 }
 
 /// Turns an argument's address into the argument.
@@ -73,7 +110,8 @@ fn cast(of: &Type, flat: bool) -> String {
             Type::Array(cell, _) => format!("({})", cell.declare("*")),
             element => format!("({})", element.declare("*")),
         },
-        Type::Pointer(_) => format!("({})", of.declare("")),
+        // Without its `const`, it suits a parameter that has one or that has lost it.
+        Type::Pointer(to) => format!("({})", to.declare("*").trim_start_matches("const ")),
         _ => format!("*({})", of.declare("*")),
     }
 }
@@ -94,7 +132,6 @@ fn is_flat(source: &Source, tokens: Range<usize>) -> bool {
 fn layout_checks(of: &Type) -> String {
     let fixed = Size::default();
     match of {
-        Type::Array(inner, _) | Type::Pointer(inner) => layout_checks(inner),
         Type::Struct { name, fields } => {
             let mut facts: Vec<_> =
                 of.width(&fixed).map(|width| format!("sizeof({name}) == {width}")).into_iter().collect();
@@ -107,7 +144,7 @@ fn layout_checks(of: &Type) -> String {
                     field_type.declare("")
                 ));
             }
-            facts.iter().map(|fact| format!("_Static_assert({fact}, \"\"); ")).collect()
+            facts.iter().map(|fact| format!("_Static_assert({fact}, \"{LAYOUT}\"); ")).collect()
         }
         _ => String::new(),
     }

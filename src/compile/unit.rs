@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::{
     Diagnostic, Gap, Library, Order, Unavailable,
-    diagnostics::{Messages, STUDENT_FILE},
+    diagnostics::{Messages, STUDENT_FILE, Warning},
     library, thunks,
     workshop::{Made, Workshop},
 };
 use crate::{
+    model::MAIN,
     source::{Constants, Removed, Source},
     worker,
 };
@@ -42,7 +43,7 @@ pub struct Unit<'a> {
     /// Whether the headers declare only what ISO C does, as Visual Studio's do.
     iso_headers: bool,
     pub errors: Vec<Diagnostic>,
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Vec<Warning>,
     /// Why the last attempt failed.
     obstacle: Option<Diagnostic>,
 }
@@ -80,8 +81,7 @@ impl<'a> Unit<'a> {
         loop {
             let said = match self.workshop.compile(&self.text(constants, instrumented), &self.options())? {
                 Made::Done(object, said) => {
-                    let warnings = Messages::parse(&said).warnings.into_iter().take(MAX_WARNINGS);
-                    self.warnings = warnings.map(|warning| self.quoted(warning)).collect();
+                    self.keep_warnings(Messages::parse(&said).warnings);
                     return self.link(&object).map(Some);
                 }
                 Made::Refused(said) => said,
@@ -101,6 +101,15 @@ impl<'a> Unit<'a> {
                 return Ok(None);
             }
         }
+    }
+
+    fn keep_warnings(&mut self, mut warnings: Vec<Warning>) {
+        if self.source().has_windows_header() {
+            warnings.retain(|warning| !warning.said.message.starts_with("implicit"));
+        }
+        warnings.sort_by_key(|warning| !warning.is_pinned);
+        let quoted = |warning: Warning| Warning { said: self.quoted(warning.said), ..warning };
+        self.warnings = warnings.into_iter().take(MAX_WARNINGS).map(quoted).collect();
     }
 
     /// Compiles the text as the student wrote it, so that each error is true of it, and takes out
@@ -158,7 +167,8 @@ impl<'a> Unit<'a> {
     }
 
     fn text(&self, constants: &Constants, instrumented: bool) -> String {
-        let (prelude, text) = self.source().prepare(constants, instrumented);
+        let (prelude, text) =
+            self.source().prepare(constants, instrumented, self.order.interface.position(MAIN).is_some());
         let functions =
             self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());
         let thunks = thunks::entry_point(functions, self.source());
@@ -181,10 +191,19 @@ impl<'a> Unit<'a> {
         let mut dropped = false;
         for (function, message) in errors {
             if let Some(slot @ None) = self.unavailable.get_mut(*function) {
-                let name = &self.order.interface.functions[*function].name;
-                let undeclared = message.contains("undeclared") && message.contains(name);
-                *slot =
-                    Some(if undeclared { Unavailable::Missing } else { mismatch(self.order.source, name) });
+                let signature = &self.order.interface.functions[*function];
+                let name = &signature.name;
+                let undeclared = message.contains("undeclared") && message.contains(&format!("'{name}'"));
+                let other_struct = signature.structs().find(|of| {
+                    message.contains(thunks::LAYOUT)
+                        || message.contains("no member named")
+                        || message.contains("undeclared") && message.contains(&of.declare(""))
+                });
+                *slot = Some(match other_struct {
+                    _ if undeclared => Unavailable::Missing,
+                    Some(of) => Unavailable::OtherStruct { required: of.definition() },
+                    None => mismatch(self.order.source, name),
+                });
                 dropped = true;
             }
         }
@@ -222,7 +241,7 @@ impl<'a> Unit<'a> {
             let stand_ins = self.product(self.workshop.compile(&text, &["-fno-builtin".into()])?)?;
             elf = self.product(self.workshop.link(&[object, &stand_ins])?)?;
         }
-        Ok(Library::new(elf, unavailable, gaps)?)
+        Ok(Library::new(elf, object.to_vec(), unavailable, gaps)?)
     }
 
     fn product(&self, made: Made) -> Result<Vec<u8>, Halt> {

@@ -21,7 +21,12 @@ pub fn engine(rubric: &Rubric) -> Result<&'static dyn Assignment> {
 pub fn size(assignment: &dyn Assignment, written: &Located<Vec<i32>>) -> Result<Size> {
     let names = &assignment.interface().constants;
     if names.len() != written.value.len() {
-        return Err(written.error(format!("a size is written {}", names.join("x"))));
+        let message = if names.is_empty() {
+            "this engine has no sizes".into()
+        } else {
+            format!("this engine needs a `size`, written {}", names.join("x"))
+        };
+        return Err(written.error(message));
     }
     let size = Size::new(names.iter().cloned().zip(written.value.iter().copied()));
     assignment.check_size(&size).map(|()| size).map_err(|message| written.error(message))
@@ -40,16 +45,30 @@ pub fn check_case_sizes(assignment: &dyn Assignment, rule: &Rule, used: &[&Size]
     Ok(())
 }
 
+pub fn check_source_rules(assignment: &dyn Assignment, rubric: &Rubric) -> Result<()> {
+    let mut named = rubric.source_rules().flat_map(|rule| &rule.functions);
+    named.try_for_each(|name| function(assignment, name, &name.value).map(drop))
+}
+
 pub fn focus(assignment: &dyn Assignment, rule: &Rule) -> Result<Focus> {
     let function = function(assignment, &rule.function, &rule.function.value)?;
-    assignment.check_inputs(function, &rule.inputs.value).map_err(|message| rule.inputs.error(message))?;
+    let kinds = assignment.inputs(function);
+    if !kinds.contains(&rule.inputs.value.as_str()) {
+        return Err(unknown(&rule.inputs, "inputs", &rule.inputs.value, kinds.into_iter()));
+    }
     let (known, aspects) = (assignment.aspects(function), rule.compare.value.clone());
     if aspects.is_empty() {
         return Err(rule.compare.error(format!("a rule compares at least one of {}", known.join(", "))));
     }
+    let wording = rule.wording.as_ref();
+    if let Some(wording) = wording.filter(|_| !aspects.iter().any(|aspect| assignment.takes_wording(aspect)))
+    {
+        return Err(wording.error("nothing that this rule compares has a wording"));
+    }
+    let wording = wording.map(|wording| wording.value.clone());
     match aspects.iter().find(|aspect| !known.contains(&aspect.as_str())) {
         Some(aspect) => Err(unknown(&rule.compare, "aspect", aspect, known.iter().copied())),
-        None => Ok(Focus { function, inputs: rule.inputs.value.clone(), aspects }),
+        None => Ok(Focus { function, inputs: rule.inputs.value.clone(), aspects, wording }),
     }
 }
 

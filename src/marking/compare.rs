@@ -2,7 +2,7 @@
 
 use crate::model::{Cause, Change, Check, Observation, Output, Stop, Trial, Value};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Flaw<'a> {
     Stopped(Stop),
     Wrong(&'a Check),
@@ -21,13 +21,9 @@ impl Flaw<'_> {
 
 /// The first thing that is wrong, or `None` if the trial passes.
 pub fn flaw<'a>(trial: &'a Trial, seen: &Observation) -> Option<Flaw<'a>> {
-    let exits =
-        |code| trial.checks.iter().any(|check| matches!(check, Check::Exits(wanted) if *wanted == code));
-    match seen.stop {
-        Some(Stop { cause: Cause::Exited(code), step, .. })
-            if exits(code) && step.checked_add(1) == Some(trial.plan.steps.len()) => {}
-        Some(stop) => return Some(Flaw::Stopped(stop)),
-        None => {}
+    let may_wait = || trial.checks.iter().any(|check| matches!(check, Check::MayWait));
+    if let Some(stop) = seen.stop.filter(|stop| !(stop.cause == Cause::OutOfInput && may_wait())) {
+        return Some(Flaw::Stopped(stop));
     }
     trial.checks.iter().find(|check| !holds(check, trial, seen)).map(Flaw::Wrong)
 }
@@ -56,7 +52,9 @@ fn holds(check: &Check, trial: &Trial, seen: &Observation) -> bool {
                 .split_inclusive(|byte| *byte == b'\n')
                 .all(|line| line.len() > 1 && line.strip_suffix(b"\n") == Some(line.trim_ascii()))
         }),
-        Check::Exits(_) => seen.stop.is_some(),
+        Check::Exits(code) => seen.exited == Some(*code),
+        Check::MayWait => true,
+        Check::Satisfies(judge) => judge(seen).is_none(),
     }
 }
 

@@ -1,12 +1,13 @@
 //! Turns a judgement into verdicts, each failure with its smallest example.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 
 use super::{
     Judgement, Suite,
     compare::{Flaw, flaw, stopped_in_set_up},
+    inspect::Inspector,
     judge::{Counterexample, Outcome},
     notes,
     shrink::{Example, Shrinker},
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     compile::Diagnostic,
-    model::Cause,
+    model::{Cause, MAIN},
     results::{Failure, RuleVerdict, TaskMarks, Verdict},
     runner::Runner,
     source::{Constants, Source},
@@ -49,7 +50,8 @@ pub fn explain(
     judgement: Judgement,
     runner: &mut Runner,
 ) -> Result<Explained> {
-    let notes = notes::of(suite, source, &judgement, runner.build);
+    let inspector = Inspector::new(suite, source, runner.build)?;
+    let notes = notes::of(suite, source, &judgement, runner.build, &inspector);
     let shrinker = Shrinker { assignment: suite.assignment, reference: &*judgement.reference, runner };
     let mut explainer = Explainer {
         suite,
@@ -62,10 +64,16 @@ pub fn explain(
     };
     let mut tasks = Vec::new();
     for (index, marks) in judgement.marks(suite).into_iter().enumerate() {
-        let verdict =
-            |(entry, _)| Ok(RuleVerdict { id: explainer.id(entry), verdict: explainer.verdict(entry)? });
+        let task = &suite.rubric.tasks[index];
+        if !task.source_rules.is_empty() {
+            tasks.push(inspector.mark(task));
+            continue;
+        }
+        let verdict = |(entry, _)| {
+            Ok(RuleVerdict { id: explainer.id(entry), verdict: explainer.verdict(entry)?, lines: Vec::new() })
+        };
         let rules = suite.entries_of(index).map(verdict).collect::<Result<_>>()?;
-        tasks.push(TaskMarks { id: suite.rubric.tasks[index].id.clone(), marks, rules });
+        tasks.push(TaskMarks { id: task.id.clone(), marks, rules });
     }
     let Explainer { examples, mut review, .. } = explainer;
     review.sort();
@@ -116,7 +124,7 @@ impl Explainer<'_, '_> {
         let scenario = group.scenarios[found.scenario].clone();
         let mut example = self.shrinker.example(focus, scenario, found.conditions, found.seen.clone())?;
         self.shrinker.locate_stray_write(&mut example)?;
-        let mut same_as = self.with_same_stop(entry, &example).or_else(|| self.of_same_stub(entry));
+        let mut same_as = self.with_same_stop(entry, &example).or_else(|| self.of_same_function(entry));
         if same_as.is_none() {
             example = self.shrinker.shrink(focus, example)?;
             self.shrinker.locate_stray_write(&mut example)?;
@@ -135,7 +143,7 @@ impl Explainer<'_, '_> {
     }
 
     fn stop_of(&self, example: &Example) -> Option<StopAtLine> {
-        let stop = example.seen.stop?;
+        let Some(Flaw::Stopped(stop)) = flaw(&example.trial, &example.seen) else { return None };
         let library = self.shrinker.runner.build.library(&example.scenario.size)?;
         let line = match stop.cause {
             Cause::Gap(gap) => library.gaps.get(gap).and_then(|gap| gap.line),
@@ -154,11 +162,24 @@ impl Explainer<'_, '_> {
         self.shown.iter().find(same).map(|(other, _)| *other)
     }
 
-    /// An earlier failure of a function that is still the starter's stub.
-    fn of_same_stub(&self, entry: usize) -> Option<usize> {
+    /// An earlier failure of a function that is still a stub, or that calls a faulty one.
+    fn of_same_function(&self, entry: usize) -> Option<usize> {
         let function = |entry: usize| self.suite.entries[entry].focus.function;
         let mut earlier = self.shown.iter().map(|(other, _)| *other);
-        earlier.find(|other| function(*other) == function(entry)).filter(|_| self.is_stub(function(entry)))
+        earlier
+            .find(|other| function(*other) == function(entry))
+            .filter(|_| self.is_stub(function(entry)) || !self.faulty_callees(function(entry)).is_empty())
+    }
+
+    fn faulty_callees(&self, function: usize) -> Vec<String> {
+        let (functions, faulty) =
+            (&self.suite.assignment.interface().functions, self.judgement.faulty_functions(self.suite));
+        let reached = self.source.reach(&functions[function].name);
+        let others = (0..functions.len()).filter(|other| *other != function && faulty.contains(other));
+        others
+            .map(|other| functions[other].name.clone())
+            .filter(|name| reached.contains(name.as_str()))
+            .collect()
     }
 
     fn is_stub(&self, function: usize) -> bool {
@@ -175,7 +196,7 @@ impl Explainer<'_, '_> {
             let comparable =
                 other.task == this.task && other.focus.function == this.focus.function && stop.is_none();
             if comparable
-                && example.seen.stop.is_none()
+                && self.stop_of(example).is_none()
                 && self.shrinker.first_to_fail(&other.focus, nearby.clone(), example)?.is_some()
             {
                 return Ok(Some(index));
@@ -204,9 +225,9 @@ impl Explainer<'_, '_> {
                 wording::stop(name, cause, &library.gaps, reference) + earlier.unwrap_or_default();
         }
         if stop.is_none() && self.is_stub(entry.focus.function) {
-            finding.summary = format!("{name} does not use its parameters yet. {}", finding.summary);
+            finding.summary = format!("{name} is not written yet. {}", finding.summary);
         }
-        if seen.read_input {
+        if seen.read_input && trial.plan.typed.is_none() {
             finding.summary += &format!(
                 " {name} also tried to read from the keyboard. Nobody types while it is marked, so leave reading input to main."
             );
@@ -223,16 +244,12 @@ impl Explainer<'_, '_> {
             self.review.push(format!("{name} failed after another function's work was corrected, and the file has global variables that were not"));
         }
 
-        let reached: HashSet<_> = self.source.reach(name);
-        let mut faulty = self.judgement.faulty_functions(self.suite);
-        faulty.sort_unstable();
-        faulty.dedup();
-        let callees = faulty.iter().map(|function| &interface.functions[*function].name);
-        let faulty_callees: Vec<_> =
-            callees.filter(|callee| *callee != name && reached.contains(callee.as_str())).cloned().collect();
-        self.review.extend(
-            faulty_callees.iter().map(|callee| format!("{name} fails and calls {callee}, which fails too")),
-        );
+        let faulty_callees = self.faulty_callees(entry.focus.function);
+        // That a whole program fails with its parts is no surprise.
+        if !faulty_callees.is_empty() && name != MAIN {
+            self.review
+                .push(format!("{name} fails, and calls {}, which fails too", faulty_callees.join(" and ")));
+        }
         let line = stop.and_then(|(_, line)| line);
         Ok(Failure {
             size: scenario.size.to_string(),

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     assignments::Reference,
     compile::Unavailable,
-    model::{Address, Check, Marks, Observation, Size, Trial},
+    model::{Address, Marks, Observation, Size, Trial},
     runner::{Packed, Runner},
     worker::protocol::Conditions,
 };
@@ -214,24 +214,17 @@ impl Judge<'_, '_> {
     fn note_habits(&mut self, group: &Group, function: usize, trial: &Trial, seen: &Observation) {
         let used = seen.steps_taken as f64 / crate::worker::step_budget(trial.plan.scale) as f64;
         self.judgement.budget_used = self.judgement.budget_used.max(used);
-        if group.hidden || seen.output.is_empty() && !seen.read_input && seen.read_outside.is_none() {
+        if group.hidden
+            || trial.plan.typed.is_some()
+            || seen.output.is_empty() && !seen.read_input && seen.read_outside.is_none()
+        {
             return;
         }
         let habits = self.judgement.habits.entry(function).or_default();
         habits.reads_input |= seen.read_input;
         habits.reads_outside =
             habits.reads_outside.take().or(seen.read_outside.map(|at| (group.size.clone(), at)));
-        if !habits.prints && !seen.output.is_empty() {
-            let own = self
-                .suite
-                .groups
-                .iter()
-                .zip(&self.trials.groups)
-                .filter(|(other, _)| self.suite.entries[other.entry].focus.function == function);
-            let mut checks = own.filter_map(|(_, trials)| trials.first()).flat_map(|trial| &trial.checks);
-            habits.prints =
-                !checks.any(|check| matches!(check, Check::Prints(_) | Check::PrintsNoExtraBlanks));
-        }
+        habits.prints |= !seen.output.is_empty() && !self.suite.assignment.prints(function);
     }
 
     /// A rule only requires earlier ones, so one pass reaches every dependent.

@@ -6,6 +6,7 @@
 mod bind;
 mod compare;
 mod explain;
+mod inspect;
 mod judge;
 mod notes;
 mod shrink;

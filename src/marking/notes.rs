@@ -1,13 +1,22 @@
 //! Remarks that cost no marks.
 
-use super::{Judgement, Suite};
+use super::{Judgement, Suite, inspect::Inspector};
 use crate::{
     compile::{Build, Diagnostic},
+    rubric::Habit,
     source::Source,
 };
 
-pub fn of(suite: &Suite, source: &Source, judgement: &Judgement, build: &Build) -> Vec<Diagnostic> {
-    let mut notes = Vec::new();
+pub fn of(
+    suite: &Suite,
+    source: &Source,
+    judgement: &Judgement,
+    build: &Build,
+    inspector: &Inspector,
+) -> Vec<Diagnostic> {
+    let (mut notes, found) = (Vec::new(), inspector.unscored());
+    // What the source rules have found, with its line, need not be said again.
+    let is_new = |name: &str, habit| !inspector.has_reported(name, habit);
     for (function, habits) in &judgement.habits {
         let name = &suite.assignment.interface().functions[*function].name;
         let mut note = |line: Option<usize>, message: &str| {
@@ -17,10 +26,10 @@ pub fn of(suite: &Suite, source: &Source, judgement: &Judgement, build: &Build) 
                 code: line.and_then(|line| source.excerpt(line)),
             });
         };
-        if habits.prints {
+        if habits.prints && is_new(name, Habit::Printing) {
             note(None, "prints something. Remove any printf that you added for debugging before you submit.");
         }
-        if habits.reads_input {
+        if habits.reads_input && is_new(name, Habit::Reading) {
             note(None, "tries to read from the keyboard. Leave reading input to main.");
         }
         if let Some((size, address)) = &habits.reads_outside {
@@ -31,10 +40,6 @@ pub fn of(suite: &Suite, source: &Source, judgement: &Judgement, build: &Build) 
             );
         }
     }
-    let warning = |warning: &Diagnostic| Diagnostic {
-        message: format!("The compiler warns: {}", warning.message),
-        ..warning.clone()
-    };
-    notes.extend(build.warnings.iter().map(warning));
+    notes.extend(found);
     notes
 }

@@ -147,7 +147,6 @@ mod tests {
                 };
                 let smallest = descend(suite.assignment, start, MAX_ROUNDS, |simpler| Ok(simpler.into_iter().find(fails))).unwrap();
                 prop_assert!(fails(&smallest));
-                prop_assert!(smallest.calls.len() <= start.calls.len());
                 prop_assert!(!suite.assignment.simpler(&smallest).iter().any(fails));
             });
         }

@@ -15,7 +15,7 @@ use crate::{
     assignments::{Assignment, Focus, Reference},
     model::{Scenario, Size, Trial},
     results::{RuleScheme, TaskScheme},
-    rubric::{Rubric, Rule},
+    rubric::{Rubric, Rule, SourceRule},
     runner::Packed,
     worker::protocol::Surroundings,
 };
@@ -83,6 +83,7 @@ impl Suite {
     pub fn new(rubric: Rubric, seed: u64) -> Result<Self> {
         let assignment = bind::engine(&rubric)?;
         let main = bind::size(assignment, &rubric.size)?;
+        bind::check_source_rules(assignment, &rubric)?;
         let mut suite = Self {
             assignment,
             seed,
@@ -116,9 +117,9 @@ impl Suite {
         for ((task, rule, _), made) in plans.into_iter().zip(made) {
             suite.add(task, rule, made?)?;
         }
-        if let Some(task) =
-            (0..suite.rubric.tasks.len()).find(|task| suite.entries_of(*task).next().is_none())
-        {
+        if let Some(task) = (0..suite.rubric.tasks.len()).find(|task| {
+            suite.entries_of(*task).next().is_none() && suite.rubric.tasks[*task].source_rules.is_empty()
+        }) {
             let task = &suite.rubric.tasks[task];
             let place = task.sizes.first().map_or(&suite.rubric.size, |other| &other.size);
             return Err(place.error(format!("no rule of `{}` has a scenario at these sizes", task.id)));
@@ -237,6 +238,14 @@ impl Suite {
                 .map(|group| group.scenarios.len())
                 .sum(),
         };
+        let source_rule = |rule: &SourceRule| RuleScheme {
+            id: rule.id.clone(),
+            title: rule.title.clone(),
+            marks: rule.marks,
+            requires: Vec::new(),
+            hidden: false,
+            scenarios: 0,
+        };
         let tasks = self.rubric.tasks.iter().enumerate().map(|(index, task)| TaskScheme {
             id: task.id.clone(),
             title: task.title.clone(),
@@ -251,7 +260,11 @@ impl Suite {
                 .filter_map(|other| bind::size(self.assignment, &other.size).ok())
                 .map(|size| size.to_string())
                 .collect(),
-            rules: self.entries_of(index).map(rule).collect(),
+            rules: self
+                .entries_of(index)
+                .map(rule)
+                .chain(task.source_rules.iter().map(source_rule))
+                .collect(),
         });
         tasks.collect()
     }

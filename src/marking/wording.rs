@@ -4,17 +4,17 @@ use super::compare::lines;
 use crate::{
     assignments::Reference,
     compile::Gap,
-    model::{Cause, Check, Evidence, Finding, Observation, Output, Trial, printable_bytes},
+    model::{Cause, Check, Evidence, Finding, Observation, Output, Trial, shown_lines},
 };
 
 const SHOWN_AT_START: usize = 10;
 const SHOWN_AT_END: usize = 3;
-const MAX_LINE_BYTES: usize = 72;
 
 pub fn stop(name: &str, cause: Cause, gaps: &[Gap], reference: &dyn Reference) -> String {
     let what = match cause {
         Cause::EndlessLoop => "never finished: it is stuck in an endless loop.".into(),
         Cause::EndlessOutput => "kept printing until it reached the output limit. It is probably stuck in an endless loop.".into(),
+        Cause::OutOfInput => "was still asking for input when it should have ended.".into(),
         Cause::OutOfStack => "ran out of stack space. Either a function keeps calling itself, or a local array is far too large.".into(),
         Cause::NullPointer => "crashed: it used a null pointer, which points at nothing.".into(),
         Cause::BadAddress => "crashed: it used memory that is not its own. Look for an index that is out of range, or a variable or pointer that was never given a value.".into(),
@@ -53,7 +53,8 @@ pub fn add_output(finding: &mut Finding, trial: &Trial, seen: &Observation, wron
             })
         }
         Some(Check::Exits(code)) => {
-            return finding.summary = format!("It should call exit({code}) here, but it returned.");
+            let did = seen.exited.map_or("returned".into(), |other| format!("called exit({other})"));
+            return finding.summary = format!("It should call exit({code}) here, but it {did}.");
         }
         None if !printed.is_empty() => wanted.unwrap_or_default(),
         _ => return,
@@ -112,15 +113,4 @@ fn excerpt(output: &Output, expected_lines: usize) -> Vec<String> {
     let end = end.concat();
     let cut = kept.len() + output.cut as usize - start.len() - end.len();
     [shown_lines(&start), vec![format!("[{cut} bytes cut]\n")], shown_lines(&end)].concat()
-}
-
-fn shown_lines(text: &[u8]) -> Vec<String> {
-    let show = |line: &[u8]| {
-        let (content, end) = line.strip_suffix(b"\n").map_or((line, ""), |content| (content, "\n"));
-        match content.split_at_checked(MAX_LINE_BYTES).filter(|(_, rest)| !rest.is_empty()) {
-            Some((start, rest)) => format!("{}[{} bytes cut]{end}", printable_bytes(start), rest.len()),
-            None => printable_bytes(content) + end,
-        }
-    };
-    text.split_inclusive(|byte| *byte == b'\n').map(show).collect()
 }

@@ -63,6 +63,19 @@ pub fn printable_bytes(bytes: &[u8]) -> String {
     shown
 }
 
+/// Printed text as the lines of an [`Evidence::Text`].
+pub fn shown_lines(text: &[u8]) -> Vec<String> {
+    const MAX_LINE_BYTES: usize = 72;
+    let show = |line: &[u8]| {
+        let (content, end) = line.strip_suffix(b"\n").map_or((line, ""), |content| (content, "\n"));
+        match content.split_at_checked(MAX_LINE_BYTES).filter(|(_, rest)| !rest.is_empty()) {
+            Some((start, rest)) => format!("{}[{} bytes cut]{end}", printable_bytes(start), rest.len()),
+            None => printable_bytes(content) + end,
+        }
+    };
+    text.split_inclusive(|byte| *byte == b'\n').map(show).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

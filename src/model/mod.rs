@@ -8,10 +8,10 @@ mod scenario;
 mod trial;
 mod types;
 
-pub use evidence::{Evidence, Finding, printable, printable_bytes};
-pub use interface::{Interface, Parameter, Signature};
+pub use evidence::{Evidence, Finding, printable, printable_bytes, shown_lines};
+pub use interface::{Interface, MAIN, Parameter, Signature};
 pub use marks::Marks;
 pub use observation::{Address, Cause, Change, Observation, Output, Stop};
 pub use scenario::{Call, Scenario, Size};
-pub use trial::{Argument, Check, Plan, Step, Tolerance, Trial};
+pub use trial::{Argument, Check, INPUT_FILE, Plan, Step, Tolerance, Trial};
 pub use types::{Length, Type, Value};

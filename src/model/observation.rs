@@ -16,6 +16,10 @@ pub struct Observation {
     pub changes: Vec<Change>,
     pub output: Output,
     pub read_input: bool,
+    /// How much it had printed each time that it was given a typed line.
+    pub asked_at: Vec<u32>,
+    /// The code with which it called `exit`, at a console.
+    pub exited: Option<i32>,
     /// Where it first read memory beside a buffer.
     pub read_outside: Option<Address>,
     /// Whether a set-up call left a buffer other than the plan says.
@@ -57,6 +61,8 @@ pub struct Stop {
 pub enum Cause {
     EndlessLoop,
     EndlessOutput,
+    /// Asked for more than was typed.
+    OutOfInput,
     OutOfStack,
     NullPointer,
     BadAddress,

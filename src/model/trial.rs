@@ -1,9 +1,13 @@
 //! A scenario made concrete for one submission: what the worker does, and what must come of it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Change, Size, Type, Value};
+use super::{Change, Finding, Observation, Size, Type, Value};
+
+pub const INPUT_FILE: &str = "puzzle.txt";
 
 pub struct Trial {
     pub size: Size,
@@ -21,6 +25,11 @@ pub struct Plan {
     pub buffers: Vec<ByteBuf>,
     /// The last step is the call that is observed.
     pub steps: Vec<Step>,
+    /// The contents of the one file that can be opened, as [`INPUT_FILE`].
+    pub file: Option<ByteBuf>,
+    /// With this, the call runs as a program does at a console. These lines are typed, one each
+    /// time it asks, standard error is seen too, and `exit` is a proper way to end.
+    pub typed: Option<ByteBuf>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,13 +51,16 @@ pub enum Argument {
     Bytes(ByteBuf),
     /// The address of a buffer.
     Buffer(usize),
+    Null,
 }
 
 /// Whether `actual` bytes will do, although they differ from the `expected` ones.
 pub type Tolerance = fn(expected: &[u8], actual: &[u8]) -> bool;
 
+pub type Judge = dyn Fn(&Observation) -> Option<Finding> + Send + Sync;
+
 /// One thing that must be true after the observed call. What no check names is not judged.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Check {
     /// Floating-point numbers may be off by less than `within`.
     Returns { of: Type, value: Value, within: f64 },
@@ -58,8 +70,12 @@ pub enum Check {
     Prints(Vec<u8>),
     /// Prints none of the blanks that [`Check::Prints`] forgives, and ends its last line.
     PrintsNoExtraBlanks,
-    /// Calls `exit` with this code instead of returning.
+    /// At a console: calls `exit` with this code instead of returning.
     Exits(i32),
+    /// At a console: it does not matter if it is still asking for input when the lines run out.
+    MayWait,
+    /// Anything that only the assignment can judge. It says what is wrong, if something is.
+    Satisfies(Arc<Judge>),
 }
 
 impl Plan {

@@ -11,6 +11,8 @@ pub enum Type {
     Double,
     Array(Box<Type>, Length),
     Pointer(Box<Type>),
+    /// Only ever a parameter, or what one points to.
+    Const(Box<Type>),
     /// `name` is how C code spells the type: a typedef, or `struct tag`.
     Struct {
         name: String,
@@ -30,6 +32,11 @@ pub enum Value {
     Int(i64),
     Float(f64),
     Text(String),
+    /// The contents of a file that a case names.
+    File {
+        name: String,
+        text: String,
+    },
     /// The elements of an array or the fields of a struct.
     List(Vec<Value>),
 }
@@ -52,6 +59,10 @@ impl Type {
         Self::Pointer(Box::new(self))
     }
 
+    pub fn constant(self) -> Self {
+        Self::Const(Box::new(self))
+    }
+
     /// The C declaration of `name` as this type, such as `int *row`.
     pub fn declare(&self, name: &str) -> String {
         let base = match self {
@@ -61,6 +72,7 @@ impl Type {
             Self::Int => "int",
             Self::Double => "double",
             Self::Struct { name, .. } => name,
+            Self::Const(of) => return format!("const {}", of.declare(name)),
             Self::Array(of, Length::Fixed(n)) => return of.declare(&format!("{name}[{n}]")),
             Self::Array(of, Length::Constant(n)) => return of.declare(&format!("{name}[{n}]")),
             Self::Pointer(to) if matches!(**to, Self::Array(..)) => {
@@ -71,10 +83,29 @@ impl Type {
         format!("{base} {name}").trim_end().to_owned()
     }
 
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::Array(of, _) | Self::Pointer(of) | Self::Const(of) => of.innermost(),
+            _ => self,
+        }
+    }
+
+    /// How a struct is written out.
+    pub fn definition(&self) -> String {
+        let Self::Struct { name, fields } = self else { return self.declare("") };
+        let fields: String = fields.iter().map(|(name, of)| format!("{}; ", of.declare(name))).collect();
+        if name.starts_with("struct ") {
+            format!("{name} {{ {fields}}};")
+        } else {
+            format!("typedef struct {{ {fields}}} {name};")
+        }
+    }
+
     /// The bytes it occupies. `None` if it depends on a constant that `size` lacks.
     pub fn width(&self, size: &Size) -> Option<usize> {
         Some(match self {
             Self::Void => 0,
+            Self::Const(of) => of.width(size)?,
             Self::Array(of, length) => of.width(size)? * length.at(size)?,
             Self::Struct { .. } => {
                 let end = match self.members(size)?.last() {
@@ -93,7 +124,7 @@ impl Type {
             Self::Int => size_of::<i32>(),
             Self::Double => size_of::<f64>(),
             Self::Pointer(_) => size_of::<usize>(),
-            Self::Array(of, _) => of.alignment(),
+            Self::Array(of, _) | Self::Const(of) => of.alignment(),
             Self::Struct { fields, .. } => {
                 fields.iter().map(|(_, field)| field.alignment()).max().unwrap_or(1)
             }
@@ -119,6 +150,7 @@ impl Type {
     /// `value` as it lies in memory, or `None` if it is not of this type.
     pub fn encode(&self, value: &Value, size: &Size) -> Option<Vec<u8>> {
         Some(match (self, value) {
+            (Self::Const(of), _) => of.encode(value, size)?,
             (Self::Bool, Value::Int(n)) => vec![u8::from(*n != 0)],
             (Self::Char, Value::Int(n)) => i8::try_from(*n).ok()?.to_ne_bytes().into(),
             (Self::Int, Value::Int(n)) => i32::try_from(*n).ok()?.to_ne_bytes().into(),
@@ -141,6 +173,7 @@ impl Type {
     pub fn decode(&self, bytes: &[u8], size: &Size) -> Option<Value> {
         Some(match self {
             Self::Void | Self::Pointer(_) => return None,
+            Self::Const(of) => of.decode(bytes, size)?,
             Self::Bool => Value::Int((*bytes.first()? != 0).into()),
             Self::Char => Value::Int(i8::from_ne_bytes(*bytes.first_chunk()?).into()),
             Self::Int => Value::Int(i32::from_ne_bytes(*bytes.first_chunk()?).into()),

@@ -65,7 +65,9 @@ fn grids(before: &[String], expected: &[String], actual: &[String], ink: Ink) ->
 }
 
 fn text(expected: &[String], actual: &[String], ink: Ink) -> String {
-    if expected.is_empty() {
+    if expected.is_empty() && actual.is_empty() {
+        return format!("{INDENT}It printed nothing.\n");
+    } else if expected.is_empty() {
         return table(
             &["it printed"],
             actual.iter().map(|line| (vec![plain(line.trim_end_matches('\n'))], false)).collect(),

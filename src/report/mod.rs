@@ -10,7 +10,7 @@ mod student;
 mod summary;
 
 pub use csv::grades;
-pub use ink::Ink;
+pub use ink::{Ink, plural};
 pub use json::json;
 pub use repro::repro_comment;
 pub use rules::rules;

@@ -4,8 +4,8 @@ use super::ink::paragraph;
 use crate::{model::Evidence, results::Failure};
 
 pub fn repro_comment(rule: &str, failure: &Failure) -> String {
-    let mut lines =
-        vec![paragraph("", "", &format!("Rule {rule}, at size {}. {}", failure.size, failure.summary))];
+    let size = if failure.size.is_empty() { String::new() } else { format!(", at size {}", failure.size) };
+    let mut lines = vec![paragraph("", "", &format!("Rule {rule}{size}. {}", failure.summary))];
     for evidence in &failure.evidence {
         let picture = |title: &str, rows: &[String]| {
             let rows: String = rows.iter().map(|row| format!("    {}\n", row.trim_end())).collect();

@@ -18,9 +18,8 @@ pub fn rules(rubric: &Rubric, tasks: &[TaskScheme]) -> String {
         },
     );
     for task in tasks {
-        page +=
-            &format!("\n## {}: {} ({})\n\n", text(&task.id), text(&task.title), plural(task.marks, "mark"));
-        let Some(prototype) = &task.prototype else {
+        page += &format!("\n## {} ({})\n\n", text(&task.label()), plural(task.marks, "mark"));
+        if !task.sizes.is_empty() {
             let repeated = tasks.iter().filter(|other| {
                 other.prototype.is_some()
                     && other.rules.iter().any(|rule| task.rules.iter().any(|own| own.id == rule.id))
@@ -32,10 +31,9 @@ pub fn rules(rubric: &Rubric, tasks: &[TaskScheme]) -> String {
                 plural(task.marks, "mark"),
             );
             continue;
-        };
-        page += &format!(
-            "```c\n{prototype}\n```\n\n| Rule | Marks | What must hold | Only counts with |\n|---|--:|---|---|\n"
-        );
+        }
+        page.extend(task.prototype.iter().map(|prototype| format!("```c\n{prototype}\n```\n\n")));
+        page += "| Rule | Marks | What must hold | Only counts with |\n|---|--:|---|---|\n";
         for rule in &task.rules {
             let requires: Vec<_> = rule.requires.iter().map(|id| format!("`{id}`")).collect();
             let hidden = if rule.hidden { " (hidden cases)" } else { "" };

@@ -25,6 +25,7 @@ struct Line<'a> {
     task: &'a TaskScheme,
     rule: &'a RuleScheme,
     verdict: &'a Verdict,
+    found: &'a [Diagnostic],
 }
 
 struct Page<'a> {
@@ -42,13 +43,15 @@ pub fn student(run: &Run, student: &Student, audience: &Audience) -> String {
         task,
         rule,
         verdict: &found.verdict,
+        found: &found.lines,
     });
     let mut page = Page { run, student, audience, lines: lines.collect(), text: String::new(), problems: 0 };
     page.marks();
     page.compile_errors();
     page.functions_not_called();
     page.failures();
-    page.notes();
+    page.source_rules();
+    page.section("Notes (these cost no marks)", &student.notes);
     page.ending();
     page.text
 }
@@ -88,7 +91,7 @@ impl<'a> Page<'a> {
         let gap = (WIDTH - 6).saturating_sub(textwrap::core::display_width(&name) + total.len()).max(2);
         self.text += &format!("{}\n\n", self.paint(STRONG, &format!("{name}{}{total}", " ".repeat(gap))));
 
-        let label = |task: &TaskScheme| printable(&format!("{} {}", task.id, task.title));
+        let label = |task: &TaskScheme| printable(&task.label());
         let width = run.tasks.iter().map(|task| label(task).chars().count()).max().unwrap_or(0);
         let cell = |index: usize| {
             let (task, earned) = (run.tasks.get(index)?, student.tasks.get(index)?);
@@ -182,7 +185,15 @@ impl<'a> Page<'a> {
                         &format!("\n    required  {required}\n    yours     {}\n\n", printable(found));
                     self.say(&format!("Its parameters or its return type (line {line}) are not the required ones, so it could not be called."));
                 }
-                Unavailable::Broken { .. } => {}
+                Unavailable::OtherStruct { required } if !self.text.contains(required) => {
+                    self.heading("Your struct is not the required one");
+                    self.text.push('\n');
+                    self.say(
+                        "The functions that use it could not be called, and earn nothing. Define it as:",
+                    );
+                    self.text += &format!("\n    {required}\n");
+                }
+                Unavailable::OtherStruct { .. } | Unavailable::Broken { .. } => {}
             }
         }
     }
@@ -200,17 +211,8 @@ impl<'a> Page<'a> {
         // A function comes after the faulty ones that it calls, and hidden rules come last.
         shown.sort_by_key(|(_, failure)| failure.map_or(usize::MAX, |failure| failure.faulty_callees.len()));
         for (line, failure) in shown {
-            let own =
-                self.lines.iter().find(|own| own.rule.id == line.rule.id).map_or(line.task, |own| own.task);
-            let again = if own.id == line.task.id {
-                String::new()
-            } else {
-                format!(" ({})", line.task.title.to_lowercase())
-            };
-            self.heading(&format!("{}{again}: {}", own.title, line.rule.title));
-            let hidden = if failure.is_none_or(|failure| failure.hidden) { ", on a hidden case" } else { "" };
-            let cost = format!("Rule {}, {}{hidden}", line.rule.id, plural(worth(&[line]), "mark"));
-            self.text += &format!("   {}\n\n", self.paint(FAINT, &cost));
+            let is_hidden = failure.is_none_or(|failure| failure.hidden);
+            self.rule_heading(line, if is_hidden { ", on a hidden case" } else { "" });
             match failure {
                 Some(failure) => self.failure(line, failure),
                 None => self.say("Your code breaks this rule on a case that is not shown."),
@@ -290,18 +292,50 @@ impl<'a> Page<'a> {
         first.is_some_and(|first| first.task.id == line.task.id)
     }
 
-    fn notes(&mut self) {
-        let notes = &self.student.notes;
-        if notes.is_empty() {
-            return;
+    fn source_rules(&mut self) {
+        for line in self.lines.clone() {
+            let Verdict::FailedInSource { hint } = line.verdict else { continue };
+            self.rule_heading(line, "");
+            self.list(line.found, "finding");
+            if !hint.is_empty() {
+                self.text.push('\n');
+                self.say(&format!("Hint: {hint}"));
+            }
         }
-        self.text += &format!("\n{}\n\n", self.paint(STRONG, "Notes (these cost no marks)"));
+        let passed = self.lines.iter().filter(|line| matches!(line.verdict, Verdict::Passed));
+        let evidence: Vec<_> = passed.flat_map(|line| line.found).cloned().collect();
+        self.section("Judged leniently, on this evidence", &evidence);
+    }
+
+    fn rule_heading(&mut self, line: Line, remark: &str) {
+        let own = self.lines.iter().find(|own| own.rule.id == line.rule.id).map_or(line.task, |own| own.task);
+        let again = if own.id == line.task.id {
+            String::new()
+        } else {
+            format!(" ({})", line.task.title.to_lowercase())
+        };
+        self.heading(&format!("{}{again}: {}", own.title, line.rule.title));
+        let cost = format!("Rule {}, {}{remark}", line.rule.id, plural(worth(&[line]), "mark"));
+        self.text += &format!("   {}\n\n", self.paint(FAINT, &cost));
+    }
+
+    fn section(&mut self, title: &str, notes: &[Diagnostic]) {
+        if !notes.is_empty() {
+            self.text += &format!("\n{}\n\n", self.paint(STRONG, title));
+            self.list(notes, "note");
+        }
+    }
+
+    fn list(&mut self, notes: &[Diagnostic], noun: &str) {
         for note in notes.iter().take(SHOWN_NOTES) {
             self.text += &paragraph("  - ", "    ", &note.message);
             self.quote(note.line, note.code.as_ref());
         }
         if notes.len() > SHOWN_NOTES {
-            self.say(&format!("There are {} after these.", plural(notes.len() - SHOWN_NOTES, "more note")));
+            self.say(&format!(
+                "There are {} after these.",
+                plural(notes.len() - SHOWN_NOTES, &format!("more {noun}"))
+            ));
         }
     }
 

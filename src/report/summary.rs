@@ -3,10 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::ink::{Ink, STRONG, paragraph, plural};
-use crate::{
-    model::printable,
-    results::{Results, Verdict},
-};
+use crate::{model::printable, results::Results};
 
 const SHOWN_RULES: usize = 5;
 const SHOWN_STUDENTS: usize = 10;
@@ -37,9 +34,8 @@ pub fn summary(results: &Results, ink: Ink) -> String {
     let rules = run.tasks.iter().flat_map(|task| task.rules.iter().map(move |rule| (task, rule)));
     let mut failures: Vec<_> = rules.map(|(task, rule)| (0, task, rule)).collect();
     for student in students {
-        let failed = failures.iter_mut().zip(student.verdicts()).filter(
-            |(_, found)| matches!(&found.verdict, Verdict::Failed(failure) if failure.same_as.is_none()),
-        );
+        let failed =
+            failures.iter_mut().zip(student.verdicts()).filter(|(_, found)| found.verdict.is_own_mistake());
         failed.for_each(|((count, ..), _)| *count += 1);
     }
     failures.retain(|(count, ..)| *count > 0);

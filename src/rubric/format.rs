@@ -27,7 +27,8 @@ pub struct Assignment {
     pub partial_credit: Option<bool>,
     #[serde(default)]
     pub private_seed: u64,
-    pub size: Spanned<String>,
+    pub size: Option<Spanned<String>>,
+    pub notes: Option<Spanned<String>>,
     pub tasks: Vec<Task>,
     #[serde(default)]
     pub rulings: Vec<Ruling>,
@@ -41,6 +42,7 @@ pub struct Task {
     pub marks: Spanned<Marks>,
     pub function: Option<Spanned<String>>,
     pub rules: Option<Spanned<String>>,
+    pub source: Option<Spanned<String>>,
     #[serde(default)]
     pub repeats: Vec<Spanned<String>>,
     #[serde(default)]
@@ -71,6 +73,7 @@ pub struct Rule {
     pub hint: String,
     pub inputs: Spanned<String>,
     pub compare: Spanned<Vec<String>>,
+    pub wording: Option<Spanned<String>>,
     pub generate: Option<Spanned<usize>>,
     #[serde(default)]
     pub requires: Vec<Spanned<String>>,
@@ -89,4 +92,34 @@ pub struct Case {
     pub hidden: bool,
     #[serde(default)]
     pub expect: BTreeMap<String, Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SourceRule {
+    pub id: Spanned<String>,
+    pub title: String,
+    #[serde(default)]
+    pub marks: Marks,
+    #[serde(default)]
+    pub hint: String,
+    pub check: Inspection,
+    #[serde(default)]
+    pub forbid: Vec<String>,
+    #[serde(default, rename = "in")]
+    pub functions: Vec<Spanned<String>>,
+    pub at_least: Option<usize>,
+}
+
+/// What a rule about the source looks at.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Inspection {
+    Errors,
+    Warnings,
+    Prototypes,
+    Globals,
+    Calls,
+    Details,
+    Comments,
 }

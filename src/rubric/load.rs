@@ -7,12 +7,12 @@ use serde::de::DeserializeOwned;
 use serde_saphyr::Spanned;
 
 use super::{
-    Case, Folder, Located, OtherSize, Rubric, Rule, Task,
+    Case, Folder, Forbidden, Habit, Inspection, Located, OtherSize, Rubric, Rule, SourceRule, Task,
     calls::{parse_calls, parse_size},
     folder::MAIN_FILE,
     format,
 };
-use crate::model::Marks;
+use crate::model::{Marks, Value};
 
 const MAX_GENERATED: usize = 2000;
 /// Columns of grades.csv that a task's id must not collide with.
@@ -46,14 +46,20 @@ impl Rubric {
         }
         let marks = file.locate(written.marks);
         adds_up(&marks, "tasks", tasks.iter().map(|task| task.marks))?;
+        let engine = file.locate(written.engine);
+        let size =
+            written.size.map_or(Ok(engine.with(Vec::new())), |size| file.parse_text(size, parse_size))?;
+        let notes =
+            written.notes.map_or(Ok(Vec::new()), |name| loader.source_rules(&file.locate(name), false))?;
         Ok(Self {
-            engine: file.locate(written.engine),
+            engine,
+            notes,
             title: written.title,
             file: written.file,
             marks: marks.value,
             partial_credit: written.partial_credit.unwrap_or(true),
             private_seed: written.private_seed,
-            size: file.parse_text(written.size, parse_size)?,
+            size,
             tasks,
             rulings: written.rulings,
             hash: loader.hash.finalize().to_string(),
@@ -66,6 +72,11 @@ impl Loader<'_> {
         let (path, text) = self.folder.read(name)?;
         self.hash.update(text.as_bytes()).update(&[0]);
         Ok(File { path: path.into(), text })
+    }
+
+    /// Reads a file that is named at some line of another.
+    fn read_named<T>(&mut self, place: &Located<T>, name: &str) -> Result<File> {
+        self.read(name).map_err(|error| place.error(format!("{error:#}")))
     }
 
     /// Ids appear in commands and column headings, so they are plain and unique.
@@ -84,31 +95,46 @@ impl Loader<'_> {
     fn task(&mut self, file: &File, task: format::Task, earlier: &[Task]) -> Result<Task> {
         let id = self.new_id(file.locate(task.id))?;
         let marks = file.locate(task.marks);
-        let mut rules = Vec::new();
-        match (task.function, task.rules, task.repeats.is_empty(), task.sizes.is_empty()) {
-            (Some(function), Some(name), true, true) => {
+        let (mut rules, mut source_rules) = (Vec::new(), Vec::new());
+        match (task.function, task.rules, task.source, task.repeats.is_empty(), task.sizes.is_empty()) {
+            (None, None, Some(name), true, true) => {
+                let name = file.locate(name);
+                source_rules = self.source_rules(&name, true)?;
+                adds_up(
+                    &marks,
+                    &format!("rules in {}", name.value),
+                    source_rules.iter().map(|rule| rule.marks),
+                )?;
+            }
+            (Some(function), Some(name), None, true, true) => {
                 let (function, name) = (file.locate(function), file.locate(name));
-                let rules_file = self.read(&name.value).map_err(|error| name.error(format!("{error:#}")))?;
+                let rules_file = self.read_named(&name, &name.value)?;
                 for rule in rules_file.parse::<Vec<format::Rule>>()? {
                     rules.push(Arc::new(self.rule(&rules_file, rule, &function, &rules)?));
                 }
                 adds_up(&marks, &format!("rules in {}", name.value), rules.iter().map(|rule| rule.marks))?;
             }
-            (None, None, false, false) => {
+            (None, None, None, false, false) => {
                 let mut repeated = HashSet::new();
                 for name in task.repeats.into_iter().map(|name| file.locate(name)) {
-                    let other = earlier.iter().find(|other| other.id == name.value && other.sizes.is_empty());
+                    let other = earlier.iter().find(|other| {
+                        other.id == name.value && other.sizes.is_empty() && !other.rules.is_empty()
+                    });
                     let other = other.filter(|other| repeated.insert(&other.id));
                     let unknown = || {
                         name.error(format!(
-                            "`{}` is listed twice, or is not an earlier task with rules of its own",
+                            "`{}` is listed twice, or is not an earlier task about a function",
                             name.value
                         ))
                     };
                     rules.extend(other.ok_or_else(unknown)?.rules.iter().cloned());
                 }
             }
-            _ => return Err(id.error("a task has either `function` and `rules`, or `repeats` and `sizes`")),
+            _ => {
+                return Err(
+                    id.error("a task has `function` and `rules`, or `repeats` and `sizes`, or `source`")
+                );
+            }
         }
         let sizes = task.sizes.into_iter().map(|other| {
             Ok(OtherSize {
@@ -121,7 +147,59 @@ impl Loader<'_> {
             title: task.title,
             marks: marks.value,
             rules,
+            source_rules,
             sizes: sizes.collect::<Result<_>>()?,
+        })
+    }
+
+    fn source_rules(&mut self, name: &Located<String>, scored: bool) -> Result<Vec<SourceRule>> {
+        const ENOUGH_COMMENTS: usize = 2;
+        let file = self.read_named(name, &name.value)?;
+        let rule = |rule: format::SourceRule| {
+            let id = self.new_id(file.locate(rule.id))?;
+            let about_calls = rule.check == Inspection::Calls;
+            if rule.forbid.is_empty() == about_calls || rule.functions.is_empty() == about_calls {
+                return Err(id.error("`check: calls` needs `forbid` and `in`, and no other check has them"));
+            } else if rule.at_least.is_some() && rule.check != Inspection::Comments {
+                return Err(id.error("only `check: comments` has `at_least`"));
+            } else if !scored && rule.marks != Marks::ZERO {
+                return Err(id.error("a rule among the `notes` carries no marks"));
+            }
+            let forbidden = |name: String| match name.as_str() {
+                "printing" => Forbidden::Habit(Habit::Printing),
+                "reading" => Forbidden::Habit(Habit::Reading),
+                _ => Forbidden::Function(name),
+            };
+            Ok(SourceRule {
+                id: id.value,
+                title: rule.title,
+                marks: rule.marks,
+                hint: rule.hint.trim().into(),
+                check: rule.check,
+                forbid: rule.forbid.into_iter().map(forbidden).collect(),
+                functions: rule.functions.into_iter().map(|name| file.locate(name)).collect(),
+                at_least: rule.at_least.unwrap_or(ENOUGH_COMMENTS),
+            })
+        };
+        file.parse::<Vec<_>>()?.into_iter().map(rule).collect()
+    }
+
+    /// An argument that ends in `.txt` stands for the contents of that file.
+    fn case(&mut self, file: &File, case: format::Case) -> Result<Case> {
+        let mut calls = file.parse_text(case.calls, parse_calls)?;
+        let place = calls.with(());
+        for argument in calls.value.iter_mut().flat_map(|(_, arguments)| arguments) {
+            if let Value::Text(name) = argument
+                && name.to_lowercase().ends_with(".txt")
+            {
+                *argument = Value::File { text: self.read_named(&place, name)?.text, name: name.clone() };
+            }
+        }
+        Ok(Case {
+            calls,
+            size: case.size.map(|size| file.parse_text(size, parse_size)).transpose()?,
+            hidden: case.hidden,
+            expect: case.expect.into_iter().map(|(name, text)| (name, file.locate(text))).collect(),
         })
     }
 
@@ -142,14 +220,7 @@ impl Loader<'_> {
         {
             return Err(unknown.error(format!("`{}` is not an earlier rule of this task", unknown.value)));
         }
-        let case = |case: format::Case| {
-            Ok(Case {
-                calls: file.parse_text(case.calls, parse_calls)?,
-                size: case.size.map(|size| file.parse_text(size, parse_size)).transpose()?,
-                hidden: case.hidden,
-                expect: case.expect.into_iter().map(|(name, text)| (name, file.locate(text))).collect(),
-            })
-        };
+
         Ok(Rule {
             id: self.new_id(file.locate(rule.id))?,
             title: rule.title,
@@ -158,10 +229,11 @@ impl Loader<'_> {
             function: function.clone(),
             inputs: file.locate(rule.inputs),
             compare: file.locate(rule.compare),
+            wording: rule.wording.map(|wording| file.locate(wording)),
             generate: generate.map_or(0, |count| count.value),
             requires: requires.into_iter().map(|id| id.value).collect(),
             hidden: rule.hidden,
-            cases: rule.cases.into_iter().map(case).collect::<Result<_>>()?,
+            cases: rule.cases.into_iter().map(|case| self.case(file, case)).collect::<Result<_>>()?,
         })
     }
 }

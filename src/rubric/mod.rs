@@ -8,7 +8,7 @@ mod load;
 use std::{fmt, sync::Arc};
 
 pub use folder::Folder;
-pub use format::Ruling;
+pub use format::{Inspection, Ruling};
 
 use crate::model::{Marks, Value};
 
@@ -23,6 +23,8 @@ pub struct Rubric {
     pub private_seed: u64,
     pub size: Located<Vec<i32>>,
     pub tasks: Vec<Task>,
+    /// Rules about the source whose findings are shown and cost nothing.
+    pub notes: Vec<SourceRule>,
     pub rulings: Vec<Ruling>,
     /// Of the text of all its files.
     pub hash: String,
@@ -36,6 +38,33 @@ pub struct Task {
     pub rules: Vec<Arc<Rule>>,
     /// Empty unless it repeats other tasks at these sizes.
     pub sizes: Vec<OtherSize>,
+    /// A task that has these has no other rules.
+    pub source_rules: Vec<SourceRule>,
+}
+
+pub struct SourceRule {
+    pub id: String,
+    pub title: String,
+    pub marks: Marks,
+    pub hint: String,
+    pub check: Inspection,
+    /// What `functions` must not do, themselves or through a helper.
+    pub forbid: Vec<Forbidden>,
+    pub functions: Vec<Located<String>>,
+    /// How many comments are enough.
+    pub at_least: usize,
+}
+
+#[derive(PartialEq)]
+pub enum Forbidden {
+    Habit(Habit),
+    Function(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Habit {
+    Printing,
+    Reading,
 }
 
 pub struct OtherSize {
@@ -52,6 +81,7 @@ pub struct Rule {
     pub function: Located<String>,
     pub inputs: Located<String>,
     pub compare: Located<Vec<String>>,
+    pub wording: Option<Located<String>>,
     pub generate: usize,
     /// It earns nothing unless one of these rules holds.
     pub requires: Vec<String>,
@@ -86,6 +116,11 @@ impl<T> Located<T> {
 }
 
 impl Rubric {
+    /// Scored or not.
+    pub fn source_rules(&self) -> impl Iterator<Item = &SourceRule> {
+        self.tasks.iter().flat_map(|task| &task.source_rules).chain(&self.notes)
+    }
+
     pub fn has_hidden_parts(&self) -> bool {
         let mut rules = self.tasks.iter().flat_map(|task| &task.rules);
         rules.any(|rule| rule.hidden || rule.cases.iter().any(|case| case.hidden))

@@ -80,11 +80,15 @@ impl Cell {
         Err(anyhow!(error).context(format!("cannot run {}", tool.program.display())))
     }
 
-    /// Confines this process for good, leaving only `library` and the standard streams open.
+    /// Confines this process for good, leaving only two files and the standard streams open.
     /// Returns the path by which to load the library.
-    pub fn lock(&mut self, library: &File) -> Result<String> {
+    pub fn lock(&mut self, library: &File, input: &File) -> Result<String> {
         let path = format!("/proc/self/fd/{}", library.as_raw_fd());
-        close_others(&[library.as_raw_fd(), self.complain.as_ref().map_or(-1, AsRawFd::as_raw_fd)])?;
+        close_others(&[
+            library.as_raw_fd(),
+            input.as_raw_fd(),
+            self.complain.as_ref().map_or(-1, AsRawFd::as_raw_fd),
+        ])?;
         limit(&self.job.limits)?;
         if self.job.confined {
             confine::worker().context("cannot confine the student's code")?;

@@ -50,13 +50,16 @@ pub(super) fn worker() -> Result<()> {
         let masked = SeccompCmpOp::MaskedEq(mask.cast_unsigned().into());
         SeccompCondition::new(argument, SeccompCmpArgLen::Dword, masked, value.cast_unsigned().into())
     };
-    let writing = libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC | libc::O_PATH;
+    // Landlock refuses every file that has a name. The one that is handed over may be opened "r+".
+    let writing = libc::O_CREAT | libc::O_TRUNC | libc::O_PATH;
     let own = rustix::process::getpid().as_raw_pid();
     let mut allowed = always(&[
         libc::SYS_read,
         libc::SYS_pread64,
         libc::SYS_write,
         libc::SYS_writev,
+        libc::SYS_pwrite64,
+        libc::SYS_ftruncate,
         libc::SYS_lseek,
         libc::SYS_close,
         libc::SYS_fstat,
@@ -73,7 +76,7 @@ pub(super) fn worker() -> Result<()> {
         libc::SYS_exit_group,
     ]);
     for (call, conditions) in [
-        (libc::SYS_openat, vec![is(2, writing, libc::O_RDONLY)?]),
+        (libc::SYS_openat, vec![is(2, writing, 0)?]),
         // How the loader spells `fstat`.
         (libc::SYS_newfstatat, vec![is(3, -1, libc::AT_EMPTY_PATH)?]),
         // Shared memory can outlive its mapping, and so escape the memory limit.

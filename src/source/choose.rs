@@ -24,7 +24,7 @@ impl Source {
     /// How many required functions it really attempts, and how many it defines at all.
     pub fn coverage(&self, interface: &Interface) -> (usize, usize) {
         let defined: Vec<_> =
-            interface.functions.iter().filter_map(|required| self.function(&required.name)).collect();
+            interface.particular().filter_map(|required| self.function(&required.name)).collect();
         (defined.iter().filter(|function| self.is_attempted(function)).count(), defined.len())
     }
 }
@@ -52,9 +52,9 @@ pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result
     ranked.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
 
     // Unless the best file is plainly the submission, the one that cannot be read may be.
-    let is_plain = ranked
-        .first()
-        .is_some_and(|(((attempted, _), named, _), _)| *named || *attempted == interface.functions.len());
+    let is_plain = ranked.first().is_some_and(|(((attempted, _), named, _), _)| {
+        *named || *attempted == interface.particular().count()
+    });
     if let Some(problem) = problems.into_iter().find(|problem| !is_plain || has_handout_name(&problem.name)) {
         return Err(NoChoice::Problem(problem));
     }

@@ -32,25 +32,36 @@ pub fn decode(bytes: &[u8]) -> String {
 
 impl Source {
     /// What the compiler is given: a prelude of ours, and the student's text.
-    pub fn prepare(&self, constants: &Constants, instrumented: bool) -> (String, String) {
+    pub fn prepare(&self, constants: &Constants, instrumented: bool, runs_main: bool) -> (String, String) {
         let mut edits = Edits::default();
         let mut prelude = constants.apply(self, &mut edits);
         prelude += &portable::apply(self, &mut edits);
         if instrumented {
             prelude += instrument::PRELUDE;
-            prelude += instrument::skip_main(self, &mut edits);
+            prelude += if runs_main { "" } else { instrument::skip_main(self, &mut edits) };
             instrument::apply(self, &mut edits);
         }
         (prelude, edits.apply(self.text()))
     }
 
     /// A complete program: the student's code at the given size, with `main` in place of theirs.
+    /// If it calls `YourMain()`, theirs is kept under that name.
     pub fn with_main(&self, constants: &Constants, main: &str) -> String {
+        let mut main = main.to_owned();
         let mut edits = Edits::default();
         constants.apply(self, &mut edits);
         for function in self.functions().iter().filter(|function| self.name(function) == "main") {
-            edits
-                .replace(self.span(&function.tokens), "/* Your main was here. The new one is at the end. */");
+            if main.contains("YourMain()") {
+                edits.replace(self.tokens()[function.name].span.clone(), "YourMain");
+                if self.parameters(function).len() == 2 {
+                    main = main.replace("YourMain()", "YourMain(1, (char *[]){\"program\", 0})");
+                }
+            } else {
+                edits.replace(
+                    self.span(&function.tokens),
+                    "/* Your main was here. The new one is at the end. */",
+                );
+            }
         }
         for declaration in self.declarations() {
             let tokens = &self.tokens()[declaration.clone()];

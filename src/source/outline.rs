@@ -6,6 +6,7 @@ use super::{
     preprocessor::{self, Directive, Separated},
     tokens::{Kind, Token, is_statement_word, is_type_word},
 };
+use crate::model::MAIN;
 
 pub struct Source {
     text: String,
@@ -52,7 +53,7 @@ impl Source {
         &self.parts.code
     }
 
-    pub(super) fn comments(&self) -> &[Token] {
+    pub fn comments(&self) -> &[Token] {
         &self.parts.comments
     }
 
@@ -65,7 +66,7 @@ impl Source {
     }
 
     /// Everything else at file scope.
-    pub(super) fn declarations(&self) -> &[Range<usize>] {
+    pub fn declarations(&self) -> &[Range<usize>] {
         &self.declarations
     }
 
@@ -141,12 +142,16 @@ impl Source {
         words.map(|token| self.of(token)).collect()
     }
 
-    pub(super) fn defines(&self, name: &str) -> bool {
+    pub fn defines(&self, name: &str) -> bool {
         self.parts.macros.contains(name) || self.function(name).is_some()
     }
 
-    /// Whether a function uses any of its parameters, which a starter's stub does not.
+    /// Whether a function uses any of its parameters, which a starter's stub does not. For `main`,
+    /// whether it calls another function of the file.
     pub fn is_attempted(&self, function: &Function) -> bool {
+        if self.name(function) == MAIN {
+            return self.reach(MAIN).len() > 1;
+        }
         let header: HashSet<_> = (function.name + 1..function.body).map(|index| self.at(index)).collect();
         (function.body..function.tokens.end).any(|index| {
             let word = self.at(index);
@@ -296,7 +301,7 @@ mod tests {
             let (names, size) = (["N".to_owned()], Size::new([("N".to_owned(), 3)]));
             let lines = |text: &str| text.matches('\n').count();
             for constants in [Constants::Variable(&names), Constants::Literal(&names, &size)] {
-                prop_assert_eq!(lines(&source.prepare(&constants, true).1), lines(&text));
+                prop_assert_eq!(lines(&source.prepare(&constants, true, false).1), lines(&text));
                 source.with_main(&constants, "");
             }
             if let Some(salvage) = source.without_line(line, 0) {

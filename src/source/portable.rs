@@ -52,6 +52,17 @@ pub(super) fn apply(source: &Source, edits: &mut Edits) -> String {
     prelude
 }
 
+impl Source {
+    /// Whether it includes a header that, on Windows, declares more than its stand-in does.
+    pub fn has_windows_header(&self) -> bool {
+        self.directives().iter().any(|directive| {
+            let text = directive.words(self.text()).concat().to_lowercase();
+            let name = text.trim_start_matches("include").trim_matches(['<', '>', '"']);
+            HEADERS.iter().any(|(names, _)| names.contains(&name) && name != "conio.h")
+        })
+    }
+}
+
 /// Returns whether the file includes `windows.h`.
 fn replace_directives(source: &Source, edits: &mut Edits) -> bool {
     let mut windows = false;

@@ -41,12 +41,13 @@ static int __roadtest_scan(void *stream, const char *text, const char *format, .
 #define gets_s(text, size) (fgets(text, size, stdin) ? ((text)[__builtin_strcspn(text, "\n")] = 0, (text)) : 0)
 
 /// strcpy_s strncpy_s strcat_s strncat_s memcpy_s memmove_s strnlen_s strtok_s _strdup _stricmp
-#define strcpy_s(to, size, from) (__builtin_strcpy(to, from), 0)
-#define strncpy_s(to, size, from, count) (*(to) = 0, __builtin_strncat(to, from, count), 0)
-#define strcat_s(to, size, from) (__builtin_strcat(to, from), 0)
-#define strncat_s(to, size, from, count) (__builtin_strncat(to, from, count), 0)
-#define memcpy_s(to, size, from, count) (__builtin_memcpy(to, from, count), 0)
-#define memmove_s(to, size, from, count) (__builtin_memmove(to, from, count), 0)
+static int __roadtest_copied(const void *to) { return 0; }
+#define strcpy_s(to, size, from) __roadtest_copied(__builtin_strcpy(to, from))
+#define strncpy_s(to, size, from, count) __roadtest_copied((*(to) = 0, __builtin_strncat(to, from, count)))
+#define strcat_s(to, size, from) __roadtest_copied(__builtin_strcat(to, from))
+#define strncat_s(to, size, from, count) __roadtest_copied(__builtin_strncat(to, from, count))
+#define memcpy_s(to, size, from, count) __roadtest_copied(__builtin_memcpy(to, from, count))
+#define memmove_s(to, size, from, count) __roadtest_copied(__builtin_memmove(to, from, count))
 #define strnlen_s strnlen
 #define strtok_s strtok_r
 #define _strdup __builtin_strdup
@@ -54,10 +55,11 @@ static int __roadtest_scan(void *stream, const char *text, const char *format, .
 
 /// _getch getch _getche getche _kbhit kbhit _putch putch clrscr Sleep _sleep
 static int __roadtest_at_once(int answer) { return answer; }
-#define _getch() __roadtest_at_once('\r')
-#define getch() __roadtest_at_once('\r')
-#define _getche() __roadtest_at_once('\r')
-#define getche() __roadtest_at_once('\r')
+static int __roadtest_getch(void) { return '\r'; }
+#define _getch() __roadtest_getch()
+#define getch() __roadtest_getch()
+#define _getche() __roadtest_getch()
+#define getche() __roadtest_getch()
 #define _kbhit() __roadtest_at_once(1)
 #define kbhit() __roadtest_at_once(1)
 #define _putch putchar

@@ -27,6 +27,7 @@ pub struct Runtime {
     pub junk: c_int,
     constants: *mut [c_int; 16],
     base: usize,
+    enter: unsafe extern "C" fn(Thunk, usize, *const usize, *mut Returned),
 }
 
 /// The one entry point through which every function is called.
@@ -131,7 +132,7 @@ impl Prepared<'_> {
         // SAFETY: the thunk's prototype was checked by the compiler against the signature that the
         // arguments were built for, and it points `result` at a static of its own.
         unsafe {
-            (self.thunk)(self.function, self.arguments.as_ptr(), &mut result);
+            ((*self.runtime).enter)(self.thunk, self.function, self.arguments.as_ptr(), &mut result);
             slice::from_raw_parts(result.bytes, result.length).to_vec()
         }
     }

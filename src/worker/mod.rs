@@ -1,5 +1,6 @@
 //! The confined child: the only place where a submission runs. It observes and never judges.
 
+mod input_file;
 mod library;
 pub mod protocol;
 mod streams;
@@ -13,6 +14,7 @@ use std::{
 use anyhow::Result;
 
 use self::{
+    input_file::InputFile,
     library::Library,
     protocol::{Conditions, Order, REPLY_BYTES, ReplyWriter, Stage},
     streams::Streams,
@@ -35,21 +37,23 @@ pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
     let order: Order = postcard::from_bytes(sandbox::map_to_read(&files.order)?)?;
     let trials = sandbox::map_to_read(&files.trials)?;
     let reply = ReplyWriter::new(sandbox::map_to_write(&files.reply, REPLY_BYTES)?);
-    let watch = Watch::start(reply, Streams::capture()?)?;
+    let watch = Watch::start(reply, Streams::capture(watch::on_read)?)?;
+    let mut input = InputFile::new()?;
     // Constructors run at load, so confinement comes first.
-    let path = cell.lock(&files.library)?;
-    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &order, trials)));
+    let path = cell.lock(&files.library, input.file())?;
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &order, trials, &mut input)));
     watch.with(|state| {
         state.finish(if matches!(outcome, Ok(Ok(()))) { Stage::Finished } else { Stage::Failed })
     })
 }
 
-fn run_all(watch: &Watch, path: &str, order: &Order, mut trials: &[u8]) -> Result<()> {
+fn run_all(watch: &Watch, path: &str, order: &Order, mut trials: &[u8], input: &mut InputFile) -> Result<()> {
     let mut library = watch.during_load(|| Library::load(path, &order.image))?;
     for _trial in 0..order.count {
         let (conditions, plan);
         ((conditions, plan), trials) = postcard::take_from_bytes::<(Conditions, Plan)>(trials)?;
         library.reset(&plan.constants)?;
+        input.fill(plan.file.as_deref().map(Vec::as_slice))?;
         run_trial(watch, &library, &plan, conditions, order)?;
         if !watch.with(|state| state.send()) {
             break;
@@ -81,6 +85,7 @@ fn run_trial(
                     let address = |argument: &Argument| match argument {
                         Argument::Bytes(bytes) => bytes.as_ptr() as usize,
                         Argument::Buffer(buffer) => state.buffers[*buffer].address(),
+                        Argument::Null => 0,
                     };
                     arguments.iter().map(address).collect::<Vec<_>>()
                 });

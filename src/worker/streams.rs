@@ -1,24 +1,44 @@
-//! The submission's standard streams: input is empty, output is captured, errors are dropped.
+//! The submission's standard streams.
 //!
 //! Output goes to a file, so `printf`, `write` and everything between are all seen. Each call
 //! starts writing just so far short of the file size limit that the kernel enforces its budget.
+//! Input is empty, unless the call is at a console: then it comes a line at a time, as if typed.
 #![allow(unsafe_code)]
 
-use anyhow::Result;
+use std::{
+    ffi::{c_char, c_int, c_void},
+    slice,
+};
+
+use anyhow::{Result, ensure};
+use libc::FILE;
 use rustix::{fs::SeekFrom, stdio};
 
 use crate::{model::Output, sandbox};
 
 /// The worker's file size limit.
 pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
-const FSETLOCKING_BYCALLER: libc::c_int = 2;
-const KEPT_START: usize = 8 << 10;
+const KEPT_START: usize = 48 << 10;
 const KEPT_END: usize = 256;
+const FSETLOCKING_BYCALLER: c_int = 2;
+
+/// Fills some of the room with input, and says how much.
+pub type Reader = fn(room: &mut [u8]) -> usize;
+
+/// `cookie_io_functions_t`, of a stream that can only be read.
+#[repr(C)]
+struct Functions {
+    read: extern "C" fn(cookie: *mut c_void, room: *mut u8, length: usize) -> isize,
+    write_seek_and_close: [usize; 3],
+}
 
 unsafe extern "C" {
-    static stdin: *mut libc::FILE;
-    static stdout: *mut libc::FILE;
-    fn __fsetlocking(stream: *mut libc::FILE, kind: libc::c_int) -> libc::c_int;
+    static mut stdin: *mut FILE;
+    static stdout: *mut FILE;
+    static mut stderr: *mut FILE;
+    fn fopencookie(cookie: *mut c_void, mode: *const c_char, functions: Functions) -> *mut FILE;
+    fn __fsetlocking(stream: *mut FILE, kind: c_int) -> c_int;
+    fn __fpurge(stream: *mut FILE);
 }
 
 pub struct Streams {
@@ -26,25 +46,54 @@ pub struct Streams {
     /// Where this call's output starts.
     start: usize,
     moved: bool,
+    /// Where standard error goes when nobody is looking.
+    dropped: *mut FILE,
+    /// What is still to be typed, last byte first.
+    untyped: Option<Vec<u8>>,
+    at_line_start: bool,
+    asked: bool,
+}
+
+extern "C" fn read(reader: *mut c_void, room: *mut u8, length: usize) -> isize {
+    // SAFETY: the cookie is the `Reader` given to `capture`, and libc passes its own buffer.
+    unsafe {
+        std::mem::transmute::<*mut c_void, Reader>(reader)(slice::from_raw_parts_mut(room, length)) as isize
+    }
 }
 
 impl Streams {
-    pub fn capture() -> Result<Self> {
+    pub fn capture(reader: Reader) -> Result<Self> {
         let file = sandbox::memory_file()?;
         file.set_len(MAX_OUTPUT_BYTES as u64)?;
         stdio::dup2_stdout(&file)?;
-        // SAFETY: nothing has used `stdout` yet, and the buffer is never freed. A buffer of a
-        // fixed size makes endless output stop at the same place on every machine.
-        unsafe { libc::setvbuf(stdout, vec![0; 4096].leak().as_mut_ptr(), libc::_IOFBF, 4096) };
-        for stream in [&raw const stdin, &raw const stdout] {
-            // SAFETY: a worker has one thread. A call that is stopped while it holds a stream's lock
-            // would otherwise keep us from reading that stream.
-            unsafe { __fsetlocking(*stream, FSETLOCKING_BYCALLER) };
-        }
-        let streams = Self { file: sandbox::map_to_read(&file)?, start: 0, moved: true };
+        // SAFETY: nothing has used the streams yet, the buffer is never freed, and a worker has one
+        // thread. A buffer of a fixed size makes endless output stop at the same place on every
+        // machine. With locks, a call that was stopped inside libc would keep us from its streams.
+        let dropped = unsafe {
+            libc::setvbuf(stdout, vec![0; 4096].leak().as_mut_ptr(), libc::_IOFBF, 4096);
+            stdin = fopencookie(
+                reader as *mut c_void,
+                c"r".as_ptr(),
+                Functions { read, write_seek_and_close: [0; 3] },
+            );
+            ensure!(!stdin.is_null(), "cannot make a stream");
+            for stream in [stdin, stdout] {
+                __fsetlocking(stream, FSETLOCKING_BYCALLER);
+            }
+            stderr
+        };
+        let mapped = sandbox::map_to_read(&file)?;
         // `Cell::lock` closes it.
         std::mem::forget(file);
-        Ok(streams)
+        Ok(Self {
+            file: mapped,
+            start: 0,
+            moved: true,
+            dropped,
+            untyped: None,
+            at_line_start: true,
+            asked: false,
+        })
     }
 
     /// Room for the longest output that is kept, so that collecting it never allocates.
@@ -52,24 +101,47 @@ impl Streams {
         Output { start: Vec::with_capacity(KEPT_START), cut: 0, end: Vec::with_capacity(KEPT_END) }
     }
 
-    pub fn begin_call(&mut self, scale: u32) {
+    pub fn begin_call(&mut self, scale: u32, typed: Option<&[u8]>) {
         let start = MAX_OUTPUT_BYTES.saturating_sub((64 << 10) + (2 << 10) * scale as usize);
         if self.moved || start != self.start {
             let _ = rustix::fs::seek(stdio::stdout(), SeekFrom::Start(start as u64));
         }
-        (self.start, self.moved) = (start, false);
+        // SAFETY: no C runs just now. A stream that the submission has closed may crash this
+        // worker, and then the next one makes the call.
+        unsafe {
+            if self.asked {
+                __fpurge(stdin);
+                libc::clearerr(stdin);
+            }
+            stderr = if typed.is_some() { stdout } else { self.dropped };
+        }
+        self.untyped = typed.map(|bytes| bytes.iter().rev().copied().collect());
+        (self.start, self.moved, self.at_line_start, self.asked) = (start, false, true, false);
+    }
+
+    pub fn is_console(&self) -> bool {
+        self.untyped.is_some()
+    }
+
+    /// Gives up to one line, and notes how much had been printed. `None` if the lines have run out.
+    pub fn type_line(&mut self, room: &mut [u8], asked_at: &mut Vec<u32>) -> Option<usize> {
+        self.asked = true;
+        if self.untyped.is_none() {
+            return Some(0);
+        } else if self.at_line_start {
+            asked_at.push(self.flush().saturating_sub(self.start) as u32);
+        }
+        let untyped = self.untyped.as_mut().filter(|rest| !rest.is_empty())?;
+        let line = untyped.iter().rev().position(|byte| *byte == b'\n').map_or(untyped.len(), |end| end + 1);
+        let count = line.min(room.len());
+        room[..count].fill_with(|| untyped.pop().unwrap_or_default());
+        self.at_line_start = count == line;
+        Some(count)
     }
 
     /// Collects the call's output, and returns whether it tried to read input.
     pub fn end_call(&mut self, output: &mut Output) -> bool {
-        // SAFETY: these are libc's own streams, which stay valid even when closed.
-        let read_input = unsafe {
-            libc::fflush(stdout);
-            let at_end = libc::feof(stdin) != 0;
-            libc::clearerr(stdin);
-            at_end
-        };
-        let end = rustix::fs::tell(stdio::stdout()).map_or(self.start, |end| end as usize);
+        let end = self.flush();
         self.moved = end != self.start;
         let printed = self.file.get(self.start..end).unwrap_or_default();
         let (start, rest) = printed.split_at(printed.len().min(KEPT_START));
@@ -77,6 +149,13 @@ impl Streams {
         start.clone_into(&mut output.start);
         end.clone_into(&mut output.end);
         output.cut = cut.len() as u32;
-        read_input
+        self.asked
+    }
+
+    /// Returns where the output has got to.
+    fn flush(&self) -> usize {
+        // SAFETY: this is libc's own stream, which stays valid even when closed.
+        unsafe { libc::fflush(stdout) };
+        rustix::fs::tell(stdio::stdout()).map_or(self.start, |end| end as usize)
     }
 }

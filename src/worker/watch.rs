@@ -101,7 +101,7 @@ impl Watch {
 
     /// Constructors are watched like a call, though with no step count.
     pub fn during_load<T>(&self, load: impl FnOnce() -> T) -> T {
-        with_state(|state| state.streams.begin_call(0));
+        with_state(|state| state.streams.begin_call(0, None));
         let loaded = in_c(load);
         with_state(|state| state.streams.end_call(&mut state.seen.output));
         loaded
@@ -125,7 +125,9 @@ impl Watch {
             state.ticks_left = i64::from(patience) + (budget / STEPS_A_TICK) as i64 - 1;
             state.seen.read_outside = None;
             state.reply.set_step(step);
-            state.streams.begin_call(plan.scale);
+            state.streams.begin_call(plan.scale, plan.typed.as_deref().map(Vec::as_slice));
+            state.seen.asked_at.clear();
+            state.seen.exited = None;
             state.buffers.iter_mut().take(plan.buffers.len()).try_for_each(Guarded::arm)
         })?;
         // SAFETY: the runtime's state lives as long as the library, and no C runs just now.
@@ -282,11 +284,24 @@ extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
             }
             0 => Cause::OutOfStack,
             1 => Cause::Overflowed,
+            2 if state.streams.is_console() => return state.seen.exited = Some(detail as i32),
+            2 => Cause::Exited(detail as i32),
             _ => Cause::Gap(detail as usize),
         };
         state.stop(cause, [state.call_at(return_address); 2])
     });
     IN_C.store(true, SeqCst);
+}
+
+/// The submission wants more of standard input.
+pub(super) fn on_read(room: &mut [u8]) -> usize {
+    IN_C.store(false, SeqCst);
+    let count = with_state(|state| match state.streams.type_line(room, &mut state.seen.asked_at) {
+        Some(count) => count,
+        None => state.stop(Cause::OutOfInput, [state.culprit(0); 2]),
+    });
+    IN_C.store(true, SeqCst);
+    count
 }
 
 fn in_c<T>(run: impl FnOnce() -> T) -> T {

@@ -75,7 +75,7 @@ fn a_struct_is_passed_and_returned_by_value() {
 #[test]
 fn a_struct_of_another_layout_is_not_called() {
     with_build(&edit(TEXT, &[("double weight; int count;", "int count; double weight;")]), |build, _| {
-        assert!(matches!(unavailable(build, 0), Some(Unavailable::Mismatched { .. })));
+        assert!(matches!(unavailable(build, 0), Some(Unavailable::OtherStruct { .. })));
     });
 }
 

@@ -230,7 +230,7 @@ fn harmless_habits_get_a_note_and_cost_nothing() {
         ("warned", numbers(&[(IN_FIND, "@ int spare;")])),
     ]);
     says(&desk.report("prints"), "AddCar prints something");
-    says(&desk.report("reads-input"), "FindCar tries to read from the keyboard");
+    says(&desk.report("reads-input"), "FindCar reads from the keyboard");
     says(&desk.report("reads-outside"), "AddCar reads outside its array");
     says(&desk.report("reads-outside"), &format!("line {} |", line_of(NUMBERS, BOUNDS)));
     says(&desk.report("warned"), "The compiler warns: unused variable 'spare'");

@@ -83,7 +83,7 @@ fn a_hidden_case_of_a_visible_rule_is_not_shown() {
     let desk = desk();
     desk.write(
         "class/wraps.c",
-        numbers(&[(IN_ADD, "@ if (row == 77) { printf(\"row %d\", row); road[1][1] = 1; }")]),
+        numbers(&[(IN_ADD, "@ if (row == 7 * 11) { printf(\"row %d\", row); road[1][1] = 1; }")]),
     );
     desk.edit("cases/add-car.yaml", &[("AddCar(-2, 3, -2)", "AddCar(77, 3, 2)\n      hidden: true")]);
     assert_eq!(broken_rules(&desk.grade("--assignment cases").students[0]), ["add-outside"]);

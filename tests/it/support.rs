@@ -12,9 +12,12 @@ use roadtest::results::{Results, Student, Verdict};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_roadtest");
-pub const NUMBERS: &str = include_str!("../solutions/numbers.c");
-pub const LETTERS: &str = include_str!("../solutions/letters.c");
-pub const ORIENTED: &str = include_str!("../solutions/oriented.c");
+pub const NUMBERS: &str = include_str!("../solutions/traffic-jam/numbers.c");
+pub const LETTERS: &str = include_str!("../solutions/traffic-jam/letters.c");
+pub const ORIENTED: &str = include_str!("../solutions/traffic-jam/oriented.c");
+
+pub const STEPWISE: &str = include_str!("../solutions/rush-hour/stepwise.c");
+pub const LONGHAND: &str = include_str!("../solutions/rush-hour/longhand.c");
 
 // Lines of numbers.c at which many edits are made.
 pub const IN_PERCENT: &str = "    int used = 0;";
@@ -36,6 +39,10 @@ pub fn edit(text: &str, edits: &[(&str, &str)]) -> String {
 
 pub fn numbers(edits: &[(&str, &str)]) -> String {
     edit(NUMBERS, edits)
+}
+
+pub fn stepwise(edits: &[(&str, &str)]) -> String {
+    edit(STEPWISE, edits)
 }
 
 /// `text` with another body for one function.

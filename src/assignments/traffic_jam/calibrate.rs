@@ -40,7 +40,7 @@ struct Sample {
 pub fn calibrate(subject: &mut dyn Subject) -> Result<Score> {
     let mut search = Search { subject, tried: Vec::new(), best: None };
     let samples = search.sample(search.probes())?;
-    let seen = seen_encoding(&samples);
+    let seen = seen_encoding(&samples, MAX_CARS);
     let is_usual = seen.as_ref().is_some_and(|seen| Encoding::usual().contains(seen));
     let [letters, numbers] = Encoding::usual();
 
@@ -56,7 +56,13 @@ pub fn calibrate(subject: &mut dyn Subject) -> Result<Score> {
     {
         search.consider_placements(seen)?;
     }
-    if search.is_faulty(&[ADD]) && search.is_faulty(&[PRINT, FIND, MOVE]) {
+    if (!is_usual || search.is_faulty(&[ADD])) && search.is_faulty(&[PRINT, FIND, MOVE]) {
+        // An AddCar that goes wrong later may still number its first cars as it was meant to.
+        for encoding in
+            [2, 1].into_iter().filter_map(|cars| seen_encoding(&samples, cars)).filter(|_| !is_usual)
+        {
+            search.consider(encoding)?;
+        }
         for encoding in search.encodings_that_print()? {
             search.consider(encoding)?;
         }
@@ -257,12 +263,12 @@ fn packed(size: &Size, sizes: &[i32], count: usize) -> Script {
 }
 
 /// From the longest run of horizontal cars that reads right, and the longest of vertical ones.
-fn seen_encoding(samples: &[Sample]) -> Option<Encoding> {
+fn seen_encoding(samples: &[Sample], cars: usize) -> Option<Encoding> {
     let values = |vertical: bool| {
         let alike =
             samples.iter().filter(|sample| sample.road.cars.iter().all(|car| car.is_vertical() == vertical));
         let longest = alike.max_by_key(|sample| sample.cars.len())?;
-        continued(&longest.cars.iter().map(|cells| cells[0]).collect::<Vec<_>>())
+        continued(&longest.cars.iter().take(cars).map(|cells| cells[0]).collect::<Vec<_>>())
     };
     let (horizontal, vertical) = (values(false), values(true));
     Some(Encoding::new(horizontal.or(vertical)?, vertical.or(horizontal)?))

@@ -206,17 +206,24 @@ impl Road {
         [back as i32, forward as i32]
     }
 
-    pub fn slide(&mut self, index: usize) -> Slide {
-        let car = self.cars[index];
+    /// What moving a car would do.
+    pub fn slide_of(&self, car: Car) -> Slide {
         let distance = match self.room(car) {
             [0, forward] => forward,
             [back, _] => -back,
         };
-        let moved = car.shifted(distance);
+        let front = car.shifted(distance).faces()[usize::from(distance > 0)];
+        Slide { distance, wins: distance != 0 && front == self.exit }
+    }
+
+    pub fn slide(&mut self, index: usize) -> Slide {
+        let car = self.cars[index];
+        let slide = self.slide_of(car);
+        let moved = car.shifted(slide.distance);
         self.paint(car, Cell::Space);
         self.paint(moved, Cell::Car(index as u8));
         self.cars[index] = moved;
-        Slide { distance, wins: distance != 0 && moved.faces()[usize::from(distance > 0)] == self.exit }
+        slide
     }
 
     fn paint(&mut self, car: Car, cell: Cell) {

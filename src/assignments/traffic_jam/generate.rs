@@ -3,8 +3,6 @@
 //! Faults live at the edges, so the draws favour them: cars against walls, neighbours in the same
 //! lane, exits in line with a car, and the 15th car.
 
-use std::collections::HashSet;
-
 use rand::{
     RngExt,
     seq::{IndexedRandom, SliceRandom},
@@ -15,11 +13,10 @@ use super::{
     ADD, FIND, INITIALISE, PERCENT, PRINT,
     engine::{Car, Cell, MAX_CARS, Place, Road, Side},
     inputs::{AFTER_MOVES, AFTER_REFUSAL, Inputs},
-    script::{Action, Game, Script},
+    script::{Action, Script},
 };
+use crate::assignments::kinds::{PATIENCE, distinct};
 
-/// After this many draws in a row that do not belong, there are taken to be no more.
-const PATIENCE: usize = 1500;
 /// The car whose letter is `O`.
 const CAR_O: usize = 14;
 
@@ -33,26 +30,17 @@ pub fn generate(
     if empty.interior() < 2 * *inputs.cars.start() as i32 {
         return Vec::new();
     }
-    let (mut scripts, mut seen, mut misses) = (Vec::new(), HashSet::new(), 0);
     // There are few empty roads, and they are soon all found.
     let patience = if *inputs.cars.end() == 0 { PATIENCE / 8 } else { PATIENCE };
-    while scripts.len() < count && misses < patience {
-        let drawn = Draw { random, road: empty.clone() }.script(inputs);
-        // Where there is room for car Z, the first scenario has it.
-        let needs_z = scripts.is_empty()
-            && *inputs.cars.end() == MAX_CARS
-            && empty.interior() >= 3 * MAX_CARS as i32
-            && misses < patience / 2;
-        let suits = |game: &Game| inputs.admit(game) && (!needs_z || game.after.cars.len() == MAX_CARS);
-        match drawn.and_then(|script| script.play().ok()).filter(suits) {
-            Some(game) if seen.insert(game.script.clone()) => {
-                scripts.push(game.script);
-                misses = 0;
-            }
-            _ => misses += 1,
-        }
-    }
-    scripts
+    let has_room_for_z = *inputs.cars.end() == MAX_CARS && empty.interior() >= 3 * MAX_CARS as i32;
+    let scripts = distinct(count, patience, |found, misses| {
+        let game = Draw { random, road: empty.clone() }.script(inputs)?.play().ok()?;
+        // The first scenario has car Z, if that can be had.
+        let lacks_z =
+            has_room_for_z && found == 0 && misses < patience / 2 && game.after.cars.len() < MAX_CARS;
+        (inputs.admit(&game) && !lacks_z).then_some(game.script)
+    });
+    scripts.into_iter().collect()
 }
 
 struct Draw<'a> {

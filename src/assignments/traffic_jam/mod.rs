@@ -7,6 +7,7 @@ pub mod engine;
 mod explain;
 mod generate;
 mod inputs;
+mod play;
 mod reference;
 mod repro;
 mod script;
@@ -23,7 +24,7 @@ use self::{
     inputs::Inputs,
     script::{Game, Judged, Script, dimensions},
 };
-use super::{Assignment, Score, Subject};
+use super::{Assignment, Score, Subject, kinds};
 use crate::model::{Interface, Length, Scenario, Signature, Size, Type, Value};
 
 // The functions, by their position in the interface.
@@ -71,21 +72,24 @@ impl Assignment for TrafficJam {
         Err(format!("a grid has {} to {} rows and columns", SIDES.start(), SIDES.end()))
     }
 
-    fn check_inputs(&self, function: usize, name: &str) -> Result<(), String> {
-        let names: Vec<_> = inputs::ALL
-            .iter()
-            .filter(|inputs| inputs.function == function)
-            .map(|inputs| inputs.name)
-            .collect();
-        if names.contains(&name) {
-            Ok(())
-        } else {
-            Err(format!("unknown inputs `{name}`, expected one of {}", names.join(", ")))
-        }
+    fn inputs(&self, function: usize) -> Vec<&str> {
+        inputs::ALL.iter().filter(|inputs| inputs.function == function).map(|inputs| inputs.name).collect()
     }
 
     fn aspects(&self, function: usize) -> &[&str] {
         aspects::of(function)
+    }
+
+    fn prints(&self, function: usize) -> bool {
+        function == PRINT
+    }
+
+    fn starter(&self) -> &'static str {
+        include_str!("../../../student_template/traffic-jam/traffic_simulation.c")
+    }
+
+    fn game(&self) -> Option<&dyn super::Game> {
+        Some(self)
     }
 
     fn admits(&self, name: &str, scenario: &Scenario) -> Result<(), String> {
@@ -94,16 +98,10 @@ impl Assignment for TrafficJam {
         if inputs.admit(&game) {
             return Ok(());
         }
-        let fitting: Vec<_> =
-            inputs::ALL.iter().filter(|other| other.admit(&game)).map(|other| other.name).collect();
-        let advice = if fitting.is_empty() {
-            String::new()
-        } else {
-            format!("; it would fit {}", fitting.join(" or "))
-        };
-        Err(format!(
-            "this rule's inputs are `{name}` ({}), and this case is not one of them{advice}",
-            inputs.description
+        Err(kinds::misfit(
+            name,
+            inputs.description,
+            inputs::ALL.iter().filter(|other| other.admit(&game)).map(|other| other.name),
         ))
     }
 

@@ -56,7 +56,7 @@ static int look(struct trial *t)
 static void start(struct trial *t, int side, int pos)
 {
     memcpy(__data_start, t->fresh_globals, (size_t)(_end - __data_start));
-    memset(t->memory, (int[]){0, 1, 255}[between(t, 0, 2)], sizeof t->memory);
+    memset(t->memory, (int[]){0, 0x2A, 0xFF}[between(t, 0, 2)], sizeof t->memory);
     memset(ROAD(t), between(t, 0, 255), sizeof(int[R][C]));
     t->cars = 0;
     InitialiseRoad(ROAD(t), "NSEW"[side], pos);

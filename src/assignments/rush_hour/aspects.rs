@@ -1,0 +1,270 @@
+//! The aspects of one function's result that a rule can compare, each with its explanation.
+
+use std::sync::Arc;
+
+use super::{
+    CREATE, FIND, MOVE, PRINT, SOLVED,
+    engine::Board,
+    layout::{Stored, to_bytes},
+    reference::{JUNK, OUTPUTS, PUZZLE},
+    script::Script,
+    transcript::{Screen, filled, has_number, has_wording},
+};
+use crate::model::{Change, Check, Evidence, Finding, Observation, shown_lines};
+
+pub const WORDED: [&str; 5] = ["message", "step-line", "prompt", "complaint", "congratulations"];
+
+pub fn of(function: usize) -> &'static [&'static str] {
+    match function {
+        CREATE => &["tiles", "row-ends", "steps", "message", "exit"],
+        PRINT => &["rows", "layout", "step-line"],
+        FIND => &["position", "value"],
+        MOVE => &["tiles", "row-ends", "steps", "value"],
+        SOLVED => &["value"],
+        _ => &["prompt", "first-board", "boards", "complaint", "congratulations", "total", "ending"],
+    }
+}
+
+/// `None` where a script has no such aspect, as a missing file has no tiles.
+pub fn check(aspect: &str, script: &Script, wording: Option<&str>) -> Option<Check> {
+    let judge = |judge: fn(&Case, &Observation) -> Option<Finding>| {
+        let case = Case::new(script, wording);
+        Some(Check::Satisfies(Arc::new(move |seen| judge(&case, seen))))
+    };
+    match (aspect, script) {
+        ("exit", Script::CreateMissing) => Some(Check::Exits(1)),
+        ("message", Script::CreateMissing) => judge(Case::message),
+        ("value", _) => judge(Case::value),
+        (_, Script::CreateMissing | Script::MoveNull(_)) => None,
+        ("tiles", _) => judge(Case::tiles),
+        ("row-ends", _) => judge(Case::row_ends),
+        ("steps", _) => judge(Case::steps),
+        ("position", _) => judge(Case::position),
+        ("rows", _) => judge(Case::rows),
+        ("layout", _) => judge(Case::layout),
+        ("step-line", _) => judge(Case::step_line),
+        _ => None,
+    }
+}
+
+pub fn picture(board: Option<&Board>) -> Evidence {
+    Evidence::Grids {
+        before: board.map(Board::draw).unwrap_or_default(),
+        expected: Vec::new(),
+        actual: Vec::new(),
+    }
+}
+
+pub fn printed(text: &[u8]) -> Evidence {
+    Evidence::Text { expected: Vec::new(), actual: shown_lines(text).into_iter().take(24).collect() }
+}
+
+/// What is worked out once for a whole class.
+struct Case {
+    script: Script,
+    wording: Option<String>,
+    before: Vec<u8>,
+    after: Vec<u8>,
+    rows: Vec<String>,
+}
+
+impl Case {
+    fn new(script: &Script, wording: Option<&str>) -> Self {
+        let after = script.after();
+        Self {
+            script: script.clone(),
+            wording: wording.map(String::from),
+            before: script.board().map(to_bytes).unwrap_or_default(),
+            after: after.as_ref().map(to_bytes).unwrap_or_default(),
+            rows: after.as_ref().map(Board::draw).unwrap_or_default(),
+        }
+    }
+
+    /// The struct that the call made or left.
+    fn made(&self, seen: &Observation) -> Vec<u8> {
+        match self.script {
+            Script::Create(_) => seen.returned.clone(),
+            _ => Change::applied(seen.change(PUZZLE), &self.before),
+        }
+    }
+
+    fn total(&self) -> i32 {
+        Stored(&self.after).total_steps().unwrap_or_default()
+    }
+
+    /// What the call is about, as the start of an explanation.
+    fn situation(&self) -> String {
+        match &self.script {
+            Script::Move(board, (car, step)) => match board.moved(*car, *step) {
+                Ok(moved) => {
+                    let way = [["left", "right"], ["up", "down"]][usize::from(moved.is_vertical)]
+                        [usize::from(*step > 0)];
+                    format!("Car {car} has room to move {way} by {}", step.abs())
+                }
+                Err(refusal) => format!("This move is not valid, because {}", refusal.reason(*car)),
+            },
+            Script::MoveNull(_) => "There is no puzzle, as rh is NULL".into(),
+            Script::Find(board, car) => match board.car(*car) {
+                Some(found) => format!("Car {car} starts at row {}, column {}", found.row, found.col),
+                None => format!("There is no car {car}"),
+            },
+            Script::Solved(board) => {
+                format!("Car 0 is {}in the exit hole", if board.is_solved() { "" } else { "not " })
+            }
+            _ => "The puzzle has just been read from its file".into(),
+        }
+    }
+
+    fn finding(
+        &self,
+        rest: &str,
+        values: impl IntoIterator<Item = (&'static str, String, String)>,
+    ) -> Option<Finding> {
+        let values = values.into_iter().map(|(name, expected, actual)| Evidence::Value {
+            name: name.into(),
+            expected,
+            actual,
+        });
+        let board = self.script.board().map(|board| picture(Some(board)));
+        Some(Finding {
+            summary: format!("{}{rest}", self.situation()),
+            evidence: board.into_iter().chain(values).collect(),
+        })
+    }
+
+    fn value(&self, seen: &Observation) -> Option<Finding> {
+        let (expected, actual) = (self.script.answer()?, seen.returned.first().map(|byte| *byte != 0));
+        if actual == Some(expected) {
+            return None;
+        }
+        self.finding(
+            &format!(", so it must return {expected}."),
+            [("returned", expected.to_string(), (!expected).to_string())],
+        )
+    }
+
+    fn position(&self, seen: &Observation) -> Option<Finding> {
+        let Script::Find(board, car) = &self.script else { return None };
+        let expected = board.car(*car).map(|car| [car.row as i32, car.col as i32])?;
+        let found = OUTPUTS
+            .map(|buffer| seen.change(buffer)?.bytes.first_chunk().map(|bytes| i32::from_ne_bytes(*bytes)));
+        if found == expected.map(Some) {
+            return None;
+        }
+        let show = |n: usize| {
+            found[n].filter(|value| *value != JUNK).map_or("not set".into(), |value| value.to_string())
+        };
+        self.finding(".", [0, 1].map(|n| (["*row", "*col"][n], expected[n].to_string(), show(n))))
+    }
+
+    fn tiles(&self, seen: &Observation) -> Option<Finding> {
+        let made = self.made(seen);
+        if Stored(&made).has_tiles_of(Stored(&self.after)) {
+            return None;
+        }
+        let (before, summary) = match &self.script {
+            Script::Move(board, _) if self.before == self.after => (board.draw(), format!("{}, so nothing may change.", self.situation())),
+            Script::Move(board, _) if Stored(&made).has_tiles_of(Stored(&self.before)) => (board.draw(), format!("{}, but it did not move.", self.situation())),
+            Script::Move(board, _) => (board.draw(), format!("{}, but the grid ends up wrong.", self.situation())),
+            _ => (Vec::new(), "The grid is not the one in the file. A ? is a character that was never set, or cannot be shown.".into()),
+        };
+        Some(Finding {
+            summary,
+            evidence: vec![Evidence::Grids {
+                before,
+                expected: self.rows.clone(),
+                actual: Stored(&made).draw(),
+            }],
+        })
+    }
+
+    fn row_ends(&self, seen: &Observation) -> Option<Finding> {
+        let (row, found) = Stored(&self.made(seen)).unterminated()?;
+        let summary = format!(
+            "Each row is a string of 8 characters, so grid[{row}][8] should be '\\0'. It is '{found}'."
+        );
+        Some(Finding { summary, evidence: vec![picture(self.script.board())] })
+    }
+
+    fn steps(&self, seen: &Observation) -> Option<Finding> {
+        let (expected, actual) = (self.total(), Stored(&self.made(seen)).total_steps());
+        if actual == Some(expected) {
+            return None;
+        }
+        let rest = match &self.script {
+            Script::Move(board, _) if board.total_steps == expected => {
+                format!(", so totalSteps should stay at {expected}.")
+            }
+            Script::Move(board, _) => {
+                format!(", so totalSteps should go from {} to {expected}.", board.total_steps)
+            }
+            _ => ", so totalSteps should be 0.".into(),
+        };
+        self.finding(
+            &rest,
+            [(
+                "totalSteps",
+                expected.to_string(),
+                actual.map_or("nothing".into(), |steps| steps.to_string()),
+            )],
+        )
+    }
+
+    fn message(&self, seen: &Observation) -> Option<Finding> {
+        let output = &seen.output.start;
+        let (holds, what) = match &self.wording {
+            Some(wording) => (has_wording(output, wording, 0), format!("\"{}\"", wording.trim())),
+            None => (!output.trim_ascii().is_empty(), "a message".into()),
+        };
+        (!holds).then(|| Finding {
+            summary: format!("There is no such file, so it should print {what}."),
+            evidence: vec![printed(output)],
+        })
+    }
+
+    /// The output beside the rows, with any step line taken as it is.
+    fn beside_rows(&self, seen: &Observation, summary: &str) -> Finding {
+        let actual: Vec<_> = shown_lines(&seen.output.start).into_iter().take(24).collect();
+        let step_line = actual.last().filter(|line| !line.contains('#') && !line.trim().is_empty()).cloned();
+        let expected = self.rows.iter().map(|row| format!("{row}\n")).chain(step_line).collect();
+        Finding { summary: summary.into(), evidence: vec![Evidence::Text { expected, actual }] }
+    }
+
+    fn rows(&self, seen: &Observation) -> Option<Finding> {
+        let lines: Vec<_> = Screen::of(&seen.output.start)
+            .board
+            .split(|byte| *byte == b'\n')
+            .map(<[u8]>::trim_ascii)
+            .filter(|line| !line.is_empty())
+            .collect();
+        let holds = lines.iter().copied().eq(self.rows.iter().map(String::as_bytes));
+        (!holds).then(|| self.beside_rows(seen, "It should print the 8 rows of the grid, one a line."))
+    }
+
+    fn layout(&self, seen: &Observation) -> Option<Finding> {
+        let rows = self.rows.join("\n") + "\n";
+        let text = &seen.output.start[seen.output.start.iter().take_while(|byte| **byte == b'\n').count()..];
+        let holds = text
+            .strip_prefix(rows.as_bytes())
+            .is_some_and(|rest| !rest.windows(9).any(|part| part == b"########\n"));
+        (!holds).then(|| {
+            self.beside_rows(
+                seen,
+                "The 8 rows should come first and once, with one \\n after each and no extra spaces.",
+            )
+        })
+    }
+
+    fn step_line(&self, seen: &Observation) -> Option<Finding> {
+        let (after, total) = (Screen::of(&seen.output.start).after, self.total());
+        let (holds, what) = match &self.wording {
+            Some(wording) => (
+                has_wording(after, wording, total) && has_number(after, total),
+                format!("\"{}\"", filled(wording, total)),
+            ),
+            None => (has_number(after, total), format!("the number {total}, in any words")),
+        };
+        let summary = format!("totalSteps is {total}, so after the rows it should print {what}.");
+        (!holds).then(|| Finding { summary, evidence: vec![printed(&seen.output.start)] })
+    }
+}

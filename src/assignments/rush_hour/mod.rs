@@ -1,0 +1,131 @@
+//! Rush Hour: five functions over a struct, and a `main` that plays the game.
+
+mod aspects;
+mod engine;
+mod generate;
+mod inputs;
+mod layout;
+mod play;
+mod reference;
+mod repro;
+mod script;
+mod session;
+mod solve;
+#[cfg(test)]
+mod tests;
+mod transcript;
+mod variations;
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::Result;
+use rand_chacha::ChaCha8Rng;
+
+use self::{reference::Dialect, script::Script};
+use super::{Assignment, Game, Kind, Score, Subject, kinds};
+use crate::model::{Interface, MAIN, Scenario, Signature, Size, Type};
+
+// The functions, by their position in the interface.
+const CREATE: usize = 0;
+const PRINT: usize = 1;
+const FIND: usize = 2;
+const MOVE: usize = 3;
+const SOLVED: usize = 4;
+const GAME: usize = 5;
+
+static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
+    use Type::{Bool, Char, Int, Void};
+    let puzzle = layout::puzzle_type;
+    let by_value = || ("rh", puzzle().constant());
+    let functions = vec![
+        Signature::new(puzzle(), "createPuzzle", &[("fname", Char.constant().pointer())]),
+        Signature::new(Void, "printPuzzle", &[by_value()]),
+        Signature::new(
+            Bool,
+            "findCarPos",
+            &[by_value(), ("car", Int), ("row", Int.pointer()), ("col", Int.pointer())],
+        ),
+        Signature::new(Bool, "moveCar", &[("rh", puzzle().pointer()), ("car", Int), ("step", Int)]),
+        Signature::new(Bool, "hasSolvedPuzzle", &[by_value()]),
+        Signature::new(Int, MAIN, &[]),
+    ];
+    Interface { functions, constants: Vec::new() }
+});
+
+pub struct RushHour;
+
+impl Assignment for RushHour {
+    fn interface(&self) -> &Interface {
+        &INTERFACE
+    }
+
+    fn check_size(&self, _: &Size) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn inputs(&self, function: usize) -> Vec<&str> {
+        kinds::names(inputs::ALL, function)
+    }
+
+    fn aspects(&self, function: usize) -> &[&str] {
+        aspects::of(function)
+    }
+
+    fn takes_wording(&self, aspect: &str) -> bool {
+        aspects::WORDED.contains(&aspect)
+    }
+
+    fn prints(&self, function: usize) -> bool {
+        matches!(function, CREATE | PRINT | GAME)
+    }
+
+    fn starter(&self) -> &'static str {
+        include_str!("../../../student_template/rush-hour/rushhour.c")
+    }
+
+    fn game(&self) -> Option<&dyn Game> {
+        Some(self)
+    }
+
+    fn admits(&self, name: &str, scenario: &Scenario) -> Result<(), String> {
+        let script = Script::read(scenario)?;
+        kinds::admit(inputs::ALL, name, script.function(), &script)
+    }
+
+    fn answers(&self, scenario: &Scenario) -> Result<Vec<(&'static str, String)>> {
+        let script = Script::of(scenario)?;
+        let mut answers = Vec::from_iter(script.answer().map(|answer| ("returns", answer.to_string())));
+        if let Some(board) = script.after() {
+            answers.extend([("puzzle", board.draw().join("\n")), ("steps", board.total_steps.to_string())]);
+        }
+        if let Script::Find(board, car) = &script {
+            answers.extend(board.car(*car).map(|car| ("position", format!("({}, {})", car.row, car.col))));
+        }
+        Ok(answers)
+    }
+
+    fn generate(&self, name: &str, _: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
+        let Some(kind) = Kind::named(inputs::ALL, name) else { return Vec::new() };
+        let scripts =
+            kinds::distinct(count, kinds::PATIENCE, |_, _| generate::draw(kind, random).filter(kind.holds));
+        scripts.iter().map(Script::scenario).collect()
+    }
+
+    fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {
+        Script::read(scenario).iter().flat_map(variations::simpler).map(|script| script.scenario()).collect()
+    }
+
+    fn nearby(&self, scenario: &Scenario) -> Vec<Scenario> {
+        Script::read(scenario).iter().flat_map(variations::nearby).map(|script| script.scenario()).collect()
+    }
+
+    /// The handout does not say whether a car and its step are typed on one line or on two.
+    fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
+        let one_line = subject.score(Arc::new(Dialect { lines_a_move: 1 }))?;
+        if !one_line.faulty.contains(&GAME) {
+            return Ok(one_line);
+        }
+        let two_lines = subject.score(Arc::new(Dialect { lines_a_move: 2 }))?;
+        Ok(if two_lines.total > one_line.total { two_lines } else { one_line })
+    }
+}

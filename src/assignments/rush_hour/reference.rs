@@ -1,0 +1,171 @@
+//! Turns a script into a trial. Each function gets a struct that the engine has built.
+
+use anyhow::Result;
+
+use super::{
+    aspects, inputs::LONG_PATH, layout::to_bytes, repro, script::Script, session::Session, solve::Move,
+};
+use crate::{
+    assignments::{Focus, Reference},
+    model::{Argument, Check, Finding, INPUT_FILE, Observation, Plan, Scenario, Step, Trial},
+};
+
+pub const PUZZLE: usize = 0;
+pub const OUTPUTS: [usize; 2] = [0, 1];
+/// What `findCarPos`'s outputs hold before it sets them.
+pub const JUNK: i32 = 0x4B4B_4B4B;
+pub const MISSING_FILE: &str = "missing.txt";
+const LONGEST_PATH: usize = 498;
+/// For a program that keeps its window open with "Press Enter".
+const LAST_KEYS: &str = "\n\n\n";
+const TILES: u32 = 64;
+
+/// The choice that one submission has made.
+pub struct Dialect {
+    /// 2 for a `main` that wants the car and the step on lines of their own.
+    pub lines_a_move: usize,
+}
+
+impl Dialect {
+    pub fn typed(&self, path: &str, moves: &[Move]) -> String {
+        let between = if self.lines_a_move == 1 { ' ' } else { '\n' };
+        let moves: String = moves.iter().map(|(car, step)| format!("{car}{between}{step}\n")).collect();
+        format!("{path}\n{moves}{LAST_KEYS}")
+    }
+
+    fn plan(&self, focus: &Focus, script: &Script) -> Plan {
+        let mut plan = Plan { scale: TILES, ..Plan::default() };
+        let int = |number: i32| Argument::Bytes(number.to_ne_bytes().to_vec().into());
+        let by_value = |board| Argument::Bytes(to_bytes(board).into());
+        let mut buffer = |bytes: Vec<u8>| {
+            plan.buffers.push(bytes.into());
+            Argument::Buffer(plan.buffers.len() - 1)
+        };
+        let path = path(focus);
+        let arguments = match script {
+            Script::CreateMissing => vec![buffer(format!("{MISSING_FILE}\0").into())],
+            Script::Create(_) => vec![buffer(format!("{path}\0").into())],
+            Script::Print(board) | Script::Solved(board) => vec![by_value(board)],
+            Script::Find(board, car) => [by_value(board), int(*car)]
+                .into_iter()
+                .chain(OUTPUTS.map(|_| buffer(JUNK.to_ne_bytes().into())))
+                .collect(),
+            Script::Move(board, (car, step)) => vec![buffer(to_bytes(board)), int(*car), int(*step)],
+            Script::MoveNull((car, step)) => vec![Argument::Null, int(*car), int(*step)],
+            Script::Game(..) => Vec::new(),
+        };
+        plan.steps.push(Step::Call { function: script.function(), arguments });
+        if let Script::Create(board) | Script::Game(board, _) = script {
+            plan.file = Some((board.draw().join("\n") + "\n").into_bytes().into());
+        }
+        plan.typed = match script {
+            Script::CreateMissing => Some(LAST_KEYS.as_bytes().to_vec().into()),
+            Script::Game(_, moves) => Some(self.typed(&path, moves).into_bytes().into()),
+            _ => None,
+        };
+        plan
+    }
+
+    fn checks(&self, focus: &Focus, script: &Script) -> Vec<Check> {
+        let (aspects, wording) = (focus.aspects.iter(), focus.wording.as_deref());
+        let Script::Game(board, moves) = script else {
+            return aspects.filter_map(|aspect| aspects::check(aspect, script, wording)).collect();
+        };
+        let session = Session::new(board, moves, self.lines_a_move, wording);
+        let may_wait = !focus.aspects.iter().any(|aspect| aspect == "ending");
+        aspects.filter_map(|aspect| session.check(aspect)).chain(may_wait.then_some(Check::MayWait)).collect()
+    }
+}
+
+pub fn path(focus: &Focus) -> String {
+    let length = if LONG_PATH.contains(&focus.inputs.as_str()) { LONGEST_PATH } else { INPUT_FILE.len() };
+    "./".repeat((length - INPUT_FILE.len()) / 2) + INPUT_FILE
+}
+
+/// The judged call, as a student would write it.
+pub fn call(script: &Script, path: &str) -> String {
+    match script {
+        Script::CreateMissing => format!("createPuzzle(\"{MISSING_FILE}\")"),
+        Script::Create(_) => format!("createPuzzle(\"{path}\")"),
+        Script::Print(_) => "printPuzzle(rh)".into(),
+        Script::Find(_, car) => format!("findCarPos(rh, {car}, &row, &col)"),
+        Script::Move(_, (car, step)) => format!("moveCar(&rh, {car}, {step})"),
+        Script::MoveNull((car, step)) => format!("moveCar(NULL, {car}, {step})"),
+        Script::Solved(_) => "hasSolvedPuzzle(rh)".into(),
+        Script::Game(..) => "YourMain()".into(),
+    }
+}
+
+impl Reference for Dialect {
+    fn key(&self) -> Option<String> {
+        Some(self.lines_a_move.to_string())
+    }
+
+    fn trials(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<Vec<Trial>> {
+        let trial = |scenario: &Scenario| {
+            let script = Script::of(scenario)?;
+            Ok(Trial {
+                size: scenario.size.clone(),
+                plan: self.plan(focus, &script),
+                checks: self.checks(focus, &script),
+            })
+        };
+        scenarios.iter().map(trial).collect()
+    }
+
+    fn calls(&self, focus: &Focus, scenario: &Scenario) -> Result<Vec<String>> {
+        let script = Script::of(scenario)?;
+        let path =
+            if path(focus) == INPUT_FILE { INPUT_FILE.into() } else { format!("./././ ... /{INPUT_FILE}") };
+        let mut lines = Vec::new();
+        lines.extend(
+            (path != INPUT_FILE).then(|| format!("/* The path is {LONGEST_PATH} characters long. */")),
+        );
+        let Script::Game(board, moves) = &script else {
+            lines.push(call(&script, &path) + ";");
+            return Ok(lines);
+        };
+        let typed = self.typed(&path, moves);
+        let (rows, typed): (_, Vec<_>) = (board.draw(), typed.trim_end().lines().collect());
+        lines.push(format!("{INPUT_FILE}    what is typed"));
+        lines.extend((0..rows.len().max(typed.len())).map(|n| {
+            format!("{:14}{}", rows.get(n).map_or("", |row| row), typed.get(n).unwrap_or(&""))
+                .trim_end()
+                .to_owned()
+        }));
+        Ok(lines)
+    }
+
+    fn explain(
+        &self,
+        _: &Focus,
+        scenario: &Scenario,
+        _: &Trial,
+        seen: &Observation,
+        failed: Option<&Check>,
+    ) -> Result<Finding> {
+        let script = Script::of(scenario)?;
+        Ok(match (failed, script.board()) {
+            (Some(Check::Satisfies(judge)), _) => judge(seen).unwrap_or_default(),
+            (_, Some(board)) if !matches!(script, Script::Game(..)) => {
+                Finding { summary: String::new(), evidence: vec![aspects::picture(Some(board))] }
+            }
+            _ => Finding::default(),
+        })
+    }
+
+    fn buffer_name(&self, _: usize) -> String {
+        "what it was given a pointer to".into()
+    }
+
+    fn main(
+        &self,
+        focus: &Focus,
+        scenario: &Scenario,
+        _: &Trial,
+        _: u8,
+        _: &dyn Fn(usize) -> bool,
+    ) -> Result<String> {
+        Ok(repro::main(self, &Script::of(scenario)?, &path(focus)))
+    }
+}

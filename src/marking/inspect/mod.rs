@@ -1,0 +1,170 @@
+//! Rules about the source itself. The compiler and its object file answer wherever they can.
+
+mod calls;
+mod comments;
+
+use anyhow::{Context, Result};
+
+use super::Suite;
+use crate::{
+    compile::{Build, Diagnostic, Library, Symbols, Unavailable},
+    model::{MAIN, Signature, Type},
+    results::{RuleVerdict, TaskMarks, Verdict},
+    rubric::{Forbidden, Habit, Inspection, SourceRule, Task},
+    source::{Function, Source},
+};
+
+pub struct Inspector<'a> {
+    suite: &'a Suite,
+    source: &'a Source,
+    build: &'a Build,
+    library: &'a Library,
+    symbols: Symbols,
+}
+
+/// What a lenient rule holds on, or what breaks a rule.
+type Outcome = Result<Vec<Diagnostic>, Vec<Diagnostic>>;
+
+impl<'a> Inspector<'a> {
+    pub fn new(suite: &'a Suite, source: &'a Source, build: &'a Build) -> Result<Self> {
+        let library = build.libraries().next().context("nothing was built")?;
+        Ok(Self { suite, source, build, library, symbols: library.symbols()? })
+    }
+
+    pub fn mark(&self, task: &Task) -> TaskMarks {
+        let verdict = |rule: &SourceRule| {
+            let (verdict, lines) = match self.inspect(rule) {
+                Ok(evidence) => (Verdict::Passed, evidence),
+                Err(findings) => (Verdict::FailedInSource { hint: rule.hint.clone() }, findings),
+            };
+            RuleVerdict { id: rule.id.clone(), verdict, lines }
+        };
+        let rules: Vec<_> = task.source_rules.iter().map(verdict).collect();
+        let held = task
+            .source_rules
+            .iter()
+            .zip(&rules)
+            .filter(|(_, found)| matches!(found.verdict, Verdict::Passed));
+        TaskMarks { id: task.id.clone(), marks: held.map(|(rule, _)| rule.marks).sum(), rules }
+    }
+
+    /// What the rubric's notes find, and the warnings that no rule covers.
+    pub fn unscored(&self) -> Vec<Diagnostic> {
+        let rubric = &self.suite.rubric;
+        let covered = rubric.source_rules().any(|rule| rule.check == Inspection::Warnings);
+        let found = rubric.notes.iter().filter_map(|rule| self.inspect(rule).err()).flatten();
+        self.warnings(|is_pinned| !(is_pinned && covered)).into_iter().chain(found).collect()
+    }
+
+    /// Whether some rule names the line at which a function has this habit.
+    pub fn has_reported(&self, function: &str, habit: Habit) -> bool {
+        let habit = [Forbidden::Habit(habit)];
+        let applies = |rule: &SourceRule| {
+            rule.forbid.contains(&habit[0]) && rule.functions.iter().any(|name| name.value == function)
+        };
+        self.suite.rubric.source_rules().any(applies) && !self.forbidden_calls(function, &habit).is_empty()
+    }
+
+    fn inspect(&self, rule: &SourceRule) -> Outcome {
+        let mut findings = match rule.check {
+            Inspection::Details => return self.details(),
+            Inspection::Comments => return self.comments(rule.at_least),
+            Inspection::Errors => self
+                .build
+                .errors
+                .iter()
+                .take(1)
+                .map(|error| self.at(error.line, "The file does not compile.".into()))
+                .collect(),
+            Inspection::Warnings => self.warnings(|is_pinned| is_pinned),
+            Inspection::Prototypes => self.changed_prototypes(),
+            Inspection::Globals => self.globals(),
+            Inspection::Calls => rule
+                .functions
+                .iter()
+                .flat_map(|name| self.forbidden_calls(&name.value, &rule.forbid))
+                .collect(),
+        };
+        findings.sort_by_key(|finding| finding.line);
+        findings.dedup_by(|one, other| {
+            one.line.is_some() && one.line == other.line && rule.check == Inspection::Calls
+        });
+        if findings.is_empty() { Ok(findings) } else { Err(findings) }
+    }
+
+    fn at(&self, line: Option<usize>, message: String) -> Diagnostic {
+        Diagnostic {
+            code: line.and_then(|line| self.source.excerpt(line)),
+            ..Diagnostic::new(line, &message)
+        }
+    }
+
+    fn line_of(&self, function: &str) -> Option<usize> {
+        self.source.function(function).map(|function| self.source.tokens()[function.name].line)
+    }
+
+    fn warnings(&self, wanted: impl Fn(bool) -> bool) -> Vec<Diagnostic> {
+        let warnings = self.build.warnings.iter().filter(|warning| wanted(warning.is_pinned));
+        warnings
+            .map(|warning| {
+                self.at(warning.said.line, format!("The compiler warns: {}", warning.said.message))
+            })
+            .collect()
+    }
+
+    /// A function that is missing is reported as that, and has changed no prototype.
+    fn changed_prototypes(&self) -> Vec<Diagnostic> {
+        let required = self.suite.assignment.interface().functions.iter().zip(&self.library.unavailable);
+        let changed = required.filter(|(signature, unavailable)| match unavailable {
+            _ if signature.name == MAIN => false,
+            Some(Unavailable::Mismatched { .. }) => true,
+            Some(_) => false,
+            None => {
+                self.symbols.inexact.contains(&signature.name)
+                    || self
+                        .source
+                        .function(&signature.name)
+                        .is_some_and(|found| self.drops_const(signature, found))
+            }
+        });
+        let finding = |(signature, _): (&Signature, _)| {
+            self.at(
+                self.line_of(&signature.name),
+                format!("The required prototype is {}", signature.prototype()),
+            )
+        };
+        changed.map(finding).collect()
+    }
+
+    /// To the compiler, `const` on a parameter itself is no part of a function's type.
+    fn drops_const(&self, signature: &Signature, function: &Function) -> bool {
+        let mut pairs = signature.parameters.iter().zip(self.source.parameters(function));
+        pairs.any(|(required, tokens)| {
+            let mut words = tokens.map(|index| self.source.at(index));
+            matches!(required.of, Type::Const(_))
+                && !words.any(|word| word == "const" || self.source.defines(word))
+        })
+    }
+
+    fn globals(&self) -> Vec<Diagnostic> {
+        let source = self.source;
+        let finding = |name: &String| {
+            let mentions: Vec<_> =
+                (0..source.tokens().len()).filter(|index| source.at(*index) == name).collect();
+            let declared = mentions.iter().find_map(|index| {
+                Some((*index, source.declarations().iter().find(|all| all.contains(index))?))
+            });
+            // clang drops a `static` one that is never used. Both compilers warn about it.
+            let is_dropped =
+                mentions.len() == 1 && declared.is_some_and(|(_, all)| source.at(all.start) == "static");
+            let line = declared
+                .map(|(index, _)| index)
+                .or(mentions.first().copied())
+                .map(|index| source.tokens()[index].line);
+            (!is_dropped).then(|| self.at(line, format!("{name} is a global variable.")))
+        };
+        let mut names: Vec<_> = self.symbols.globals.iter().take(100).collect();
+        names.sort();
+        names.into_iter().filter_map(finding).collect()
+    }
+}
