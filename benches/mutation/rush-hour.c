@@ -97,18 +97,23 @@ static void functions(RushHour rh)
     rh.totalSteps = between(0, 1) * between(1, 500);
     printPuzzle(rh);
     const char *text = take();
+    text += strspn(text, "\n");
     for (int n = 0; n < 72 && *text; n++) mix(*text++);
     mix(times_said(text, rh.totalSteps) > 0 && !strchr(text, '#'));
+    for (; *text; text++) if (!isprint(*text) && !isspace(*text)) mix(*text);
     if (rh.grid[3][6] != '0' || rh.grid[3][7] == '0') mix(hasSolvedPuzzle(rh));
     for (int n = 0; n < 18; n++) {
         int car = n < 10 ? n : odd[n - 10], row = -7, col = -7;
         mix(findCarPos(rh, car, &row, &col) ? 100 + 10 * row + col : 0);
         for (int step = -8; step <= 8; step++) {
-            RushHour moved = rh;
+            /* The paddings that the grader uses, as a stray read costs nothing unless they show it. */
+            RushHour padded[9];
+            memset(padded, (int[]){0, 0x2A, 0xFF}[between(0, 2)], sizeof padded);
+            RushHour *moved = memcpy(&padded[4], &rh, sizeof rh);
             /* Nothing is asked of a move once the game is over. */
             if (rh.grid[3][7] == '0') break;
-            mix(moveCar(&moved, car, step));
-            look(&moved);
+            mix(moveCar(moved, car, step));
+            look(moved);
         }
     }
 }

@@ -35,13 +35,15 @@
 - id: find-absent
   title: it returns false for a car that is not there
   marks: 3
-  hint: Return false only after the whole grid has been searched.
+  hint: Return false only after the whole grid has been searched. Its rows are 0 to 7.
   inputs: find-absent
   compare: [value]
   generate: 30
   requires: [find-horizontal, find-vertical]
   cases:
     - calls: createPuzzle(puzzles/slides.txt); findCarPos(8)
+    # 56 is '8', and lies where a ninth row would.
+    - calls: createPuzzle(puzzles/slides.txt, 56); findCarPos(8)
 
 - id: find-not-a-digit
   title: a number outside 0 to 9 is no car

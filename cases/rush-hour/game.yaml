@@ -57,9 +57,9 @@
 - id: game-long-path
   title: the file's name can be 498 characters long
   marks: 1
-  hint: The array for the name needs at least 499 characters.
+  hint: The array for the name needs at least 499 characters, or 500 with fgets.
   inputs: game-long-path
-  compare: [first-board]
-  requires: [game-start]
+  compare: [first-board, boards]
+  requires: [game-boards]
   cases:
     - calls: createPuzzle(puzzles/easy.txt); main()

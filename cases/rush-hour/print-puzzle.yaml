@@ -18,6 +18,8 @@
   compare: [layout]
   generate: 6
   requires: [print-rows]
+  cases:
+    - calls: createPuzzle(puzzles/slides.txt, 17); printPuzzle()
 
 - id: print-steps
   title: the step count follows the rows

@@ -48,6 +48,17 @@
   compare: [rough-value]
   generate: 30
   requires: [percent-cars]
+  cases:
+    # Car Z is long, so that leaving it out loses more than a fraction.
+    - size: 7x18
+      calls: >
+        InitialiseRoad(E, 3);
+        AddCar(1, 1, 2); AddCar(1, 3, 2); AddCar(1, 5, 2); AddCar(1, 7, 2); AddCar(1, 9, 2);
+        AddCar(1, 11, 2); AddCar(1, 13, 2); AddCar(1, 15, 2); AddCar(2, 1, 2); AddCar(2, 3, 2);
+        AddCar(2, 5, 2); AddCar(2, 7, 2); AddCar(2, 9, 2); AddCar(2, 11, 2); AddCar(2, 13, 2);
+        AddCar(2, 15, 2); AddCar(3, 1, 2); AddCar(3, 3, 2); AddCar(3, 5, 2); AddCar(3, 7, 2);
+        AddCar(3, 9, 2); AddCar(3, 11, 2); AddCar(3, 13, 2); AddCar(3, 15, 2); AddCar(4, 1, 2);
+        AddCar(5, 1, 16); PercentUsed()
 
 - id: percent-keeps-road
   title: measuring leaves the road as it is

@@ -99,6 +99,12 @@ fn a_fault_in_a_function_costs_its_own_rule() {
             Rules(&["print-steps"]),
             "in any words",
         ),
+        (
+            "ninth-row",
+            fault("r < 8; r++) printf", "r <= 8; r++) printf"),
+            Rules(&["print-layout"]),
+            "no ninth row",
+        ),
         ("spaces", fault("\"%s\\n\"", "\"%s \\n\""), Rules(&["print-layout"]), "no extra spaces"),
         ("short-name", fault("char fname[499]", "char fname[99]"), Rules(&["game-long-path"]), "498"),
     ]);

@@ -242,15 +242,17 @@ impl Case {
     }
 
     fn layout(&self, seen: &Observation) -> Option<Finding> {
+        // What a ninth row prints. Colours and bells are the student's own choice.
+        let is_junk = |byte: &u8| byte.is_ascii_control() && !b"\n\r\t\x07\x1b".contains(byte);
         let rows = self.rows.join("\n") + "\n";
         let text = &seen.output.start[seen.output.start.iter().take_while(|byte| **byte == b'\n').count()..];
-        let holds = text
-            .strip_prefix(rows.as_bytes())
-            .is_some_and(|rest| !rest.windows(9).any(|part| part == b"########\n"));
+        let holds = text.strip_prefix(rows.as_bytes()).is_some_and(|rest| {
+            !rest.windows(9).any(|part| part == b"########\n") && !rest.iter().any(is_junk)
+        });
         (!holds).then(|| {
             self.beside_rows(
                 seen,
-                "The 8 rows should come first and once, with one \\n after each and no extra spaces.",
+                "The 8 rows should come first and once, with one \\n after each, no extra spaces and no ninth row.",
             )
         })
     }

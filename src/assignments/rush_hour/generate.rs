@@ -39,9 +39,16 @@ pub fn draw(kind: &Kind<Script>, random: &mut ChaCha8Rng) -> Option<Script> {
         _ => step(random),
     };
     if matches!(kind.function, PRINT | FIND | MOVE | SOLVED) {
-        board.total_steps =
-            *[0, random.random_range(1..10), random.random_range(10..100), random.random_range(100..1000)]
-                .choose(random)?;
+        // A search that runs one row too far finds totalSteps there.
+        let looks_like_car = i32::from(b'0') + car.rem_euclid(10);
+        board.total_steps = *[
+            0,
+            random.random_range(1..10),
+            random.random_range(10..100),
+            random.random_range(100..1000),
+            looks_like_car,
+        ]
+        .choose(random)?;
     }
     Some(match kind.function {
         CREATE if kind.name == "create-missing" => Script::CreateMissing,

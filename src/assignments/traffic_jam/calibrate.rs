@@ -56,7 +56,9 @@ pub fn calibrate(subject: &mut dyn Subject) -> Result<Score> {
     {
         search.consider_placements(seen)?;
     }
-    if (!is_usual || search.is_faulty(&[ADD])) && search.is_faulty(&[PRINT, FIND, MOVE]) {
+    // MoveCar alone is no reason to doubt an encoding on which the other three agree.
+    let is_doubtful = search.is_faulty(if is_usual { &[ADD] } else { &[ADD, PRINT, FIND] });
+    if is_doubtful && search.is_faulty(&[PRINT, FIND, MOVE]) {
         // An AddCar that goes wrong later may still number its first cars as it was meant to.
         for encoding in
             [2, 1].into_iter().filter_map(|cars| seen_encoding(&samples, cars)).filter(|_| !is_usual)
