@@ -22,11 +22,11 @@ tasks:
     marks: 10
     repeats: [task1, task2, task3, task4, task5, task6]
     sizes:
-      - { size: 7x18, generate_percent: 40 }
-      - { size: 18x7, generate_percent: 40 }
-      - { size: 5x6, generate_percent: 25 }
+      - { size: 7x18, generate_percent: 20 }
+      - { size: 18x7, generate_percent: 20 }
+      - { size: 5x6, generate_percent: 15 }
       # A large grid costs the most time and finds the fewest new faults.
-      - { size: 19x30, generate_percent: 8 }
+      - { size: 19x30, generate_percent: 4 }
 
 # Rules about the source. What they find is shown, and costs nothing.
 notes: source-notes.yaml

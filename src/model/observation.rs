@@ -94,12 +94,16 @@ impl Change {
     /// The stretch from the first to the last block of bytes that differs.
     pub fn between(buffer: usize, before: &[u8], after: &[u8]) -> Option<Self> {
         const BLOCK: usize = 32;
-        if before == after {
+        // Not `memcmp`, whose masked loads are slow beside a guard page.
+        let differs = |(old, new): (&[u8], &[u8])| {
+            old.iter().zip(new).fold(0, |all, (old, new)| all | (old ^ new)) != 0
+        };
+        if !differs((before, after)) {
             return None;
         }
         let blocks = || before.chunks(BLOCK).zip(after.chunks(BLOCK));
-        let offset = blocks().position(|(old, new)| old != new)? * BLOCK;
-        let end = (blocks().rposition(|(old, new)| old != new)? + 1) * BLOCK;
+        let offset = blocks().position(differs)? * BLOCK;
+        let end = (blocks().rposition(differs)? + 1) * BLOCK;
         Some(Self { buffer, offset, bytes: after[offset..end.min(after.len())].to_vec() })
     }
 

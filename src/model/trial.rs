@@ -45,13 +45,28 @@ pub enum Step {
     },
 }
 
+/// The wide tag aligns a `Word` as any C scalar needs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(u64)]
 pub enum Argument {
-    /// A scalar or a struct, passed by value.
+    /// A value of up to 8 bytes, which needs no allocation.
+    Word([u8; 8]),
+    /// A larger struct, passed by value.
     Bytes(ByteBuf),
     /// The address of a buffer.
     Buffer(usize),
     Null,
+}
+
+impl Argument {
+    pub fn by_value(bytes: &[u8]) -> Self {
+        let mut word = [0; 8];
+        match word.get_mut(..bytes.len()) {
+            Some(start) => start.copy_from_slice(bytes),
+            None => return Self::Bytes(bytes.to_vec().into()),
+        }
+        Self::Word(word)
+    }
 }
 
 /// Whether `actual` bytes will do, although they differ from the `expected` ones.

@@ -120,11 +120,7 @@ impl Guarded {
 
     pub fn slack_is_intact(&mut self) -> bool {
         let fill = self.fill;
-        // Equal to itself shifted by one, which is a `memcmp`.
-        match self.slack() {
-            [] => true,
-            slack => slack[0] == fill && slack[1..] == slack[..slack.len() - 1],
-        }
+        self.slack().iter().fold(0, |changed, byte| changed | (byte ^ fill)) == 0
     }
 
     /// Handles a fault at `address`: `Some(true)` if it was a read of a margin, which may now be

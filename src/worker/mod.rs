@@ -70,6 +70,7 @@ fn run_trial(
     order: &Order,
 ) -> Result<()> {
     watch.with(|state| place_buffers(&mut state.buffers, plan, conditions))?;
+    let mut addresses = Vec::with_capacity(8);
     for (index, step) in plan.steps.iter().enumerate() {
         let observed = index + 1 == plan.steps.len();
         match step {
@@ -81,13 +82,15 @@ fn run_trial(
             Step::Call { function, .. }
                 if !observed && (conditions.skipped | order.absent) >> function & 1 == 1 => {}
             Step::Call { function, arguments } => {
-                let addresses = watch.with(|state| {
+                watch.with(|state| {
                     let address = |argument: &Argument| match argument {
+                        Argument::Word(bytes) => bytes.as_ptr() as usize,
                         Argument::Bytes(bytes) => bytes.as_ptr() as usize,
                         Argument::Buffer(buffer) => state.buffers[*buffer].address(),
                         Argument::Null => 0,
                     };
-                    arguments.iter().map(address).collect::<Vec<_>>()
+                    addresses.clear();
+                    addresses.extend(arguments.iter().map(address));
                 });
                 let call = library.prepare(*function, &addresses);
                 watch.during_call(

@@ -20,6 +20,9 @@ use crate::{model::Output, sandbox};
 pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
 const KEPT_START: usize = 48 << 10;
 const KEPT_END: usize = 256;
+/// Lies where a call's output would start. While it does, no system call is needed to learn that
+/// nothing was printed.
+const UNTOUCHED: [u8; 8] = *b"\xF5\xC0quiet\xC1";
 const FSETLOCKING_BYCALLER: c_int = 2;
 
 /// Fills some of the room with input, and says how much.
@@ -42,7 +45,7 @@ unsafe extern "C" {
 }
 
 pub struct Streams {
-    file: &'static [u8],
+    file: &'static mut [u8],
     /// Where this call's output starts.
     start: usize,
     moved: bool,
@@ -64,7 +67,7 @@ extern "C" fn read(reader: *mut c_void, room: *mut u8, length: usize) -> isize {
 impl Streams {
     pub fn capture(reader: Reader) -> Result<Self> {
         let file = sandbox::memory_file()?;
-        file.set_len(MAX_OUTPUT_BYTES as u64)?;
+        let mapped = sandbox::map_to_write(&file, MAX_OUTPUT_BYTES)?;
         stdio::dup2_stdout(&file)?;
         // SAFETY: nothing has used the streams yet, the buffer is never freed, and a worker has one
         // thread. A buffer of a fixed size makes endless output stop at the same place on every
@@ -82,7 +85,6 @@ impl Streams {
             }
             stderr
         };
-        let mapped = sandbox::map_to_read(&file)?;
         // `Cell::lock` closes it.
         std::mem::forget(file);
         Ok(Self {
@@ -105,6 +107,7 @@ impl Streams {
         let start = MAX_OUTPUT_BYTES.saturating_sub((64 << 10) + (2 << 10) * scale as usize);
         if self.moved || start != self.start {
             let _ = rustix::fs::seek(stdio::stdout(), SeekFrom::Start(start as u64));
+            self.file[start..][..UNTOUCHED.len()].copy_from_slice(&UNTOUCHED);
         }
         // SAFETY: no C runs just now. A stream that the submission has closed may crash this
         // worker, and then the next one makes the call.
@@ -156,6 +159,9 @@ impl Streams {
     fn flush(&self) -> usize {
         // SAFETY: this is libc's own stream, which stays valid even when closed.
         unsafe { libc::fflush(stdout) };
+        if self.file[self.start..].starts_with(&UNTOUCHED) {
+            return self.start;
+        }
         rustix::fs::tell(stdio::stdout()).map_or(self.start, |end| end as usize)
     }
 }

@@ -9,7 +9,11 @@ use std::{
     ffi::{c_int, c_long},
     ops::Range,
     ptr,
-    sync::atomic::{AtomicBool, Ordering::SeqCst},
+    sync::atomic::{
+        AtomicBool,
+        Ordering::{Relaxed, SeqCst},
+        compiler_fence,
+    },
 };
 
 use anyhow::Result;
@@ -49,6 +53,8 @@ pub struct State {
     step: usize,
     stack_floor: usize,
     ticks_left: i64,
+    /// The instruction and the steps that were left at this call's last tick.
+    last_tick: Option<(usize, c_long)>,
     overtime: Option<Overtime>,
 }
 
@@ -84,6 +90,7 @@ impl Watch {
             step: 0,
             stack_floor: 0,
             ticks_left: PATIENT_TICKS.into(),
+            last_tick: None,
             overtime: None,
         };
         // SAFETY: no handler is installed yet. Filling `malloc`'s memory only makes it repeatable.
@@ -123,7 +130,7 @@ impl Watch {
             (state.runtime, state.base, state.code) = (call.runtime, call.base, call.code.clone());
             (state.step, state.stack_floor, state.overtime) = (step, stack_floor, None);
             state.ticks_left = i64::from(patience) + (budget / STEPS_A_TICK) as i64 - 1;
-            state.seen.read_outside = None;
+            (state.seen.read_outside, state.last_tick) = (None, None);
             state.reply.set_step(step);
             state.streams.begin_call(plan.scale, plan.typed.as_deref().map(Vec::as_slice));
             state.seen.asked_at.clear();
@@ -173,7 +180,7 @@ impl State {
     }
 
     fn stop(&mut self, cause: Cause, at: [Option<Address>; 2]) -> ! {
-        IN_C.store(false, SeqCst);
+        set_in_c(false);
         self.seen.stop = Some(Stop { cause, step: self.step, at });
         self.seen.returned.clear();
         self.seen.read_input = self.streams.end_call(&mut self.seen.output);
@@ -196,6 +203,14 @@ impl State {
     }
 
     fn tick(&mut self, instruction: usize) {
+        if self.offset(instruction).is_some() {
+            // SAFETY: the library is loaded, as its code is running.
+            let now = (instruction, unsafe { (&raw const (*self.runtime).steps_left).read_volatile() });
+            // Only an empty loop stays on one instruction for a whole tick.
+            if self.last_tick.replace(now) == Some(now) {
+                self.stop_loop(instruction);
+            }
+        }
         self.ticks_left -= 1;
         if self.ticks_left == 0 && !self.runtime.is_null() {
             // SAFETY: the library is loaded. This makes the step hook report every block.
@@ -247,13 +262,14 @@ impl State {
 }
 
 fn on_trap(trap: Trap, instruction: usize) {
-    if !IN_C.swap(false, SeqCst) {
+    if !IN_C.load(Relaxed) {
         // Our own code was running: a fault means that the submission has damaged it.
         return match trap {
             Trap::Tick | Trap::FileTooLarge => (),
             _ => crash(),
         };
     }
+    set_in_c(false);
     with_state(|state| {
         let cause = match trap {
             Trap::Tick => return state.tick(instruction),
@@ -271,12 +287,12 @@ fn on_trap(trap: Trap, instruction: usize) {
         };
         state.stop(cause, [state.culprit(instruction); 2])
     });
-    IN_C.store(true, SeqCst);
+    set_in_c(true);
 }
 
 /// The kinds are `enum event` in `compile/runtime.c`.
 extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
-    IN_C.store(false, SeqCst);
+    set_in_c(false);
     with_state(|state| {
         let cause = match kind {
             0 if detail as usize >= state.stack_floor => {
@@ -290,24 +306,31 @@ extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
         };
         state.stop(cause, [state.call_at(return_address); 2])
     });
-    IN_C.store(true, SeqCst);
+    set_in_c(true);
 }
 
 /// The submission wants more of standard input.
 pub(super) fn on_read(room: &mut [u8]) -> usize {
-    IN_C.store(false, SeqCst);
+    set_in_c(false);
     let count = with_state(|state| match state.streams.type_line(room, &mut state.seen.asked_at) {
         Some(count) => count,
         None => state.stop(Cause::OutOfInput, [state.culprit(0); 2]),
     });
-    IN_C.store(true, SeqCst);
+    set_in_c(true);
     count
 }
 
+/// Only this thread's own signal handlers read it, so the processor needs no fence.
+fn set_in_c(value: bool) {
+    compiler_fence(SeqCst);
+    IN_C.store(value, Relaxed);
+    compiler_fence(SeqCst);
+}
+
 fn in_c<T>(run: impl FnOnce() -> T) -> T {
-    IN_C.store(true, SeqCst);
+    set_in_c(true);
     let outcome = run();
-    IN_C.store(false, SeqCst);
+    set_in_c(false);
     outcome
 }
 

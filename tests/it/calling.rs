@@ -56,7 +56,7 @@ fn a_struct_is_passed_and_returned_by_value() {
         ])
     };
     let arguments = vec![
-        Argument::Bytes(parcel_type().encode(&parcel(1.25, 7), &size).unwrap().into()),
+        Argument::by_value(&parcel_type().encode(&parcel(1.25, 7), &size).unwrap()),
         Argument::Buffer(0),
     ];
     let plan = Plan {

@@ -35,8 +35,8 @@ impl Dialect {
 
     fn plan(&self, focus: &Focus, script: &Script) -> Plan {
         let mut plan = Plan { scale: TILES, ..Plan::default() };
-        let int = |number: i32| Argument::Bytes(number.to_ne_bytes().to_vec().into());
-        let by_value = |board| Argument::Bytes(to_bytes(board).into());
+        let int = |number: i32| Argument::by_value(&number.to_ne_bytes());
+        let by_value = |board| Argument::by_value(&to_bytes(board));
         let mut buffer = |bytes: Vec<u8>| {
             plan.buffers.push(bytes.into());
             Argument::Buffer(plan.buffers.len() - 1)

@@ -1,7 +1,7 @@
 //! Learns a submission's dialect by watching it, and keeps the one under which it scores best.
 //!
 //! Scoring matters: an `AddCar` that skips letters looks like a new encoding, and `PrintRoad`
-//! would get the blame. On a tie the earlier candidate stays.
+//! would get the blame. On a tie a usual encoding wins, and then the earlier candidate.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -45,9 +45,9 @@ pub fn calibrate(subject: &mut dyn Subject) -> Result<Score> {
     let [letters, numbers] = Encoding::usual();
 
     // A student whose PrintRoad and FindCar agree with a usual AddCar has no other encoding.
-    search.consider(seen.clone().filter(|_| is_usual).unwrap_or_else(|| letters.clone()))?;
+    search.consider(seen.clone().unwrap_or_else(|| letters.clone()))?;
     if !is_usual || search.is_faulty(&[PRINT, FIND]) {
-        for encoding in [Some(letters), Some(numbers), seen.clone()].into_iter().flatten() {
+        for encoding in [letters, numbers] {
             search.consider(encoding)?;
         }
     }
@@ -95,7 +95,11 @@ impl Search<'_> {
         }
         self.tried.push(dialect.clone());
         let score = self.subject.score(Arc::new(dialect.clone()))?;
-        if credible(&score) && self.best.as_ref().is_none_or(|(_, best)| score.total > best.total) {
+        let rank =
+            |dialect: &Dialect, score: &Score| (score.total, Encoding::usual().contains(&dialect.encoding));
+        if credible(&score)
+            && self.best.as_ref().is_none_or(|(known, best)| rank(&dialect, &score) > rank(known, best))
+        {
             self.best = Some((dialect, score));
         }
         Ok(())

@@ -203,9 +203,9 @@ pub fn call(judged: Judged, outputs: [usize; 4]) -> Option<Step> {
 }
 
 fn int(value: i32) -> Argument {
-    Argument::Bytes(to_bytes(&[value]).into())
+    Argument::by_value(&value.to_ne_bytes())
 }
 
 fn character(letter: char) -> Argument {
-    Argument::Bytes(vec![letter as u8].into())
+    Argument::by_value(&[letter as u8])
 }
