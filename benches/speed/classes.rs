@@ -38,7 +38,13 @@ pub fn write_all(folder: &Path, count: usize) -> Result<()> {
             fs::write(own.join(file), text.replace(name, &format!("{name}{number}")))
         })
     };
-    let correct = |number: usize| SOLUTIONS[number % SOLUTIONS.len()].to_owned();
+    // Students hand in the starter's `main` with their functions.
+    let main = TrafficJam.starter().rsplit_once("\nint main").map_or("", |(_, rest)| rest);
+    let whole = |text: &str| match text.contains("main(") {
+        true => text.to_owned(),
+        false => format!("#include <ctype.h>\n{text}\nint main{main}"),
+    };
+    let correct = |number: usize| whole(SOLUTIONS[number % SOLUTIONS.len()]);
     write("correct", &mut (0..count).map(correct))?;
     write("rush-hour", &mut (0..count).map(|number| RUSH_HOUR[number % RUSH_HOUR.len()].into()))?;
     write("one", &mut (0..1).map(correct))?;

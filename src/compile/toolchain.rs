@@ -38,8 +38,12 @@ const FLAGS: &[&str] = &[
     "-Ulinux",
     "-Uunix",
 ];
-const GCC_FLAGS: &[&str] =
-    &["-fsanitize-coverage=trace-pc", "-fno-diagnostics-show-caret", "-ftrack-macro-expansion=0"];
+const GCC_FLAGS: &[&str] = &[
+    "-fsanitize-coverage=trace-pc",
+    "-fno-diagnostics-show-caret",
+    "-ftrack-macro-expansion=0",
+    "-fno-canonical-system-headers",
+];
 const CLANG_FLAGS: &[&str] = &[
     "-fsanitize-coverage=bb,trace-pc,no-prune",
     "-fno-caret-diagnostics",

@@ -49,7 +49,30 @@ impl Constants<'_> {
         }
         if matches!(self, Self::Variable(_)) {
             prelude += "extern __attribute__((visibility(\"hidden\"))) const int __roadtest_constants[];\n";
+            zero_by_hand(source, names, edits);
         }
         prelude
+    }
+}
+
+/// A variable-length array cannot have an initialiser, and `seen[NUM_ROWS] = {0}` is too common to
+/// cost a compile for each size. A second declarator clears the array instead.
+fn zero_by_hand(source: &Source, constants: &[String], edits: &mut Edits) {
+    let bodies = source.functions().iter().flat_map(|function| function.body..function.tokens.end);
+    for equals in bodies.filter(|at| source.at(*at) == "=" && source.at(at + 1) == "{") {
+        let mut name = equals - 1;
+        while let ("]", Some(open)) = (source.at(name), source.partner(name)) {
+            name = open - 1;
+        }
+        let Some(end) = source.partner(equals + 1) else { continue };
+        let varies = (name..equals).any(|at| constants.iter().any(|constant| constant == source.at(at)));
+        let is_zero =
+            (equals + 1..end).all(|at| matches!(source.at(at), "{" | "}" | "0" | "0.0" | "'\\0'" | ","));
+        // With `[]`, the initialiser gives the length.
+        if varies && is_zero && source.at(name + 2) != "]" {
+            let array = source.at(name);
+            let clear = format!(", __roadtest_{array} = (__builtin_memset({array}, 0, sizeof {array}), 0)");
+            edits.replace(source.span(&(equals..end + 1)), clear);
+        }
     }
 }
