@@ -1,6 +1,7 @@
 //! The pipeline for one submission, from its files to its result.
 
 use std::{
+    fs::File,
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
@@ -9,6 +10,7 @@ use std::{
 use anyhow::{Result, anyhow};
 
 use crate::{
+    cache::Cache,
     compile::{self, Build, Order, Toolchain, Unavailable},
     intake::{Found, Obstacle},
     marking::{self, Explained, Suite},
@@ -30,12 +32,15 @@ pub struct Machinery {
 pub struct Grader {
     pub suite: Suite,
     pub machinery: Machinery,
+    /// With a hash of all that a build depends on but its source.
+    cache: Option<(Cache, String)>,
 }
 
-/// A result, with what is needed to go on to a repro.
 pub struct Graded {
     pub student: Student,
-    pub detail: Option<(Source, Explained)>,
+    pub source: Option<Source>,
+    /// What a repro needs. A result from the cache has none.
+    pub explained: Option<Explained>,
 }
 
 impl Machinery {
@@ -63,6 +68,26 @@ impl Machinery {
 }
 
 impl Grader {
+    pub fn new(suite: Suite, machinery: Machinery) -> Self {
+        Self { suite, machinery, cache: None }
+    }
+
+    pub fn use_cache(&mut self, folder: PathBuf) -> Result<()> {
+        let Self { suite, machinery, .. } = &self;
+        let mut hash = blake3::Hasher::new();
+        hash.update_reader(File::open(&machinery.program)?)?;
+        let order = (suite.assignment.interface(), &suite.sizes, suite.rubric.partial_credit);
+        hash.update(
+            format!("{} {} {order:?}", machinery.toolchain.fingerprint(), machinery.confined).as_bytes(),
+        );
+        self.cache = Some((Cache::open(folder)?, hash.finalize().to_string()));
+        Ok(())
+    }
+
+    pub fn cache(&self) -> Option<&Cache> {
+        self.cache.as_ref().map(|(cache, _)| cache)
+    }
+
     pub fn run(&self) -> Run {
         let rubric = &self.suite.rubric;
         Run {
@@ -82,22 +107,21 @@ impl Grader {
 
     /// Never fails: a failure of ours is a status, with a blank mark.
     pub fn grade(&self, student: &str, files: Found) -> Graded {
+        let without_source = |student| Graded { student, source: None, explained: None };
         let graded = catch_unwind(AssertUnwindSafe(|| {
-            match source::choose(files, self.suite.assignment.interface(), &self.suite.rubric.file) {
-                Ok(chosen) => self.grade_file(student, chosen),
-                Err(why) => Graded { student: without_a_file(student, why), detail: None },
-            }
+            let chosen = source::choose(files, self.suite.assignment.interface(), &self.suite.rubric.file);
+            chosen.map_or_else(|why| without_source(without_a_file(why)), |chosen| self.grade_file(chosen))
         }));
-        graded.unwrap_or_else(|_| Graded {
-            student: failed(student, &anyhow!("roadtest itself crashed")),
-            detail: None,
-        })
+        let mut graded =
+            graded.unwrap_or_else(|_| without_source(failed(&anyhow!("roadtest itself crashed"))));
+        graded.student.student = student.into();
+        graded
     }
 
-    fn grade_file(&self, student: &str, chosen: Chosen) -> Graded {
+    fn grade_file(&self, chosen: Chosen) -> Graded {
         let Chosen { name, hash, source, passed_over } = chosen;
-        let marked = self.machinery.with_launcher(|launcher| self.mark(student, &source, launcher));
-        let (mut result, explained) = marked.unwrap_or_else(|error| (failed(student, &error), None));
+        let (mut result, explained) =
+            self.recall_or_mark(&source, &hash).unwrap_or_else(|error| (failed(&error), None));
         if !passed_over.is_empty() {
             let choice = format!("{name} was marked, and not {}", passed_over.join(" or "));
             result.review.push(choice.clone());
@@ -105,17 +129,45 @@ impl Grader {
         }
         Graded {
             student: Student { file: Some(name), source_hash: Some(hash), ..result },
-            detail: explained.map(|explained| (source, explained)),
+            source: Some(source),
+            explained,
         }
+    }
+
+    /// An error returns early, so a blank mark is never stored.
+    fn recall_or_mark(&self, source: &Source, hash: &str) -> Result<(Student, Option<Explained>)> {
+        let (suite, machinery) = (&self.suite, &self.machinery);
+        let Some((cache, basis)) = &self.cache else {
+            return machinery.with_launcher(|launcher| {
+                self.mark(source, machinery.build(suite, source, launcher)?, launcher)
+            });
+        };
+        let built = cache.name(&[basis, hash]);
+        let marked = cache.name(&[&built, &suite.rubric.hash, &suite.seed.to_string()]);
+        if let Some(student) = cache.get(&marked).and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            return Ok((student, None));
+        }
+        machinery.with_launcher(|launcher| {
+            let build = match cache.get(&built) {
+                Some(bytes) => Build::from_bytes(&bytes, &suite.sizes)?,
+                None => {
+                    let build = machinery.build(suite, source, launcher)?;
+                    cache.put(&built, build.to_bytes()?);
+                    build
+                }
+            };
+            let result = self.mark(source, build, launcher)?;
+            cache.put(&marked, serde_json::to_vec(&result.0)?);
+            Ok(result)
+        })
     }
 
     fn mark(
         &self,
-        student: &str,
         source: &Source,
+        build: Build,
         launcher: &Launcher,
     ) -> Result<(Student, Option<Explained>)> {
-        let build = self.machinery.build(&self.suite, source, launcher)?;
         let unavailable =
             build.libraries().next().map(|library| &library.unavailable[..]).unwrap_or_default();
         let (status, review) = match (build.errors.is_empty(), unavailable.contains(&None)) {
@@ -131,6 +183,10 @@ impl Grader {
         {
             review.push("a prototype or a struct is not the required one".into());
         }
+        if build.errors.iter().any(|error| error.message.ends_with("Permission denied")) {
+            review
+                .push("it tries something forbidden: it includes a file that is not a system header".into());
+        }
         let mut explained = None;
         if status != Status::DoesNotCompile {
             let mut runner = Runner::new(launcher, &build);
@@ -143,16 +199,12 @@ impl Grader {
             explained.as_ref().map_or_else(|| self.not_compiled(), |explained| explained.tasks.clone());
         review.extend(explained.iter().flat_map(|explained| explained.review.clone()));
         let result = Student {
-            student: student.into(),
-            status,
-            reason: None,
-            file: None,
-            source_hash: None,
             total: Some(tasks.iter().map(|task| task.marks).sum()),
             tasks,
             notes: explained.as_ref().map(|explained| explained.notes.clone()).unwrap_or_default(),
             errors: build.errors,
             review,
+            ..Student::new(status)
         };
         Ok((result, explained))
     }
@@ -170,9 +222,12 @@ impl Grader {
     }
 }
 
-fn without_a_file(student: &str, why: NoChoice) -> Student {
+fn without_a_file(why: NoChoice) -> Student {
     let (status, reason) = match why {
-        NoChoice::NoFile => (Status::NoFile, "no C file was found".into()),
+        NoChoice::NoFile(others) if others.is_empty() => (Status::NoFile, "no C file was found".into()),
+        NoChoice::NoFile(others) => {
+            (Status::NoFile, format!("no C file was found, only {}", others.join(", ")))
+        }
         NoChoice::Ambiguous(names) => {
             (Status::Ambiguous, format!("the submission could equally be {}", names.join(" or ")))
         }
@@ -185,17 +240,16 @@ fn without_a_file(student: &str, why: NoChoice) -> Student {
             (status, format!("{} {}", problem.name, problem.why))
         }
     };
-    Student::unmarked(student, status, reason)
+    Student::unmarked(status, reason)
 }
 
-fn failed(student: &str, error: &anyhow::Error) -> Student {
+fn failed(error: &anyhow::Error) -> Student {
     if error.is::<OverLimit>() {
-        Student::unmarked(student, Status::OverLimit, error.to_string())
+        Student::unmarked(Status::OverLimit, error.to_string())
     } else if error.is::<Stalled>() {
-        Student::unmarked(student, Status::Stalled, error.to_string())
+        Student::unmarked(Status::Stalled, error.to_string())
     } else {
         Student::unmarked(
-            student,
             Status::GraderError,
             format!("roadtest failed, through no fault of this submission: {error:#}"),
         )

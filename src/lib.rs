@@ -26,7 +26,11 @@ pub mod results;
 
 pub mod marking;
 
+pub mod cache;
+
 pub mod grader;
+
+pub mod sheets;
 
 pub mod report;
 

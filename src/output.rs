@@ -5,7 +5,7 @@
 //! finished by the next run. A manifest of hashes says which files are ours and unedited.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet, HashSet},
     fs::{self, File},
     io::ErrorKind,
     path::{Path, PathBuf},
@@ -13,15 +13,21 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::sandbox;
 
 pub const GRADES: &str = "grades.csv";
 pub const RESULTS: &str = "results.json";
+pub const INDEX: &str = "index.html";
+pub const FEEDBACK: &str = "feedback.zip";
 pub const STUDENTS: &str = "students";
+pub const SOURCES: &str = "sources";
 const OWN: &str = ".roadtest";
 const MANIFEST: &str = "manifest.json";
+/// In the new set, until the old one has left: the names at the top of the folder that must leave.
+const LEAVING: &str = "leaving.json";
 
 /// The hash of each file, by its path within the folder.
 type Manifest = BTreeMap<String, String>;
@@ -34,10 +40,10 @@ pub struct Output {
 
 impl Output {
     /// Refuses now, before any marking, if one of `planned` could not be replaced.
-    pub fn open(folder: &Path, submissions: &Path, planned: &[String]) -> Result<Self> {
+    pub fn open(folder: &Path, submissions: &Path, planned: &HashSet<String>) -> Result<Self> {
         let (out, read) = (resolve(folder)?, resolve(submissions)?);
-        let overlaps =
-            out.starts_with(&read) || [STUDENTS, OWN].iter().any(|name| read.starts_with(out.join(name)));
+        let overlaps = out.starts_with(&read)
+            || [STUDENTS, SOURCES, OWN].iter().any(|name| read.starts_with(out.join(name)));
         ensure!(
             !overlaps,
             "the results in {} would mix with the submissions. Choose another folder with --out.",
@@ -53,16 +59,32 @@ impl Output {
         let output = Self { folder: folder.into(), written: Mutex::default(), _lock: lock };
         output.finish_move().with_context(cannot)?;
         remove(&output.own("new"))?;
-        output.files_to_keep(|name| planned.iter().any(|planned| planned == name))?;
+        output.survey(planned)?;
         fs::create_dir_all(output.own("new").join(STUDENTS)).with_context(cannot)?;
         Ok(output)
+    }
+
+    /// A place for what roadtest keeps between runs, which is no part of the results.
+    pub fn private(folder: &Path, name: &str) -> PathBuf {
+        folder.join(OWN).join(name)
+    }
+
+    /// A file of the old set.
+    pub fn read_old(&self, name: &str) -> Option<Vec<u8>> {
+        fs::read(self.folder.join(name)).ok()
+    }
+
+    /// A file of the new set.
+    pub fn read(&self, name: &str) -> Result<Vec<u8>> {
+        fs::read(self.own("new").join(name)).with_context(|| format!("cannot read {name} back"))
     }
 
     /// Adds a file to the new set.
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
         let path = self.own("new").join(name);
+        let write = || fs::write(&path, contents);
         let written =
-            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, contents));
+            write().or_else(|_| path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write()));
         written.with_context(|| format!("cannot write {name} in {}", self.folder.display()))?;
         self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(name.into(), hash(contents));
         Ok(())
@@ -72,12 +94,14 @@ impl Output {
         let written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
         let new = self.own("new");
         let place = || {
-            for name in self.files_to_keep(|name| written.contains_key(name))? {
+            let (roots, kept) = self.survey(&written.keys().cloned().collect())?;
+            for name in kept {
                 let (from, to) = (self.folder.join(&name), new.join(&name));
                 to.parent().map_or(Ok(()), fs::create_dir_all)?;
                 fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop))?;
             }
             fs::write(new.join(MANIFEST), serde_json::to_vec(&*written)?)?;
+            fs::write(new.join(LEAVING), serde_json::to_vec(&roots)?)?;
             fs::rename(&new, self.own("ready"))?;
             self.finish_move()
         };
@@ -85,51 +109,67 @@ impl Output {
     }
 
     fn own(&self, name: &str) -> PathBuf {
-        self.folder.join(OWN).join(name)
+        Self::private(&self.folder, name)
     }
 
-    /// The files among the old results that somebody else wrote or edited.
-    fn files_to_keep(&self, is_replaced: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+    /// The names at the top of the folder that either set uses, and the files under them that
+    /// somebody else wrote or edited.
+    fn survey(&self, replaced: &HashSet<String>) -> Result<(BTreeSet<String>, Vec<PathBuf>)> {
         let manifest = fs::read(self.own(MANIFEST))
             .ok()
             .and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
         let manifest = manifest.unwrap_or_default();
-        let roots = [GRADES, RESULTS, STUDENTS].map(|name| self.folder.join(name));
-        let present = roots.iter().filter(|root| root.symlink_metadata().is_ok());
-        let mut kept = Vec::new();
-        for entry in present.flat_map(|root| WalkDir::new(root).follow_root_links(false)) {
-            let entry = entry?;
+        let tops = manifest.keys().chain(replaced).filter_map(|name| name.split('/').next());
+        let tops: BTreeSet<_> = tops.filter(|top| !top.is_empty() && !top.starts_with('.')).collect();
+        let roots: BTreeSet<String> = tops
+            .into_iter()
+            .filter(|top| self.folder.join(top).symlink_metadata().is_ok())
+            .map(String::from)
+            .collect();
+        let walk = |root| WalkDir::new(self.folder.join(root)).follow_root_links(false);
+        let entries = roots.iter().flat_map(walk).collect::<Result<Vec<_>, _>>()?;
+        let folders: HashSet<_> =
+            replaced.iter().flat_map(|name| Path::new(name).ancestors().skip(1)).collect();
+        let foreign = entries.par_iter().filter(|entry| !entry.file_type().is_dir()).map(|entry| {
             let path = entry.path().strip_prefix(&self.folder)?;
-            let (name, kind) = (path.to_string_lossy(), entry.file_type());
-            let is_ours = kind.is_file()
-                && manifest
-                    .get(&*name)
-                    .is_some_and(|known| fs::read(entry.path()).is_ok_and(|bytes| hash(&bytes) == *known));
-            if !is_ours && (is_replaced(&name) || name == STUDENTS && !kind.is_dir()) {
-                bail!(
-                    "{} was edited or not written by roadtest, and would be overwritten. Move it, or choose another folder with --out.",
-                    entry.path().display()
-                );
+            let name = path.to_string_lossy();
+            let is_unedited = |known: &String| fs::read(entry.path()).is_ok_and(|bytes| hash(&bytes) == *known);
+            if entry.file_type().is_file() && manifest.get(&*name).is_some_and(is_unedited) {
+                return Ok(None);
             }
-            kept.extend((!is_ours && !kind.is_dir()).then(|| path.to_owned()));
-        }
-        Ok(kept)
+            ensure!(
+                !replaced.contains(&*name) && !folders.contains(path),
+                "{} was edited or not written by roadtest, and would be overwritten. Move it, or choose another folder with --out.",
+                entry.path().display()
+            );
+            Ok(Some(path.to_owned()))
+        });
+        Ok((roots, foreign.filter_map(Result::transpose).collect::<Result<_>>()?))
     }
 
     /// Whatever is still in `ready` has yet to replace its old version.
     fn finish_move(&self) -> Result<()> {
         let (ready, old) = (self.own("ready"), self.own("old"));
         if ready.exists() {
-            let target = |name: &str| if name == MANIFEST { self.own(name) } else { self.folder.join(name) };
-            let pending: Vec<_> = [MANIFEST, STUDENTS, GRADES, RESULTS]
-                .into_iter()
-                .filter(|name| ready.join(name).exists())
-                .collect();
             fs::create_dir_all(&old)?;
-            sandbox::uninterrupted(|| {
-                let leaving = pending.iter().rev().filter(|name| target(name).exists());
-                leaving.into_iter().try_for_each(|name| fs::rename(target(name), old.join(name)))?;
-                pending.iter().try_for_each(|name| fs::rename(ready.join(name), target(name)))
+            sandbox::uninterrupted(|| -> Result<()> {
+                if let Ok(leaving) = fs::read(ready.join(LEAVING)) {
+                    let leaving: Vec<String> = serde_json::from_slice(&leaving)?;
+                    let present =
+                        leaving.iter().filter(|name| self.folder.join(name).symlink_metadata().is_ok());
+                    present
+                        .into_iter()
+                        .try_for_each(|name| fs::rename(self.folder.join(name), old.join(name)))?;
+                    fs::remove_file(ready.join(LEAVING))?;
+                }
+                for entry in fs::read_dir(&ready)?.collect::<Result<Vec<_>, _>>()? {
+                    let name = entry.file_name();
+                    fs::rename(
+                        entry.path(),
+                        if name == MANIFEST { self.own(MANIFEST) } else { self.folder.join(name) },
+                    )?;
+                }
+                Ok(())
             })?;
             fs::remove_dir(&ready)?;
         }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     compile::{Diagnostic, Unavailable},
+    intake::{Lms, Sender},
     model::{Cause, Evidence, Marks},
 };
 
@@ -13,6 +14,10 @@ pub const FORMAT: u32 = 1;
 pub struct Results {
     #[serde(flatten)]
     pub run: Run,
+    /// Whose download the submissions were.
+    pub lms: Option<Lms>,
+    /// For the instructor: what concerns no one student's row.
+    pub review: Vec<String>,
     pub students: Vec<Student>,
 }
 
@@ -58,6 +63,9 @@ pub struct RuleScheme {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Student {
     pub student: String,
+    pub sender: Sender,
+    /// Its entry in feedback.zip.
+    pub feedback: Option<String>,
     pub status: Status,
     /// Why there is no mark, or why this file was taken.
     pub reason: Option<String>,
@@ -68,10 +76,21 @@ pub struct Student {
     pub total: Option<Marks>,
     /// In the order of [`Run::tasks`], or empty if there is no mark.
     pub tasks: Vec<TaskMarks>,
+    /// The marks above include these.
+    pub adjustments: Vec<Adjustment>,
     pub errors: Vec<Diagnostic>,
     pub notes: Vec<Diagnostic>,
     /// For the instructor only.
     pub review: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Adjustment {
+    /// `None` for the total.
+    pub task: Option<String>,
+    pub before: Option<Marks>,
+    pub after: Marks,
+    pub reason: String,
 }
 
 /// docs/results.md lists these, and a test keeps the two in step.
@@ -137,6 +156,8 @@ pub struct Failure {
     /// `None` for a wrong answer.
     pub stop: Option<Cause>,
     pub summary: String,
+    /// The line at which the judged function starts.
+    pub defined_at: Option<usize>,
     pub line: Option<usize>,
     pub code: Option<String>,
     pub evidence: Vec<Evidence>,
@@ -146,6 +167,19 @@ pub struct Failure {
     /// An earlier rule that seems to fail through the same mistake.
     pub same_as: Option<String>,
     pub hidden: bool,
+}
+
+impl Results {
+    pub fn of_one(run: Run, student: Student) -> Self {
+        Self { run, lms: None, review: Vec::new(), students: vec![student] }
+    }
+}
+
+impl Run {
+    /// In the order of [`Student::verdicts`].
+    pub fn rules(&self) -> impl Iterator<Item = (&TaskScheme, &RuleScheme)> {
+        self.tasks.iter().flat_map(|task| task.rules.iter().map(move |rule| (task, rule)))
+    }
 }
 
 impl TaskScheme {
@@ -160,6 +194,10 @@ impl TaskScheme {
 }
 
 impl Verdict {
+    pub fn holds(&self) -> bool {
+        matches!(self, Self::Passed)
+    }
+
     /// Whether it fails, and not merely because another rule does.
     pub fn is_own_mistake(&self) -> bool {
         matches!(self, Self::FailedInSource { .. })
@@ -174,12 +212,19 @@ impl Status {
 }
 
 impl Student {
-    pub fn unmarked(student: &str, status: Status, reason: String) -> Self {
+    pub fn unmarked(status: Status, reason: String) -> Self {
+        Self { review: vec![reason.clone()], reason: Some(reason), ..Self::new(status) }
+    }
+
+    pub fn new(status: Status) -> Self {
         Self {
-            student: student.into(),
+            student: String::new(),
+            sender: Sender::default(),
+            feedback: None,
             status,
-            review: vec![reason.clone()],
-            reason: Some(reason),
+            review: Vec::new(),
+            reason: None,
+            adjustments: Vec::new(),
             file: None,
             source_hash: None,
             total: None,
@@ -187,6 +232,11 @@ impl Student {
             errors: Vec::new(),
             notes: Vec::new(),
         }
+    }
+
+    /// The id, and the name if that is known.
+    pub fn label(&self) -> String {
+        self.sender.name.as_ref().map_or(self.student.clone(), |name| format!("{} ({name})", self.student))
     }
 
     pub fn verdicts(&self) -> impl Iterator<Item = &RuleVerdict> {

@@ -135,7 +135,7 @@ static void hear(int is_last)
 
 static ssize_t typed(void *unused, char *room, size_t size)
 {
-    if (playing.grid[3][7] == '0') return --moves_left < -3 ? (leave(99), 0) : sprintf(room, "\n");
+    if (playing.grid[3][7] == '0') return --moves_left < -3 ? (leave(99), 0) : sprintf(room, "0\n");
     hear(0);
     if (lines++ == 0) return sprintf(room, "%s\n", path);
     if (--moves_left < 0) leave(98);

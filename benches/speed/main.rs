@@ -60,6 +60,13 @@ fn main() -> Result<()> {
     let floor = |class: &str| {
         ("`gcc -c` alone".to_owned(), format!("ls {class}/*/*.c | xargs -n1 -P{jobs} gcc -w -c -o /dev/null"))
     };
+    // Each has a folder of its own that outlasts the rounds. The first round fills it.
+    let again = |name: &str, options: &str| {
+        (
+            format!("`roadtest grade`{name}"),
+            format!("\"$ROADTEST\" grade correct --out kept{} {options}", options.len()),
+        )
+    };
     let check = ("`roadtest check`".to_owned(), "\"$ROADTEST\" check one/0/*.c".to_owned());
     let files = options.files;
     let tables = [
@@ -75,6 +82,15 @@ fn main() -> Result<()> {
             [vec![grade("", "faulty")], peers_on("faulty")].concat(),
         ),
         (format!("{files} correct Rush Hour files"), 1, vec![grade("", "rush-hour"), floor("rush-hour")]),
+        (
+            format!("Marking {files} correct files again"),
+            1,
+            [
+                vec![again(" with a new seed", "--seed $$"), again(" with nothing changed", "")],
+                peers_on("correct"),
+            ]
+            .concat(),
+        ),
         (
             "One file in which every function".into(),
             1,

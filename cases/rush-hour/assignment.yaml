@@ -31,7 +31,8 @@ rulings:
   - question: Which compiler warnings cost marks?
     answer: >
       An unused variable, a missing or mismatched return, a function that is used before it is declared, a declaration
-      with no type, and a pointer mixed up with an integer or with another kind of pointer. Others are only notes.
+      with no type, and a pointer mixed up with an integer or with another kind of pointer. Others are only notes,
+      such as those about the arguments of printf and scanf.
   - question: "Are const globals, enums and #defines global variables?"
     answer: No, and neither is a static variable inside a function.
   - question: What about car numbers such as 10, -2 or -13?

@@ -2,19 +2,29 @@
 # A rule about a prompt, a complaint or the congratulations can require exact words with `wording`.
 
 - id: game-start
-  title: it asks for a file, and prints that puzzle
-  marks: 2
-  hint: Print a prompt, read the name with scanf, and call createPuzzle and then printPuzzle.
+  title: it reads the name of a file, and prints that puzzle
+  marks: 1.5
+  hint: Read the name with scanf, pass that name to createPuzzle, and then call printPuzzle.
   inputs: game-valid-moves
-  compare: [prompt, first-board]
+  compare: [first-board]
   generate: 2
+  cases:
+    - calls: createPuzzle(puzzles/easy.txt); main()
+
+- id: game-prompt
+  title: it asks for the name first
+  marks: 0.5
+  hint: Print a question before you read the name.
+  inputs: game-valid-moves
+  compare: [prompt]
+  requires: [game-start]
   cases:
     - calls: createPuzzle(puzzles/easy.txt); main()
 
 - id: game-boards
   title: it prints the puzzle after each valid move
   marks: 4
-  hint: In a loop, read a car and a step, call moveCar, and call printPuzzle if that returned true.
+  hint: In a loop, read a car and a step (scanf needs an & before each), call moveCar, and call printPuzzle if that returned true.
   inputs: game-valid-moves
   compare: [boards]
   generate: 6

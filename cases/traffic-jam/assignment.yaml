@@ -59,6 +59,8 @@ rulings:
     answer: Yes. Every scenario starts a fresh program and builds one road.
   - question: What if my code reads or writes outside an array?
     answer: A write fails the scenario. A read beside the road costs nothing if the answer is right whatever lies there.
+  - question: Do my name, my comments, warnings or global variables count?
+    answer: No. You get a note about each, which costs nothing.
   - question: What is never tested?
     answer: Cars of size 0 or 1, more than 26 cars, an exit in a corner, and FindCar for a car that is not there.
   - question: What if I upload both project2.c and traffic_simulation.c?

@@ -13,7 +13,7 @@ use crate::{
     grader::{Graded, Grader},
     intake::Found,
     model::printable,
-    report::{self, Audience},
+    report::{self, Story},
     results::{Results, Student, Verdict},
 };
 
@@ -49,10 +49,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         "{} is a folder. Name the C file in it, or use `roadtest grade` for a class.",
         path.display()
     );
-    if let [problem] = &Found::single(path).problems[..] {
-        bail!("{} {}", path.display(), problem.why);
-    }
-    let folder = arguments.cases.folder([Found::single(path)].into_iter())?;
+    let found = Found::single(path)?;
+    let folder = arguments.cases.folder([found.clone()].into_iter())?;
     let missing = setup::missing_protections();
     if let Some(missing) = &missing {
         tell(
@@ -62,8 +60,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             ),
         );
     }
-    let grader = setup::grader(&folder, arguments.cases.seed, missing.is_none())?;
-    let graded = grader.grade("", Found::single(path));
+    let grader = setup::grader(&folder, arguments.cases.seed(), missing.is_none())?;
+    let graded = grader.grade("", found);
     let (run, student) = match arguments.show_hidden {
         true => (grader.run(), graded.student.clone()),
         false => (setup::run_for_students(&grader), graded.student.without_secrets()),
@@ -74,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Some(_) => Exit::Unmet,
     };
     match (&arguments.repro, arguments.format) {
-        (None, Format::Json) => print(&report::json(&Results { run, students: vec![student] })?)?,
+        (None, Format::Json) => print(&report::json(&Results::of_one(run, student))?)?,
         _ if student.total.is_none() => bail!(student.reason.unwrap_or_default()),
         (Some(rule), _) => return print(&repro(&grader, &graded, &student, rule)?).map(|()| Exit::Done),
         (None, Format::Text) => {
@@ -84,7 +82,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
                 setup::quoted(&path.to_string_lossy()),
                 arguments.cases.options(&run)
             );
-            print(&report::student(&run, &student, &Audience { ink: ink(), command: &command }))?;
+            print(&report::text(&Story::new(&run, &student, &command), ink()))?;
         }
     }
     // Freeing thousands of scenarios one by one would be a twentieth of the run.
@@ -107,7 +105,8 @@ fn repro(grader: &Grader, graded: &Graded, student: &Student, rule: &str) -> Res
         Some(Verdict::Blocked { by }) => bail!("`{rule}` only counts once `{by}` holds. Try --repro {by}"),
         Some(_) => bail!("`{rule}` could not be tried. Run `roadtest check` without --repro to see why."),
     };
-    let (source, explained) = graded.detail.as_ref().context("the file was not marked")?;
+    let (source, explained) =
+        graded.source.as_ref().zip(graded.explained.as_ref()).context("the file was not marked")?;
     let program = explained.repro(&grader.suite, source, rule, &report::repro_comment(rule, failure))?;
     // It is the student's text, and may be going to somebody else's terminal.
     let safe = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     grader::Grader,
-    intake::{Candidate, Found},
+    intake::Found,
     model::{Cause, printable},
     results::{Student, Verdict},
     rubric::Folder,
@@ -73,8 +73,7 @@ fn sample(
     success: &str,
     expected: impl Fn(&Verdict) -> bool,
 ) -> Result<String, String> {
-    let file = Candidate { name: "sample.c".into(), bytes: text.into(), named_c: true };
-    let student: Student = grader.grade("", Found { candidates: vec![file], problems: Vec::new() }).student;
+    let student: Student = grader.grade("", Found::of("sample.c", text.into())).student;
     match student.verdicts().find(|rule| rule.id == RULE) {
         Some(rule) if expected(&rule.verdict) => Ok(success.into()),
         _ => Err(student

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, anyhow, bail};
 use crate::{
     assignments::ENGINES,
     grader::{Grader, Machinery},
-    intake::Found,
+    intake::{Found, decode},
     marking::Suite,
     results::Run,
     rubric::{Folder, Rubric},
     sandbox,
-    source::{self, Source},
+    source::Source,
 };
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -22,12 +22,16 @@ pub struct Cases {
     /// A built-in assignment, or a folder of cases [default: recognised from the C files]
     #[arg(long, value_name = "NAME|FOLDER")]
     pub assignment: Option<PathBuf>,
-    /// Chooses the generated scenarios
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
-    pub seed: u64,
+    /// Chooses the generated scenarios [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
 }
 
 impl Cases {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(DEFAULT_SEED)
+    }
+
     /// The one that was asked for, or the built-in one that most of the submissions attempt.
     pub fn folder(&self, submissions: impl Iterator<Item = Found>) -> Result<Folder> {
         if let Some(name) = &self.assignment {
@@ -37,7 +41,7 @@ impl Cases {
         let mut votes: Vec<_> = ENGINES.iter().map(|(name, engine)| (0, *name, engine.interface())).collect();
         for found in submissions {
             let sources: Vec<_> =
-                found.candidates.iter().map(|file| Source::new(source::decode(&file.bytes))).collect();
+                found.candidates.iter().map(|file| Source::new(decode(&file.bytes))).collect();
             for (count, name, interface) in &mut votes {
                 // A file of which nothing compiles may still have the handout's name.
                 let named = || {
@@ -82,7 +86,7 @@ pub fn grader(folder: &Folder, seed: u64, confined: bool) -> Result<Grader> {
             .spawn_scoped(scope, || machinery(confined))
             .context("cannot start a thread")?;
         let suite = Suite::new(Rubric::load(folder)?, seed)?;
-        Ok(Grader { suite, machinery: machinery.join().map_err(|_| anyhow!("roadtest itself crashed"))?? })
+        Ok(Grader::new(suite, machinery.join().map_err(|_| anyhow!("roadtest itself crashed"))??))
     })
 }
 

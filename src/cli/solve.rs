@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 
 use super::{Exit, print};
 use crate::{
     assignments::{ENGINES, Game, Picture, Position},
-    intake::Found,
+    intake::{decode, read_file},
     report::plural,
-    source,
 };
 
 /// Print a shortest solution of a Rush Hour puzzle or a Traffic Jam road
@@ -33,11 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
 /// The puzzle in a file, as one of whichever game it looks most like.
 pub fn read<'a>(path: &Path, games: impl Iterator<Item = &'a dyn Game>) -> Result<Box<dyn Position>> {
-    let found = Found::single(path);
-    if let [problem] = &found.problems[..] {
-        bail!("{} {}", path.display(), problem.why);
-    }
-    let text = source::decode(&found.candidates.first().context("nothing was read")?.bytes);
+    let text = decode(&read_file(path, 1)?);
     let malformed = |fault| anyhow!("{}:{fault}", path.display());
     let picture = Picture::find(&text).map_err(malformed)?;
     games

@@ -43,7 +43,7 @@ pub struct Diagnostic {
     pub code: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Warning {
     pub said: Diagnostic,
     /// Only these can cost marks.

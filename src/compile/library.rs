@@ -14,9 +14,9 @@ use super::{Symbols, diagnostics::STUDENT_FILE};
 use crate::{model::Address, sandbox, worker::protocol::Image};
 
 pub struct Library {
-    elf: Vec<u8>,
+    pub(super) elf: Vec<u8>,
     /// The compiler's output, before the linker dropped what nothing calls.
-    object: Vec<u8>,
+    pub(super) object: Vec<u8>,
     pub file: File,
     pub image: Image,
     /// Why each required function cannot be called, if it cannot.
@@ -42,7 +42,7 @@ pub enum Unavailable {
 }
 
 /// A function that stops whoever calls it, because it did not compile or was never written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Gap {
     pub name: String,
     /// Of its error, or of the first call to it.

@@ -88,6 +88,14 @@ impl Toolchain {
         stages[0].readable.extend(headers);
         Ok(Self { name, stages, linker })
     }
+
+    /// Changes when its programs, its flags, the system's headers or the system's libraries do.
+    pub fn fingerprint(&self) -> String {
+        let tools = || self.stages.iter().chain([&self.linker]);
+        let changed = |path| fs::metadata(path).and_then(|about| Ok((about.len(), about.modified()?))).ok();
+        let times: Vec<_> = tools().flat_map(|tool| &tool.readable).map(changed).collect();
+        format!("{} {:?} {times:?}", self.name, tools().collect::<Vec<_>>())
+    }
 }
 
 struct Driver<'a> {

@@ -1,34 +1,39 @@
-//! Reads one student's files, without following them anywhere or waiting on any.
+//! Searches one student's upload for the files that might be their work.
 
-use std::{
-    fs::{self, File},
-    io::Read,
-    path::Path,
-};
+use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use anyhow::{Result, anyhow};
+
+use super::item::{Item, Obstacle, Refusal, Shape};
 
 /// A long submission is a hundredth of this.
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_FILE_MB: u64 = 1;
 const MAX_ENTRIES: usize = 20_000;
 const MAX_CANDIDATES: usize = 100;
 const MAX_DEPTH: usize = 20;
+const MAX_ZIPS: usize = 10;
+const MAX_ZIP_NESTING: usize = 3;
+const MAX_OTHERS: usize = 5;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Found {
     pub candidates: Vec<Candidate>,
-    /// Files that look like C but cannot be taken.
+    /// Files that may be or hold C, but cannot be taken.
     pub problems: Vec<Problem>,
+    /// The first few files of other kinds.
+    pub others: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Candidate {
-    /// Within the student's folder.
+    /// Within the student's upload.
     pub name: String,
     pub bytes: Vec<u8>,
     /// Whether its name says that it is C. Otherwise only its contents can.
     pub named_c: bool,
 }
 
+#[derive(Clone)]
 pub struct Problem {
     pub name: String,
     pub obstacle: Obstacle,
@@ -36,119 +41,111 @@ pub struct Problem {
     pub why: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Obstacle {
-    TooLarge,
-    NotAFile,
-    Unreadable,
+/// A file that the user named. The error names it too.
+pub fn read_file(path: &Path, megabytes: u64) -> Result<Vec<u8>> {
+    Item::named(path).read(megabytes).map_err(|(_, why)| anyhow!("{} {why}", path.display()))
 }
 
 impl Found {
     /// A file that the user named: it may be a link, and have any name.
-    pub fn single(path: &Path) -> Self {
-        let mut found = Self::default();
-        found.take(path, path.file_name().unwrap_or_default().to_string_lossy().into_owned(), true);
-        found
+    pub fn single(path: &Path) -> Result<Self> {
+        Ok(Self::of(&Item::named(path).name, read_file(path, MAX_FILE_MB)?))
     }
 
-    fn take(&mut self, path: &Path, name: String, named_c: bool) {
-        match read(path) {
-            Ok(bytes) => self.candidates.push(Candidate { name, bytes, named_c }),
-            Err((obstacle, why)) if named_c => self.problems.push(Problem { name, obstacle, why }),
+    pub fn of(name: &str, bytes: Vec<u8>) -> Self {
+        Self { candidates: vec![Candidate { name: name.into(), bytes, named_c: true }], ..Self::default() }
+    }
+
+    fn refuse(&mut self, name: &str, (obstacle, why): Refusal) {
+        self.problems.push(Problem { name: name.into(), obstacle, why });
+    }
+}
+
+#[derive(Default)]
+struct Search {
+    found: Found,
+    /// The folder that a link must stay in.
+    home: Option<PathBuf>,
+    entries: usize,
+    zips: usize,
+}
+
+/// `parts` are a student's folders and loose files.
+pub(super) fn gather(parts: &[Item]) -> Found {
+    let mut search = Search::default();
+    for part in parts {
+        let is_folder = part.shape == Shape::Folder;
+        search.home = part.real_path().filter(|_| is_folder);
+        search.visit(part, if is_folder { "" } else { &part.name }, 0, 0);
+    }
+    if search.is_over_limit() {
+        let why = format!(
+            "holds more than {MAX_CANDIDATES} source files, {MAX_ZIPS} zips or {MAX_ENTRIES} files in all"
+        );
+        search.found = Found::default();
+        search.found.refuse("the upload", (Obstacle::TooLarge, why));
+    }
+    search.found
+}
+
+impl Search {
+    fn is_over_limit(&self) -> bool {
+        self.entries > MAX_ENTRIES || self.found.candidates.len() > MAX_CANDIDATES || self.zips > MAX_ZIPS
+    }
+
+    fn visit(&mut self, item: &Item, path: &str, depth: usize, nesting: usize) {
+        self.entries += 1;
+        let named_c = item.has_extension(&["c"]);
+        let shown = if path.is_empty() { &item.name } else { path };
+        if self.is_over_limit() {
+        } else if item.shape == Shape::Link {
+            // A link to a classmate's file would put their code in this student's report.
+            let target = item.real_path();
+            let stays =
+                target.as_ref().zip(self.home.as_ref()).is_some_and(|(to, home)| to.starts_with(home));
+            if stays && named_c {
+                self.take(item, path, true);
+            } else if !stays && (depth == 0 || named_c || target.is_some_and(|to| to.is_dir())) {
+                let why = "is a link to something outside this student's own folder";
+                self.found.refuse(shown, (Obstacle::NotAFile, why.into()));
+            }
+        } else if item.shape == Shape::Folder || item.is_zip() {
+            let nesting = nesting + usize::from(item.is_zip());
+            self.zips += usize::from(item.is_zip());
+            let too_deep = || {
+                (
+                    Obstacle::TooLarge,
+                    format!("is more than {MAX_DEPTH} folders or {MAX_ZIP_NESTING} zips deep"),
+                )
+            };
+            match if depth > MAX_DEPTH || nesting > MAX_ZIP_NESTING {
+                Err(too_deep())
+            } else {
+                item.children()
+            } {
+                Ok(children) => children.iter().for_each(|child| {
+                    self.visit(
+                        child,
+                        format!("{path}/{}", child.name).trim_start_matches('/'),
+                        depth + 1,
+                        nesting,
+                    )
+                }),
+                Err(refusal) => self.found.refuse(shown, refusal),
+            }
+        // Visual Studio offers `.cpp` for a new file, and Notepad adds `.txt`.
+        } else if item.has_extension(&["c", "cpp", "cc", "txt", ""]) {
+            self.take(item, path, named_c);
+        } else if self.found.others.len() < MAX_OTHERS {
+            self.found.others.push(path.into());
+        }
+    }
+
+    fn take(&mut self, item: &Item, name: &str, named_c: bool) {
+        match item.read(MAX_FILE_MB) {
+            Ok(bytes) => self.found.candidates.push(Candidate { name: name.into(), bytes, named_c }),
+            Err(refusal) if named_c => self.found.refuse(name, refusal),
             Err(_) => {}
         }
     }
-
-    fn refuse(&mut self, name: String, obstacle: Obstacle, why: impl Into<String>) {
-        self.problems.push(Problem { name, obstacle, why: why.into() });
-    }
-}
-
-/// `root` is a student's folder or their one file.
-pub(super) fn gather(root: &Path) -> Found {
-    let mut found = Found::default();
-    let name_of = |path: &Path| {
-        let inner = path.strip_prefix(root).ok().filter(|inner| !inner.as_os_str().is_empty());
-        inner.map_or(path.file_name().unwrap_or_default(), Path::as_os_str).to_string_lossy().into_owned()
-    };
-    let walk = WalkDir::new(root).follow_root_links(false).max_depth(MAX_DEPTH).sort_by_file_name();
-    for (count, entry) in
-        walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_clutter(entry.path())).enumerate()
-    {
-        if count >= MAX_ENTRIES || found.candidates.len() >= MAX_CANDIDATES {
-            found = Found::default();
-            found.refuse(
-                name_of(root),
-                Obstacle::TooLarge,
-                format!("holds more than {MAX_CANDIDATES} source files, or {MAX_ENTRIES} of any kind"),
-            );
-            break;
-        }
-        match entry {
-            Err(error) => {
-                let why = error
-                    .io_error()
-                    .map_or("is a loop".into(), |error| format!("cannot be read: {}", error.kind()));
-                found.refuse(name_of(error.path().unwrap_or(root)), Obstacle::Unreadable, why);
-            }
-            // A link to a classmate's file would put their code in this student's report.
-            Ok(entry) if entry.path_is_symlink() => {
-                let stays = entry.depth() > 0
-                    && fs::canonicalize(entry.path())
-                        .ok()
-                        .zip(fs::canonicalize(root).ok())
-                        .is_some_and(|(to, own)| to.starts_with(own));
-                if stays && is_c(entry.path()) {
-                    found.take(entry.path(), name_of(entry.path()), true);
-                } else if !stays && (entry.depth() == 0 || is_c(entry.path()) || entry.path().is_dir()) {
-                    found.refuse(
-                        name_of(entry.path()),
-                        Obstacle::NotAFile,
-                        "is a link to something outside this student's own folder",
-                    );
-                }
-            }
-            Ok(entry) if !entry.file_type().is_dir() && may_be_c(entry.path()) => {
-                found.take(entry.path(), name_of(entry.path()), is_c(entry.path()));
-            }
-            Ok(_) => {}
-        }
-    }
-    found
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, (Obstacle, String)> {
-    let unreadable =
-        |error: std::io::Error| (Obstacle::Unreadable, format!("cannot be read: {}", error.kind()));
-    // Opening a FIFO would wait for a writer.
-    if !fs::metadata(path).map_err(unreadable)?.is_file() {
-        return Err((Obstacle::NotAFile, "is not an ordinary file".into()));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(unreadable)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err((Obstacle::TooLarge, "is larger than the limit of 1 MB".into()));
-    }
-    Ok(bytes)
-}
-
-pub(super) fn is_c(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("c"))
-}
-
-/// Visual Studio offers `.cpp` for a new file, and Notepad adds `.txt`.
-fn may_be_c(path: &Path) -> bool {
-    let known = |extension: &std::ffi::OsStr| {
-        ["c", "cpp", "cc", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    };
-    path.extension().is_none_or(known)
-}
-
-/// What operating systems and editors leave behind.
-pub(super) fn is_clutter(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with('.')
-        || ["__MACOSX", "Thumbs.db", "desktop.ini"].iter().any(|known| name.eq_ignore_ascii_case(known))
 }

@@ -1,7 +1,14 @@
-//! A file or a folder becomes a list of students, each with the files that might be their work.
+//! A file, a folder or an LMS download becomes a list of students, each with the files that might
+//! be their work. Archives are read in place, so nothing is ever unpacked.
 
 mod class;
 mod files;
+mod item;
+mod lms;
+mod text;
 
-pub use class::{Class, Submission};
-pub use files::{Candidate, Found, Obstacle, Problem};
+pub use class::{Class, Sender, Submission};
+pub use files::{Candidate, Found, Problem, read_file};
+pub use item::Obstacle;
+pub use lms::{Lms, moodle_feedback};
+pub use text::{Saved, decode};

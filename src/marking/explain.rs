@@ -60,7 +60,7 @@ pub fn explain(
         shrinker,
         examples: BTreeMap::new(),
         shown: Vec::new(),
-        review: Vec::new(),
+        review: inspector.forbidden_attempts().into_iter().collect(),
     };
     let mut tasks = Vec::new();
     for (index, marks) in judgement.marks(suite).into_iter().enumerate() {
@@ -256,6 +256,7 @@ impl Explainer<'_, '_> {
             calls: reference.calls(&entry.focus, scenario)?,
             stop: stop.map(|(cause, _)| cause),
             summary: finding.summary,
+            defined_at: self.source.function(name).map(|function| self.source.tokens()[function.name].line),
             line,
             code: line.and_then(|line| self.source.excerpt(line)),
             evidence: finding.evidence,

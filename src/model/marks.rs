@@ -11,6 +11,11 @@ pub struct Marks(u64);
 impl Marks {
     pub const ZERO: Self = Self(0);
 
+    /// Nothing less than zero is a mark.
+    pub fn nearest(marks: f64) -> Self {
+        Self((marks * 100.0).round() as u64)
+    }
+
     /// The share `part / whole` of these marks, rounded half up to two places.
     pub fn share(self, part: Self, whole: Self) -> Self {
         Self((2 * self.0 * part.0 + whole.0).checked_div(2 * whole.0).unwrap_or(0))

@@ -7,7 +7,8 @@ use serde_bytes::ByteBuf;
 
 use super::{Change, Finding, Observation, Size, Type, Value};
 
-pub const INPUT_FILE: &str = "puzzle.txt";
+/// No starter has this name, so code that ignores the name it is given cannot find the file.
+pub const INPUT_FILE: &str = "given-4093.txt";
 
 pub struct Trial {
     pub size: Size,

@@ -2,14 +2,20 @@
 
 use anyhow::Result;
 
-use crate::{model::Marks, results::Results};
+use crate::{
+    model::{Marks, printable},
+    results::Results,
+};
 
 pub fn grades(results: &Results) -> Result<Vec<u8>> {
     let tasks = &results.run.tasks;
     let mut csv = csv::Writer::from_writer(Vec::new());
-    csv.write_record(
-        ["student", "status", "total", "max"].into_iter().chain(tasks.iter().map(|task| task.id.as_str())),
-    )?;
+    let from_lms = results.lms.is_some();
+    let is_adjusted = results.students.iter().any(|student| !student.adjustments.is_empty());
+    let extras = [("name", from_lms), ("late", from_lms), ("submitted", from_lms), ("adjusted", is_adjusted)];
+    let titles =
+        ["student", "status", "total", "max"].into_iter().chain(tasks.iter().map(|task| task.id.as_str()));
+    csv.write_record(titles.chain(extras.iter().filter(|(_, is_shown)| *is_shown).map(|(title, _)| *title)))?;
     for student in &results.students {
         let cell = |marks: Option<Marks>| marks.map(|marks| marks.to_string()).unwrap_or_default();
         let first = [
@@ -19,7 +25,17 @@ pub fn grades(results: &Results) -> Result<Vec<u8>> {
             cell(Some(results.run.max)),
         ];
         let marks = (0..tasks.len()).map(|task| cell(student.tasks.get(task).map(|task| task.marks)));
-        csv.write_record(first.into_iter().chain(marks))?;
+        let sender = &student.sender;
+        let reasons: Vec<_> = student.adjustments.iter().map(|change| change.reason.as_str()).collect();
+        let late = sender.late.map(|is_late| if is_late { "yes" } else { "no" });
+        let reasons = reasons.join(" / ");
+        let rest = [sender.name.as_deref(), late, sender.submitted.as_deref(), Some(&reasons)]
+            .into_iter()
+            .zip(extras);
+        let rest = rest
+            .filter(|(_, (_, is_shown))| *is_shown)
+            .map(|(text, _)| as_text(&printable(text.unwrap_or_default())));
+        csv.write_record(first.into_iter().chain(marks).chain(rest))?;
     }
     Ok(csv.into_inner()?)
 }

@@ -1,84 +1,96 @@
 //! Evidence side by side, with the differences marked and blanks made visible.
 
-use anstyle::Style;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::ink::{BAD, FAINT, GOOD, Ink};
 use crate::model::Evidence;
 
-const INDENT: &str = "    ";
-const GAP: usize = 4;
 pub const BLANK: char = '·';
 
-/// Painted text, and how wide it is on the screen.
-#[derive(Default)]
-struct Piece(String, usize);
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tone {
+    Plain,
+    Faint,
+    /// Expected, and not there.
+    Wanted,
+    Wrong,
+}
 
-pub fn render(evidence: &[Evidence], ink: Ink) -> String {
+/// One cell of a table. In a grid or a printed line, each part is one character.
+pub type Piece = Vec<(String, Tone)>;
+
+pub struct Table {
+    pub titles: Vec<&'static str>,
+    /// Each says whether it differs.
+    pub rows: Vec<(Vec<Piece>, bool)>,
+    /// Whether its first row and its first column number the others.
+    pub is_grid: bool,
+}
+
+pub fn tables(evidence: &[Evidence]) -> Vec<Table> {
     let mut blocks = Vec::new();
     let mut values = Vec::new();
     for item in evidence {
         match item {
-            Evidence::Grids { before, expected, actual } => blocks.push(grids(before, expected, actual, ink)),
-            Evidence::Text { expected, actual } => blocks.push(text(expected, actual, ink)),
+            Evidence::Grids { before, expected, actual } => blocks.extend(grids(before, expected, actual)),
+            Evidence::Text { expected, actual } => blocks.push(text(expected, actual)),
             Evidence::Value { name, expected, actual } => {
-                let style = if expected == actual { Style::new() } else { BAD };
-                values.push((
-                    vec![plain(name), plain(expected), piece(actual, style, ink)],
-                    expected != actual,
-                ));
+                let tone = if expected == actual { Tone::Plain } else { Tone::Wrong };
+                values.push((vec![plain(name), plain(expected), piece(actual, tone)], expected != actual));
             }
         }
     }
     if !values.is_empty() {
-        blocks.push(table(&["", "expected", "yours"], values, ink));
+        blocks.push(table(&["", "expected", "yours"], values));
     }
-    blocks.join("\n")
+    blocks
 }
 
-fn grids(before: &[String], expected: &[String], actual: &[String], ink: Ink) -> String {
+fn grids(before: &[String], expected: &[String], actual: &[String]) -> Option<Table> {
     let first = if expected.is_empty() { "before the last call" } else { "before" };
     let shown: Vec<_> = [(first, before), ("expected", expected), ("yours", actual)]
         .into_iter()
         .filter(|(_, grid)| !grid.is_empty())
         .collect();
-    let Some((_, model)) = shown.first() else { return String::new() };
+    let (_, model) = shown.first()?;
     let digits: String =
         (0..model[0].chars().count()).map(|column| char::from(b'0' + (column % 10) as u8)).collect();
     let mut rows = vec![(
-        [plain("")].into_iter().chain(shown.iter().map(|_| piece(&digits, FAINT, ink))).collect(),
+        [plain("")].into_iter().chain(shown.iter().map(|_| piece(&digits, Tone::Faint))).collect(),
         false,
     )];
     for row in 0..model.len() {
-        let mut pieces = vec![piece(&format!("{row:2}"), FAINT, ink)];
-        pieces.extend(before.get(row).map(|cells| marked(cells, |_| false, GOOD, ink)));
+        let mut pieces = vec![piece(&format!("{row:2}"), Tone::Faint)];
+        pieces.extend(before.get(row).map(|cells| marked(cells, |_| false, Tone::Wanted)));
         let pair = expected.get(row).zip(actual.get(row));
         if let Some((expected, actual)) = pair {
             let differs: Vec<_> =
                 expected.chars().zip(actual.chars()).map(|(one, other)| one != other).collect();
             let differs = |column: usize| differs.get(column) != Some(&false);
-            pieces.extend([marked(expected, differs, GOOD, ink), marked(actual, differs, BAD, ink)]);
+            pieces.extend([marked(expected, differs, Tone::Wanted), marked(actual, differs, Tone::Wrong)]);
         }
         rows.push((pieces, pair.is_some_and(|(expected, actual)| expected != actual)));
     }
-    table(&[""].into_iter().chain(shown.iter().map(|(title, _)| *title)).collect::<Vec<_>>(), rows, ink)
+    Some(Table {
+        titles: [""].into_iter().chain(shown.iter().map(|(title, _)| *title)).collect(),
+        rows,
+        is_grid: true,
+    })
 }
 
-fn text(expected: &[String], actual: &[String], ink: Ink) -> String {
+fn text(expected: &[String], actual: &[String]) -> Table {
     if expected.is_empty() && actual.is_empty() {
-        return format!("{INDENT}It printed nothing.\n");
+        return table(&["It printed nothing."], Vec::new());
     } else if expected.is_empty() {
         return table(
             &["it printed"],
             actual.iter().map(|line| (vec![plain(line.trim_end_matches('\n'))], false)).collect(),
-            ink,
         );
     }
     let mut rows = Vec::new();
     let mut pair = |expected: Option<&String>, actual: Option<&String>| {
         let (left, right) = (expected.map_or("", |line| line), actual.map_or("", |line| line));
         rows.push((
-            vec![changed(left, right, GOOD, ink), changed(right, left, BAD, ink)],
+            vec![changed(left, right, Tone::Wanted), changed(right, left, Tone::Wrong)],
             expected != actual,
         ));
     };
@@ -91,13 +103,13 @@ fn text(expected: &[String], actual: &[String], ink: Ink) -> String {
             (0..left.len().max(right.len())).for_each(|row| pair(left.get(row), right.get(row)));
         }
     }
-    table(&["expected", "yours"], rows, ink)
+    table(&["expected", "yours"], rows)
 }
 
 /// `line` with what `other` lacks marked, and its line end shown.
-fn changed(line: &str, other: &str, style: Style, ink: Ink) -> Piece {
+fn changed(line: &str, other: &str, tone: Tone) -> Piece {
     if line.starts_with('[') && line.ends_with(" bytes cut]\n") {
-        return piece(line.trim_end(), FAINT, ink);
+        return piece(line.trim_end(), Tone::Faint);
     }
     let (own, others): (Vec<_>, Vec<_>) = (line.chars().collect(), other.chars().collect());
     let operations = capture_diff_slices(Algorithm::Myers, &own, &others);
@@ -109,49 +121,29 @@ fn changed(line: &str, other: &str, style: Style, ink: Ink) -> Piece {
             .iter()
             .any(|operation| operation.tag() != DiffTag::Equal && operation.old_range().contains(&at))
     };
-    marked(line, differs, style, ink)
+    marked(line, differs, tone)
 }
 
-fn marked(text: &str, differs: impl Fn(usize) -> bool, style: Style, ink: Ink) -> Piece {
-    let mut whole = Piece::default();
-    for (at, c) in text.chars().enumerate() {
+fn marked(text: &str, differs: impl Fn(usize) -> bool, tone: Tone) -> Piece {
+    let part = |(at, c): (usize, char)| {
         let (shown, quiet) = match c {
-            ' ' => (BLANK.to_string(), FAINT),
-            '\n' => ("\\n".into(), FAINT),
-            _ => (c.to_string(), Style::new()),
+            ' ' => (BLANK.to_string(), Tone::Faint),
+            '\n' => ("\\n".into(), Tone::Faint),
+            _ => (c.to_string(), Tone::Plain),
         };
-        let Piece(painted, width) = piece(&shown, if differs(at) { style.invert() } else { quiet }, ink);
-        whole = Piece(whole.0 + &painted, whole.1 + width);
-    }
-    whole
+        (shown, if differs(at) { tone } else { quiet })
+    };
+    text.chars().enumerate().map(part).collect()
 }
 
-fn piece(text: &str, style: Style, ink: Ink) -> Piece {
-    Piece(ink.paint(style, text), textwrap::core::display_width(text))
+fn piece(text: &str, tone: Tone) -> Piece {
+    vec![(text.into(), tone)]
 }
 
 fn plain(text: &str) -> Piece {
-    piece(text, Style::new(), Ink::Plain)
+    piece(text, Tone::Plain)
 }
 
-/// Each row says whether it differs.
-fn table(titles: &[&str], rows: Vec<(Vec<Piece>, bool)>, ink: Ink) -> String {
-    let heading = (titles.iter().map(|title| plain(title)).collect(), false);
-    let rows: Vec<(Vec<Piece>, bool)> = [heading].into_iter().chain(rows).collect();
-    let widest = |column: usize| {
-        rows.iter().filter_map(|(pieces, _)| pieces.get(column)).map(|piece| piece.1).max().unwrap_or(0)
-    };
-    let widths: Vec<_> = (0..titles.len()).map(widest).collect();
-    let mut table = String::new();
-    for (pieces, differs) in &rows {
-        let mut line = INDENT.to_owned();
-        for (column, (Piece(text, width), widest)) in pieces.iter().zip(&widths).enumerate() {
-            let gap = if titles[column].is_empty() || column + 1 == titles.len() { 2 } else { GAP };
-            line += &format!("{text}{}", " ".repeat(widest - width + gap));
-        }
-        line += &ink.paint(BAD, if *differs { "<" } else { "" });
-        table += line.trim_end();
-        table.push('\n');
-    }
-    table
+fn table(titles: &[&'static str], rows: Vec<(Vec<Piece>, bool)>) -> Table {
+    Table { titles: titles.into(), rows, is_grid: false }
 }

@@ -1,18 +1,28 @@
-//! Pure functions from finished results to text. They import no assignment.
+//! Pure functions from finished results to text and pages. They import no assignment.
 
+mod changes;
 mod csv;
 mod diff;
+mod feedback;
+mod html;
 mod ink;
 mod json;
+mod overview;
 mod repro;
 mod rules;
-mod student;
+mod story;
 mod summary;
+mod text;
 
+pub use changes::changes;
 pub use csv::grades;
+pub use feedback::feedback;
+pub use html::{index_page, student_page};
 pub use ink::{Ink, plural};
 pub use json::json;
+pub use overview::doubtful_rules;
 pub use repro::repro_comment;
 pub use rules::rules;
-pub use student::{Audience, student};
+pub use story::Story;
 pub use summary::summary;
+pub use text::text;

@@ -1,20 +1,19 @@
 //! Where a rubric's files come from: the binary, or an instructor's folder.
 
 use std::{
-    fs::{self, File},
-    io::Read,
+    fs,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
 
-use crate::source;
+use crate::intake::{decode, read_file};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 pub(super) const MAIN_FILE: &str = "assignment.yaml";
-const MAX_FILE_BYTES: u64 = 2 << 20;
+const MAX_FILE_MB: u64 = 2;
 
 #[derive(Clone)]
 pub enum Folder {
@@ -66,19 +65,12 @@ impl Folder {
                 (path, bytes)
             }
             Self::OnDisk(folder) => {
-                let (path, mut bytes) = (folder.join(name), Vec::new());
+                let path = folder.join(name);
                 ensure!(path.is_file(), "there is no file {}", path.display());
-                let read =
-                    File::open(&path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-                read.with_context(|| format!("cannot read {}", path.display()))?;
-                ensure!(
-                    bytes.len() as u64 <= MAX_FILE_BYTES,
-                    "{} is larger than the limit of 2 MB",
-                    path.display()
-                );
+                let bytes = read_file(&path, MAX_FILE_MB)?;
                 (path, bytes)
             }
         };
-        Ok((path.display().to_string(), source::decode(&bytes)))
+        Ok((path.display().to_string(), decode(&bytes)))
     }
 }

@@ -15,8 +15,21 @@ use super::{
 use crate::model::{Marks, Value};
 
 const MAX_GENERATED: usize = 2000;
-/// Columns of grades.csv that a task's id must not collide with.
-const RESERVED_IDS: [&str; 4] = ["student", "status", "total", "max"];
+/// Columns of grades.csv, and kinds of adjustment, that a task's id must not collide with.
+const RESERVED_IDS: [&str; 12] = [
+    "student",
+    "status",
+    "total",
+    "max",
+    "name",
+    "late",
+    "submitted",
+    "adjusted",
+    "bonus",
+    "deduction",
+    "penalty",
+    "final",
+];
 
 struct File {
     path: Arc<str>,

@@ -1,8 +1,8 @@
 //! Which of a student's files is the submission.
 
-use super::{Source, decode};
+use super::Source;
 use crate::{
-    intake::{Candidate, Found, Obstacle, Problem},
+    intake::{Candidate, Found, Obstacle, Problem, decode},
     model::Interface,
 };
 
@@ -15,7 +15,8 @@ pub struct Chosen {
 }
 
 pub enum NoChoice {
-    NoFile,
+    /// With the names of some files of other kinds.
+    NoFile(Vec<String>),
     Ambiguous(Vec<String>),
     Problem(Problem),
 }
@@ -31,7 +32,7 @@ impl Source {
 
 /// The file with the most of the required functions. Among equals, the one with the handout's name.
 pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result<Chosen, NoChoice> {
-    let Found { candidates, mut problems } = found;
+    let Found { candidates, mut problems, mut others } = found;
     let has_handout_name =
         |name: &str| name.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(handout_name));
     let mut ranked = Vec::new();
@@ -47,6 +48,8 @@ pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result
                 rank,
                 Chosen { name, hash: blake3::hash(&bytes).to_string(), source, passed_over: Vec::new() },
             ));
+        } else if others.is_empty() {
+            others.push(name);
         }
     }
     ranked.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
@@ -59,7 +62,7 @@ pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result
         return Err(NoChoice::Problem(problem));
     }
     let mut ranked = ranked.into_iter();
-    let (best, mut chosen) = ranked.next().ok_or(NoChoice::NoFile)?;
+    let (best, mut chosen) = ranked.next().ok_or(NoChoice::NoFile(others))?;
     let rivals: Vec<_> = ranked
         .filter(|(((_, defined), ..), other)| *defined > 0 && other.source.text() != chosen.source.text())
         .collect();

@@ -12,23 +12,12 @@ mod preprocessor;
 mod salvage;
 mod tokens;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
 pub use choose::{Chosen, NoChoice, choose};
 pub use constants::Constants;
 pub use edits::Edits;
 pub use outline::{Function, Source};
 pub use salvage::{Removed, Salvage};
 pub use tokens::{Kind, Token, is_statement_word, is_type_word};
-
-/// Text in whatever encoding it was saved, with `\n` line ends.
-pub fn decode(bytes: &[u8]) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // A byte-order mark overrules the guess.
-    let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    text.trim_end_matches(['\0', '\x1a']).replace("\r\n", "\n").replace('\r', "\n")
-}
 
 impl Source {
     /// What the compiler is given: a prelude of ours, and the student's text.

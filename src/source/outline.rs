@@ -113,7 +113,12 @@ impl Source {
     }
 
     pub fn parameters(&self, function: &Function) -> Vec<Range<usize>> {
-        let (open, mut parameters) = (function.name + 1, Vec::new());
+        self.listed_after(function.name)
+    }
+
+    /// The parameters or arguments in the brackets after a name.
+    pub fn listed_after(&self, name: usize) -> Vec<Range<usize>> {
+        let (open, mut parameters) = (name + 1, Vec::new());
         let close = self.partner(open).unwrap_or(open);
         let mut start = open + 1;
         while start < close && (self.at(start), start + 1) != ("void", close) {
@@ -146,7 +151,7 @@ impl Source {
         self.parts.macros.contains(name) || self.function(name).is_some()
     }
 
-    /// Whether a function uses any of its parameters, which a starter's stub does not. For `main`,
+    /// Whether a function has a loop or uses a parameter, which a starter's stub does not. For `main`,
     /// whether it calls another function of the file.
     pub fn is_attempted(&self, function: &Function) -> bool {
         if self.name(function) == MAIN {
@@ -156,10 +161,11 @@ impl Source {
         (function.body..function.tokens.end).any(|index| {
             let word = self.at(index);
             let discarded = index >= 2 && self.at(index - 2) == "void";
-            self.tokens()[index].kind == Kind::Word
-                && header.contains(word)
-                && !is_type_word(word)
-                && !discarded
+            matches!(word, "for" | "while")
+                || self.tokens()[index].kind == Kind::Word
+                    && header.contains(word)
+                    && !is_type_word(word)
+                    && !discarded
         })
     }
 

@@ -1,6 +1,9 @@
 /*
  * Traffic Jam
  *
+ * Name:
+ * Student ID:
+ *
  * Write the six functions below. Keep their names and parameters as they are, and add as many
  * helper functions as you like. To see your marks so far, run
  *

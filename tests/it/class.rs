@@ -63,7 +63,7 @@ fn results_are_the_same_bytes_whatever_the_number_of_jobs() {
         Desk::with_class(faults.iter().enumerate().map(|(n, fault)| (n.to_string(), numbers(&[*fault]))));
     desk.run("grade class --jobs 1 --out one").exits(0);
     desk.run("grade class --jobs 16 --out many").exits(0);
-    assert!(tree(&desk.path("one")) == tree(&desk.path("many")));
+    assert!(published(&desk.path("one")) == published(&desk.path("many")));
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_wrong_command_gets_an_error_that_says_what_to_do() {
     desk.write("essays/one/essay.pdf", "");
     desk.write("other/hello.c", "int main(void) { return 0; }");
     for (arguments, message) in [
-        ("grade nowhere", "there is no folder nowhere"),
+        ("grade nowhere", "there is no folder or zip nowhere"),
         ("grade essays", "one folder a student, or one .c file a student"),
         ("grade class/right.c", "use `roadtest check`"),
         ("grade other", "name it with --assignment"),

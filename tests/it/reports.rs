@@ -113,8 +113,10 @@ fn students_text_stays_text() {
     let desk =
         Desk::with_class([("=1+1", &prints), ("a\x1b[2J,\"b\"", &erring), ("x;@SUM(A1)\u{202e}", &erring)]);
     let ran = desk.run("grade class --out out").exits(0);
-    let written =
-        tree(&desk.path("out")).into_iter().map(|(name, bytes)| name + &String::from_utf8(bytes).unwrap());
+    let written = published(&desk.path("out"))
+        .into_iter()
+        .filter(|(name, _)| !name.starts_with("sources/"))
+        .map(|(name, bytes)| name + &String::from_utf8(bytes).unwrap());
     for text in written.chain([ran.out, desk.run("check class/=1+1.c").out]) {
         assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
     }

@@ -24,6 +24,8 @@ fn correct_solutions_score_100_whatever_their_words_and_habits() {
                 (FAREWELL, "@ system(\"pause\");"),
             ]),
         ),
+        ("enter-to-start", stepwise(&[("int car, step;", "@ puts(\"Press Enter\"); getchar();")])),
+        ("key-to-end", stepwise(&[(FAREWELL, "@ scanf(\" %c\", fname);")])),
         ("touches-wins", stepwise(&[("rh.grid[3][7] == '0'", "rh.grid[3][6] == '0'")])),
         (
             "two-prompts",
@@ -127,10 +129,17 @@ fn a_fault_in_main_costs_only_the_game() {
             Rules(&["game-total"]),
             "total of",
         ),
+        (
+            "no-prompt",
+            fault("printf(\"Puzzle file: \");", ""),
+            Rules(&["game-prompt"]),
+            "asking for the name",
+        ),
+        ("no-ampersand", fault("&car, &step", "car, step"), PartOf(7), "needs an & before each"),
         ("plays-on", fault("while (!hasSolvedPuzzle(rh))", "for (;;)"), PartOf(7), "still asking for input"),
         (
             "fixed-file",
-            fault("createPuzzle(fname);", "createPuzzle(\"p1.txt\");"),
+            fault("createPuzzle(fname);", "createPuzzle(\"puzzle.txt\");"),
             AllOf(7),
             "File not found",
         ),

@@ -25,6 +25,9 @@ fn comments_strings_macros_and_constants_fool_no_rule() {
         ("unused-helper", at_top("void debug(RushHour rh) { puts(rh.grid[0]); }")),
         ("pragma", at_top("#pragma warning(disable : 4996)")),
         ("name", stepwise(&[(HEADER, "/* Name: Student One")])),
+        ("name-and-login", stepwise(&[(HEADER, "/* student one, sone123")])),
+        ("name-and-course", stepwise(&[(HEADER, "/* Chan Tai Man, CSCI1510")])),
+        ("constant-text", at_top("const char *MESSAGE = \"x\";")),
         ("parameter-names", stepwise(&[("fname", "path")])),
     ]);
 }
@@ -34,7 +37,7 @@ fn each_finding_costs_its_rule_and_names_its_line() {
     // The rule, the line that is edited, and its replacement, whose last line is at fault.
     let faults = [
         ("globals", BEFORE_FUNCTIONS, "@\nint counter;"),
-        ("globals", BEFORE_FUNCTIONS, "@\nconst char *name = \"x\";"),
+        ("globals", BEFORE_FUNCTIONS, "@\nconst char *name = \"x\"; void rename_it(void) { name = 0; }"),
         ("globals", BEFORE_FUNCTIONS, "@\n#define COUNTER(name) int name = 1\nCOUNTER(moves);"),
         ("no-printing", IN_MOVE_CAR, "@\nputs(\"moving\");"),
         ("no-printing", IN_MOVE_CAR, "@\nputchar('m');"),
@@ -80,6 +83,18 @@ fn details_and_comments_must_be_the_students_own() {
             stepwise(&[(HEADER, "/* Name:\n Student ID:")]),
             Cost::Rules(&["details"]),
             "No name or student id",
+        ),
+        (
+            "placeholder",
+            stepwise(&[(HEADER, "/* Name: TODO\n Student ID: <your id>")]),
+            Cost::Rules(&["details"]),
+            "No name",
+        ),
+        (
+            "no-size",
+            stepwise(&[("scanf(\"%498s", "scanf_s(\"%498s")]),
+            Cost::Rules(&[]),
+            "scanf_s needs the size",
         ),
         ("bare", bare, Cost::Rules(&["comments"]), "has 1 comment of your own"),
     ]);

@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs,
+    io::{Cursor, Write},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     process::{Command, Output},
@@ -171,6 +172,26 @@ pub fn tree(folder: &Path) -> BTreeMap<String, Vec<u8>> {
         (name, fs::read(entry.path()).unwrap())
     });
     files.collect()
+}
+
+/// The results in a folder, without what roadtest keeps for itself.
+pub fn published(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    tree(folder).into_iter().filter(|(name, _)| !name.starts_with('.')).collect()
+}
+
+pub fn zip(files: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(name, zip::write::SimpleFileOptions::DEFAULT).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub fn unzip(bytes: &[u8]) -> BTreeMap<String, Vec<u8>> {
+    let folder = tempfile::tempdir().unwrap();
+    zip::ZipArchive::new(Cursor::new(bytes)).unwrap().extract(&folder).unwrap();
+    tree(folder.path())
 }
 
 pub fn student<'a>(results: &'a Results, name: &str) -> &'a Student {

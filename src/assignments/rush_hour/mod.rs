@@ -22,7 +22,7 @@ use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 
 use self::{reference::Dialect, script::Script};
-use super::{Assignment, Game, Kind, Score, Subject, kinds};
+use super::{Assignment, Focus, Game, Kind, Reference, Score, Subject, kinds};
 use crate::model::{Interface, MAIN, Scenario, Signature, Size, Type};
 
 // The functions, by their position in the interface.
@@ -119,13 +119,31 @@ impl Assignment for RushHour {
         Script::read(scenario).iter().flat_map(variations::nearby).map(|script| script.scenario()).collect()
     }
 
-    /// The handout does not say whether a car and its step are typed on one line or on two.
+    /// The handout does not say whether a car and its step are typed on one line or on two, and
+    /// does not forbid a "Press Enter to start".
     fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
-        let one_line = subject.score(Arc::new(Dialect { lines_a_move: 1 }))?;
-        if !one_line.faulty.contains(&GAME) {
-            return Ok(one_line);
+        let usual = Dialect { lines_a_move: 1, lines_before_path: 0 };
+        let mut best = subject.score(Arc::new(usual))?;
+        let mut others = vec![Dialect { lines_a_move: 2, ..usual }];
+        if best.faulty.contains(&GAME) && !shows_a_board(subject, usual)? {
+            others.extend([1, 2].map(|lines_a_move| Dialect { lines_a_move, lines_before_path: 1 }));
         }
-        let two_lines = subject.score(Arc::new(Dialect { lines_a_move: 2 }))?;
-        Ok(if two_lines.total > one_line.total { two_lines } else { one_line })
+        for dialect in others {
+            if best.faulty.contains(&GAME) {
+                let score = subject.score(Arc::new(dialect))?;
+                best = if score.total > best.total { score } else { best };
+            }
+        }
+        Ok(best)
     }
+}
+
+/// Whether a game gets past the name of its file. One that ends badly later has got past it.
+fn shows_a_board(subject: &mut dyn Subject, dialect: Dialect) -> Result<bool> {
+    let is_game = |scenario: &&Scenario| scenario.calls.last().is_some_and(|call| call.function == GAME);
+    let games: Vec<_> = subject.scenarios().into_iter().filter(is_game).take(1).cloned().collect();
+    let focus =
+        Focus { function: GAME, inputs: String::new(), aspects: vec!["boards".into()], wording: None };
+    let seen = subject.observe(&dialect.trials(&focus, &games)?)?;
+    Ok(seen.iter().flatten().all(|seen| !transcript::Screen::of(&seen.output.start).board.is_empty()))
 }

@@ -16,21 +16,25 @@ pub const OUTPUTS: [usize; 2] = [0, 1];
 pub const JUNK: i32 = 0x4B4B_4B4B;
 pub const MISSING_FILE: &str = "missing.txt";
 const LONGEST_PATH: usize = 498;
-/// For a program that keeps its window open with "Press Enter".
-const LAST_KEYS: &str = "\n\n\n";
+/// For a program that keeps its window open until Enter or any key is pressed.
+const LAST_KEYS: &str = "\n\n0\n";
 const TILES: u32 = 64;
 
-/// The choice that one submission has made.
+/// The choices that one submission has made.
+#[derive(Clone, Copy, Debug)]
 pub struct Dialect {
     /// 2 for a `main` that wants the car and the step on lines of their own.
     pub lines_a_move: usize,
+    /// 1 for a `main` that starts with "Press Enter".
+    pub lines_before_path: usize,
 }
 
 impl Dialect {
     pub fn typed(&self, path: &str, moves: &[Move]) -> String {
         let between = if self.lines_a_move == 1 { ' ' } else { '\n' };
         let moves: String = moves.iter().map(|(car, step)| format!("{car}{between}{step}\n")).collect();
-        format!("{path}\n{moves}{LAST_KEYS}")
+        let last_keys = if moves.is_empty() { "" } else { LAST_KEYS };
+        format!("{}{path}\n{moves}{last_keys}", "\n".repeat(self.lines_before_path))
     }
 
     fn plan(&self, focus: &Focus, script: &Script) -> Plan {
@@ -60,7 +64,7 @@ impl Dialect {
         }
         plan.typed = match script {
             Script::CreateMissing => Some(LAST_KEYS.as_bytes().to_vec().into()),
-            Script::Game(_, moves) => Some(self.typed(&path, moves).into_bytes().into()),
+            Script::Game(_, moves) => Some(self.typed(&path, needed(focus, moves)).into_bytes().into()),
             _ => None,
         };
         plan
@@ -71,10 +75,15 @@ impl Dialect {
         let Script::Game(board, moves) = script else {
             return aspects.filter_map(|aspect| aspects::check(aspect, script, wording)).collect();
         };
-        let session = Session::new(board, moves, self.lines_a_move, wording);
+        let session = Session::new(board, moves, *self, wording);
         let may_wait = !focus.aspects.iter().any(|aspect| aspect == "ending");
         aspects.filter_map(|aspect| session.check(aspect)).chain(may_wait.then_some(Check::MayWait)).collect()
     }
+}
+
+/// A rule about how a game starts types no move, so a fault in reading one cannot break it.
+fn needed<'a>(focus: &Focus, moves: &'a [Move]) -> &'a [Move] {
+    if focus.aspects.iter().all(|aspect| aspect == "prompt" || aspect == "first-board") { &[] } else { moves }
 }
 
 pub fn path(focus: &Focus) -> String {
@@ -98,7 +107,7 @@ pub fn call(script: &Script, path: &str) -> String {
 
 impl Reference for Dialect {
     fn key(&self) -> Option<String> {
-        Some(self.lines_a_move.to_string())
+        Some(format!("{self:?}"))
     }
 
     fn trials(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<Vec<Trial>> {
@@ -125,11 +134,11 @@ impl Reference for Dialect {
             lines.push(call(&script, &path) + ";");
             return Ok(lines);
         };
-        let typed = self.typed(&path, moves);
-        let (rows, typed): (_, Vec<_>) = (board.draw(), typed.trim_end().lines().collect());
+        let typed = self.typed(&path, needed(focus, moves));
+        let (rows, typed): (_, Vec<_>) = (board.draw(), typed.trim_end_matches(LAST_KEYS).lines().collect());
         lines.push(format!("{INPUT_FILE}    what is typed"));
         lines.extend((0..rows.len().max(typed.len())).map(|n| {
-            format!("{:14}{}", rows.get(n).map_or("", |row| row), typed.get(n).unwrap_or(&""))
+            format!("{:18}{}", rows.get(n).map_or("", |row| row), typed.get(n).unwrap_or(&""))
                 .trim_end()
                 .to_owned()
         }));

@@ -36,7 +36,7 @@ pub fn main(dialect: &Dialect, script: &Script, path: &str) -> String {
             format!("{returned}\n    printf(\"*row %d, *col %d\\n\", row, col);")
         }
         Script::Game(_, moves) => {
-            set_up.push(write("repro-typed.txt", dialect.typed(&path, moves).trim_end()));
+            set_up.push(write("repro-typed.txt", &dialect.typed(&path, moves)));
             set_up.push("if (!freopen(\"repro-typed.txt\", \"r\", stdin)) return 1;".into());
             format!("{call};")
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{
     aspects::printed,
     engine::Board,
+    reference::Dialect,
     script::{Round, rounds},
     solve::Move,
     transcript::{Screen, filled, has_number, has_wording},
@@ -15,12 +16,12 @@ pub struct Session {
     start: Vec<String>,
     /// Each with its board drawn.
     rounds: Vec<(Round, Vec<String>)>,
-    lines_a_move: usize,
+    dialect: Dialect,
     wording: Option<String>,
 }
 
 impl Session {
-    pub fn new(start: &Board, moves: &[Move], lines_a_move: usize, wording: Option<&str>) -> Arc<Self> {
+    pub fn new(start: &Board, moves: &[Move], dialect: Dialect, wording: Option<&str>) -> Arc<Self> {
         let rounds = rounds(start, moves)
             .into_iter()
             .map(|round| (round.board.draw(), round))
@@ -28,7 +29,7 @@ impl Session {
         Arc::new(Self {
             start: start.draw(),
             rounds: rounds.collect(),
-            lines_a_move,
+            dialect,
             wording: wording.map(String::from),
         })
     }
@@ -49,9 +50,10 @@ impl Session {
     }
 
     fn answer<'a>(&self, seen: &'a Observation, round: usize) -> Result<Screen<'a>, Finding> {
-        let first = 1 + round * self.lines_a_move;
+        let Dialect { lines_a_move, lines_before_path } = self.dialect;
+        let first = lines_before_path + 1 + round * lines_a_move;
         // After the last move, all that follows is its answer, however often Enter is pressed.
-        let end = if round + 1 == self.rounds.len() { usize::MAX } else { first + self.lines_a_move };
+        let end = if round + 1 == self.rounds.len() { usize::MAX } else { first + lines_a_move };
         Screen::answering(seen, first..end).ok_or_else(|| {
             let tail = &seen.output.start
                 [seen.asked_at.last().map_or(0, |at| seen.output.start.len().min(*at as usize))..];
@@ -78,7 +80,10 @@ impl Session {
     }
 
     fn prompt(&self, seen: &Observation) -> Option<Finding> {
-        let asked = seen.asked_at.first().and_then(|at| seen.output.start.get(..*at as usize));
+        let asked = seen
+            .asked_at
+            .get(self.dialect.lines_before_path)
+            .and_then(|at| seen.output.start.get(..*at as usize));
         let holds = asked.is_some_and(|text| match &self.wording {
             Some(wording) => has_wording(text, wording, 0),
             None => !text.trim_ascii().is_empty(),
@@ -92,7 +97,8 @@ impl Session {
     }
 
     fn first_board(&self, seen: &Observation) -> Option<Finding> {
-        let screen = Screen::answering(seen, 0..1).unwrap_or_default();
+        let path = self.dialect.lines_before_path;
+        let screen = Screen::answering(seen, path..path + 1).unwrap_or_default();
         wrong_board(screen, &self.start, || "After reading the file's name".into())
     }
 

@@ -28,7 +28,8 @@ pub fn main(
     {
         // The student's own calls would not build the right road, but they may keep a count.
         set_up.retain(|call| {
-            dialect.keeps_state && sound(if call.starts_with("Add") { ADD } else { INITIALISE })
+            let function = if call.starts_with("Add") { ADD } else { INITIALISE };
+            dialect.keeps_state && (sound(function) || function == game.function())
         });
         set_up.push("/* The road is filled in directly, so that a mistake in another function does not get in the way. */".into());
         set_up.push("static const int start[REPRO_ROWS][REPRO_COLS] = {".into());

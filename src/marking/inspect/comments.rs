@@ -46,10 +46,18 @@ impl Inspector<'_> {
     pub(super) fn details(&self) -> Outcome {
         let remarks = self.own_remarks();
         let title = self.suite.rubric.title.to_lowercase();
-        let header = || remarks.iter().filter(|remark| remark.is_in_header);
+        let header = || remarks.iter().filter(|remark| remark.is_in_header && !is_placeholder(remark.text));
         let found = header().find(|remark| is_labelled(remark.text) || has_id(remark.text));
         match found.or_else(|| {
-            header().find(|remark| is_bare_name(remark.text) && !remark.text.to_lowercase().contains(&title))
+            let is_name = |part: &str| is_bare_name(part.trim()) && !part.to_lowercase().contains(&title);
+            header().find(|remark| {
+                is_name(remark.text)
+                    || remark
+                        .text
+                        .split([',', ';', '(', '|', '/'])
+                        .flat_map(|part| part.split(" - "))
+                        .any(is_name)
+            })
         }) {
             Some(remark) => {
                 Ok(vec![self.at(Some(remark.line), "This was taken as your personal details.".into())])
@@ -87,10 +95,28 @@ fn is_labelled(text: &str) -> bool {
     label.is_some_and(|label| label + 1 < words.len() && !matches!(words[0], "file" | "program" | "course"))
 }
 
+/// Such as `Name: TODO` or `ID: <your id>`.
+fn is_placeholder(text: &str) -> bool {
+    let value = text.rsplit([':', '：']).next().unwrap_or(text).trim().to_lowercase();
+    let mut words = value.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| {
+        matches!(word, "todo" | "tbd" | "your" | "yourname" | "here")
+            || word.len() > 2 && word.bytes().all(|byte| byte == b'x')
+    })
+}
+
 fn has_id(text: &str) -> bool {
     let is_address =
         |word: &str| word.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'));
-    text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= ID_DIGITS)
+    // A login such as `abcd123`. A course's code is in capitals.
+    let is_login = |word: &str| {
+        let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        word.len() == letters.len() + 3
+            && (3..=4).contains(&letters.len())
+            && letters.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    text.split(|c: char| !c.is_alphanumeric()).any(is_login)
+        || text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= ID_DIGITS)
         || text.split_whitespace().any(is_address)
 }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod comments;
+mod forbidden;
 
 use anyhow::{Context, Result};
 
@@ -53,7 +54,33 @@ impl<'a> Inspector<'a> {
         let rubric = &self.suite.rubric;
         let covered = rubric.source_rules().any(|rule| rule.check == Inspection::Warnings);
         let found = rubric.notes.iter().filter_map(|rule| self.inspect(rule).err()).flatten();
-        self.warnings(|is_pinned| !(is_pinned && covered)).into_iter().chain(found).collect()
+        self.warnings(|is_pinned| !(is_pinned && covered))
+            .into_iter()
+            .chain(self.sizes_left_out())
+            .chain(found)
+            .collect()
+    }
+
+    /// Our `scanf_s` does without the size of an array, and Visual Studio's does not.
+    fn sizes_left_out(&self) -> impl Iterator<Item = Diagnostic> {
+        let source = self.source;
+        let calls = (0..source.tokens().len())
+            .filter(|at| matches!(source.at(*at), "scanf_s" | "fscanf_s" | "sscanf_s"));
+        calls.filter_map(|call| {
+            let arguments = source.listed_after(call);
+            let format = usize::from(source.at(call) != "scanf_s");
+            let conversions = source.at(arguments.get(format)?.start).replace("%%", "");
+            let needs =
+                |text: &str| match text.trim_start_matches(|c: char| c.is_ascii_digit()).chars().next() {
+                    Some('*') => 0,
+                    Some('c' | 's' | '[') => 2,
+                    _ => 1,
+                };
+            let message =
+                "In Visual Studio, scanf_s needs the size of the array after each %s and %c argument.";
+            (format + 1 + conversions.split('%').skip(1).map(needs).sum::<usize>() > arguments.len())
+                .then(|| self.at(Some(source.tokens()[call].line), message.into()))
+        })
     }
 
     /// Whether some rule names the line at which a function has this habit.
@@ -157,11 +184,18 @@ impl<'a> Inspector<'a> {
             // clang drops a `static` one that is never used. Both compilers warn about it.
             let is_dropped =
                 mentions.len() == 1 && declared.is_some_and(|(_, all)| source.at(all.start) == "static");
+            // `const char *NAME = "..."` is a constant to anybody but a compiler, until it is assigned to.
+            let is_set = |index: &&usize| matches!(source.at(**index + 1), "=" | "+=" | "-=" | "++" | "--");
+            let is_constant = declared.is_some_and(|(at, all)| {
+                (all.start..at).any(|word| source.at(word) == "const")
+                    && (at..all.end).any(|word| source.at(word) == "=")
+                    && !mentions.iter().filter(is_set).any(|index| *index != at)
+            });
             let line = declared
                 .map(|(index, _)| index)
                 .or(mentions.first().copied())
                 .map(|index| source.tokens()[index].line);
-            (!is_dropped).then(|| self.at(line, format!("{name} is a global variable.")))
+            (!is_dropped && !is_constant).then(|| self.at(line, format!("{name} is a global variable.")))
         };
         let mut names: Vec<_> = self.symbols.globals.iter().take(100).collect();
         names.sort();

@@ -1,22 +1,51 @@
-//! One student's report: the marks, then each mistake once, in the order in which to fix them.
+//! What one student is told: the marks, then each mistake once, in the order in which to fix them.
+//! The text and the HTML report are two layouts of this.
 
-use super::{
-    diff::{self, BLANK},
-    ink::{BAD, FAINT, GOOD, Ink, NOTE, STRONG, WIDTH, paragraph, plural},
-};
+use std::collections::HashSet;
+
+use super::ink::plural;
 use crate::{
     compile::{Diagnostic, Unavailable},
-    model::{Evidence, Marks, printable},
+    model::{Evidence, Marks},
     results::{Failure, RuleScheme, Run, Status, Student, TaskScheme, Verdict},
 };
 
 const SHOWN_ERRORS: usize = 3;
 const SHOWN_NOTES: usize = 8;
 
-pub struct Audience<'a> {
-    pub ink: Ink,
-    /// How the reader would check this file again, already quoted for a shell.
-    pub command: &'a str,
+pub struct Story<'a> {
+    pub name: String,
+    pub total: String,
+    pub tasks: Vec<TaskLine>,
+    pub remarks: Vec<String>,
+    pub sections: Vec<Section<'a>>,
+    /// For full marks.
+    pub praise: Option<String>,
+}
+
+pub struct TaskLine {
+    pub label: String,
+    pub marks: String,
+    pub holds: bool,
+}
+
+pub struct Section<'a> {
+    /// Only something to fix has one.
+    pub number: Option<usize>,
+    pub title: String,
+    pub cost: Option<String>,
+    pub blocks: Vec<Block<'a>>,
+}
+
+pub enum Block<'a> {
+    Gap,
+    Text(String),
+    Point(String),
+    Code(Vec<String>),
+    /// A line of the student's, and its number.
+    Quote(usize, &'a str),
+    Evidence(&'a [Evidence]),
+    Command(String),
 }
 
 /// One verdict, with the task and the rule that it is for.
@@ -31,104 +60,113 @@ struct Line<'a> {
 struct Page<'a> {
     run: &'a Run,
     student: &'a Student,
-    audience: &'a Audience<'a>,
+    command: &'a str,
     lines: Vec<Line<'a>>,
-    text: String,
-    problems: usize,
+    sections: Vec<Section<'a>>,
 }
 
-pub fn student(run: &Run, student: &Student, audience: &Audience) -> String {
-    let schemes = run.tasks.iter().flat_map(|task| task.rules.iter().map(move |rule| (task, rule)));
-    let lines = schemes.zip(student.verdicts()).map(|((task, rule), found)| Line {
-        task,
-        rule,
-        verdict: &found.verdict,
-        found: &found.lines,
-    });
-    let mut page = Page { run, student, audience, lines: lines.collect(), text: String::new(), problems: 0 };
-    page.marks();
-    page.compile_errors();
-    page.functions_not_called();
-    page.failures();
-    page.source_rules();
-    page.section("Notes (these cost no marks)", &student.notes);
-    page.ending();
-    page.text
+impl<'a> Story<'a> {
+    /// `command` is how the reader would check this file again, already quoted for a shell.
+    pub fn new(run: &'a Run, student: &'a Student, command: &'a str) -> Self {
+        let lines = run.rules().zip(student.verdicts());
+        let lines = lines.map(|((task, rule), found)| Line {
+            task,
+            rule,
+            verdict: &found.verdict,
+            found: &found.lines,
+        });
+        let mut page = Page { run, student, command, lines: lines.collect(), sections: Vec::new() };
+        page.adjustments();
+        page.compile_errors();
+        page.functions_not_called();
+        page.failures();
+        page.source_rules();
+        page.section("Notes (these cost no marks)", student.notes.iter().collect());
+
+        let tasks = run.tasks.iter().zip(&student.tasks).map(|(task, earned)| TaskLine {
+            label: task.label(),
+            marks: format!("{}/{}", earned.marks, task.marks),
+            holds: earned.rules.iter().all(|rule| rule.verdict.holds()),
+        });
+        let is_flawless = student.total == Some(run.max)
+            && !page.lines.is_empty()
+            && page.lines.iter().all(|line| line.verdict.holds());
+        let count: usize = page.lines.iter().map(|line| line.rule.scenarios).sum();
+        Self {
+            name: match &student.file {
+                Some(file) if !student.student.is_empty() => format!("{}: {file}", student.label()),
+                Some(file) => file.clone(),
+                None => student.label(),
+            },
+            total: student.total.map_or("not marked".into(), |total| format!("{total} / {}", run.max)),
+            tasks: tasks.collect(),
+            remarks: remarks(student),
+            sections: page.sections,
+            praise: is_flawless.then(|| format!("Every rule holds, in all {count} scenarios. Well done.")),
+        }
+    }
+}
+
+fn remarks(student: &Student) -> Vec<String> {
+    let lead = if student.total.is_some() { "Note" } else { "There is no mark yet" };
+    let when = student.sender.submitted.as_ref().map(|time| format!(", from {time}")).unwrap_or_default();
+    let attempt =
+        student.sender.attempts.map(|count| format!("This is the latest of your {count} attempts{when}."));
+    student.reason.iter().map(|reason| format!("{lead}: {reason}.")).chain(attempt).collect()
 }
 
 impl<'a> Page<'a> {
-    fn paint(&self, style: anstyle::Style, text: &str) -> String {
-        self.audience.ink.paint(style, text)
+    fn add(&mut self, block: Block<'a>) {
+        self.sections
+            .last_mut()
+            .into_iter()
+            .zip([block])
+            .for_each(|(section, block)| section.blocks.push(block));
     }
 
     fn say(&mut self, text: &str) {
-        self.text += &paragraph("  ", "  ", text);
+        self.add(Block::Text(text.into()));
     }
 
-    fn heading(&mut self, title: &str) {
-        self.problems += 1;
-        let number = format!("{}. ", self.problems);
-        let heading = paragraph(&number, &" ".repeat(number.len()), title);
-        self.text += &format!("\n{}\n", self.paint(STRONG, heading.trim_end()));
+    fn heading(&mut self, title: &str, cost: Option<String>) {
+        let number = Some(1 + self.sections.iter().filter(|section| section.number.is_some()).count());
+        self.sections.push(Section { number, title: title.into(), cost, blocks: Vec::new() });
     }
 
-    fn quote(&mut self, line: Option<usize>, code: Option<&String>) {
-        if let Some(line) = line {
-            let label = self.paint(FAINT, &format!("line {line} |"));
-            self.text += format!("    {label} {}", printable(code.map_or("", |code| code))).trim_end();
-            self.text.push('\n');
+    fn aside(&mut self, title: &str) {
+        self.sections.push(Section { number: None, title: title.into(), cost: None, blocks: Vec::new() });
+    }
+
+    fn quote(&mut self, line: Option<usize>, code: Option<&'a String>) {
+        line.into_iter().for_each(|line| self.add(Block::Quote(line, code.map_or("", |code| code))));
+    }
+
+    fn adjustments(&mut self) {
+        if !self.student.adjustments.is_empty() {
+            self.aside("Changed by your instructor");
         }
-    }
-
-    fn marks(&mut self) {
-        let (run, student) = (self.run, self.student);
-        let name = printable(&match &student.file {
-            Some(file) if !student.student.is_empty() => format!("{}: {file}", student.student),
-            Some(file) => file.clone(),
-            None => student.student.clone(),
-        });
-        let total = student.total.map_or("not marked".into(), |total| format!("{total} / {}", run.max));
-        let gap = (WIDTH - 6).saturating_sub(textwrap::core::display_width(&name) + total.len()).max(2);
-        self.text += &format!("{}\n\n", self.paint(STRONG, &format!("{name}{}{total}", " ".repeat(gap))));
-
-        let label = |task: &TaskScheme| printable(&task.label());
-        let width = run.tasks.iter().map(|task| label(task).chars().count()).max().unwrap_or(0);
-        let cell = |index: usize| {
-            let (task, earned) = (run.tasks.get(index)?, student.tasks.get(index)?);
-            let passed = earned.rules.iter().all(|rule| matches!(rule.verdict, Verdict::Passed));
-            let word = if passed { self.paint(GOOD, "ok  ") } else { self.paint(BAD, "FAIL") };
-            Some(format!("{word}  {:width$} {:>7}", label(task), format!("{}/{}", earned.marks, task.marks)))
-        };
-        let rows = if width <= 22 { student.tasks.len().div_ceil(2) } else { student.tasks.len() };
-        let row = |index| {
-            format!(
-                "  {}\n",
-                [cell(index), cell(index + rows)].into_iter().flatten().collect::<Vec<_>>().join("    ")
-            )
-        };
-        self.text += &(0..rows).map(row).collect::<String>();
-        if let Some(reason) = &student.reason {
-            self.text += if rows > 0 { "\n" } else { "" };
-            self.say(&format!(
-                "{}: {reason}.",
-                if student.total.is_some() { "Note" } else { "There is no mark yet" }
-            ));
+        for change in &self.student.adjustments {
+            let what = change.task.as_deref().unwrap_or("The total");
+            let from = change.before.map(|before| format!(" from {before}")).unwrap_or_default();
+            self.add(Block::Point(format!("{what} goes{from} to {}: {}", change.after, change.reason)));
         }
     }
 
     fn compile_errors(&mut self) {
         let Some((first, others)) = self.student.errors.split_first() else { return };
-        self.heading("Your file does not compile. Fix this first.");
-        self.text.push('\n');
+        self.heading("Your file does not compile. Fix this first.", None);
         self.diagnostic("", first);
         if first.line.is_some() && first.message.starts_with("expected") {
             self.say("If that line looks right, check the end of the line before it.");
         }
+        if first.message.contains("'bool'") {
+            self.say("To use bool, true and false, add #include <stdbool.h> at the top of the file.");
+        }
         for error in others.iter().take(SHOWN_ERRORS - 1) {
-            self.text.push('\n');
+            self.add(Block::Gap);
             self.diagnostic("Also, ", error);
         }
-        self.text.push('\n');
+        self.add(Block::Gap);
         if others.len() >= SHOWN_ERRORS {
             self.say(&format!(
                 "There are {} after these.",
@@ -152,7 +190,7 @@ impl<'a> Page<'a> {
         });
     }
 
-    fn diagnostic(&mut self, lead: &str, error: &Diagnostic) {
+    fn diagnostic(&mut self, lead: &str, error: &'a Diagnostic) {
         self.say(&format!(
             "{lead}{}{}",
             if lead.is_empty() { "The compiler says: " } else { "" },
@@ -164,34 +202,40 @@ impl<'a> Page<'a> {
     fn functions_not_called(&mut self) {
         let mut lines = self.lines.clone();
         lines.dedup_by_key(|line| &line.task.id);
+        let mut structs = HashSet::new();
         for Line { task, verdict, .. } in lines {
             let (Some(required), Verdict::NotCalled { reason }) = (&task.prototype, verdict) else {
                 continue;
             };
             match reason {
                 Unavailable::Missing => {
-                    self.heading(&format!("{} is missing ({})", task.title, plural(task.marks, "mark")));
-                    self.text.push('\n');
+                    self.heading(
+                        &format!("{} is missing ({})", task.title, plural(task.marks, "mark")),
+                        None,
+                    );
                     self.say("Your file has no function of that name. Check the spelling and the capital letters, and define it as:");
-                    self.text += &format!("\n    {required}\n");
+                    self.add(Block::Gap);
+                    self.add(Block::Code(vec![required.clone()]));
                 }
                 Unavailable::Mismatched { found, line } => {
-                    self.heading(&format!(
-                        "{} has the wrong prototype ({})",
-                        task.title,
-                        plural(task.marks, "mark")
-                    ));
-                    self.text +=
-                        &format!("\n    required  {required}\n    yours     {}\n\n", printable(found));
+                    self.heading(
+                        &format!("{} has the wrong prototype ({})", task.title, plural(task.marks, "mark")),
+                        None,
+                    );
+                    self.add(Block::Code(vec![
+                        format!("required  {required}"),
+                        format!("yours     {found}"),
+                    ]));
+                    self.add(Block::Gap);
                     self.say(&format!("Its parameters or its return type (line {line}) are not the required ones, so it could not be called."));
                 }
-                Unavailable::OtherStruct { required } if !self.text.contains(required) => {
-                    self.heading("Your struct is not the required one");
-                    self.text.push('\n');
+                Unavailable::OtherStruct { required } if structs.insert(required) => {
+                    self.heading("Your struct is not the required one", None);
                     self.say(
                         "The functions that use it could not be called, and earn nothing. Define it as:",
                     );
-                    self.text += &format!("\n    {required}\n");
+                    self.add(Block::Gap);
+                    self.add(Block::Code(vec![required.clone()]));
                 }
                 Unavailable::OtherStruct { .. } | Unavailable::Broken { .. } => {}
             }
@@ -218,31 +262,37 @@ impl<'a> Page<'a> {
                 None => self.say("Your code breaks this rule on a case that is not shown."),
             }
             self.consequences(line);
-            if failure.is_some() {
-                let command = format!("{} --repro {} > repro.c", self.audience.command, line.rule.id);
-                self.text += &format!("  Debug it: {}\n", self.paint(NOTE, &printable(&command)));
+            // The repro of a file that does not compile would not compile either.
+            if failure.is_some() && self.student.errors.is_empty() {
+                self.add(Block::Command(format!("{} --repro {} > repro.c", self.command, line.rule.id)));
             }
         }
     }
 
-    fn failure(&mut self, line: Line, failure: &Failure) {
+    fn failure(&mut self, line: Line, failure: &'a Failure) {
         if !line.task.sizes.is_empty() {
             self.say(&format!("This is right at {} and wrong at {}, so look for a fixed number, or rows and columns mixed up.", self.run.size, failure.size));
-            self.text.push('\n');
+            self.add(Block::Gap);
         }
-        self.text.extend(failure.calls.iter().map(|call| format!("    {call}\n")));
-        self.text.push('\n');
+        self.add(Block::Code(failure.calls.clone()));
+        self.add(Block::Gap);
         self.say(&failure.summary);
         self.quote(failure.line, failure.code.as_ref());
         if !failure.evidence.is_empty() {
-            self.text += &format!("\n{}", diff::render(&failure.evidence, self.audience.ink));
+            self.add(Block::Gap);
+            self.add(Block::Evidence(&failure.evidence));
         }
-        self.text.push('\n');
+        self.add(Block::Gap);
         if !failure.faulty_callees.is_empty() {
-            self.say(&format!(
-                "This function calls {}, which has a mistake of its own. Fix that first.",
-                failure.faulty_callees.join(" and ")
-            ));
+            self.say(&match &failure.faulty_callees[..] {
+                [only] => {
+                    format!("This function calls {only}, which has a mistake of its own. Fix that first.")
+                }
+                several => format!(
+                    "This function calls others that have mistakes of their own. Fix them first: {}.",
+                    several.join(", ")
+                ),
+            });
         }
         if !failure.hint.is_empty() {
             self.say(&format!("Hint: {}", failure.hint));
@@ -296,15 +346,14 @@ impl<'a> Page<'a> {
         for line in self.lines.clone() {
             let Verdict::FailedInSource { hint } = line.verdict else { continue };
             self.rule_heading(line, "");
-            self.list(line.found, "finding");
+            self.list(line.found.iter().collect(), "finding");
             if !hint.is_empty() {
-                self.text.push('\n');
+                self.add(Block::Gap);
                 self.say(&format!("Hint: {hint}"));
             }
         }
         let passed = self.lines.iter().filter(|line| matches!(line.verdict, Verdict::Passed));
-        let evidence: Vec<_> = passed.flat_map(|line| line.found).cloned().collect();
-        self.section("Judged leniently, on this evidence", &evidence);
+        self.section("Judged leniently, on this evidence", passed.flat_map(|line| line.found).collect());
     }
 
     fn rule_heading(&mut self, line: Line, remark: &str) {
@@ -314,21 +363,20 @@ impl<'a> Page<'a> {
         } else {
             format!(" ({})", line.task.title.to_lowercase())
         };
-        self.heading(&format!("{}{again}: {}", own.title, line.rule.title));
         let cost = format!("Rule {}, {}{remark}", line.rule.id, plural(worth(&[line]), "mark"));
-        self.text += &format!("   {}\n\n", self.paint(FAINT, &cost));
+        self.heading(&format!("{}{again}: {}", own.title, line.rule.title), Some(cost));
     }
 
-    fn section(&mut self, title: &str, notes: &[Diagnostic]) {
+    fn section(&mut self, title: &str, notes: Vec<&'a Diagnostic>) {
         if !notes.is_empty() {
-            self.text += &format!("\n{}\n\n", self.paint(STRONG, title));
+            self.aside(title);
             self.list(notes, "note");
         }
     }
 
-    fn list(&mut self, notes: &[Diagnostic], noun: &str) {
+    fn list(&mut self, notes: Vec<&'a Diagnostic>, noun: &str) {
         for note in notes.iter().take(SHOWN_NOTES) {
-            self.text += &paragraph("  - ", "    ", &note.message);
+            self.add(Block::Point(note.message.clone()));
             self.quote(note.line, note.code.as_ref());
         }
         if notes.len() > SHOWN_NOTES {
@@ -336,25 +384,6 @@ impl<'a> Page<'a> {
                 "There are {} after these.",
                 plural(notes.len() - SHOWN_NOTES, &format!("more {noun}"))
             ));
-        }
-    }
-
-    fn ending(&mut self) {
-        let draws = |line: &Line| match line.verdict {
-            Verdict::Failed(failure) => {
-                failure.evidence.iter().any(|evidence| !matches!(evidence, Evidence::Value { .. }))
-            }
-            _ => false,
-        };
-        if self.lines.iter().any(draws) {
-            let legend = format!("In the pictures, {BLANK} is a space and < marks a row that differs.");
-            self.text += &format!("\n{}\n", self.paint(FAINT, &legend));
-        } else if self.problems == 0 && self.student.total == Some(self.run.max) {
-            let count: usize = self.lines.iter().map(|line| line.rule.scenarios).sum();
-            self.text += &format!(
-                "\n{}\n",
-                self.paint(GOOD, &format!("Every rule holds, in all {count} scenarios. Well done."))
-            );
         }
     }
 }

@@ -1,0 +1,51 @@
+//! A build as bytes, so that new cases need no new compile.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_bytes::{ByteBuf, Bytes};
+
+use super::{Build, Diagnostic, Gap, Library, Unavailable, Warning};
+use crate::model::Size;
+
+#[derive(Serialize, Deserialize)]
+struct Facts {
+    libraries: Vec<(Vec<Option<Unavailable>>, Vec<Gap>)>,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Warning>,
+}
+
+impl Build {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut libraries: Vec<_> = self.libraries().collect();
+        libraries.dedup_by(|one, other| std::ptr::eq(*one, *other));
+        let facts = Facts {
+            libraries: libraries
+                .iter()
+                .map(|library| (library.unavailable.clone(), library.gaps.clone()))
+                .collect(),
+            errors: self.errors.clone(),
+            warnings: self.warnings.clone(),
+        };
+        let files: Vec<_> =
+            libraries.iter().map(|library| (Bytes::new(&library.elf), Bytes::new(&library.object))).collect();
+        // postcard cannot read the tagged enums that results.json shares with the facts.
+        Ok(postcard::to_stdvec(&(serde_json::to_string(&facts)?, files))?)
+    }
+
+    /// `sizes` are those that it was built for: it has one library for all, or one for each.
+    pub fn from_bytes(bytes: &[u8], sizes: &[Size]) -> Result<Self> {
+        let (facts, files): (&str, Vec<(ByteBuf, ByteBuf)>) = postcard::from_bytes(bytes)?;
+        let Facts { libraries, errors, warnings } = serde_json::from_str(facts)?;
+        let libraries = files.into_iter().zip(libraries).map(|((elf, object), (unavailable, gaps))| {
+            Library::new(elf.into_vec(), object.into_vec(), unavailable, gaps).map(Arc::new)
+        });
+        let libraries: Vec<_> = libraries.collect::<Result<_>>()?;
+        Ok(Self {
+            libraries: sizes.iter().cloned().zip(libraries.into_iter().cycle()).collect(),
+            errors,
+            warnings,
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! Bytes to text, and back.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+/// Text in whatever encoding it was saved, with `\n` line ends.
+pub fn decode(bytes: &[u8]) -> String {
+    Saved::read(bytes).0
+}
+
+/// How a file was saved.
+#[derive(Clone, Copy)]
+pub struct Saved {
+    encoding: &'static Encoding,
+    has_mark: bool,
+    has_crlf: bool,
+}
+
+impl Saved {
+    pub fn read(bytes: &[u8]) -> (String, Self) {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        // A byte-order mark overrules the guess.
+        let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+        let saved =
+            Self { encoding, has_mark: Encoding::for_bom(bytes).is_some(), has_crlf: text.contains("\r\n") };
+        (text.trim_end_matches(['\0', '\x1a']).replace("\r\n", "\n").replace('\r', "\n"), saved)
+    }
+
+    pub fn write(self, text: &str) -> Vec<u8> {
+        let mark = if self.has_mark { "\u{feff}" } else { "" };
+        let text = format!("{mark}{}", text.replace('\n', if self.has_crlf { "\r\n" } else { "\n" }));
+        // encoding_rs writes no UTF-16.
+        if self.encoding == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            self.encoding.encode(&text).0.into()
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The two pages. Each is one file that loads nothing, and the templates escape every value.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use askama::Template;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::{
+    diff::{self, Piece, Table, Tone},
+    overview::Overview,
+    story::{Block, Story},
+};
+use crate::{
+    model::printable,
+    results::{Results, Student, Verdict},
+};
+
+const BARS: usize = 10;
+/// The `.c0` to `.c7` of the style sheet.
+const COLOURS: u32 = 8;
+
+#[derive(Template)]
+#[template(path = "student.html", whitespace = "minimize")]
+struct StudentPage<'a> {
+    title: &'a str,
+    story: &'a Story<'a>,
+    source: Vec<SourceLine<'a>>,
+    /// Markup of our own, above the report.
+    banner: &'a str,
+}
+
+struct SourceLine<'a> {
+    text: String,
+    remarks: Vec<&'a str>,
+    costs_marks: bool,
+}
+
+#[derive(Template)]
+#[template(path = "index.html", whitespace = "minimize")]
+struct IndexPage<'a> {
+    results: &'a Results,
+    overview: Overview<'a>,
+    bars: Vec<Bar>,
+}
+
+struct Bar {
+    label: String,
+    count: usize,
+    percent_of_tallest: usize,
+}
+
+/// `student` is the view that the reader is allowed, and the one that `story` tells.
+pub fn student_page(
+    title: &str,
+    story: &Story,
+    student: &Student,
+    source: &str,
+    banner: &str,
+) -> Result<String> {
+    let mut remarks = BTreeMap::<_, Vec<_>>::new();
+    let mut remark = |line: Option<usize>, text, costs| {
+        line.into_iter().for_each(|line| remarks.entry(line).or_default().push((text, costs)))
+    };
+    student.errors.iter().for_each(|error| remark(error.line, &error.message, true));
+    for found in student.verdicts() {
+        match &found.verdict {
+            Verdict::Failed(failure) if failure.same_as.is_none() => {
+                remark(failure.line.or(failure.defined_at), &failure.summary, true)
+            }
+            Verdict::FailedInSource { .. } => {
+                found.lines.iter().for_each(|each| remark(each.line, &each.message, true))
+            }
+            _ => {}
+        }
+    }
+    student.notes.iter().for_each(|note| remark(note.line, &note.message, false));
+    let lines = source.lines().zip(1..).map(|(text, number)| {
+        let own = remarks.remove(&number).unwrap_or_default();
+        SourceLine {
+            text: text.split('\t').map(printable).collect::<Vec<_>>().join("\t"),
+            costs_marks: own.iter().any(|(_, costs)| *costs),
+            remarks: own.into_iter().map(|(text, _)| text.as_str()).collect(),
+        }
+    });
+    Ok(StudentPage { title, story, source: lines.collect(), banner }.render()?)
+}
+
+pub fn index_page(results: &Results) -> Result<String> {
+    let (overview, max) = (Overview::of(results), f64::from(results.run.max));
+    // Full marks have a bar of their own.
+    let mut counts = [0; BARS + 1];
+    overview.totals.iter().for_each(|total| counts[((total * BARS as f64 / max) as usize).min(BARS)] += 1);
+    let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
+    let bars = counts.iter().enumerate().map(|(bar, count)| Bar {
+        label: format!(
+            "{}{}",
+            (max * 10.0 * bar as f64 / BARS as f64).round() / 10.0,
+            if bar < BARS { "+" } else { "" }
+        ),
+        count: *count,
+        percent_of_tallest: count * 100 / tallest,
+    });
+    Ok(IndexPage { results, bars: bars.collect(), overview }.render()?)
+}
+
+fn link(student: &Student) -> String {
+    format!("students/{}/report.html", utf8_percent_encode(&student.student, NON_ALPHANUMERIC))
+}
+
+fn tone_class(tone: &Tone) -> &'static str {
+    match tone {
+        Tone::Plain => "",
+        Tone::Faint => "faint",
+        Tone::Wanted => "wanted",
+        Tone::Wrong => "wrong",
+    }
+}
+
+/// A letter or a digit has a colour of its own, in whatever assignment.
+fn cell_class(text: &str) -> String {
+    match text.chars().next() {
+        Some('#') => "wall".into(),
+        Some(c) if c.is_alphanumeric() => format!("c{}", u32::from(c) % COLOURS),
+        _ => "space".into(),
+    }
+}
+
+/// The rows of one of a table's grids, without the row that numbers the columns.
+fn grid(table: &Table, column: usize) -> Vec<&Piece> {
+    table.rows.iter().skip(1).filter_map(|(pieces, _)| pieces.get(column)).collect()
+}

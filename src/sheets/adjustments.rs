@@ -1,0 +1,174 @@
+//! The instructor's changes to marks, each with its reason. docs/instructors.md has the format.
+
+use std::{collections::HashMap, path::Path};
+
+use anyhow::Result;
+
+use super::table::{Row, Table, id, number, plain};
+use crate::{
+    model::Marks,
+    results::{Adjustment, Run, Student},
+};
+
+const FORMAT: &str = "1";
+const COLUMNS: [&[&str]; 4] = [&["student", "student id", "id"], &["task"], &["marks", "mark"], &["reason"]];
+
+/// By student, in the order in which they apply.
+#[derive(Default)]
+pub struct Adjustments(HashMap<String, Vec<(Change, String)>>);
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Change {
+    Task(usize, Marks),
+    /// The total itself, for work that was marked by hand.
+    Final(Marks),
+    /// Of the total so far, and negative for a deduction.
+    Percent(f64),
+    Add(f64),
+}
+
+impl Adjustments {
+    pub fn read(path: &Path, run: &Run, students: &[&str]) -> Result<Self> {
+        let columns = |row: &Row| COLUMNS.iter().map(|titles| row.column(titles)).collect::<Option<Vec<_>>>();
+        let table = Table::read(path, "name the columns student, task, marks and reason", |rows| {
+            columns(&rows[0]).is_some()
+        })?;
+        let (columns, version) =
+            (columns(&table.header).unwrap_or_default(), table.header.column(&["format"]));
+        let mut by_id = HashMap::<_, Vec<_>>::new();
+        students.iter().for_each(|student| by_id.entry(id(student)).or_default().push(*student));
+
+        let mut all = Self::default();
+        for row in &table.rows {
+            let [student, task, marks, reason] = [0, 1, 2, 3].map(|n| row.at(columns[n]));
+            if let Some(other) =
+                version.map(|column| row.at(column)).filter(|other| !["", FORMAT].contains(other))
+            {
+                return Err(table.error(row, format!("this roadtest reads format {FORMAT}, not {other}")));
+            }
+            let student = match by_id.get(&id(student)).map_or(&[][..], Vec::as_slice) {
+                [only] => *only,
+                alike if alike.contains(&student) => student,
+                _ => {
+                    return Err(table
+                        .error(row, format!("there is no student `{student}`. Use the ids in grades.csv.")));
+                }
+            };
+            if !reason.contains(char::is_alphabetic) {
+                let message = "each row needs a reason in words, which the student will see. In a file separated by commas, write 7.5 and not 7,5.";
+                return Err(table.error(row, message));
+            }
+            // A reason that was typed by hand may hold the separator.
+            let rest = row.cells.iter().skip(table.header.cells.len()).filter(|cell| !cell.trim().is_empty());
+            let reason = rest.fold(reason.to_owned(), |reason, more| {
+                format!("{reason}{}{more}", char::from(table.separator))
+            });
+            let change = Change::read(task, marks, run).map_err(|message| table.error(row, message))?;
+            let own = all.0.entry(student.into()).or_default();
+            if own
+                .iter()
+                .any(|(other, known)| change.contradicts(*other) || (*other, known) == (change, &reason))
+            {
+                return Err(table.error(row, format!("an earlier row already gives {student} this `{task}`")));
+            }
+            own.push((change, reason));
+            own.sort_by_key(|(change, _)| change.turn());
+        }
+        Ok(all)
+    }
+
+    /// A blank mark stays blank unless it is given a final one.
+    pub fn apply(&self, run: &Run, student: &mut Student) {
+        let own = self.0.get(&student.student).map_or(&[][..], Vec::as_slice);
+        for (change, reason) in own {
+            let total = student.total;
+            let (task, before, after) = match (*change, total.map(f64::from)) {
+                (Change::Task(index, marks), _) if index < student.tasks.len() => {
+                    let before = std::mem::replace(&mut student.tasks[index].marks, marks);
+                    student.total = Some(student.tasks.iter().map(|task| task.marks).sum());
+                    (Some(run.tasks[index].id.clone()), Some(before), marks)
+                }
+                (Change::Final(marks), _) => (None, total, marks),
+                (Change::Percent(percent), Some(so_far)) => {
+                    (None, total, Marks::nearest(so_far * (1.0 + percent / 100.0)))
+                }
+                (Change::Add(marks), Some(so_far)) => (None, total, Marks::nearest(so_far + marks)),
+                _ => {
+                    student
+                        .review
+                        .push(format!("there is no mark to adjust for `{reason}`: give a `final` one"));
+                    continue;
+                }
+            };
+            if after > run.max {
+                student.review.push(format!("a bonus was cut to keep the total at {}", run.max));
+            }
+            let after = after.min(run.max);
+            student.total = if task.is_none() { Some(after) } else { student.total };
+            student.adjustments.push(Adjustment { task, before, after, reason: reason.clone() });
+        }
+    }
+}
+
+impl Change {
+    fn read(task: &str, marks: &str, run: &Run) -> Result<Self, String> {
+        let (is_negative, is_signed) =
+            (marks.starts_with(['-', '−', '–']), marks.starts_with(['+', '-', '−', '–']));
+        let amount = marks.trim_start_matches(['+', '-', '−', '–']).trim_end_matches('%').trim();
+        let amount = Marks::try_from(number(amount).ok_or(format!("`{marks}` is not a number of marks"))?)?;
+        let is_percent = marks.ends_with('%');
+        let outright = |most: Marks| match is_signed || is_percent || amount > most {
+            true => Err(format!("`{task}` takes the new mark itself, from 0 to {most}, and not {marks}")),
+            false => Ok(amount),
+        };
+        let named = |name: &String| plain(name) == plain(task);
+        let by_title = || run.tasks.iter().position(|known| named(&known.title));
+        if let Some(index) = run.tasks.iter().position(|known| named(&known.id)).or_else(by_title) {
+            return Ok(Self::Task(index, outright(run.tasks[index].marks)?));
+        }
+        let sign = match plain(task).as_str() {
+            "final" => return Ok(Self::Final(outright(run.max)?)),
+            "deduction" | "penalty" if is_negative || !is_signed => -1.0,
+            "bonus" if !is_negative => 1.0,
+            "total" | "" if is_signed => {
+                if is_negative {
+                    -1.0
+                } else {
+                    1.0
+                }
+            }
+            // A spreadsheet drops the + of +2.
+            "total" | "" => {
+                return Err(format!("say what {marks} is: write bonus, deduction or final as the task"));
+            }
+            "bonus" | "deduction" | "penalty" => return Err(format!("a {task} cannot be {marks}")),
+            _ => {
+                let ids: Vec<_> = run.tasks.iter().map(|task| task.id.as_str()).collect();
+                return Err(format!(
+                    "there is no task `{task}`. Use bonus, deduction, final, {}.",
+                    ids.join(", ")
+                ));
+            }
+        };
+        match (is_percent, f64::from(amount)) {
+            (true, percent) if percent <= 100.0 => Ok(Self::Percent(sign * percent)),
+            (false, marks) if amount <= run.max => Ok(Self::Add(sign * marks)),
+            _ => Err(format!("{marks} is more than the whole assignment is worth")),
+        }
+    }
+
+    fn contradicts(self, other: Self) -> bool {
+        matches!((self, other), (Self::Task(one, _), Self::Task(other, _)) if one == other)
+            || matches!((self, other), (Self::Final(_), Self::Final(_)))
+    }
+
+    /// So that the order of the rows changes no mark. Deductions come before bonuses.
+    fn turn(self) -> (u8, bool) {
+        match self {
+            Self::Task(..) => (0, false),
+            Self::Final(_) => (1, false),
+            Self::Percent(percent) => (2, percent > 0.0),
+            Self::Add(marks) => (3, marks > 0.0),
+        }
+    }
+}

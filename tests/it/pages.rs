@@ -1,0 +1,75 @@
+//! The pages in a real browser. These need `chromium`, so they run with `cargo test -- --ignored`.
+
+use std::process::Command;
+
+use crate::support::*;
+
+/// Runs `script` in a page, and returns what it passes to `answer`. `$` and `$$` select elements.
+pub fn in_browser(desk: &Desk, page: &str, script: &str) -> String {
+    let harness = "const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];
+        const answer = (value) => { document.documentElement.textContent = `[[${value}]]`; };";
+    // A page's own policy would refuse this script, and would hide any that a student slipped in.
+    let page = page.replace("Content-Security-Policy", "Ignored");
+    desk.write("page.html", format!("{page}<script type=\"module\">{harness}{script}</script>"));
+    let mut chromium = Command::new("chromium");
+    chromium.args([
+        "--headless",
+        "--no-sandbox",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--no-first-run",
+    ]);
+    chromium.args([
+        "--disable-component-update",
+        "--disable-sync",
+        "--virtual-time-budget=20000",
+        "--window-size=1100,900",
+        "--dump-dom",
+    ]);
+    chromium.arg(format!("--user-data-dir={}", desk.path("profile").display())).arg(desk.path("page.html"));
+    let dom = Ran::from(chromium.output().expect("chromium is not installed")).exits(0).out;
+    dom.split_once("[[").and_then(|(_, rest)| rest.split_once("]]")).unwrap().0.into()
+}
+
+fn graded() -> Desk {
+    const MARKUP: &str = "</pre><script>window.broken = 1</script><img src=x>";
+    let prints = numbers(&[("printf(\"\\n\");", &format!("puts(\"{MARKUP}\");"))]);
+    let desk = Desk::with_class([
+        ("b #1?", numbers(&[(BOUNDS, "")])),
+        ("c<img src=x>", prints),
+        ("d", NUMBERS.into()),
+    ]);
+    desk.write("class/a/essay.pdf", "");
+    desk.grade("");
+    desk
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_report_draws_the_roads_marks_the_line_and_keeps_text_as_text() {
+    let desk = graded();
+    let page = |student: &str| desk.read(&format!("out/students/{student}/report.html"));
+    let script = "const tops = new Set($$('.grid').map((grid) => grid.getBoundingClientRect().top));
+        answer([$('.total').textContent, $$('.grid').length, tops.size, $$('.grid .wrong').length, $('.source .lost').id])";
+    assert_eq!(
+        in_browser(&desk, &page("b #1?"), script),
+        format!("68.83 / 70,3,1,2,L{}", line_of(NUMBERS, "void AddCar"))
+    );
+    let script =
+        "answer([window.broken, $$('img').length, $('.source').textContent.includes('window.broken')])";
+    assert_eq!(in_browser(&desk, &page("c<img src=x>"), script), ",0,true");
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_index_sorts_searches_and_links_to_each_report() {
+    let desk = graded();
+    let script = "const shown = () => $$('#students tbody tr').filter((row) => !row.hidden).map((row) => row.textContent.trim()[0]).join('');
+        const seen = [shown()], total = $$('#students th button')[1];
+        total.click(); seen.push(shown());
+        total.click(); seen.push(shown());
+        $('#search').value = 'NO-FILE'; $('#search').dispatchEvent(new Event('input')); seen.push(shown());
+        const links = $$('#students a').map((link) => decodeURIComponent(new URL(link.href).pathname).split('/').at(-2).length);
+        answer([...seen, $$('img').length, ...links])";
+    assert_eq!(in_browser(&desk, &desk.read("out/index.html"), script), "abcd,acbd,dbca,a,0,1,5,12,1");
+}
