@@ -17,7 +17,7 @@ use crate::{
     model::Marks,
     results::{self, RuleVerdict, Run, Status, Student, TaskMarks, Verdict},
     runner::{OverLimit, Runner},
-    sandbox::{Launcher, Stalled},
+    sandbox::{Confinement, Launcher, Stalled},
     source::{self, Chosen, NoChoice, Source},
 };
 
@@ -25,7 +25,7 @@ use crate::{
 pub struct Machinery {
     pub toolchain: Toolchain,
     program: PathBuf,
-    confined: bool,
+    confinement: Confinement,
     idle: Mutex<Vec<Launcher>>,
 }
 
@@ -45,17 +45,17 @@ pub struct Graded {
 
 impl Machinery {
     /// `program` is the `roadtest` binary, which is also the launcher.
-    pub fn new(program: &Path, confined: bool) -> Result<Self> {
-        let launcher = Launcher::start(program, confined)?;
+    pub fn new(program: &Path, confinement: Confinement) -> Result<Self> {
+        let launcher = Launcher::start(program, confinement)?;
         let toolchain = Toolchain::find(&launcher)?;
-        Ok(Self { toolchain, program: program.into(), confined, idle: Mutex::new(vec![launcher]) })
+        Ok(Self { toolchain, program: program.into(), confinement, idle: Mutex::new(vec![launcher]) })
     }
 
     /// A launcher is used again only after work that went well.
     pub fn with_launcher<T>(&self, work: impl FnOnce(&Launcher) -> Result<T>) -> Result<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let waiting = idle().pop();
-        let launcher = waiting.map_or_else(|| Launcher::start(&self.program, self.confined), Ok)?;
+        let launcher = waiting.map_or_else(|| Launcher::start(&self.program, self.confinement), Ok)?;
         let outcome = work(&launcher)?;
         idle().push(launcher);
         Ok(outcome)
@@ -78,7 +78,7 @@ impl Grader {
         hash.update_reader(File::open(&machinery.program)?)?;
         let order = (suite.assignment.interface(), &suite.sizes, suite.rubric.partial_credit);
         hash.update(
-            format!("{} {} {order:?}", machinery.toolchain.fingerprint(), machinery.confined).as_bytes(),
+            format!("{} {:?} {order:?}", machinery.toolchain.fingerprint(), machinery.confinement).as_bytes(),
         );
         self.cache = Some((Cache::open(folder)?, hash.finalize().to_string()));
         Ok(())
@@ -98,7 +98,7 @@ impl Grader {
             cases_hash: rubric.hash.clone(),
             seed: Some(self.suite.seed),
             compiler: self.machinery.toolchain.name.clone(),
-            sandbox: self.machinery.confined,
+            sandbox: self.machinery.confinement.seccomp,
             size: self.suite.sizes[0].to_string(),
             max: rubric.marks,
             tasks: self.suite.scheme(),

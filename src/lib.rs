@@ -36,4 +36,6 @@ pub mod report;
 
 pub mod output;
 
+pub mod server;
+
 pub mod cli;

@@ -176,6 +176,29 @@ impl Results {
 }
 
 impl Run {
+    /// Keeps one task of a student's results, as if there were no others.
+    pub fn narrow(&mut self, student: &mut Student, task: usize) {
+        self.tasks = vec![self.tasks.swap_remove(task)];
+        self.max = self.tasks[0].marks;
+        student.tasks = student.tasks.drain(..).skip(task).take(1).collect();
+        student.total = student.tasks.first().map(|task| task.marks);
+        for rule in student.tasks.iter_mut().flat_map(|task| &mut task.rules) {
+            match &mut rule.verdict {
+                Verdict::Failed(failure) => failure
+                    .same_as
+                    .take_if(|id| !self.rules().any(|(_, rule)| rule.id == *id))
+                    .map_or((), drop),
+                Verdict::FailedAgain => {
+                    student.reason = Some(
+                        "some of these rules fail at the main size too, so check the other tasks first"
+                            .into(),
+                    )
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// In the order of [`Student::verdicts`].
     pub fn rules(&self) -> impl Iterator<Item = (&TaskScheme, &RuleScheme)> {
         self.tasks.iter().flat_map(|task| task.rules.iter().map(move |rule| (task, rule)))

@@ -90,7 +90,7 @@ impl<'a> Runner<'a> {
 
         let limits = Limits {
             memory_bytes: MEMORY_BYTES,
-            file_bytes: worker::MAX_OUTPUT_BYTES as u64,
+            file_bytes: sandbox::MAX_OUTPUT_BYTES as u64,
             cpu: self.cpu_left,
             cpu_without_progress: CPU_WITHOUT_PROGRESS,
         };

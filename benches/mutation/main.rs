@@ -17,6 +17,7 @@ use roadtest::{
     mutation::{Mutant, mutants},
     rubric::{Folder, Rubric},
     runner::Runner,
+    sandbox::Confinement,
     source::{Constants, Source},
 };
 
@@ -82,7 +83,10 @@ fn main() -> Result<()> {
         let suites = (1..=options.seeds)
             .map(|seed| Suite::new(Rubric::load(&folder)?, seed))
             .collect::<Result<_>>()?;
-        let lab = Lab { suites, machinery: Machinery::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), true)? };
+        let lab = Lab {
+            suites,
+            machinery: Machinery::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), Confinement::FULL)?,
+        };
         let original = Source::new(fs::read_to_string(format!("{PROJECT}/{path}"))?);
         let marks = lab.marks(&original)?.context("a solution does not compile")?;
         ensure!(marks.iter().all(|tasks| lab.is_full(tasks)), "{name} does not get full marks");

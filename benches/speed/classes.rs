@@ -66,5 +66,12 @@ pub fn write_all(folder: &Path, count: usize) -> Result<()> {
             own[number * 37 % own.len()].text.clone()
         }
     };
+    // In each forty, one hangs and one crashes. Half of the rest are mutants.
+    let varied = |number: usize| match number % 40 {
+        1 | 2 => faulty(number),
+        _ if number % 2 == 1 && number % 20 > 3 => faulty(number),
+        _ => correct(number),
+    };
+    write("deadline", &mut (0..5 * count).map(varied))?;
     Ok(write("faulty", &mut (0..count).map(faulty))?)
 }

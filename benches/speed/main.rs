@@ -5,6 +5,9 @@
 //! Each figure is the median of interleaved rounds, each round into a new output folder.
 
 mod classes;
+mod deadline;
+#[path = "../../tests/it/http.rs"]
+mod http;
 
 use std::{
     fs,
@@ -33,6 +36,9 @@ struct Options {
     /// Run only the tables whose title holds this word
     #[arg(long, default_value = "")]
     only: String,
+    /// Leave the classes behind, to profile
+    #[arg(long)]
+    keep: bool,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -43,7 +49,10 @@ type Contender = (String, String);
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let scratch = tempfile::tempdir()?;
+    let scratch = tempfile::Builder::new().disable_cleanup(options.keep).tempdir()?;
+    if options.keep {
+        println!("The classes are in {}", scratch.path().display());
+    }
     classes::write_all(scratch.path(), options.files)?;
     let jobs = std::thread::available_parallelism()?;
     let peers = options.peers.as_deref().map(std::path::absolute).transpose()?;
@@ -106,6 +115,9 @@ fn main() -> Result<()> {
         for ((name, _), own) in contenders.iter().zip(&seconds) {
             println!("| {name} | {own:.3} | {:.2} |", own / seconds[0]);
         }
+    }
+    if "Deadline night".contains(&options.only) {
+        deadline::run(scratch.path())?;
     }
     Ok(())
 }

@@ -48,7 +48,12 @@ pub trait Assignment: Sync {
     fn prints(&self, function: usize) -> bool;
 
     /// The file that students start from.
-    fn starter(&self) -> &'static str;
+    fn starter(&self) -> &str;
+
+    /// Any files that go with the starter, by name.
+    fn samples(&self) -> &[(&str, &str)] {
+        &[]
+    }
 
     /// The game itself, to play and to solve.
     fn game(&self) -> Option<&dyn Game>;
@@ -120,8 +125,9 @@ pub trait Subject {
     /// `None` for a trial that did not return.
     fn observe(&mut self, trials: &[Trial]) -> Result<Vec<Option<Observation>>>;
 
-    /// Marks the whole submission against one reference.
-    fn score(&mut self, reference: Arc<dyn Reference>) -> Result<Score>;
+    /// Marks the whole submission against one reference. A total below `at_least` is of no
+    /// interest, so such a score is not complete, and must not be chosen.
+    fn score(&mut self, reference: Arc<dyn Reference>, at_least: Marks) -> Result<Score>;
 }
 
 #[derive(Clone, Debug)]

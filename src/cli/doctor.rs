@@ -11,8 +11,8 @@ use crate::{
     intake::Found,
     model::{Cause, printable},
     results::{Student, Verdict},
-    rubric::Folder,
-    sandbox,
+    rubric::{Folder, Rubric},
+    sandbox::{self, Confinement},
 };
 
 /// The samples hold one function each: the binary ships no solution.
@@ -38,9 +38,9 @@ pub fn run() -> Result<Exit> {
     };
     let protections = sandbox::protections();
     let grader = setup::grader(
-        &Folder::named(ASSIGNMENT.as_ref())?,
+        Rubric::load(&Folder::named(ASSIGNMENT.as_ref())?)?,
         DEFAULT_SEED,
-        protections.iter().all(|each| each.missing.is_none()),
+        Confinement::either(protections.iter().all(|each| each.missing.is_none())),
     );
     line(
         "compiler",

@@ -1,10 +1,14 @@
 //! The command line. One file a command.
 
+mod autograde;
 mod check;
 mod doctor;
+mod export;
 mod grade;
+mod init;
 mod play;
 mod rules;
+mod serve;
 mod setup;
 mod solve;
 
@@ -14,13 +18,20 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{model::printable, report::Ink, sandbox, worker};
 
 /// Marks first-year C assignments, and explains each mistake.
 #[derive(Parser)]
-#[command(name = "roadtest", version)]
+#[command(
+    name = "roadtest",
+    version,
+    after_help = "Examples:
+  roadtest init traffic-jam           start an assignment
+  roadtest check --watch              see your marks at each save
+  roadtest grade submissions.zip      mark a class"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -28,13 +39,22 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Arguments),
     Check(check::Arguments),
     Grade(grade::Arguments),
+    Serve(serve::Arguments),
+    Export(export::Arguments),
     Rules(rules::Arguments),
     Play(play::Arguments),
     Solve(solve::Arguments),
     /// Report the compiler and the protections, and mark two samples
     Doctor,
+    /// Print a completion script, as in `source <(roadtest completions bash)`
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    #[command(hide = true)]
+    Autograde(autograde::Arguments),
 }
 
 #[derive(Clone, Copy)]
@@ -69,6 +89,15 @@ fn run(command: Command) -> Result<Exit> {
         Command::Play(arguments) => play::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Doctor => doctor::run(),
+        Command::Init(arguments) => init::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
+        Command::Autograde(arguments) => autograde::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "roadtest", &mut script);
+            print(&String::from_utf8(script)?).map(|()| Exit::Done)
+        }
     }
 }
 

@@ -9,15 +9,16 @@ use crate::{
     grader::{Grader, Machinery},
     intake::{Found, decode},
     marking::Suite,
+    report::quoted,
     results::Run,
     rubric::{Folder, Rubric},
-    sandbox,
+    sandbox::{self, Confinement},
     source::Source,
 };
 
 pub const DEFAULT_SEED: u64 = 1;
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Cases {
     /// A built-in assignment, or a folder of cases [default: recognised from the C files]
     #[arg(long, value_name = "NAME|FOLDER")]
@@ -80,19 +81,14 @@ impl Cases {
 }
 
 /// Generates the scenarios while the compiler is being found.
-pub fn grader(folder: &Folder, seed: u64, confined: bool) -> Result<Grader> {
+pub fn grader(rubric: Rubric, seed: u64, confinement: Confinement) -> Result<Grader> {
     std::thread::scope(|scope| {
         let machinery = std::thread::Builder::new()
-            .spawn_scoped(scope, || machinery(confined))
+            .spawn_scoped(scope, || Machinery::new(sandbox::OWN_PROGRAM.as_ref(), confinement))
             .context("cannot start a thread")?;
-        let suite = Suite::new(Rubric::load(folder)?, seed)?;
+        let suite = Suite::new(rubric, seed)?;
         Ok(Grader::new(suite, machinery.join().map_err(|_| anyhow!("roadtest itself crashed"))??))
     })
-}
-
-fn machinery(confined: bool) -> Result<Machinery> {
-    // This path still leads to the same binary if it is replaced during a long run.
-    Machinery::new("/proc/self/exe".as_ref(), confined)
 }
 
 /// The protections that this kernel lacks, in words. `None` if it has them all.
@@ -107,10 +103,4 @@ pub fn missing_protections() -> Option<String> {
 pub fn run_for_students(grader: &Grader) -> Run {
     let run = grader.run();
     Run { seed: run.seed.filter(|_| !grader.suite.rubric.has_hidden_parts()), ..run }
-}
-
-/// A path as one word of a shell command.
-pub fn quoted(path: &str) -> String {
-    let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
-    shlex::try_quote(&path).map_or_else(|_| "FILE".into(), String::from)
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use super::item::{Item, Obstacle, Refusal, Shape};
 
 /// A long submission is a hundredth of this.
-const MAX_FILE_MB: u64 = 1;
+pub const MAX_FILE_MB: u64 = 1;
 const MAX_ENTRIES: usize = 20_000;
 const MAX_CANDIDATES: usize = 100;
 const MAX_DEPTH: usize = 20;
@@ -50,6 +50,17 @@ impl Found {
     /// A file that the user named: it may be a link, and have any name.
     pub fn single(path: &Path) -> Result<Self> {
         Ok(Self::of(&Item::named(path).name, read_file(path, MAX_FILE_MB)?))
+    }
+
+    /// What lies in a folder, or only at its top. A repro is a copy of the student's work, and not it.
+    pub fn in_folder(path: &Path, at_any_depth: bool) -> Self {
+        let folder = Item::named(path);
+        let loose = || {
+            folder.children().into_iter().flatten().filter(|item| item.has_extension(&["c", "cpp"])).collect()
+        };
+        let mut found = gather(&if at_any_depth { vec![folder.clone()] } else { loose() });
+        found.candidates.retain(|file| file.name != "repro.c" && !file.name.ends_with("/repro.c"));
+        found
     }
 
     pub fn of(name: &str, bytes: Vec<u8>) -> Self {

@@ -8,7 +8,7 @@ mod lms;
 mod text;
 
 pub use class::{Class, Sender, Submission};
-pub use files::{Candidate, Found, Problem, read_file};
+pub use files::{Candidate, Found, MAX_FILE_MB, Problem, read_file};
 pub use item::Obstacle;
 pub use lms::{Lms, moodle_feedback};
 pub use text::{Saved, decode};

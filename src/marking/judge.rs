@@ -78,21 +78,39 @@ struct Judge<'a, 'r> {
     progress: Vec<Progress>,
     /// One bit for each function that has failed a fixed scenario.
     known_faulty: u64,
+    at_least: Marks,
+    is_hopeless: bool,
     judgement: Judgement,
 }
 
 impl Judgement {
-    pub(super) fn reach(suite: &Suite, reference: Arc<dyn Reference>, runner: &mut Runner) -> Result<Self> {
+    /// Gives up, with too low a total, once that total can no longer come to `at_least`.
+    pub(super) fn reach(
+        suite: &Suite,
+        reference: Arc<dyn Reference>,
+        runner: &mut Runner,
+        at_least: Marks,
+    ) -> Result<Self> {
         let trials = suite.trials(&*reference)?;
         let outcomes = suite.entries.iter().map(|_| Outcome::Passed).collect();
         let judgement = Self { reference, outcomes, habits: BTreeMap::new(), budget_used: 0.0 };
         let progress = suite.groups.iter().map(|_| Progress::default()).collect();
-        let mut judge = Judge { suite, trials: &trials, runner, progress, known_faulty: 0, judgement };
+        let mut judge = Judge {
+            suite,
+            trials: &trials,
+            runner,
+            progress,
+            known_faulty: 0,
+            at_least,
+            is_hopeless: false,
+            judgement,
+        };
         judge.set_aside_what_cannot_be_called();
-        let mut batch_size = usize::MAX;
+        // A reference that is only being tried out is likely to fail soon.
+        let mut batch_size = if at_least == Marks::ZERO { usize::MAX } else { BATCH_AFTER_A_STOP };
         loop {
             let batch = judge.pending(batch_size);
-            if batch.is_empty() {
+            if batch.is_empty() || judge.is_hopeless {
                 return Ok(judge.judgement);
             }
             batch_size = if judge.run(&batch)? { batch_size.saturating_mul(4) } else { BATCH_AFTER_A_STOP };
@@ -155,7 +173,8 @@ impl Judge<'_, '_> {
         let trials = self.trials;
         let requests: Vec<_> =
             batch.iter().map(|run| (&trials.groups[run.group][run.scenario], run.conditions)).collect();
-        let is_everything = self.progress.iter().all(|progress| progress.next == 0 && progress.skipped == 0)
+        let is_everything = self.at_least == Marks::ZERO
+            && self.progress.iter().all(|progress| progress.next == 0 && progress.skipped == 0)
             && (0..self.suite.entries.len()).all(|entry| self.judgement.holds(entry));
         if is_everything && trials.all.get().is_none() {
             let _ = trials.all.set(Packed::new(&requests)?);
@@ -170,7 +189,7 @@ impl Judge<'_, '_> {
         {
             // What the group learned since this batch was made would have changed the request.
             let is_stale = self.progress[run.group].skipped != run.conditions.skipped;
-            if is_stale || !self.is_open(&self.suite.groups[run.group]) {
+            if is_stale || self.is_hopeless || !self.is_open(&self.suite.groups[run.group]) {
                 continue;
             }
             // libc's state and the heap carry over in a batch, so a failure must repeat alone.
@@ -208,6 +227,7 @@ impl Judge<'_, '_> {
                 Outcome::Failed(progress.earlier_stop.take().unwrap_or(example));
             self.known_faulty |= u64::from(!group.seeded) << function;
             self.block_dependents();
+            self.is_hopeless = self.judgement.marks(self.suite).into_iter().sum::<Marks>() < self.at_least;
         }
     }
 

@@ -8,7 +8,7 @@ use super::{Judgement, Suite, compare::stopped_in_set_up};
 use crate::{
     assignments::{Reference, Score, Subject},
     compile::Library,
-    model::{Observation, Scenario, Size, Trial},
+    model::{Marks, Observation, Scenario, Size, Trial},
     runner::Runner,
     worker::protocol::Conditions,
 };
@@ -73,8 +73,8 @@ impl Subject for Calibration<'_, '_> {
         Ok(observations)
     }
 
-    fn score(&mut self, reference: Arc<dyn Reference>) -> Result<Score> {
-        let judgement = Judgement::reach(self.suite, reference, self.runner)?;
+    fn score(&mut self, reference: Arc<dyn Reference>, at_least: Marks) -> Result<Score> {
+        let judgement = Judgement::reach(self.suite, reference, self.runner, at_least)?;
         let score = Score {
             attempt: self.judgements.len(),
             total: judgement.marks(self.suite).into_iter().sum(),

@@ -17,6 +17,7 @@ use crate::{
     results::{RuleScheme, TaskScheme},
     rubric::{Rubric, Rule, SourceRule},
     runner::Packed,
+    source::Source,
     worker::protocol::Surroundings,
 };
 
@@ -211,6 +212,20 @@ impl Suite {
             cache.insert(key, trials.clone());
         }
         Ok(trials)
+    }
+
+    /// The files that a student starts with, by name. The C file comes first.
+    pub fn starter(rubric: &Rubric) -> Result<Vec<(String, String)>> {
+        let assignment = bind::engine(rubric)?;
+        let name = rubric.file.rsplit('/').next().unwrap_or_default();
+        let files = [(name, assignment.starter())].into_iter().chain(assignment.samples().iter().copied());
+        Ok(files.map(|(name, text)| (name.into(), text.into())).collect())
+    }
+
+    /// How much a file looks like an attempt at this assignment. 0 is not at all.
+    pub fn likeness(&self, name: &str, source: &Source) -> usize {
+        2 * source.coverage(self.assignment.interface()).1
+            + usize::from(name.eq_ignore_ascii_case(&self.rubric.file))
     }
 
     pub fn scenario_count(&self) -> usize {

@@ -41,6 +41,8 @@ pub fn printable(text: &str) -> String {
             _ if c.is_ascii_control() => shown.push_str(&format!("\\x{:02X}", u32::from(c))),
             '\u{80}'..='\u{9f}'
             | '\u{61c}'
+            | '\u{fffe}'
+            | '\u{ffff}'
             | '\u{200e}'
             | '\u{200f}'
             | '\u{2028}'..='\u{202e}'

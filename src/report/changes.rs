@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::ink::{Ink, STRONG, paragraph};
+use super::ink::{BAD, GOOD, Ink, STRONG, paragraph};
 use crate::results::{Results, Student};
 
 pub fn changes(before: &Results, after: &Results, ink: Ink) -> String {
@@ -32,8 +32,21 @@ fn total(student: &Student) -> String {
     student.total.map_or("no mark".into(), |total| total.to_string())
 }
 
-/// One student's change, in words. `None` if no mark differs.
-pub fn change(old: &Student, new: &Student) -> Option<String> {
+/// What one save has fixed and broken.
+pub fn progress(old: &Student, new: &Student, ink: Ink) -> String {
+    let ids = |student| broken(student).into_iter().map(|(_, rule)| rule).collect::<BTreeSet<_>>();
+    let (were, are) = (ids(old), ids(new));
+    let line = |label, style, rules: Vec<&str>| {
+        let text = paragraph("", "  ", &format!("{label}: {}", rules.join(", ")));
+        if rules.is_empty() { String::new() } else { ink.paint(style, text.trim_end()) + "\n" }
+    };
+    let fixed = line("Fixed", GOOD, were.difference(&are).copied().collect());
+    let broken = line("Broken", BAD, are.difference(&were).copied().collect());
+    format!("Since the last save: {} -> {}\n{fixed}{broken}", total(old), total(new))
+}
+
+/// `None` if no mark differs.
+fn change(old: &Student, new: &Student) -> Option<String> {
     let marks =
         |student: &Student| (student.total, student.tasks.iter().map(|task| task.marks).collect::<Vec<_>>());
     let (were_broken, are_broken) = (broken(old), broken(new));

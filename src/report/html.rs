@@ -1,4 +1,4 @@
-//! The two pages. Each is one file that loads nothing, and the templates escape every value.
+//! The pages. A report and the index are each one file that loads nothing, and the templates escape every value.
 
 use std::collections::BTreeMap;
 
@@ -26,8 +26,27 @@ struct StudentPage<'a> {
     title: &'a str,
     story: &'a Story<'a>,
     source: Vec<SourceLine<'a>>,
-    /// Markup of our own, above the report.
-    banner: &'a str,
+    form: Option<&'a Form<'a>>,
+}
+
+/// The server's form, above a report or alone.
+pub struct Form<'a> {
+    pub title: String,
+    /// Why there is no report.
+    pub message: &'a str,
+    pub pasted: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "check.html", whitespace = "minimize")]
+struct FormPage<'a> {
+    form: &'a Form<'a>,
+}
+
+impl Form<'_> {
+    pub fn page(&self) -> Result<String> {
+        Ok(FormPage { form: self }.render()?)
+    }
 }
 
 struct SourceLine<'a> {
@@ -56,7 +75,7 @@ pub fn student_page(
     story: &Story,
     student: &Student,
     source: &str,
-    banner: &str,
+    form: Option<&Form>,
 ) -> Result<String> {
     let mut remarks = BTreeMap::<_, Vec<_>>::new();
     let mut remark = |line: Option<usize>, text, costs| {
@@ -83,7 +102,7 @@ pub fn student_page(
             remarks: own.into_iter().map(|(text, _)| text.as_str()).collect(),
         }
     });
-    Ok(StudentPage { title, story, source: lines.collect(), banner }.render()?)
+    Ok(StudentPage { title, story, source: lines.collect(), form }.render()?)
 }
 
 pub fn index_page(results: &Results) -> Result<String> {

@@ -1,6 +1,8 @@
 //! Pure functions from finished results to text and pages. They import no assignment.
 
+mod by_rule;
 mod changes;
+mod command;
 mod csv;
 mod diff;
 mod feedback;
@@ -14,10 +16,12 @@ mod story;
 mod summary;
 mod text;
 
-pub use changes::changes;
+pub use by_rule::{gradescope, junit};
+pub use changes::{changes, progress};
+pub use command::{check_command, quoted};
 pub use csv::grades;
-pub use feedback::feedback;
-pub use html::{index_page, student_page};
+pub use feedback::{feedback, zip};
+pub use html::{Form, index_page, student_page};
 pub use ink::{Ink, plural};
 pub use json::json;
 pub use overview::doubtful_rules;

@@ -34,6 +34,8 @@ pub struct Section<'a> {
     pub number: Option<usize>,
     pub title: String,
     pub cost: Option<String>,
+    /// The ids of the task and the rule that it is about.
+    pub rule: Option<(&'a String, &'a String)>,
     pub blocks: Vec<Block<'a>>,
 }
 
@@ -130,11 +132,17 @@ impl<'a> Page<'a> {
 
     fn heading(&mut self, title: &str, cost: Option<String>) {
         let number = Some(1 + self.sections.iter().filter(|section| section.number.is_some()).count());
-        self.sections.push(Section { number, title: title.into(), cost, blocks: Vec::new() });
+        self.sections.push(Section { number, title: title.into(), cost, rule: None, blocks: Vec::new() });
     }
 
     fn aside(&mut self, title: &str) {
-        self.sections.push(Section { number: None, title: title.into(), cost: None, blocks: Vec::new() });
+        self.sections.push(Section {
+            number: None,
+            title: title.into(),
+            cost: None,
+            rule: None,
+            blocks: Vec::new(),
+        });
     }
 
     fn quote(&mut self, line: Option<usize>, code: Option<&'a String>) {
@@ -356,7 +364,7 @@ impl<'a> Page<'a> {
         self.section("Judged leniently, on this evidence", passed.flat_map(|line| line.found).collect());
     }
 
-    fn rule_heading(&mut self, line: Line, remark: &str) {
+    fn rule_heading(&mut self, line: Line<'a>, remark: &str) {
         let own = self.lines.iter().find(|own| own.rule.id == line.rule.id).map_or(line.task, |own| own.task);
         let again = if own.id == line.task.id {
             String::new()
@@ -365,6 +373,10 @@ impl<'a> Page<'a> {
         };
         let cost = format!("Rule {}, {}{remark}", line.rule.id, plural(worth(&[line]), "mark"));
         self.heading(&format!("{}{again}: {}", own.title, line.rule.title), Some(cost));
+        self.sections
+            .last_mut()
+            .into_iter()
+            .for_each(|section| section.rule = Some((&line.task.id, &line.rule.id)));
     }
 
     fn section(&mut self, title: &str, notes: Vec<&'a Diagnostic>) {

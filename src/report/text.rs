@@ -52,7 +52,7 @@ fn marks(story: &Story, ink: Ink) -> String {
     format!("{heading}\n\n{}", (0..rows).map(row).collect::<String>())
 }
 
-fn section(section: &Section, ink: Ink) -> String {
+pub(super) fn section(section: &Section, ink: Ink) -> String {
     let number = section.number.map(|number| format!("{number}. ")).unwrap_or_default();
     let heading = paragraph(&number, &" ".repeat(number.len()), &section.title);
     let cost =

@@ -12,7 +12,7 @@ use crate::intake::{decode, read_file};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
-pub(super) const MAIN_FILE: &str = "assignment.yaml";
+pub const MAIN_FILE: &str = "assignment.yaml";
 const MAX_FILE_MB: u64 = 2;
 
 #[derive(Clone)]

@@ -1,6 +1,9 @@
 //! Reads a rubric's files, and refuses any mistake with its file and line.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
@@ -38,14 +41,14 @@ struct File {
 
 struct Loader<'a> {
     folder: &'a Folder,
-    hash: blake3::Hasher,
+    files: BTreeMap<String, String>,
     ids: HashSet<String>,
 }
 
 impl Rubric {
     pub fn load(folder: &Folder) -> Result<Self> {
         let mut loader =
-            Loader { folder, hash: blake3::Hasher::new(), ids: RESERVED_IDS.map(String::from).into() };
+            Loader { folder, files: BTreeMap::new(), ids: RESERVED_IDS.map(String::from).into() };
         let file = loader.read(MAIN_FILE)?;
         let version = file.locate(file.parse::<format::Versioned>()?.format);
         if version.value != format::VERSION {
@@ -75,7 +78,8 @@ impl Rubric {
             size,
             tasks,
             rulings: written.rulings,
-            hash: loader.hash.finalize().to_string(),
+            hash: blake3::hash(format!("{:?}", loader.files).as_bytes()).to_string(),
+            files: loader.files,
         })
     }
 }
@@ -83,7 +87,7 @@ impl Rubric {
 impl Loader<'_> {
     fn read(&mut self, name: &str) -> Result<File> {
         let (path, text) = self.folder.read(name)?;
-        self.hash.update(text.as_bytes()).update(&[0]);
+        self.files.insert(name.trim_start_matches("./").into(), text.clone());
         Ok(File { path: path.into(), text })
     }
 

@@ -4,10 +4,11 @@ mod calls;
 mod folder;
 mod format;
 mod load;
+mod visible;
 
-use std::{fmt, sync::Arc};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
-pub use folder::Folder;
+pub use folder::{Folder, MAIN_FILE};
 pub use format::{Inspection, Ruling};
 
 use crate::model::{Marks, Value};
@@ -26,7 +27,9 @@ pub struct Rubric {
     /// Rules about the source whose findings are shown and cost nothing.
     pub notes: Vec<SourceRule>,
     pub rulings: Vec<Ruling>,
-    /// Of the text of all its files.
+    /// The text of each file that it was read from, by name.
+    pub files: BTreeMap<String, String>,
+    /// Of those texts.
     pub hash: String,
 }
 
@@ -73,6 +76,7 @@ pub struct OtherSize {
     pub percent: usize,
 }
 
+#[derive(Clone)]
 pub struct Rule {
     pub id: Located<String>,
     pub title: String,
@@ -89,6 +93,7 @@ pub struct Rule {
     pub cases: Vec<Case>,
 }
 
+#[derive(Clone)]
 pub struct Case {
     /// Each function's name and arguments.
     pub calls: Located<Vec<(String, Vec<Value>)>>,

@@ -72,9 +72,7 @@ impl Cell {
         rustix::stdio::dup2_stderr(messages)?;
         close_others(&[self.complain.as_ref().map_or(-1, AsRawFd::as_raw_fd)])?;
         limit(&self.job.limits)?;
-        if self.job.confined {
-            confine::tool(&tool.readable).context("cannot confine the compiler")?;
-        }
+        confine::tool(self.job.confinement, &tool.readable).context("cannot confine the compiler")?;
         let error =
             Command::new(&tool.program).args(&tool.arguments).env("LC_ALL", "C").env("TMPDIR", ".").exec();
         Err(anyhow!(error).context(format!("cannot run {}", tool.program.display())))
@@ -90,9 +88,7 @@ impl Cell {
             self.complain.as_ref().map_or(-1, AsRawFd::as_raw_fd),
         ])?;
         limit(&self.job.limits)?;
-        if self.job.confined {
-            confine::worker().context("cannot confine the student's code")?;
-        }
+        confine::worker(self.job.confinement).context("cannot confine the student's code")?;
         // While a complaint can still be believed, make sure that loading will be possible.
         File::open(&path).context("cannot reach a library through /proc")?;
         self.complain = None;

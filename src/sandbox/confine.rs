@@ -6,9 +6,11 @@ use anyhow::{Result, anyhow, ensure};
 use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules,
 };
+use rustix::process::{Gid, Signal, Uid};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
+use serde::{Deserialize, Serialize};
 
 /// Older kernels enforce the part that they know. The worker's seccomp filter covers the rest.
 const LANDLOCK: ABI = ABI::V5;
@@ -17,6 +19,44 @@ const LANDLOCK: ABI = ABI::V5;
 const REFUSE: SeccompAction = SeccompAction::Errno(libc::EPERM as u32);
 
 type Calls = BTreeMap<i64, Vec<SeccompRule>>;
+
+pub(super) const NOBODY: u32 = 65534;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Confinement {
+    pub landlock: bool,
+    pub seccomp: bool,
+    /// For root in a container that marks one submission. File permissions then stand in for Landlock.
+    pub as_nobody: bool,
+}
+
+impl Confinement {
+    pub const FULL: Self = Self::either(true);
+
+    /// Everything or nothing.
+    pub const fn either(confined: bool) -> Self {
+        Self { landlock: confined, seccomp: confined, as_nobody: false }
+    }
+
+    fn restrict(self, readable: &[PathBuf], writable: &[PathBuf]) -> Result<()> {
+        if self.landlock {
+            restrict_files(readable, writable)?;
+        }
+        if self.as_nobody {
+            let (user, group) = (Uid::from_raw(NOBODY), Gid::from_raw(NOBODY));
+            rustix::thread::set_thread_groups(&[])?;
+            rustix::thread::set_thread_res_gid(group, group, group)?;
+            rustix::thread::set_thread_res_uid(user, user, user)?;
+            // A change of user clears this.
+            rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
 
 pub struct Protection {
     pub name: &'static str,
@@ -39,13 +79,16 @@ pub fn protections() -> Vec<Protection> {
     ]
 }
 
-pub(super) fn tool(readable: &[PathBuf]) -> Result<()> {
-    restrict_files(readable, &[".".into()])?;
-    refuse_tool_calls()
+pub(super) fn tool(confinement: Confinement, readable: &[PathBuf]) -> Result<()> {
+    confinement.restrict(readable, &[".".into()])?;
+    if confinement.seccomp { refuse_tool_calls() } else { Ok(()) }
 }
 
-pub(super) fn worker() -> Result<()> {
-    restrict_files(&[], &[])?;
+pub(super) fn worker(confinement: Confinement) -> Result<()> {
+    confinement.restrict(&[], &[])?;
+    if !confinement.seccomp {
+        return Ok(());
+    }
     let is = |argument, mask: i32, value: i32| {
         let masked = SeccompCmpOp::MaskedEq(mask.cast_unsigned().into());
         SeccompCondition::new(argument, SeccompCmpArgLen::Dword, masked, value.cast_unsigned().into())

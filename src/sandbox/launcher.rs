@@ -12,11 +12,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
+use object::{Object, ObjectSection, read::elf::ElfFile64};
 use rustix::net;
 use tempfile::TempDir;
 
 use super::{
-    Ended, LAUNCHER_ARGUMENT, Limits, Stalled, Tool, memory_file, sealed_file, signals,
+    Confinement, Ended, LAUNCHER_ARGUMENT, Limits, Stalled, Tool, memory_file, sealed_file, signals,
     wire::{self, Job, Kind, Reply},
 };
 
@@ -27,13 +28,16 @@ pub struct Launcher {
     process: Child,
     socket: OwnedFd,
     scratch: TempDir,
-    confined: bool,
+    confinement: Confinement,
 }
 
 impl Launcher {
     /// `program` is the `roadtest` binary. A test executable cannot stand in for it.
-    pub fn start(program: &Path, confined: bool) -> Result<Self> {
+    pub fn start(program: &Path, confinement: Confinement) -> Result<Self> {
         let scratch = tempfile::tempdir().context("cannot make a temporary folder (see TMPDIR)")?;
+        if confinement.as_nobody {
+            std::os::unix::fs::chown(&scratch, Some(super::confine::NOBODY), None)?;
+        }
         let (socket, theirs) = net::socketpair(
             net::AddressFamily::UNIX,
             net::SocketType::SEQPACKET,
@@ -53,7 +57,7 @@ impl Launcher {
             .process_group(0)
             .spawn()
             .context("cannot start a helper process")?;
-        Ok(Self { process, socket, scratch, confined })
+        Ok(Self { process, socket, scratch, confinement })
     }
 
     /// The folder in which tools run.
@@ -64,7 +68,7 @@ impl Launcher {
     /// Runs a tool and returns what it wrote to standard error.
     pub fn run_tool(&self, tool: &Tool, limits: Limits) -> Result<(Ended, String)> {
         let input = sealed_file(&postcard::to_stdvec(tool)?)?;
-        let job = Job { kind: Kind::Tool, limits, confined: self.confined };
+        let job = Job { kind: Kind::Tool, limits, confinement: self.confinement };
         let (ended, mut output) = self.run(job, &[input.as_fd()])?;
         let mut messages = Vec::new();
         output.rewind()?;
@@ -80,7 +84,7 @@ impl Launcher {
         library: &File,
         limits: Limits,
     ) -> Result<(Ended, File)> {
-        let job = Job { kind: Kind::Worker, limits, confined: self.confined };
+        let job = Job { kind: Kind::Worker, limits, confinement: self.confinement };
         self.run(job, &[sealed_file(order)?.as_fd(), trials.as_fd(), library.as_fd()])
     }
 
@@ -97,6 +101,15 @@ impl Launcher {
         }
         Err(Stalled.into())
     }
+}
+
+/// The newest minor version of glibc that a program names.
+pub fn glibc_needed(program: &[u8]) -> Result<u32> {
+    let file = ElfFile64::<object::Endianness>::parse(program)?;
+    let names = file.section_by_name(".dynstr").map_or(Ok(&[][..]), |section| section.data())?;
+    let minor =
+        |name: &[u8]| str::from_utf8(name).ok()?.strip_prefix("GLIBC_2.")?.split('.').next()?.parse().ok();
+    Ok(names.split(|byte| *byte == 0).filter_map(minor).max().unwrap_or(0))
 }
 
 impl Drop for Launcher {

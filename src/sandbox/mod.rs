@@ -12,10 +12,12 @@
 
 mod child;
 mod confine;
+mod input_file;
 mod launcher;
 mod memory;
 mod server;
 mod signals;
+mod streams;
 mod wire;
 
 use std::{path::PathBuf, time::Duration};
@@ -23,11 +25,16 @@ use std::{path::PathBuf, time::Duration};
 use serde::{Deserialize, Serialize};
 
 pub use child::{Cell, WorkerFiles, WorkerMain};
-pub use confine::{Protection, protections};
-pub use launcher::Launcher;
+pub use confine::{Confinement, Protection, is_root, protections};
+pub use input_file::InputFile;
+pub use launcher::{Launcher, glibc_needed};
 pub use memory::{Guarded, forget_pages, map_to_read, map_to_write, memory_file, sealed_file};
 pub use server::serve;
 pub use signals::{TICK, Trap, callers, catch_traps, uninterrupted};
+pub use streams::{MAX_OUTPUT_BYTES, Streams};
+
+/// This path still leads to the same binary if it is replaced during a long run.
+pub const OWN_PROGRAM: &str = "/proc/self/exe";
 
 /// The argument that makes the binary a launcher.
 pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";

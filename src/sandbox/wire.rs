@@ -21,7 +21,7 @@ const MAX_FILES: usize = 4;
 pub struct Job {
     pub kind: Kind,
     pub limits: Limits,
-    pub confined: bool,
+    pub confinement: super::Confinement,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -63,6 +63,7 @@ impl Export {
                     let mut row = row.clone();
                     row.cells.resize(table.header.cells.len(), String::new());
                     row.cells[column.index] = scaled.to_string().replace('.', decimal_mark);
+                    row.cells[self.id] = row.at(self.id).trim_end_matches(".0").into();
                     self.add_comment(&mut row, column, student, results);
                     write(&row)?;
                     continue;

@@ -90,8 +90,13 @@ pub fn number(text: &str) -> Option<f64> {
     format!("{whole}.{fraction}").parse().ok().filter(|_| is_plain && fraction.len() != 3)
 }
 
-/// Whether two ids are the same, though a spreadsheet has dropped leading zeros or a person capitals.
+/// Whether two ids are the same, though a spreadsheet has dropped leading zeros or added `.0`.
 pub fn id(text: &str) -> String {
     let text = text.trim().trim_start_matches('\'').to_lowercase();
-    if text.bytes().all(|byte| byte.is_ascii_digit()) { text.trim_start_matches('0').into() } else { text }
+    let number = text.strip_suffix(".0").unwrap_or(&text);
+    if number.bytes().all(|byte| byte.is_ascii_digit()) {
+        number.trim_start_matches('0').into()
+    } else {
+        text
+    }
 }

@@ -1,9 +1,7 @@
 //! The confined child: the only place where a submission runs. It observes and never judges.
 
-mod input_file;
 mod library;
 pub mod protocol;
-mod streams;
 mod watch;
 
 use std::{
@@ -14,19 +12,16 @@ use std::{
 use anyhow::Result;
 
 use self::{
-    input_file::InputFile,
     library::Library,
     protocol::{Conditions, Order, REPLY_BYTES, ReplyWriter, Stage},
-    streams::Streams,
     watch::Watch,
 };
 use crate::{
     model::{Argument, Change, Plan, Step},
-    sandbox::{self, Cell, Guarded, WorkerFiles},
+    sandbox::{self, Cell, Guarded, InputFile, Streams, WorkerFiles},
 };
 
 pub use library::{is_provided, load_system_libraries};
-pub use streams::MAX_OUTPUT_BYTES;
 pub use watch::step_budget;
 
 /// The exit code of a worker whose own code faulted after a call had scribbled on its memory.

@@ -21,11 +21,10 @@ use anyhow::Result;
 use super::{
     library::{Prepared, Runtime},
     protocol::{ReplyWriter, Stage, Surroundings},
-    streams::Streams,
 };
 use crate::{
     model::{Address, Cause, Observation, Plan, Stop},
-    sandbox::{self, Guarded, Trap},
+    sandbox::{self, Guarded, Streams, Trap},
 };
 
 /// Seven times Visual Studio's stack, and short of the worker's own.
@@ -93,10 +92,9 @@ impl Watch {
             last_tick: None,
             overtime: None,
         };
-        // SAFETY: no handler is installed yet. Filling `malloc`'s memory only makes it repeatable.
+        // SAFETY: no handler is installed yet.
         unsafe {
             *STATE.0.get() = Some(state);
-            libc::mallopt(libc::M_PERTURB, 0x55);
         }
         sandbox::catch_traps(on_trap)?;
         Ok(Self(()))

@@ -32,7 +32,7 @@ fn with_build(text: &str, test: impl FnOnce(&Build, Runner)) {
         sizes: &[Size::default()],
         salvage: true,
     };
-    let machinery = Machinery::new(BINARY.as_ref(), true).unwrap();
+    let machinery = Machinery::new(BINARY.as_ref(), roadtest::sandbox::Confinement::FULL).unwrap();
     let built = machinery.with_launcher(|launcher| {
         let build = compile::build(&order, &machinery.toolchain, launcher)?;
         test(&build, Runner::new(launcher, &build));

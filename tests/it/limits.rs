@@ -1,7 +1,6 @@
 //! A submission cannot exhaust or deceive the grader, and the grader's failure is nobody's zero.
 
 use std::{
-    collections::BTreeMap,
     fs,
     process::{Child, Command, Stdio},
     thread,
@@ -10,9 +9,6 @@ use std::{
 
 use roadtest::results::Status;
 use rustix::process::{Pid, Signal, kill_process};
-use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
-};
 
 use crate::support::{
     Cost::{AllOf, Rules},
@@ -102,21 +98,14 @@ fn a_stop_by_the_wall_clock_alone_goes_to_the_instructor() {
     assert!(!student.review.is_empty());
 }
 
-/// Runs roadtest on a system where one call fails, if its argument has this value.
-fn where_a_call_fails(desk: &Desk, arguments: &str, call: i64, only: Option<(u8, i32)>, error: i32) -> Ran {
-    let rule = only.map(|(argument, value)| {
-        let is = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, value as u64);
-        SeccompRule::new(vec![is.unwrap()]).unwrap()
-    });
-    let (calls, machine) =
-        (BTreeMap::from([(call, Vec::from_iter(rule))]), std::env::consts::ARCH.try_into().unwrap());
-    let filter = SeccompFilter::new(calls, SeccompAction::Allow, SeccompAction::Errno(error as u32), machine);
-    let program = BpfProgram::try_from(filter.unwrap()).unwrap();
-    // A filter stays with its thread, and passes to what that starts.
-    thread::scope(|scope| {
-        let run = scope.spawn(|| seccompiler::apply_filter(&program).map(|()| desk.run(arguments)));
-        run.join().unwrap().unwrap()
-    })
+fn run_where_a_call_fails(
+    desk: &Desk,
+    arguments: &str,
+    call: i64,
+    only: Option<(u8, i32)>,
+    error: i32,
+) -> Ran {
+    where_a_call_fails(call, only, error, || desk.run(arguments))
 }
 
 #[track_caller]
@@ -132,7 +121,8 @@ fn is_our_failure(desk: &Desk, ran: Ran, why: &str) {
 fn no_more_processes_is_our_failure() {
     let desk = Desk::with_class([("right", NUMBERS)]);
     let fork = (0, libc::CLONE_CHILD_SETTID | libc::CLONE_CHILD_CLEARTID | libc::SIGCHLD);
-    let ran = where_a_call_fails(&desk, "grade class --out out", libc::SYS_clone, Some(fork), libc::EAGAIN);
+    let ran =
+        run_where_a_call_fails(&desk, "grade class --out out", libc::SYS_clone, Some(fork), libc::EAGAIN);
     is_our_failure(&desk, ran, "cannot start a process");
     assert_eq!(total(&desk.grade("").students[0]), Some(70.0));
 }
@@ -142,7 +132,7 @@ fn a_full_disk_under_the_linker_is_our_failure() {
     let desk = Desk::with_class([("right", NUMBERS)]);
     let create = (2, libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC);
     let ran =
-        where_a_call_fails(&desk, "grade class --out out", libc::SYS_openat, Some(create), libc::ENOSPC);
+        run_where_a_call_fails(&desk, "grade class --out out", libc::SYS_openat, Some(create), libc::ENOSPC);
     is_our_failure(&desk, ran, "No space left on device");
 }
 
@@ -150,11 +140,12 @@ fn a_full_disk_under_the_linker_is_our_failure() {
 fn without_landlock_grade_refuses_and_check_goes_on() {
     let desk = Desk::with_class([("right", NUMBERS)]);
     let run = |arguments| {
-        where_a_call_fails(&desk, arguments, libc::SYS_landlock_create_ruleset, None, libc::ENOSYS)
+        run_where_a_call_fails(&desk, arguments, libc::SYS_landlock_create_ruleset, None, libc::ENOSYS)
     };
     let refusal = run("grade class --out out").exits(2).err;
     says(&refusal, "lacks Landlock");
     says(&refusal, "--no-sandbox");
+    run("serve").refuses("never runs strangers' code unconfined");
     says(&run("doctor").exits(2).out, "FAIL Landlock");
     says(&run("check class/right.c").exits(0).err, "unconfined");
     run("grade class --out out --no-sandbox").exits(0);

@@ -1,16 +1,26 @@
 //! The pages in a real browser. These need `chromium`, so they run with `cargo test -- --ignored`.
 
-use std::process::Command;
+use std::{
+    io::{Read, Write},
+    net::TcpListener,
+    process::Command,
+};
 
-use crate::support::*;
+use crate::{http::Server, support::*};
+
+const HARNESS: &str =
+    "const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];
+    const answer = (value) => { document.documentElement.textContent = `[[${value}]]`; };";
 
 /// Runs `script` in a page, and returns what it passes to `answer`. `$` and `$$` select elements.
-pub fn in_browser(desk: &Desk, page: &str, script: &str) -> String {
-    let harness = "const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];
-        const answer = (value) => { document.documentElement.textContent = `[[${value}]]`; };";
+fn in_browser(desk: &Desk, page: &str, script: &str) -> String {
     // A page's own policy would refuse this script, and would hide any that a student slipped in.
     let page = page.replace("Content-Security-Policy", "Ignored");
-    desk.write("page.html", format!("{page}<script type=\"module\">{harness}{script}</script>"));
+    desk.write("page.html", format!("{page}<script type=\"module\">{HARNESS}{script}</script>"));
+    open(desk, &desk.path("page.html").to_string_lossy())
+}
+
+fn open(desk: &Desk, address: &str) -> String {
     let mut chromium = Command::new("chromium");
     chromium.args([
         "--headless",
@@ -26,7 +36,7 @@ pub fn in_browser(desk: &Desk, page: &str, script: &str) -> String {
         "--window-size=1100,900",
         "--dump-dom",
     ]);
-    chromium.arg(format!("--user-data-dir={}", desk.path("profile").display())).arg(desk.path("page.html"));
+    chromium.arg(format!("--user-data-dir={}", desk.path("profile").display())).arg(address);
     let dom = Ran::from(chromium.output().expect("chromium is not installed")).exits(0).out;
     dom.split_once("[[").and_then(|(_, rest)| rest.split_once("]]")).unwrap().0.into()
 }
@@ -72,4 +82,57 @@ fn the_index_sorts_searches_and_links_to_each_report() {
         const links = $$('#students a').map((link) => decodeURIComponent(new URL(link.href).pathname).split('/').at(-2).length);
         answer([...seen, $$('img').length, ...links])";
     assert_eq!(in_browser(&desk, &desk.read("out/index.html"), script), "abcd,acbd,dbca,a,0,1,5,12,1");
+}
+
+/// Stands in front of a server, as a proxy under `/course/` would, and adds `script` to its page.
+fn proxy(server: Server, script: String) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}/course/", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let (mut request, mut room) = (Vec::new(), [0; 4096]);
+            let is_whole = |bytes: &[u8]| {
+                bytes.ends_with(if bytes.starts_with(b"POST") { b"--\r\n" } else { b"\r\n\r\n" })
+            };
+            while let count @ 1.. = if is_whole(&request) { 0 } else { stream.read(&mut room).unwrap_or(0) } {
+                request.extend(&room[..count]);
+            }
+            let request = String::from_utf8(request).unwrap().replacen("/course/", "/", 1);
+            let response = match request.split(' ').nth(1) {
+                None => continue,
+                Some("/test.js") => {
+                    format!("HTTP/1.1 200 OK\r\nContent-Type: text/javascript\r\n\r\n{HARNESS}{script}")
+                }
+                Some("/done") => return,
+                Some("/") => {
+                    server.send(request.as_bytes()).1.replace("content-length", "x")
+                        + "<script type=module src=test.js></script>"
+                }
+                Some(_) => server.send(request.as_bytes()).1,
+            };
+            let _ = stream.write_all(response.as_bytes());
+        }
+    });
+    address
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_page_checks_a_dropped_file_and_pasted_text_in_place() {
+    let desk = Desk::new();
+    let script = format!(
+        "const seen = [], shown = () => new Promise((done) => new MutationObserver(done).observe($('main'), {{ childList: true }}));
+        const dropped = new DataTransfer();
+        dropped.items.add(new File([{:?}], 'mine.c'));
+        document.dispatchEvent(new DragEvent('drop', {{ dataTransfer: dropped }}));
+        await shown(); seen.push($('.total').textContent, $('button').textContent);
+        $('textarea').value = {NUMBERS:?}; $('textarea').dispatchEvent(new Event('input')); $('button').click();
+        await shown(); seen.push($('.total').textContent);
+        await fetch('done').catch(() => 0); answer(seen);",
+        numbers(&[(BOUNDS, "")])
+    );
+    assert_eq!(
+        open(&desk, &proxy(Server::start(desk.command("serve")), script)),
+        "68.83 / 70,Check again,70 / 70"
+    );
 }

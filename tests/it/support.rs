@@ -10,6 +10,9 @@ use std::{
 };
 
 use roadtest::results::{Results, Student, Verdict};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_roadtest");
@@ -162,6 +165,28 @@ impl Desk {
     pub fn report(&self, student: &str) -> String {
         self.read(&format!("out/students/{student}/report.txt"))
     }
+}
+
+/// Acts on a system where one call fails, if its argument has this value.
+pub fn where_a_call_fails<T: Send>(
+    call: i64,
+    only: Option<(u8, i32)>,
+    error: i32,
+    act: impl FnOnce() -> T + Send,
+) -> T {
+    let rule = only.map(|(argument, value)| {
+        let is = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, value as u64);
+        SeccompRule::new(vec![is.unwrap()]).unwrap()
+    });
+    let (calls, machine) =
+        (BTreeMap::from([(call, Vec::from_iter(rule))]), std::env::consts::ARCH.try_into().unwrap());
+    let filter = SeccompFilter::new(calls, SeccompAction::Allow, SeccompAction::Errno(error as u32), machine);
+    let program = BpfProgram::try_from(filter.unwrap()).unwrap();
+    // A filter stays with its thread, and passes to what that starts.
+    std::thread::scope(|scope| {
+        let run = scope.spawn(|| seccompiler::apply_filter(&program).map(|()| act()));
+        run.join().unwrap().unwrap()
+    })
 }
 
 /// Every ordinary file under a folder.

@@ -23,7 +23,7 @@ use rand_chacha::ChaCha8Rng;
 
 use self::{reference::Dialect, script::Script};
 use super::{Assignment, Focus, Game, Kind, Reference, Score, Subject, kinds};
-use crate::model::{Interface, MAIN, Scenario, Signature, Size, Type};
+use crate::model::{Interface, MAIN, Marks, Scenario, Signature, Size, Type};
 
 // The functions, by their position in the interface.
 const CREATE: usize = 0;
@@ -79,8 +79,12 @@ impl Assignment for RushHour {
         matches!(function, CREATE | PRINT | GAME)
     }
 
-    fn starter(&self) -> &'static str {
+    fn starter(&self) -> &str {
         include_str!("../../../student_template/rush-hour/rushhour.c")
+    }
+
+    fn samples(&self) -> &[(&str, &str)] {
+        &[("puzzle.txt", include_str!("../../../student_template/rush-hour/puzzle.txt"))]
     }
 
     fn game(&self) -> Option<&dyn Game> {
@@ -123,14 +127,14 @@ impl Assignment for RushHour {
     /// does not forbid a "Press Enter to start".
     fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
         let usual = Dialect { lines_a_move: 1, lines_before_path: 0 };
-        let mut best = subject.score(Arc::new(usual))?;
+        let mut best = subject.score(Arc::new(usual), Marks::ZERO)?;
         let mut others = vec![Dialect { lines_a_move: 2, ..usual }];
         if best.faulty.contains(&GAME) && !shows_a_board(subject, usual)? {
             others.extend([1, 2].map(|lines_a_move| Dialect { lines_a_move, lines_before_path: 1 }));
         }
         for dialect in others {
             if best.faulty.contains(&GAME) {
-                let score = subject.score(Arc::new(dialect))?;
+                let score = subject.score(Arc::new(dialect), best.total)?;
                 best = if score.total > best.total { score } else { best };
             }
         }

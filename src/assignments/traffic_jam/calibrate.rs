@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     assignments::{Score, Subject},
-    model::{Size, Step, Trial},
+    model::{Marks, Size, Step, Trial},
 };
 
 /// The values that `PrintRoad` is shown, to learn which of them it takes for cars.
@@ -94,7 +94,8 @@ impl Search<'_> {
             return Ok(());
         }
         self.tried.push(dialect.clone());
-        let score = self.subject.score(Arc::new(dialect.clone()))?;
+        let at_least = self.best.as_ref().map_or(Marks::ZERO, |(_, best)| best.total);
+        let score = self.subject.score(Arc::new(dialect.clone()), at_least)?;
         let rank =
             |dialect: &Dialect, score: &Score| (score.total, Encoding::usual().contains(&dialect.encoding));
         if credible(&score)

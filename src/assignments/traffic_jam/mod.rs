@@ -84,7 +84,7 @@ impl Assignment for TrafficJam {
         function == PRINT
     }
 
-    fn starter(&self) -> &'static str {
+    fn starter(&self) -> &str {
         include_str!("../../../student_template/traffic-jam/traffic_simulation.c")
     }
 

@@ -22,6 +22,8 @@ use crate::{
     output::{GRADES, INDEX, Output, RESULTS},
     report::{self, Story},
     results::{Results, Status, Student},
+    rubric::Rubric,
+    sandbox::Confinement,
     sheets::{Adjustments, Export},
 };
 
@@ -77,7 +79,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         None => Path::new("reports").join(cases(&arguments.cases)?.name()),
     };
     let memory = Memory::recall(&out, arguments)?;
-    let mut grader = setup::grader(&cases(&memory.cases())?, memory.seed, !arguments.no_sandbox)?;
+    let mut grader = setup::grader(
+        Rubric::load(&cases(&memory.cases())?)?,
+        memory.seed,
+        Confinement::either(!arguments.no_sandbox),
+    )?;
     let run = grader.run();
 
     // Every file of the instructor's is checked before any marking starts.
@@ -214,7 +220,8 @@ fn mark_all(
 /// The instructor's view of one student.
 fn everything(results: &Results, student: &Student, memory: &Memory) -> String {
     let options = memory.cases().options(&results.run) + " --show-hidden";
-    let text = report::text(&Story::new(&results.run, student, &publish::command(student, &options)), ink());
+    let text =
+        report::text(&Story::new(&results.run, student, &report::check_command(student, &options)), ink());
     let review: String =
         student.review.iter().map(|remark| format!("To review: {}\n", printable(remark))).collect();
     if review.is_empty() { text } else { format!("{text}\n{review}") }

@@ -27,12 +27,6 @@ fn path(student: &str, file: &str) -> String {
     if file == "source" { format!("{SOURCES}/{student}.c") } else { format!("{STUDENTS}/{student}/{file}") }
 }
 
-/// How a student would check their file themselves.
-pub fn command(student: &Student, options: &str) -> String {
-    let file = student.file.as_deref().and_then(|file| file.rsplit('/').next()).unwrap_or_default();
-    format!("roadtest check {}{options}", setup::quoted(file))
-}
-
 impl<'a> Publisher<'a> {
     pub fn open(
         out: &Path,
@@ -56,9 +50,9 @@ impl<'a> Publisher<'a> {
     pub fn student(&self, student: &Student, source: Option<&str>) -> Result<()> {
         let student = student.without_secrets();
         // A student has no use for the path of the instructor's folder.
-        let command = command(&student, &Cases { assignment: None, seed: None }.options(&self.run));
+        let command = report::check_command(&student, &Cases::default().options(&self.run));
         let story = Story::new(&self.run, &student, &command);
-        let page = report::student_page(&self.run.title, &story, &student, source.unwrap_or_default(), "")?;
+        let page = report::student_page(&self.run.title, &story, &student, source.unwrap_or_default(), None)?;
         let text = report::text(&story, Ink::Plain);
         let contents = [Some(&*text), Some(&page), source];
         let mut files =

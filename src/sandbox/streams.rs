@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 use libc::FILE;
 use rustix::{fs::SeekFrom, stdio};
 
-use crate::{model::Output, sandbox};
+use crate::model::Output;
 
 /// The worker's file size limit.
 pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
@@ -66,13 +66,15 @@ extern "C" fn read(reader: *mut c_void, room: *mut u8, length: usize) -> isize {
 
 impl Streams {
     pub fn capture(reader: Reader) -> Result<Self> {
-        let file = sandbox::memory_file()?;
-        let mapped = sandbox::map_to_write(&file, MAX_OUTPUT_BYTES)?;
+        let file = super::memory_file()?;
+        let mapped = super::map_to_write(&file, MAX_OUTPUT_BYTES)?;
         stdio::dup2_stdout(&file)?;
         // SAFETY: nothing has used the streams yet, the buffer is never freed, and a worker has one
         // thread. A buffer of a fixed size makes endless output stop at the same place on every
         // machine. With locks, a call that was stopped inside libc would keep us from its streams.
+        // Filling `malloc`'s memory only makes it repeatable.
         let dropped = unsafe {
+            libc::mallopt(libc::M_PERTURB, 0x55);
             libc::setvbuf(stdout, vec![0; 4096].leak().as_mut_ptr(), libc::_IOFBF, 4096);
             stdin = fopencookie(
                 reader as *mut c_void,

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::{model::INPUT_FILE, sandbox};
+use crate::model::INPUT_FILE;
 
 /// Above what a submission's own `fopen` is given, and the same in every worker.
 const DESCRIPTOR: i32 = 200;
@@ -20,7 +20,7 @@ pub struct InputFile {
 impl InputFile {
     /// The link is made in the launcher's scratch folder, and stays for the next worker.
     pub fn new() -> Result<Self> {
-        let file = File::from(rustix::io::fcntl_dupfd_cloexec(sandbox::memory_file()?, DESCRIPTOR)?);
+        let file = File::from(rustix::io::fcntl_dupfd_cloexec(super::memory_file()?, DESCRIPTOR)?);
         let target = format!("/proc/self/fd/{}", file.as_raw_fd());
         if fs::read_link(INPUT_FILE).ok().is_none_or(|known| known != *target) {
             let _ = fs::remove_file(INPUT_FILE);

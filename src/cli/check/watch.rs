@@ -1,0 +1,44 @@
+//! `roadtest check --watch`
+//!
+//! It looks at the file rather than waiting for events. That follows an editor that saves by
+//! renaming, and works under WSL, where a save from Windows raises no event.
+
+use std::{io::IsTerminal, path::Path, thread::sleep, time::Duration};
+
+use anyhow::Result;
+
+use super::Checker;
+use crate::{
+    cli::{Exit, ink, print},
+    intake::Found,
+    report,
+};
+
+const LOOK_EVERY: Duration = Duration::from_millis(40);
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J\x1b[3J";
+
+pub fn watch(checker: &Checker, path: &Path) -> Result<Exit> {
+    let read = || Found::single(path).ok().filter(|found| !found.candidates[0].bytes.is_empty());
+    let is_same = |one: &Found, other: &Found| one.candidates[0].bytes == other.candidates[0].bytes;
+    let (mut file, mut earlier) = (Found::single(path)?, None);
+    loop {
+        let (run, student, _) = checker.check(file.clone());
+        let clear = if std::io::stdout().is_terminal() { CLEAR_SCREEN } else { "" };
+        let news = earlier.map(|earlier| report::progress(&earlier, &student, ink())).unwrap_or_default();
+        print(&format!(
+            "{clear}{}\n{news}Waiting for the next save. Press Ctrl-C to stop.\n\n",
+            checker.text(&run, &student)
+        ))?;
+        earlier = Some(student);
+        // A save is over when two looks agree.
+        let mut last_look = file.clone();
+        file = loop {
+            sleep(LOOK_EVERY);
+            match read() {
+                Some(look) if is_same(&look, &last_look) && !is_same(&look, &file) => break look,
+                Some(look) => last_look = look,
+                None => {}
+            }
+        };
+    }
+}

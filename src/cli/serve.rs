@@ -1,0 +1,64 @@
+//! `roadtest serve`
+
+use std::{net::TcpListener, path::PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use hyper::header::HeaderName;
+
+use super::{
+    Exit, print,
+    setup::{self, DEFAULT_SEED},
+};
+use crate::{
+    model::Marks,
+    rubric::{Folder, Rubric},
+    sandbox::Confinement,
+    server::{self, Site},
+};
+
+/// Serve a web page on which students check their work. It never runs a hidden case
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  roadtest serve --assignment traffic-jam
+  curl -F file=@traffic_simulation.c -H 'Accept: text/plain' http://127.0.0.1:8080/check")]
+pub struct Arguments {
+    /// A built-in assignment, or a folder of cases [default: the built-in one that each file attempts]
+    #[arg(long, value_name = "NAME|FOLDER")]
+    assignment: Option<PathBuf>,
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// The header in which your proxy names the user, so that limits go by user and not by browser
+    #[arg(long, value_name = "NAME")]
+    user_header: Option<HeaderName>,
+    /// How many files are checked at once [default: one for each processor]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    if let Some(missing) = setup::missing_protections() {
+        bail!("this system lacks {missing}, and `serve` never runs strangers' code unconfined");
+    }
+    let folders = match &arguments.assignment {
+        Some(name) => vec![Folder::named(name)?],
+        None => Folder::built_in().collect(),
+    };
+    let grader = |folder: &Folder| {
+        let whole = Rubric::load(folder)?;
+        let (all, visible) = (f64::from(whole.marks), whole.visible());
+        ensure!(!visible.tasks.is_empty(), "every rule is hidden, so there is nothing for students to check");
+        let hidden = Marks::nearest(all - f64::from(visible.marks));
+        Ok((setup::grader(visible, DEFAULT_SEED, Confinement::FULL)?, hidden))
+    };
+    let site = Site {
+        graders: folders.iter().map(grader).collect::<Result<_>>()?,
+        user_header: arguments.user_header.clone(),
+    };
+    let cannot = || {
+        format!("cannot listen on {}. Give --listen a free address, such as 127.0.0.1:8081", arguments.listen)
+    };
+    let listener = TcpListener::bind(&arguments.listen).with_context(cannot)?;
+    print(&format!("Students can check their work at http://{}/\n", listener.local_addr()?))?;
+    let jobs = arguments.jobs.map_or(std::thread::available_parallelism()?.get(), usize::from);
+    server::serve(listener, site, jobs).map(|()| Exit::Done)
+}

@@ -1,0 +1,79 @@
+//! The web page on which students check their work.
+//!
+//! One thread does all the talking, so a slow upload holds no grader. Whole uploads go through a
+//! fair queue to the grading threads. Nothing is kept once it is answered.
+
+mod queue;
+mod routes;
+
+use std::{
+    collections::VecDeque,
+    net::TcpListener,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use anyhow::Result;
+use hyper::{header::HeaderName, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::task::JoinHandle;
+
+use self::{queue::Queue, routes::Visit};
+use crate::{grader::Grader, model::Marks};
+
+/// Past this, the connection that has taken longest to send its request makes way for a new one.
+const MAX_SENDING: usize = 400;
+const HEADER_TIME: Duration = Duration::from_secs(10);
+const CONNECTION_TIME: Duration = Duration::from_secs(600);
+
+pub struct Site {
+    /// Each with the marks that its hidden cases carry. None of them has a hidden case.
+    pub graders: Vec<(Grader, Marks)>,
+    /// The header in which a proxy names the user who has logged in.
+    pub user_header: Option<HeaderName>,
+}
+
+pub fn serve(listener: TcpListener, site: Site, jobs: usize) -> Result<()> {
+    let (site, queue) = (Arc::new(site), Arc::new(Queue::default()));
+    for _ in 0..jobs {
+        let queue = queue.clone();
+        std::thread::Builder::new().spawn(move || queue.work())?;
+    }
+    listener.set_nonblocking(true)?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        let mut sending = VecDeque::<(JoinHandle<_>, Arc<AtomicBool>)>::new();
+        loop {
+            let accepted = listener.accept().await;
+            sending.retain(|(task, is_queued)| !task.is_finished() && !is_queued.load(Relaxed));
+            if sending.len() >= MAX_SENDING || accepted.is_err() {
+                sending.pop_front().into_iter().for_each(|(task, _)| task.abort());
+            }
+            let Ok((stream, peer)) = accepted else {
+                // Probably out of descriptors, for a moment.
+                tokio::time::sleep(Duration::from_millis(10)).await;
+                continue;
+            };
+            let visit = Visit {
+                site: site.clone(),
+                queue: queue.clone(),
+                address: peer.ip(),
+                is_queued: Arc::default(),
+            };
+            let is_queued = visit.is_queued.clone();
+            let mut http = http1::Builder::new();
+            http.timer(TokioTimer::new())
+                .header_read_timeout(HEADER_TIME)
+                .keep_alive(false)
+                .max_buf_size(64 << 10);
+            let connection = http.serve_connection(
+                TokioIo::new(stream),
+                service_fn(move |request| visit.clone().answer(request)),
+            );
+            sending.push_back((tokio::spawn(tokio::time::timeout(CONNECTION_TIME, connection)), is_queued));
+        }
+    })
+}

@@ -1,0 +1,68 @@
+//! Just enough of a client to talk to `roadtest serve`. The speed benchmark uses it too.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    process::{Child, Command, Stdio},
+};
+
+pub struct Server {
+    pub process: Child,
+    pub address: String,
+}
+
+impl Server {
+    /// `command` is a `roadtest serve`.
+    pub fn start(mut command: Command) -> Self {
+        let mut process =
+            command.args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).spawn().expect("it starts");
+        let line = process
+            .stdout
+            .take()
+            .and_then(|out| BufReader::new(out).lines().next()?.ok())
+            .expect("it listens");
+        let address = line.rsplit("//").next().unwrap_or_default().trim_end_matches('/').into();
+        Self { process, address }
+    }
+
+    pub fn connect(&self) -> TcpStream {
+        TcpStream::connect(&self.address).expect("it accepts")
+    }
+
+    /// The status, and the whole response.
+    pub fn send(&self, request: &[u8]) -> (u16, String) {
+        let (mut stream, mut response) = (self.connect(), String::new());
+        // A refusal may come before all of the request is taken.
+        let _ = stream.write_all(request);
+        let _ = stream.read_to_string(&mut response);
+        (response.get(9..12).and_then(|code| code.parse().ok()).unwrap_or(0), response)
+    }
+
+    /// `field` is such as `name="text"`. Each of `headers` ends in a line end.
+    pub fn post(&self, headers: &str, field: &str, contents: &[u8]) -> (u16, String) {
+        let start = format!("--edge\r\nContent-Disposition: form-data; {field}\r\n\r\n");
+        let body = [start.as_bytes(), contents, b"\r\n--edge--\r\n"].concat();
+        let kind = "Content-Type: multipart/form-data; boundary=edge";
+        let head = format!(
+            "POST /check HTTP/1.1\r\nHost: x\r\n{headers}{kind}\r\nContent-Length: {}\r\n\r\n",
+            body.len()
+        );
+        self.send(&[head.as_bytes(), &body].concat())
+    }
+
+    pub fn check(&self, headers: &str, contents: &[u8]) -> (u16, String) {
+        self.post(headers, "name=\"file\"; filename=\"mine.c\"", contents)
+    }
+
+    pub fn results(&self, headers: &str, contents: &[u8]) -> roadtest::results::Results {
+        let (_, response) = self.check(&format!("Accept: application/json\r\n{headers}"), contents);
+        serde_json::from_str(response.split_once("\r\n\r\n").map_or("", |(_, body)| body)).expect(&response)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
