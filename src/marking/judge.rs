@@ -18,6 +18,7 @@ use crate::{
 
 /// After a stop, another is likely soon, and whatever follows it in the batch is sent for nothing.
 const BATCH_AFTER_A_STOP: usize = 64;
+const STOPS_THAT_MAKE_A_HABIT: usize = 2;
 
 /// An outcome for each of a suite's entries.
 pub struct Judgement {
@@ -58,6 +59,8 @@ struct Progress {
     next: usize,
     /// Functions whose set-up calls are left out, because they stopped.
     skipped: u64,
+    /// Whether it has failed without the set-up calls that stop elsewhere, and now makes them.
+    needs_set_up: bool,
     /// A stop in a set-up call of the judged function itself. If the scenario fails without
     /// those calls, this is the reason to show.
     earlier_stop: Option<Box<Counterexample>>,
@@ -78,6 +81,8 @@ struct Judge<'a, 'r> {
     progress: Vec<Progress>,
     /// One bit for each function that has failed a fixed scenario.
     known_faulty: u64,
+    /// For each function, in how many groups a set-up call of it has stopped.
+    set_up_stops: Vec<usize>,
     at_least: Marks,
     is_hopeless: bool,
     judgement: Judgement,
@@ -101,6 +106,7 @@ impl Judgement {
             runner,
             progress,
             known_faulty: 0,
+            set_up_stops: vec![0; suite.assignment.interface().functions.len()],
             at_least,
             is_hopeless: false,
             judgement,
@@ -155,14 +161,25 @@ impl Judge<'_, '_> {
         self.judgement.holds(group.entry) && !(group.seeded && self.known_faulty >> function & 1 == 1)
     }
 
+    /// The set-up calls that a group leaves out. Finding the same stop anew in each of hundreds of
+    /// groups would cost two workers each time.
+    fn skipped(&self, group: usize) -> u64 {
+        let (progress, own) =
+            (&self.progress[group], self.suite.entries[self.suite.groups[group].entry].focus.function);
+        let habitual = self.set_up_stops.iter().enumerate().filter(|(function, stops)| {
+            **stops >= STOPS_THAT_MAKE_A_HABIT && *function != own && !progress.needs_set_up
+        });
+        habitual.fold(progress.skipped, |mask, (function, _)| mask | 1 << function)
+    }
+
     fn pending(&self, limit: usize) -> Vec<Run> {
         let open = self.suite.groups.iter().enumerate().filter(|(_, group)| self.is_open(group));
         let runs = open.flat_map(|(index, group): (usize, &Group)| {
-            let progress = &self.progress[index];
+            let (progress, skipped) = (&self.progress[index], self.skipped(index));
             (progress.next..).map_while(|nth| group.run(nth)).map(move |(scenario, surroundings)| Run {
                 group: index,
                 scenario,
-                conditions: Conditions { skipped: progress.skipped, surroundings },
+                conditions: Conditions { skipped, surroundings },
             })
         });
         runs.take(limit).collect()
@@ -188,7 +205,7 @@ impl Judge<'_, '_> {
             observations.into_iter().zip(batch.iter().zip(requests)).enumerate()
         {
             // What the group learned since this batch was made would have changed the request.
-            let is_stale = self.progress[run.group].skipped != run.conditions.skipped;
+            let is_stale = self.skipped(run.group) != run.conditions.skipped;
             if is_stale || self.is_hopeless || !self.is_open(&self.suite.groups[run.group]) {
                 continue;
             }
@@ -211,6 +228,10 @@ impl Judge<'_, '_> {
             progress.next += 1;
             return self.note_habits(group, function, trial, &seen);
         }
+        if run.conditions.skipped != progress.skipped {
+            progress.needs_set_up = true;
+            return;
+        }
         let set_up = stopped_in_set_up(trial, &seen).filter(|stopped| progress.skipped >> stopped & 1 == 0);
         let example = Box::new(Counterexample {
             group: run.group,
@@ -220,6 +241,7 @@ impl Judge<'_, '_> {
         });
         if let Some(stopped) = set_up {
             progress.skipped |= 1 << stopped;
+            self.set_up_stops[stopped] += 1;
             progress.earlier_stop =
                 if stopped == function { Some(example) } else { progress.earlier_stop.take() };
         } else {
