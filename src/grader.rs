@@ -3,35 +3,28 @@
 use std::{
     fs::File,
     panic::{AssertUnwindSafe, catch_unwind},
-    path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    path::PathBuf,
+    sync::Arc,
 };
 
 use anyhow::{Result, anyhow};
 
 use crate::{
     cache::Cache,
-    compile::{self, Build, Order, Toolchain, Unavailable},
+    compile::{Build, Unavailable},
     intake::{Found, Obstacle},
+    machinery::Machinery,
     marking::{self, Explained, Suite},
     model::Marks,
     results::{self, RuleVerdict, Run, Status, Student, TaskMarks, Verdict},
     runner::{OverLimit, Runner},
-    sandbox::{Confinement, Launcher, Stalled},
+    sandbox::{Launcher, Stalled},
     source::{self, Chosen, NoChoice, Source},
 };
 
-/// The compiler, and launchers to run it and the workers.
-pub struct Machinery {
-    pub toolchain: Toolchain,
-    program: PathBuf,
-    confinement: Confinement,
-    idle: Mutex<Vec<Launcher>>,
-}
-
 pub struct Grader {
     pub suite: Suite,
-    pub machinery: Machinery,
+    pub machinery: Arc<Machinery>,
     /// With a hash of all that a build depends on but its source.
     cache: Option<(Cache, String)>,
 }
@@ -43,32 +36,8 @@ pub struct Graded {
     pub explained: Option<Explained>,
 }
 
-impl Machinery {
-    /// `program` is the `roadtest` binary, which is also the launcher.
-    pub fn new(program: &Path, confinement: Confinement) -> Result<Self> {
-        let launcher = Launcher::start(program, confinement)?;
-        let toolchain = Toolchain::find(&launcher)?;
-        Ok(Self { toolchain, program: program.into(), confinement, idle: Mutex::new(vec![launcher]) })
-    }
-
-    /// A launcher is used again only after work that went well.
-    pub fn with_launcher<T>(&self, work: impl FnOnce(&Launcher) -> Result<T>) -> Result<T> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let waiting = idle().pop();
-        let launcher = waiting.map_or_else(|| Launcher::start(&self.program, self.confinement), Ok)?;
-        let outcome = work(&launcher)?;
-        idle().push(launcher);
-        Ok(outcome)
-    }
-
-    pub fn build(&self, suite: &Suite, source: &Source, launcher: &Launcher) -> Result<Build> {
-        let (interface, salvage) = (suite.assignment.interface(), suite.rubric.partial_credit);
-        compile::build(&Order { source, interface, sizes: &suite.sizes, salvage }, &self.toolchain, launcher)
-    }
-}
-
 impl Grader {
-    pub fn new(suite: Suite, machinery: Machinery) -> Self {
+    pub fn new(suite: Suite, machinery: Arc<Machinery>) -> Self {
         Self { suite, machinery, cache: None }
     }
 
@@ -93,7 +62,7 @@ impl Grader {
         Run {
             format: results::FORMAT,
             roadtest: env!("CARGO_PKG_VERSION").into(),
-            assignment: rubric.engine.value.clone(),
+            assignment: rubric.name().into(),
             title: rubric.title.clone(),
             cases_hash: rubric.hash.clone(),
             seed: Some(self.suite.seed),
@@ -139,7 +108,7 @@ impl Grader {
         let (suite, machinery) = (&self.suite, &self.machinery);
         let Some((cache, basis)) = &self.cache else {
             return machinery.with_launcher(|launcher| {
-                self.mark(source, machinery.build(suite, source, launcher)?, launcher)
+                self.mark(source, machinery.build(&suite.order(source), launcher)?, launcher)
             });
         };
         let built = cache.name(&[basis, hash]);
@@ -151,7 +120,7 @@ impl Grader {
             let build = match cache.get(&built) {
                 Some(bytes) => Build::from_bytes(&bytes, &suite.sizes)?,
                 None => {
-                    let build = machinery.build(suite, source, launcher)?;
+                    let build = machinery.build(&suite.order(source), launcher)?;
                     cache.put(&built, build.to_bytes()?);
                     build
                 }

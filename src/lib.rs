@@ -18,6 +18,8 @@ pub mod compile;
 
 pub mod runner;
 
+pub mod machinery;
+
 pub mod rubric;
 
 pub mod assignments;
@@ -25,6 +27,8 @@ pub mod assignments;
 pub mod results;
 
 pub mod marking;
+
+pub mod audit;
 
 pub mod cache;
 

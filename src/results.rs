@@ -206,9 +206,9 @@ impl Run {
 }
 
 impl TaskScheme {
-    /// Its id and its title, unless they say the same.
+    /// Its id and its title, unless the id adds nothing, as a number would.
     pub fn label(&self) -> String {
-        if self.id.eq_ignore_ascii_case(&self.title) {
+        if self.id.eq_ignore_ascii_case(&self.title) || !self.id.contains(|c: char| c.is_ascii_digit()) {
             self.title.clone()
         } else {
             format!("{} {}", self.id, self.title)

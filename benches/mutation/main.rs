@@ -11,12 +11,12 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use rayon::prelude::*;
 use roadtest::{
-    grader::Machinery,
-    marking::{self, Suite},
-    model::{Marks, Size},
-    mutation::{Mutant, mutants},
+    audit::{Lab, Marked},
+    machinery::Machinery,
+    marking::Suite,
+    model::Size,
+    mutation::Mutant,
     rubric::{Folder, Rubric},
-    runner::Runner,
     sandbox::Confinement,
     source::{Constants, Source},
 };
@@ -48,11 +48,6 @@ struct Options {
     bench: bool,
 }
 
-struct Lab {
-    suites: Vec<Suite>,
-    machinery: Machinery,
-}
-
 #[derive(Default)]
 struct Tally {
     compiled: usize,
@@ -80,35 +75,31 @@ fn main() -> Result<()> {
             continue;
         }
         let folder = Folder::named(assignment.as_ref())?;
+        let machinery = Machinery::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), Confinement::FULL)?;
         let suites = (1..=options.seeds)
-            .map(|seed| Suite::new(Rubric::load(&folder)?, seed))
-            .collect::<Result<_>>()?;
-        let lab = Lab {
-            suites,
-            machinery: Machinery::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), Confinement::FULL)?,
-        };
+            .map(|seed| Suite::new(Rubric::load(&folder)?, seed, &|| Ok(machinery.clone())));
+        let suites = suites.collect::<Result<Vec<_>>>()?;
+        let lab = Lab { suites: &suites, machinery: &machinery };
+
         let original = Source::new(fs::read_to_string(format!("{PROJECT}/{path}"))?);
-        let marks = lab.marks(&original)?.context("a solution does not compile")?;
-        ensure!(marks.iter().all(|tasks| lab.is_full(tasks)), "{name} does not get full marks");
-        println!("{name} uses at most 1/{:.0} of a call's step budget", 1.0 / lab.budget_used(&original)?);
-        let behaviour = lab.behaviour(&original)?;
-        ensure!(behaviour.iter().all(|hash| !hash.is_empty()), "{name} does not survive its harness");
-        let chosen: Vec<_> = mutants(&original, lab.suites[0].assignment.interface())
-            .into_iter()
-            .step_by(options.every)
-            .collect();
-        let fates: Vec<_> =
-            chosen.par_iter().with_max_len(1).map(|mutant| lab.fate(&original, &behaviour, mutant)).collect();
+        let judgements = lab.judgements(&original)?.context("a solution does not compile")?;
+        ensure!(
+            judgements.iter().zip(&suites).all(|(each, suite)| lab.is_full(&each.marks(suite))),
+            "{name} does not get full marks"
+        );
+        println!("{name} uses at most 1/{:.0} of a call's step budget", 1.0 / judgements[0].budget_used);
+        let own = behaviour(&suites[0], &original)?;
+        ensure!(own.iter().all(|hash| !hash.is_empty()), "{name} does not survive its harness");
+        let mutants = lab.mutate(&original, options.every, |_| ())?;
+        let fates = mutants.par_iter().map(|(mutant, marks)| fate(&lab, &original, &own, mutant, marks));
         let mut tally = Tally::default();
-        for (mutant, fate) in chosen.iter().zip(fates) {
-            let place = format!("{name}:{} {}", mutant.line, mutant.change);
-            if let Some(fate) = fate.with_context(|| place.clone())? {
-                tally.count(
-                    &fate,
-                    &format!("{place} in `{}`", original.excerpt(mutant.line).unwrap_or_default()),
-                    options.list,
-                );
-            }
+        for ((mutant, _), fate) in mutants.iter().zip(fates.collect::<Result<Vec<_>>>()?) {
+            let line = original.excerpt(mutant.line).unwrap_or_default();
+            tally.count(
+                &fate,
+                &format!("{name}:{} {} in `{line}`", mutant.line, mutant.change),
+                options.list,
+            );
         }
         rows.push((name, tally));
     }
@@ -152,79 +143,53 @@ impl Tally {
     }
 }
 
-impl Lab {
-    /// Each task's marks for each seed, or `None` if the file does not compile as it is.
-    fn marks(&self, source: &Source) -> Result<Option<Vec<Vec<Marks>>>> {
-        self.machinery.with_launcher(|launcher| {
-            let build = self.machinery.build(&self.suites[0], source, launcher)?;
-            let mark = |suite| Ok(marking::judge(suite, &mut Runner::new(launcher, &build))?.marks(suite));
-            build.errors.is_empty().then(|| self.suites.iter().map(mark).collect()).transpose()
-        })
-    }
+fn fate(lab: &Lab, original: &Source, own: &[String], mutant: &Mutant, marks: &Marked) -> Result<Fate> {
+    let survived_seeds = marks.iter().filter(|tasks| lab.is_full(tasks)).count();
+    let suite = &lab.suites[0];
+    let is_wronged = |(index, task): &(usize, &roadtest::rubric::Task)| {
+        let is_apart =
+            suite.function_of(*index).is_some_and(|own| !original.reach(own).contains(&*mutant.function));
+        is_apart && marks.iter().any(|tasks| tasks[*index] != task.marks)
+    };
+    Ok(Fate {
+        survived_seeds,
+        is_equivalent: survived_seeds > 0 && behaviour(suite, &Source::new(mutant.text.clone()))? == own,
+        wrong_tasks: suite
+            .rubric
+            .tasks
+            .iter()
+            .enumerate()
+            .filter(is_wronged)
+            .map(|(_, task)| task.id.clone())
+            .collect(),
+        is_steady: marks.iter().all(|tasks| *tasks == marks[0]),
+    })
+}
 
-    fn budget_used(&self, source: &Source) -> Result<f64> {
-        self.machinery.with_launcher(|launcher| {
-            let build = self.machinery.build(&self.suites[0], source, launcher)?;
-            Ok(marking::judge(&self.suites[0], &mut Runner::new(launcher, &build))?.budget_used)
-        })
-    }
-
-    /// A rule about the source is no evidence that the cases are strong, so those tasks do not count.
-    fn is_full(&self, tasks: &[Marks]) -> bool {
-        let mut pairs = self.suites[0].rubric.tasks.iter().zip(tasks);
-        pairs.all(|(task, marks)| task.rules.is_empty() || task.marks == *marks)
-    }
-
-    fn fate(&self, original: &Source, behaviour: &[String], mutant: &Mutant) -> Result<Option<Fate>> {
-        let source = Source::new(mutant.text.clone());
-        let Some(marks) = self.marks(&source)? else { return Ok(None) };
-        let survived_seeds = marks.iter().filter(|tasks| self.is_full(tasks)).count();
-        let suite = &self.suites[0];
-        let is_wronged = |(index, task): &(usize, &roadtest::rubric::Task)| {
-            let is_apart =
-                suite.function_of(*index).is_some_and(|own| !original.reach(own).contains(&*mutant.function));
-            is_apart && marks.iter().any(|tasks| tasks[*index] != task.marks)
-        };
-        Ok(Some(Fate {
-            survived_seeds,
-            is_equivalent: survived_seeds > 0 && self.behaviour(&source)? == behaviour,
-            wrong_tasks: suite
-                .rubric
-                .tasks
-                .iter()
-                .enumerate()
-                .filter(is_wronged)
-                .map(|(_, task)| task.id.clone())
-                .collect(),
-            is_steady: marks.iter().all(|tasks| *tasks == marks[0]),
-        }))
-    }
-
-    /// The hash that the assignment's harness prints at each size.
-    fn behaviour(&self, source: &Source) -> Result<Vec<String>> {
-        let folder = tempfile::tempdir()?;
-        let names = &self.suites[0].assignment.interface().constants;
-        let at_size = |size: &Size| {
-            fs::write(
-                folder.path().join("solution.c"),
-                source.prepare(&Constants::Literal(names, size), false, true).1,
-            )?;
-            let harness = format!("{PROJECT}/benches/mutation/{}.c", self.suites[0].rubric.engine.value);
-            let flags = [
-                "-O1",
-                "-w",
-                "-fwrapv",
-                "-fno-strict-aliasing",
-                "-fno-aggressive-loop-optimizations",
-                "-ftrivial-auto-var-init=pattern",
-            ];
-            let mut compile = Command::new("gcc");
-            compile.args(flags).args(["-I.", "-DSOLUTION=\"solution.c\"", &harness, "-o", "behaviour"]);
-            ensure!(compile.current_dir(&folder).status()?.success(), "{harness} does not compile");
-            Ok(String::from_utf8(
-                Command::new(folder.path().join("behaviour")).current_dir(&folder).output()?.stdout,
-            )?)
-        };
-        self.suites[0].sizes.iter().map(at_size).collect()
-    }
+/// The hash that the assignment's harness prints at each size.
+fn behaviour(suite: &Suite, source: &Source) -> Result<Vec<String>> {
+    let folder = tempfile::tempdir()?;
+    let names = &suite.assignment.interface().constants;
+    let at_size = |size: &Size| {
+        fs::write(
+            folder.path().join("solution.c"),
+            source.prepare(&Constants::Literal(names, size), false, true).1,
+        )?;
+        let harness = format!("{PROJECT}/benches/mutation/{}.c", suite.rubric.name());
+        let flags = [
+            "-O1",
+            "-w",
+            "-fwrapv",
+            "-fno-strict-aliasing",
+            "-fno-aggressive-loop-optimizations",
+            "-ftrivial-auto-var-init=pattern",
+        ];
+        let mut compile = Command::new("gcc");
+        compile.args(flags).args(["-I.", "-DSOLUTION=\"solution.c\"", &harness, "-o", "behaviour"]);
+        ensure!(compile.current_dir(&folder).status()?.success(), "{harness} does not compile");
+        Ok(String::from_utf8(
+            Command::new(folder.path().join("behaviour")).current_dir(&folder).output()?.stdout,
+        )?)
+    };
+    suite.sizes.iter().map(at_size).collect()
 }

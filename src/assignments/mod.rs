@@ -1,5 +1,6 @@
 //! What the rest of the grader needs from an assignment, and the assignments that ship.
 
+pub mod custom;
 mod game;
 mod kinds;
 pub mod rush_hour;
@@ -10,10 +11,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
 
 pub use self::game::{Game, Malformed, Picture, Position, Solution, Turn};
 use self::kinds::Kind;
-use crate::model::{Check, Finding, Interface, Marks, Observation, Scenario, Size, Trial};
+use crate::{
+    model::{Check, Finding, Interface, Marks, Observation, Scenario, Size, Trial},
+    rubric::Case,
+};
 
 /// By the name that a rubric gives as its `engine`.
 pub const ENGINES: &[(&str, &dyn Assignment)] =
@@ -29,6 +34,15 @@ pub struct Focus {
     pub wording: Option<String>,
 }
 
+/// Some of one rule's scenarios, all of one size. The written ones come first.
+#[derive(Serialize, Deserialize)]
+pub struct Stored {
+    pub rule: String,
+    pub seeded: bool,
+    pub written: usize,
+    pub scenarios: Vec<Scenario>,
+}
+
 /// A `String` error is a message for the instructor, about something that they wrote.
 pub trait Assignment: Sync {
     fn interface(&self) -> &Interface;
@@ -38,7 +52,7 @@ pub trait Assignment: Sync {
     /// The kinds of input that a rule about this function can name.
     fn inputs(&self, function: usize) -> Vec<&str>;
 
-    fn aspects(&self, function: usize) -> &[&str];
+    fn aspects(&self, function: usize) -> Vec<&str>;
 
     fn takes_wording(&self, _aspect: &str) -> bool {
         false
@@ -47,8 +61,10 @@ pub trait Assignment: Sync {
     /// Whether printing is part of a function's job.
     fn prints(&self, function: usize) -> bool;
 
-    /// The file that students start from.
-    fn starter(&self) -> &str;
+    /// The file that students start from, unless the rubric has its own.
+    fn starter(&self) -> &str {
+        ""
+    }
 
     /// Any files that go with the starter, by name.
     fn samples(&self) -> &[(&str, &str)] {
@@ -56,13 +72,35 @@ pub trait Assignment: Sync {
     }
 
     /// The game itself, to play and to solve.
-    fn game(&self) -> Option<&dyn Game>;
+    fn game(&self) -> Option<&dyn Game> {
+        None
+    }
+
+    /// A written case, if the assignment has a notation of its own for them.
+    fn read_case(&self, _focus: &Focus, _case: &Case, _size: &Size) -> Option<Result<Scenario, String>> {
+        None
+    }
+
+    /// Is shown each scenario of a suite once, and refuses any that it has no sound answer to.
+    fn vet(&self, _focus: &Focus, _scenarios: &[Scenario]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Scenarios that take the place of all written and generated ones.
+    fn stored(&self) -> Option<&[Stored]> {
+        None
+    }
+
+    /// The text from which [`Assignment::stored`] comes, unless students have the engine anyway.
+    fn freeze(&self, _groups: Vec<Stored>) -> Option<Result<String>> {
+        None
+    }
 
     /// Whether the scenario is legal, and one of these inputs.
     fn admits(&self, inputs: &str, scenario: &Scenario) -> Result<(), String>;
 
     /// The right results, by the names under which a case may `expect` them.
-    fn answers(&self, scenario: &Scenario) -> Result<Vec<(&'static str, String)>>;
+    fn answers(&self, scenario: &Scenario) -> Result<Vec<(String, String)>>;
 
     /// Up to `count` different scenarios. None, if such inputs do not exist at this size.
     fn generate(&self, inputs: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario>;

@@ -9,32 +9,36 @@ use super::{
     autograde::{CASES, SEED},
     init::create,
     print,
-    setup::Cases,
+    setup::{self, Cases},
 };
 use crate::{
     marking::Suite,
     report,
-    rubric::{Folder, Rubric},
+    rubric::{FROZEN_FILE, Folder, Rubric},
     sandbox,
 };
 
 /// Ubuntu 22.04's.
 const NEWEST_GLIBC: u32 = 35;
 
-/// Pack an assignment for Gradescope
+/// Pack an assignment for your students, or for Gradescope
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  roadtest export gradescope --assignment traffic-jam")]
+#[command(
+    after_help = "Examples:\n  roadtest export student --assignment my-assignment\n  roadtest export gradescope --assignment traffic-jam"
+)]
 pub struct Arguments {
     target: Target,
     #[command(flatten)]
     cases: Cases,
-    /// Where it goes. Nothing is overwritten. [default: <assignment>-gradescope.zip]
+    /// Where it goes. Nothing is overwritten. [default: <assignment>-student, or <assignment>-gradescope.zip]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Target {
+    /// A folder with the starter and the visible scenarios, and neither the model nor anything hidden
+    Student,
     /// The zip that Gradescope takes as an autograder
     Gradescope,
 }
@@ -44,13 +48,36 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         bail!("say which assignment with --assignment NAME|FOLDER")
     };
     let folder = Folder::named(name)?;
-    let suite = Suite::new(Rubric::load(&folder)?, arguments.cases.seed())?;
+    let (rubric, seed) = (Rubric::load(&folder)?, arguments.cases.seed());
+    let out = |ending| arguments.out.clone().unwrap_or(format!("{}-{ending}", folder.name()).into());
     match arguments.target {
-        Target::Gradescope => gradescope(
-            &suite,
-            arguments.out.clone().unwrap_or(format!("{}-gradescope.zip", folder.name()).into()),
-        ),
+        Target::Student => student(rubric.visible(), seed, out("student")),
+        Target::Gradescope => gradescope(&setup::suite(rubric, seed)?, out("gradescope.zip")),
     }
+}
+
+fn student(visible: Rubric, seed: u64, out: PathBuf) -> Result<Exit> {
+    ensure!(!visible.tasks.is_empty(), "every rule is hidden, so there is nothing to hand out");
+    let suite = setup::suite(visible, seed)?;
+    let mut files = suite.rubric.handout()?;
+    files.extend(suite.starter().into_iter().filter(|(_, text)| !text.is_empty()));
+    files.extend(suite.frozen().transpose()?.map(|text| (FROZEN_FILE.into(), text)));
+    files.iter().try_for_each(|(name, _)| check_is_inside(name))?;
+    create(&files.into_iter().map(|(name, text)| (out.join(name), text.into())).collect::<Vec<_>>())?;
+    let (count, marks) = (suite.scenario_count(), suite.rubric.marks);
+    print(&format!(
+        "Hand out {}. In it, `roadtest check` tries {count} scenarios, for {marks} marks.\n",
+        out.display()
+    ))?;
+    Ok(Exit::Done)
+}
+
+fn check_is_inside(name: &str) -> Result<()> {
+    ensure!(
+        !name.starts_with('/') && !name.contains(".."),
+        "{name} lies outside the assignment's folder. Move it in."
+    );
+    Ok(())
 }
 
 fn gradescope(suite: &Suite, out: PathBuf) -> Result<Exit> {
@@ -68,10 +95,7 @@ fn gradescope(suite: &Suite, out: PathBuf) -> Result<Exit> {
         (SEED.into(), suite.seed.to_string().into()),
     ];
     for (name, text) in &suite.rubric.files {
-        ensure!(
-            !name.starts_with('/') && !name.contains(".."),
-            "{name} lies outside the assignment's folder. Move it in."
-        );
+        check_is_inside(name)?;
         files.push((format!("{CASES}/{name}"), text.clone().into()));
     }
     create(&[(out.clone(), report::zip(files.into_iter().map(Ok))?)])?;

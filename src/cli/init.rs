@@ -8,9 +8,11 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Exit, print};
+use super::{
+    Exit, print,
+    setup::{self, DEFAULT_SEED},
+};
 use crate::{
-    marking::Suite,
     report::quoted,
     rubric::{Folder, Rubric},
 };
@@ -28,7 +30,8 @@ pub struct Arguments {
 
 pub fn run(Arguments { assignment, dir }: &Arguments) -> Result<Exit> {
     let folder = Folder::named(assignment)?;
-    let starter = Suite::starter(&Rubric::load(&folder)?)?;
+    let starter = setup::suite(Rubric::load(&folder)?, DEFAULT_SEED)?.starter();
+    ensure!(!starter[0].1.is_empty(), "this assignment has no `template`");
     let files: Vec<_> = starter.into_iter().map(|(name, text)| (dir.join(name), text.into_bytes())).collect();
     create(&files)?;
     let names: Vec<_> = files.iter().map(|(path, _)| path.to_string_lossy()).collect();

@@ -1,11 +1,13 @@
 //! The command line. One file a command.
 
+mod audit;
 mod autograde;
 mod check;
 mod doctor;
 mod export;
 mod grade;
 mod init;
+mod new;
 mod play;
 mod rules;
 mod serve;
@@ -42,6 +44,8 @@ enum Command {
     Init(init::Arguments),
     Check(check::Arguments),
     Grade(grade::Arguments),
+    New(new::Arguments),
+    Audit(audit::Arguments),
     Serve(serve::Arguments),
     Export(export::Arguments),
     Rules(rules::Arguments),
@@ -49,6 +53,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Report the compiler and the protections, and mark two samples
     Doctor,
+    /// Print the JSON Schema of assignment.yaml, for an editor
+    Schema,
     /// Print a completion script, as in `source <(roadtest completions bash)`
     Completions {
         shell: clap_complete::Shell,
@@ -89,6 +95,9 @@ fn run(command: Command) -> Result<Exit> {
         Command::Play(arguments) => play::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Doctor => doctor::run(),
+        Command::New(arguments) => new::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
+        Command::Schema => print(&crate::rubric::schema()).map(|()| Exit::Done),
         Command::Init(arguments) => init::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),

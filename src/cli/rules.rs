@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Exit, print, setup::DEFAULT_SEED};
+use super::{
+    Exit, print,
+    setup::{self, DEFAULT_SEED},
+};
 use crate::{
-    marking::Suite,
     report,
     rubric::{Folder, Rubric},
 };
@@ -25,7 +27,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         None => Folder::built_in().collect(),
     };
     let page = |folder: &Folder| {
-        let suite = Suite::new(Rubric::load(folder)?, DEFAULT_SEED)?;
+        let suite = setup::suite(Rubric::load(folder)?, DEFAULT_SEED)?;
         Ok(report::rules(&suite.rubric, &suite.scheme()))
     };
     print(&folders.iter().map(page).collect::<Result<Vec<_>>>()?.join("\n"))?;

@@ -1,13 +1,14 @@
 //! What the commands share: choosing the assignment, and getting a grader ready.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::{
     assignments::ENGINES,
-    grader::{Grader, Machinery},
+    grader::Grader,
     intake::{Found, decode},
+    machinery::Machinery,
     marking::Suite,
     report::quoted,
     results::Run,
@@ -82,13 +83,34 @@ impl Cases {
 
 /// Generates the scenarios while the compiler is being found.
 pub fn grader(rubric: Rubric, seed: u64, confinement: Confinement) -> Result<Grader> {
+    let found = OnceLock::new();
+    let machinery = || {
+        let found = found.get_or_init(|| Machinery::new(sandbox::OWN_PROGRAM.as_ref(), confinement));
+        found.as_ref().cloned().map_err(|error| anyhow!("{error:#}"))
+    };
     std::thread::scope(|scope| {
-        let machinery = std::thread::Builder::new()
-            .spawn_scoped(scope, || Machinery::new(sandbox::OWN_PROGRAM.as_ref(), confinement))
-            .context("cannot start a thread")?;
-        let suite = Suite::new(rubric, seed)?;
-        Ok(Grader::new(suite, machinery.join().map_err(|_| anyhow!("roadtest itself crashed"))??))
+        std::thread::Builder::new().spawn_scoped(scope, machinery).context("cannot start a thread")?;
+        Ok(Grader::new(Suite::new(rubric, seed, &machinery)?, machinery()?))
     })
+}
+
+/// For a command that marks nobody. Only a model solution is run.
+pub fn suite(rubric: Rubric, seed: u64) -> Result<Suite> {
+    Suite::new(rubric, seed, &|| Machinery::new(sandbox::OWN_PROGRAM.as_ref(), confinement_for_own_code()))
+}
+
+/// Your own code is confined where that can be done, and runs anyway where it cannot.
+pub fn confinement_for_own_code() -> Confinement {
+    let missing = missing_protections();
+    if let Some(missing) = &missing {
+        super::tell(
+            "note",
+            &format!(
+                "this system lacks {missing}, so the file runs unconfined. Check only code that you trust."
+            ),
+        );
+    }
+    Confinement::either(missing.is_none())
 }
 
 /// The protections that this kernel lacks, in words. `None` if it has them all.

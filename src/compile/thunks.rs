@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::diagnostics::THUNK_FILE;
 use crate::{
-    model::{MAIN, Signature, Size, Type},
+    model::{MAIN, Signature, Type},
     source::{Function, Source},
 };
 
@@ -84,7 +84,8 @@ fn thunk(signature: &Signature, source: &Source) -> String {
         source.function(&signature.name).map(|function| source.parameters(function)).unwrap_or_default();
     let arguments = signature.parameters.iter().enumerate().map(|(n, parameter)| {
         let flat = found.get(n).is_some_and(|tokens| is_flat(source, tokens.clone()));
-        format!("{}__roadtest_in[{n}]", cast(&parameter.of, flat))
+        // Without its `const`, it suits a parameter that has one or that has lost it.
+        format!("{}__roadtest_in[{n}]", cast(&parameter.of, flat).replace("const ", ""))
     });
     // The brackets make an undeclared function an error.
     let call = format!("({})({})", signature.name, arguments.collect::<Vec<_>>().join(", "));
@@ -94,7 +95,7 @@ fn thunk(signature: &Signature, source: &Source) -> String {
         returns => format!(
             "_Static_assert((__builtin_classify_type({call}) == 8) == {is_real}, \"\"); static {result}; \
              __roadtest_result = {call}; __roadtest_out[0] = &__roadtest_result; __roadtest_out[1] = (void *)sizeof __roadtest_result;",
-            is_real = u8::from(*returns == Type::Double),
+            is_real = u8::from(returns.is_real()),
             result = returns.declare("__roadtest_result"),
         ),
     };
@@ -110,8 +111,7 @@ fn cast(of: &Type, flat: bool) -> String {
             Type::Array(cell, _) => format!("({})", cell.declare("*")),
             element => format!("({})", element.declare("*")),
         },
-        // Without its `const`, it suits a parameter that has one or that has lost it.
-        Type::Pointer(to) => format!("({})", to.declare("*").trim_start_matches("const ")),
+        Type::Pointer(to) => format!("({})", to.declare("*")),
         _ => format!("*({})", of.declare("*")),
     }
 }
@@ -121,31 +121,27 @@ fn is_flat(source: &Source, tokens: Range<usize>) -> bool {
     let (mut levels, mut is_plain, mut index) = (0, false, tokens.start);
     while index < tokens.end {
         let word = source.at(index);
-        is_plain |= matches!(word, "int" | "char" | "double");
+        is_plain |= matches!(word, "int" | "char" | "double" | "float");
         levels += usize::from(matches!(word, "*" | "["));
         index = source.partner(index).filter(|_| word == "[").unwrap_or(index) + 1;
     }
     is_plain && levels == 1
 }
 
-/// A struct that differs from the required one would be misread, so it must not compile.
+/// A struct that differs from the required one would be misread, so it must not compile. It is held
+/// against a twin, as its lengths may be the student's own constants.
 fn layout_checks(of: &Type) -> String {
-    let fixed = Size::default();
-    match of {
-        Type::Struct { name, fields } => {
-            let mut facts: Vec<_> =
-                of.width(&fixed).map(|width| format!("sizeof({name}) == {width}")).into_iter().collect();
-            for ((field, field_type), (offset, _)) in
-                fields.iter().zip(of.members(&fixed).unwrap_or_default())
-            {
-                facts.push(format!("__builtin_offsetof({name}, {field}) == {offset}"));
-                facts.push(format!(
-                    "__builtin_types_compatible_p(__typeof__((({name} *)0)->{field}), {})",
-                    field_type.declare("")
-                ));
-            }
-            facts.iter().map(|fact| format!("_Static_assert({fact}, \"{LAYOUT}\"); ")).collect()
-        }
-        _ => String::new(),
+    let Type::Struct { name, fields } = of.innermost() else { return String::new() };
+    let twin = "struct __roadtest_twin";
+    let mut facts = vec![format!("sizeof({name}) == sizeof({twin})")];
+    for (field, _) in fields {
+        facts.push(format!("__builtin_offsetof({name}, {field}) == __builtin_offsetof({twin}, {field})"));
+        facts.push(format!("__builtin_types_compatible_p(__typeof__((({name} *)0)->{field}), __typeof__((({twin} *)0)->{field}))"));
     }
+    let members: String = fields.iter().map(|(field, of)| format!("{}; ", of.declare(field))).collect();
+    let facts: String = facts.iter().map(|fact| format!("_Static_assert({fact}, \"{LAYOUT}\"); ")).collect();
+    format!(
+        "{{ {twin} {{ {members}}}; {facts}}} {}",
+        fields.iter().map(|(_, of)| layout_checks(of)).collect::<String>()
+    )
 }

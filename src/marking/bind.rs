@@ -3,19 +3,21 @@
 use anyhow::Result;
 
 use crate::{
-    assignments::{Assignment, ENGINES, Focus},
+    assignments::{Assignment, ENGINES, Focus, custom},
+    machinery::Supply,
     model::{Call, Scenario, Size},
-    rubric::{Case, Located, Rubric, Rule},
+    rubric::{Answers, Case, Located, Rubric, Rule},
 };
 
 /// A case may write `16.666667`, or `25` for `25.000000`.
 const SAME_NUMBER: f64 = 1e-5;
 
-pub fn engine(rubric: &Rubric) -> Result<&'static dyn Assignment> {
-    let found = ENGINES.iter().find(|(name, _)| *name == rubric.engine.value);
-    found.map(|(_, engine)| *engine).ok_or_else(|| {
-        unknown(&rubric.engine, "engine", &rubric.engine.value, ENGINES.iter().map(|(name, _)| *name))
-    })
+pub fn engine(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignment> {
+    let Answers::Engine(wanted) = &rubric.answers.value else { return custom::load(rubric, machinery) };
+    let found = ENGINES.iter().find(|(name, _)| name == wanted);
+    found
+        .map(|(_, engine)| *engine)
+        .ok_or_else(|| unknown(&rubric.answers, "engine", wanted, ENGINES.iter().map(|(name, _)| *name)))
 }
 
 pub fn size(assignment: &dyn Assignment, written: &Located<Vec<i32>>) -> Result<Size> {
@@ -76,20 +78,26 @@ pub fn case(assignment: &dyn Assignment, focus: &Focus, case: &Case, size: &Size
     let call = |(name, arguments): &(String, Vec<_>)| {
         Ok(Call { function: function(assignment, &case.calls, name)?, arguments: arguments.clone() })
     };
-    let scenario =
-        Scenario { size: size.clone(), calls: case.calls.value.iter().map(call).collect::<Result<_>>()? };
-    assignment.admits(&focus.inputs, &scenario).map_err(|message| case.calls.error(message))?;
+    let scenario = match assignment.read_case(focus, case, size) {
+        Some(read) => read,
+        None => {
+            let scenario =
+                Scenario::new(size.clone(), case.calls.value.iter().map(call).collect::<Result<_>>()?);
+            assignment.admits(&focus.inputs, &scenario).map(|()| scenario)
+        }
+    };
+    let scenario = scenario.map_err(|message| case.calls.error(message))?;
 
-    let answers = assignment.answers(&scenario)?;
-    for (name, written) in &case.expect {
+    let answers = if case.expect.is_empty() { Vec::new() } else { assignment.answers(&scenario)? };
+    for (name, written) in case.expect.iter().filter(|_| !answers.is_empty()) {
         let Some((_, answer)) = answers.iter().find(|(known, _)| known == name) else {
-            return Err(unknown(written, "result", name, answers.iter().map(|(known, _)| *known)));
+            return Err(unknown(written, "result", name, answers.iter().map(|(known, _)| known.as_str())));
         };
         if !agree(&written.value, answer) {
             let written_out = written.value.trim_end();
-            return Err(written.error(format!(
-                "this case expects\n{written_out}\nbut the reference engine gives\n{answer}"
-            )));
+            return Err(
+                written.error(format!("this case expects\n{written_out}\nbut the reference gives\n{answer}"))
+            );
         }
     }
     Ok(scenario)

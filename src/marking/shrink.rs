@@ -135,7 +135,7 @@ mod tests {
     #[test]
     fn shrinking_ends_at_a_scenario_of_the_same_rule_with_no_simpler_failure() {
         for folder in Folder::built_in() {
-            let suite = Suite::new(Rubric::load(&folder).unwrap(), 1).unwrap();
+            let suite = Suite::new(Rubric::load(&folder).unwrap(), 1, &|| unreachable!()).unwrap();
             let config =
                 ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 300, ..ProptestConfig::default() };
             proptest!(config, |(group: prop::sample::Index, scenario: prop::sample::Index, least in 0..6_usize)| {

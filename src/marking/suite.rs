@@ -12,7 +12,9 @@ use rayon::prelude::*;
 
 use super::bind;
 use crate::{
-    assignments::{Assignment, Focus, Reference},
+    assignments::{Assignment, Focus, Reference, Stored},
+    compile::Order,
+    machinery::Supply,
     model::{Scenario, Size, Trial},
     results::{RuleScheme, TaskScheme},
     rubric::{Rubric, Rule, SourceRule},
@@ -81,8 +83,8 @@ impl Group {
 
 impl Suite {
     /// Stops at a case that is impossible, or on which the instructor and the engine disagree.
-    pub fn new(rubric: Rubric, seed: u64) -> Result<Self> {
-        let assignment = bind::engine(&rubric)?;
+    pub fn new(rubric: Rubric, seed: u64, machinery: &Supply) -> Result<Self> {
+        let assignment = bind::engine(&rubric, machinery)?;
         let main = bind::size(assignment, &rubric.size)?;
         bind::check_source_rules(assignment, &rubric)?;
         let mut suite = Self {
@@ -132,6 +134,25 @@ impl Suite {
 
     fn make_groups(&self, rule: &Rule, sizes: &[(Size, usize)]) -> Result<(Focus, Vec<Group>)> {
         let focus = bind::focus(self.assignment, rule)?;
+        if let Some(stored) = self.assignment.stored() {
+            let own = stored.iter().filter(|group| group.rule == rule.id.value).filter_map(
+                |Stored { seeded, written, scenarios, .. }| {
+                    let size = scenarios
+                        .first()
+                        .map(|first| first.size.clone())
+                        .filter(|size| sizes.iter().any(|(own, _)| own == size))?;
+                    Some(Group {
+                        entry: 0,
+                        size,
+                        hidden: false,
+                        seeded: *seeded,
+                        scenarios: scenarios.clone(),
+                        written: *written,
+                    })
+                },
+            );
+            return Ok((focus, own.collect()));
+        }
         let mut groups = Vec::new();
         for (size, percent) in sizes {
             for hidden in [false, true] {
@@ -174,6 +195,8 @@ impl Suite {
                 }
             }
         }
+        let all: Vec<_> = groups.iter().flat_map(|group| &group.scenarios).cloned().collect();
+        self.assignment.vet(&focus, &all).map_err(|error| rule.inputs.error(format!("{error:#}")))?;
         Ok((focus, groups))
     }
 
@@ -215,11 +238,45 @@ impl Suite {
     }
 
     /// The files that a student starts with, by name. The C file comes first.
-    pub fn starter(rubric: &Rubric) -> Result<Vec<(String, String)>> {
-        let assignment = bind::engine(rubric)?;
+    pub fn starter(&self) -> Vec<(String, String)> {
+        let Self { assignment, rubric, .. } = self;
         let name = rubric.file.rsplit('/').next().unwrap_or_default();
-        let files = [(name, assignment.starter())].into_iter().chain(assignment.samples().iter().copied());
-        Ok(files.map(|(name, text)| (name.into(), text.into())).collect())
+        let files = [(name, self.template())].into_iter().chain(assignment.samples().iter().copied());
+        files.map(|(name, text)| (name.into(), text.into())).collect()
+    }
+
+    /// Empty if there is none.
+    pub fn template(&self) -> &str {
+        self.rubric.template.as_deref().unwrap_or(self.assignment.starter())
+    }
+
+    /// The scenarios with their answers, unless the engine is built in.
+    pub fn frozen(&self) -> Option<Result<String>> {
+        let mut stored = Vec::<Stored>::new();
+        for Group { entry, seeded, written, scenarios, .. } in &self.groups {
+            let rule = self.entries[*entry].rule.id.value.clone();
+            // Two tasks may try one rule at the same size.
+            if !stored.iter().any(|other| {
+                (&other.rule, other.seeded, &other.scenarios[0].size) == (&rule, *seeded, &scenarios[0].size)
+            }) {
+                stored.push(Stored {
+                    rule,
+                    seeded: *seeded,
+                    written: *written,
+                    scenarios: scenarios.clone(),
+                });
+            }
+        }
+        self.assignment.freeze(stored)
+    }
+
+    pub fn order<'a>(&'a self, source: &'a Source) -> Order<'a> {
+        Order {
+            source,
+            interface: self.assignment.interface(),
+            sizes: &self.sizes,
+            salvage: self.rubric.partial_credit,
+        }
     }
 
     /// How much a file looks like an attempt at this assignment. 0 is not at all.

@@ -18,6 +18,13 @@ pub enum Evidence {
         expected: Vec<String>,
         actual: Vec<String>,
     },
+    /// A grid whose cells may be wider than one character.
+    Cells {
+        name: String,
+        before: Vec<Vec<String>>,
+        expected: Vec<Vec<String>>,
+        actual: Vec<Vec<String>>,
+    },
     /// Printed lines, each with its line end if it has one.
     Text {
         expected: Vec<String>,

@@ -1,25 +1,27 @@
 //! What an assignment requires a submission to define.
 
+use serde::{Deserialize, Serialize};
+
 use super::Type;
 
 /// An interface that lists this has whole runs of the program judged.
 pub const MAIN: &str = "main";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Interface {
     pub functions: Vec<Signature>,
     /// The constants that a submission defines and the grader varies.
     pub constants: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Signature {
     pub name: String,
     pub returns: Type,
     pub parameters: Vec<Parameter>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: String,
     pub of: Type,

@@ -12,6 +12,6 @@ pub use evidence::{Evidence, Finding, printable, printable_bytes, shown_lines};
 pub use interface::{Interface, MAIN, Parameter, Signature};
 pub use marks::Marks;
 pub use observation::{Address, Cause, Change, Observation, Output, Stop};
-pub use scenario::{Call, Scenario, Size};
+pub use scenario::{Call, Drawn, Scenario, Size};
 pub use trial::{Argument, Check, INPUT_FILE, Plan, Step, Tolerance, Trial};
-pub use types::{Length, Type, Value};
+pub use types::{Length, Type, Value, Variable};

@@ -1,22 +1,41 @@
 //! A scenario as an instructor or a generator states it, whoever's code will run it.
 
-use std::{fmt, sync::Arc};
+use std::{collections::BTreeMap, fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
 
 use super::Value;
 
 /// One value for each of an interface's constants, in the interface's order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size(Arc<[(String, i32)]>);
 
 /// The last call is the one that is judged. The others set it up.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
     pub size: Size,
     pub calls: Vec<Call>,
+    /// Standard input.
+    pub typed: Option<String>,
+    #[serde(skip)]
+    pub drawn: Option<Arc<Drawn>>,
+}
+
+/// The random choices that made a scenario of these inputs, from which a smaller one can be made.
+#[derive(Debug, PartialEq)]
+pub struct Drawn {
+    pub inputs: String,
+    pub choices: BTreeMap<Vec<u16>, i64>,
+}
+
+impl Scenario {
+    pub fn new(size: Size, calls: Vec<Call>) -> Self {
+        Self { size, calls, typed: None, drawn: None }
+    }
 }
 
 /// `arguments` are those that a person chooses. The assignment supplies the rest.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     pub function: usize,
     pub arguments: Vec<Value>,

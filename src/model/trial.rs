@@ -31,6 +31,8 @@ pub struct Plan {
     /// With this, the call runs as a program does at a console. These lines are typed, one each
     /// time it asks, standard error is seen too, and `exit` is a proper way to end.
     pub typed: Option<ByteBuf>,
+    /// Whether what is typed comes from a pipe instead: it ends, and standard error is not seen.
+    pub is_piped: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,6 +45,10 @@ pub enum Step {
     Write {
         buffer: usize,
         bytes: ByteBuf,
+    },
+    /// Stores what the last call returned.
+    Keep {
+        buffer: usize,
     },
 }
 
@@ -103,7 +109,7 @@ impl Plan {
     pub fn function_at(&self, index: usize) -> Option<usize> {
         match self.steps.get(index)? {
             Step::Call { function, .. } => Some(*function),
-            Step::Write { .. } => None,
+            Step::Write { .. } | Step::Keep { .. } => None,
         }
     }
 

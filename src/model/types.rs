@@ -1,13 +1,22 @@
 //! C types, the values they hold, and the bytes those values occupy.
 
+use serde::{Deserialize, Serialize};
+
 use super::Size;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Type {
     Void,
     Bool,
     Char,
     Int,
+    /// Any other whole number, an enum included.
+    Integer {
+        name: String,
+        width: usize,
+        is_signed: bool,
+    },
+    Float,
     Double,
     Array(Box<Type>, Length),
     Pointer(Box<Type>),
@@ -20,14 +29,14 @@ pub enum Type {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Length {
     Fixed(usize),
-    /// One of the constants that vary with the [`Size`].
+    /// As it is declared: a constant that varies with the [`Size`], an expression, or nothing.
     Constant(String),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     Int(i64),
     Float(f64),
@@ -39,6 +48,15 @@ pub enum Value {
     },
     /// The elements of an array or the fields of a struct.
     List(Vec<Value>),
+    Variable(Box<Variable>),
+}
+
+/// Memory that calls are given, and that they share if they name it alike.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    pub of: Type,
+    pub initial: Value,
 }
 
 impl Length {
@@ -70,8 +88,9 @@ impl Type {
             Self::Bool => "_Bool",
             Self::Char => "char",
             Self::Int => "int",
+            Self::Float => "float",
             Self::Double => "double",
-            Self::Struct { name, .. } => name,
+            Self::Integer { name, .. } | Self::Struct { name, .. } => name,
             Self::Const(of) => return format!("const {}", of.declare(name)),
             Self::Array(of, Length::Fixed(n)) => return of.declare(&format!("{name}[{n}]")),
             Self::Array(of, Length::Constant(n)) => return of.declare(&format!("{name}[{n}]")),
@@ -81,6 +100,10 @@ impl Type {
             Self::Pointer(to) => return to.declare(&format!("*{name}")),
         };
         format!("{base} {name}").trim_end().to_owned()
+    }
+
+    pub fn is_real(&self) -> bool {
+        matches!(self, Self::Float | Self::Double)
     }
 
     pub fn innermost(&self) -> &Self {
@@ -121,7 +144,8 @@ impl Type {
     fn alignment(&self) -> usize {
         match self {
             Self::Void | Self::Bool | Self::Char => 1,
-            Self::Int => size_of::<i32>(),
+            Self::Int | Self::Float => size_of::<i32>(),
+            Self::Integer { width, .. } => *width,
             Self::Double => size_of::<f64>(),
             Self::Pointer(_) => size_of::<usize>(),
             Self::Array(of, _) | Self::Const(of) => of.alignment(),
@@ -154,6 +178,11 @@ impl Type {
             (Self::Bool, Value::Int(n)) => vec![u8::from(*n != 0)],
             (Self::Char, Value::Int(n)) => i8::try_from(*n).ok()?.to_ne_bytes().into(),
             (Self::Int, Value::Int(n)) => i32::try_from(*n).ok()?.to_ne_bytes().into(),
+            (Self::Integer { width, .. }, Value::Int(n)) => {
+                let bytes = n.to_le_bytes()[..*width].to_vec();
+                (self.decode(&bytes, size)? == *value).then_some(bytes)?
+            }
+            (Self::Float, Value::Float(x)) => (*x as f32).to_ne_bytes().into(),
             (Self::Double, Value::Float(x)) => x.to_ne_bytes().into(),
             (_, Value::List(values)) => {
                 let members = self.members(size).filter(|all| all.len() == values.len())?;
@@ -177,6 +206,13 @@ impl Type {
             Self::Bool => Value::Int((*bytes.first()? != 0).into()),
             Self::Char => Value::Int(i8::from_ne_bytes(*bytes.first_chunk()?).into()),
             Self::Int => Value::Int(i32::from_ne_bytes(*bytes.first_chunk()?).into()),
+            Self::Integer { width, is_signed, .. } => {
+                let own = bytes.get(..*width)?;
+                let mut wide = [if *is_signed && *own.last()? >= 0x80 { 0xFF } else { 0 }; 8];
+                wide[..*width].copy_from_slice(own);
+                Value::Int(i64::from_le_bytes(wide))
+            }
+            Self::Float => Value::Float(f32::from_ne_bytes(*bytes.first_chunk()?).into()),
             Self::Double => Value::Float(f64::from_ne_bytes(*bytes.first_chunk()?)),
             Self::Array(..) | Self::Struct { .. } => {
                 let members = self.members(size)?.into_iter();

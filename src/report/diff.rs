@@ -31,7 +31,15 @@ pub fn tables(evidence: &[Evidence]) -> Vec<Table> {
     let mut values = Vec::new();
     for item in evidence {
         match item {
-            Evidence::Grids { before, expected, actual } => blocks.extend(grids(before, expected, actual)),
+            Evidence::Grids { before, expected, actual } => {
+                let cells = [before, expected, actual].map(|grid| {
+                    Vec::from_iter(grid.iter().map(|row| row.chars().map(String::from).collect()))
+                });
+                blocks.extend(grids("", cells.each_ref().map(Vec::as_slice)));
+            }
+            Evidence::Cells { name, before, expected, actual } => {
+                blocks.extend(grids(name, [before, expected, actual]))
+            }
             Evidence::Text { expected, actual } => blocks.push(text(expected, actual)),
             Evidence::Value { name, expected, actual } => {
                 let tone = if expected == actual { Tone::Plain } else { Tone::Wrong };
@@ -45,28 +53,41 @@ pub fn tables(evidence: &[Evidence]) -> Vec<Table> {
     blocks
 }
 
-fn grids(before: &[String], expected: &[String], actual: &[String]) -> Option<Table> {
+fn grids(name: &str, [before, expected, actual]: [&[Vec<String>]; 3]) -> Option<Table> {
     let first = if expected.is_empty() { "before the last call" } else { "before" };
     let shown: Vec<_> = [(first, before), ("expected", expected), ("yours", actual)]
         .into_iter()
         .filter(|(_, grid)| !grid.is_empty())
         .collect();
     let (_, model) = shown.first()?;
-    let digits: String =
-        (0..model[0].chars().count()).map(|column| char::from(b'0' + (column % 10) as u8)).collect();
+    let widest =
+        shown.iter().flat_map(|(_, grid)| grid.iter().flatten()).map(|cell| cell.chars().count()).max()?;
+    // Cells of one character are drawn as a program would print them, with nothing between.
+    let is_numbers = !name.is_empty() && expected.iter().flatten().all(|cell| cell.parse::<f64>().is_ok());
+    let width = if widest > 1 || is_numbers { widest + 1 } else { 1 };
+    let cells = |row: &[String], other: Option<&Vec<String>>, tone| -> Piece {
+        let cell = |(column, text): (usize, &String)| {
+            let differs = other.is_some_and(|other| other.get(column) != Some(text));
+            let (text, quiet) =
+                if text == " " { (BLANK.into(), Tone::Faint) } else { (text.clone(), Tone::Plain) };
+            (format!("{text:>width$}"), if differs { tone } else { quiet })
+        };
+        row.iter().enumerate().map(cell).collect()
+    };
+    let digits: String = (0..model[0].len()).map(|column| format!("{:>width$}", column % 10)).collect();
     let mut rows = vec![(
-        [plain("")].into_iter().chain(shown.iter().map(|_| piece(&digits, Tone::Faint))).collect(),
+        [plain(name)].into_iter().chain(shown.iter().map(|_| piece(&digits, Tone::Faint))).collect(),
         false,
     )];
     for row in 0..model.len() {
-        let mut pieces = vec![piece(&format!("{row:2}"), Tone::Faint)];
-        pieces.extend(before.get(row).map(|cells| marked(cells, |_| false, Tone::Wanted)));
+        let mut pieces = vec![piece(&format!("{row:0$}", name.len().max(2)), Tone::Faint)];
+        pieces.extend(before.get(row).map(|own| cells(own, None, Tone::Plain)));
         let pair = expected.get(row).zip(actual.get(row));
         if let Some((expected, actual)) = pair {
-            let differs: Vec<_> =
-                expected.chars().zip(actual.chars()).map(|(one, other)| one != other).collect();
-            let differs = |column: usize| differs.get(column) != Some(&false);
-            pieces.extend([marked(expected, differs, Tone::Wanted), marked(actual, differs, Tone::Wrong)]);
+            pieces.extend([
+                cells(expected, Some(actual), Tone::Wanted),
+                cells(actual, Some(expected), Tone::Wrong),
+            ]);
         }
         rows.push((pieces, pair.is_some_and(|(expected, actual)| expected != actual)));
     }

@@ -138,7 +138,7 @@ fn tone_class(tone: &Tone) -> &'static str {
 
 /// A letter or a digit has a colour of its own, in whatever assignment.
 fn cell_class(text: &str) -> String {
-    match text.chars().next() {
+    match text.chars().last() {
         Some('#') => "wall".into(),
         Some(c) if c.is_alphanumeric() => format!("c{}", u32::from(c) % COLOURS),
         _ => "space".into(),

@@ -13,6 +13,10 @@ pub fn repro_comment(rule: &str, failure: &Failure) -> String {
         };
         lines.push(match evidence {
             Evidence::Grids { expected, .. } => picture("Expected afterwards:", expected),
+            Evidence::Cells { name, expected, .. } => picture(
+                &format!("Expected in {name}:"),
+                &expected.iter().map(|row| row.join(" ")).collect::<Vec<_>>(),
+            ),
             Evidence::Text { expected, .. } => picture("Expected output:", expected),
             Evidence::Value { name, expected, .. } => format!("Expected: {name} {expected}\n"),
         });

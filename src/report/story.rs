@@ -338,7 +338,7 @@ impl<'a> Page<'a> {
             .iter()
             .find(|line| line.rule.id == cause.rule.id && matches!(line.verdict, Verdict::FailedAgain));
         if let Some(again) = again {
-            self.say(&format!("It fails at other sizes too, which costs marks in {}.", again.task.id));
+            self.say(&format!("It fails at other sizes too, which costs marks in {}.", again.task.label()));
         }
     }
 

@@ -14,6 +14,7 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 pub const MAIN_FILE: &str = "assignment.yaml";
 const MAX_FILE_MB: u64 = 2;
+const MAX_FROZEN_MB: u64 = 256;
 
 #[derive(Clone)]
 pub enum Folder {
@@ -67,7 +68,8 @@ impl Folder {
             Self::OnDisk(folder) => {
                 let path = folder.join(name);
                 ensure!(path.is_file(), "there is no file {}", path.display());
-                let bytes = read_file(&path, MAX_FILE_MB)?;
+                let bytes =
+                    read_file(&path, if name == super::FROZEN_FILE { MAX_FROZEN_MB } else { MAX_FILE_MB })?;
                 (path, bytes)
             }
         };

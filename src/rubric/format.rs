@@ -1,103 +1,169 @@
-//! The files exactly as they are written. docs/cases.md describes each key.
+//! The files exactly as they are written. The comments here are what an editor shows, through the
+//! JSON Schema. docs/cases.md and docs/assignments.md describe each key.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
-use serde::Deserialize;
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
 use serde_saphyr::Spanned;
 
+use super::recipe::{Form, Input, Never, Scalar, SetUp};
 use crate::model::Marks;
 
 pub const VERSION: u32 = 1;
 
+/// A value that knows its line.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct At<T>(pub Spanned<T>);
+
+impl<T: JsonSchema> JsonSchema for At<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        T::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<T>()
+    }
+}
+
+pub fn schema() -> String {
+    format!("{:#}\n", schemars::schema_for!(Assignment).as_value())
+}
+
 /// Read first and alone, since a later format may have keys that this one does not know.
 #[derive(Deserialize)]
 pub struct Versioned {
-    pub format: Spanned<u32>,
+    pub format: At<u32>,
 }
 
-#[derive(Deserialize)]
+/// A roadtest assignment.
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Assignment {
-    #[serde(rename = "format")]
-    _format: u32,
-    pub engine: Spanned<String>,
+    /// The version of this format, which is 1.
+    pub format: At<u32>,
+    /// A built-in reference engine. Give this or `model`.
+    pub engine: Option<At<String>>,
+    /// The C file of the model solution.
+    pub model: Option<At<String>>,
+    /// The stored scenarios that `roadtest export student` writes in place of a model.
+    pub frozen: Option<At<String>>,
+    /// The C file that students start from.
+    pub template: Option<At<String>>,
     pub title: String,
+    /// The name that the handout gives a submission.
     pub file: String,
-    pub marks: Spanned<Marks>,
+    /// The total, which the tasks must add up to.
+    pub marks: At<Marks>,
+    /// With false, a file that does not compile earns nothing.
     pub partial_credit: Option<bool>,
+    /// Mixed into the generated scenarios of hidden rules.
+    pub private_seed: Option<u64>,
+    /// The model's #define constants that a size sets.
     #[serde(default)]
-    pub private_seed: u64,
-    pub size: Option<Spanned<String>>,
-    pub notes: Option<Spanned<String>>,
+    pub constants: Vec<At<String>>,
+    /// The main value of each constant, such as 8x8.
+    pub size: Option<At<Scalar>>,
+    /// A file of rules about the source that cost nothing.
+    pub notes: Option<At<String>>,
     pub tasks: Vec<Task>,
     #[serde(default)]
     pub rulings: Vec<Ruling>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Task {
-    pub id: Spanned<String>,
+    /// Its column in grades.csv.
+    pub id: At<String>,
     pub title: String,
-    pub marks: Spanned<Marks>,
-    pub function: Option<Spanned<String>>,
-    pub rules: Option<Spanned<String>>,
-    pub source: Option<Spanned<String>>,
+    pub marks: At<Marks>,
+    pub function: Option<At<String>>,
+    /// The rules themselves, or the name of a file of them.
+    pub rules: Option<At<Form<Vec<Rule>, Never>>>,
+    /// A file of rules about the source.
+    pub source: Option<At<String>>,
+    /// Earlier tasks whose rules are tried again, at other `sizes`.
     #[serde(default)]
-    pub repeats: Vec<Spanned<String>>,
+    pub repeats: Vec<At<String>>,
     #[serde(default)]
     pub sizes: Vec<OtherSize>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct OtherSize {
-    pub size: Spanned<String>,
+    pub size: At<Scalar>,
     pub generate_percent: Option<u8>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Ruling {
     pub question: String,
     pub answer: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
-    pub id: Spanned<String>,
+    pub id: At<String>,
+    /// What must hold, in words that a student will read.
     pub title: String,
     pub marks: Marks,
     #[serde(default)]
     pub hint: String,
-    pub inputs: Spanned<String>,
-    pub compare: Spanned<Vec<String>>,
-    pub wording: Option<Spanned<String>>,
-    pub generate: Option<Spanned<usize>>,
+    /// Each parameter's input. For a built-in engine, the name of a kind of scenario.
+    pub inputs: Option<At<Form<Never, IndexMap<String, Input>>>>,
+    /// The calls that set a scenario up.
     #[serde(default)]
-    pub requires: Vec<Spanned<String>>,
+    pub before: Vec<SetUp>,
+    /// A condition that the inputs must meet.
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
+    /// Standard input. Each {name} stands for that input.
+    pub stdin: Option<String>,
+    /// How far off a floating-point result may be. The default is 0.0001.
+    pub tolerance: Option<f64>,
+    /// Multiplies the steps that a call may take.
+    pub patience: Option<u8>,
+    /// The aspects of the result that count. With a model, the default is everything.
+    pub compare: Option<At<Vec<String>>>,
+    pub wording: Option<At<String>>,
+    /// How many scenarios to generate.
+    pub generate: Option<At<usize>>,
+    /// Earlier rules of the task. This one earns nothing unless one of them holds.
     #[serde(default)]
-    pub hidden: bool,
+    pub requires: Vec<At<String>>,
+    /// It counts, and students see only its name and mark.
+    pub hidden: Option<bool>,
     #[serde(default)]
     pub cases: Vec<Case>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
-    pub calls: Spanned<String>,
-    pub size: Option<Spanned<String>>,
+    /// The last is judged, and the others set it up.
+    pub calls: At<String>,
+    pub stdin: Option<String>,
+    pub size: Option<At<Scalar>>,
+    pub hidden: Option<bool>,
+    /// Results written out. A disagreement with the reference stops the run.
     #[serde(default)]
-    pub hidden: bool,
-    #[serde(default)]
-    pub expect: BTreeMap<String, Spanned<String>>,
+    pub expect: BTreeMap<String, At<Scalar>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SourceRule {
-    pub id: Spanned<String>,
+    pub id: At<String>,
     pub title: String,
     #[serde(default)]
     pub marks: Marks,
@@ -107,7 +173,7 @@ pub struct SourceRule {
     #[serde(default)]
     pub forbid: Vec<String>,
     #[serde(default, rename = "in")]
-    pub functions: Vec<Spanned<String>>,
+    pub functions: Vec<At<String>>,
     pub at_least: Option<usize>,
 }
 

@@ -7,13 +7,14 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
-use serde_saphyr::Spanned;
 
 use super::{
-    Case, Folder, Forbidden, Habit, Inspection, Located, OtherSize, Rubric, Rule, SourceRule, Task,
+    Answers, Case, Folder, Forbidden, Form, Habit, Inspection, Located, OtherSize, Recipe, Rubric, Rule,
+    SourceRule, Task,
     calls::{parse_calls, parse_size},
     folder::MAIN_FILE,
-    format,
+    format::{self, At},
+    recipe::Scalar,
 };
 use crate::model::{Marks, Value};
 
@@ -43,12 +44,17 @@ struct Loader<'a> {
     folder: &'a Folder,
     files: BTreeMap<String, String>,
     ids: HashSet<String>,
+    has_engine: bool,
 }
 
 impl Rubric {
     pub fn load(folder: &Folder) -> Result<Self> {
-        let mut loader =
-            Loader { folder, files: BTreeMap::new(), ids: RESERVED_IDS.map(String::from).into() };
+        let mut loader = Loader {
+            folder,
+            files: BTreeMap::new(),
+            has_engine: false,
+            ids: RESERVED_IDS.map(String::from).into(),
+        };
         let file = loader.read(MAIN_FILE)?;
         let version = file.locate(file.parse::<format::Versioned>()?.format);
         if version.value != format::VERSION {
@@ -56,25 +62,36 @@ impl Rubric {
             return Err(version.error(format!("this roadtest reads format {known}, not {}", version.value)));
         }
         let written: format::Assignment = file.parse()?;
+        let answers = match (written.engine, written.model, written.frozen) {
+            (Some(name), None, None) => file.locate(name).map(Answers::Engine),
+            (None, Some(name), None) => {
+                loader.named(&file, name)?.map(|(name, text)| Answers::Model { name, text })
+            }
+            (None, None, Some(name)) => loader.named(&file, name)?.map(|(_, text)| Answers::Frozen(text)),
+            _ => return Err(version.error("an assignment has either an `engine` or a `model`")),
+        };
+        loader.has_engine = matches!(answers.value, Answers::Engine(_));
         let mut tasks = Vec::new();
         for task in written.tasks {
             tasks.push(loader.task(&file, task, &tasks)?);
         }
         let marks = file.locate(written.marks);
         adds_up(&marks, "tasks", tasks.iter().map(|task| task.marks))?;
-        let engine = file.locate(written.engine);
+        let template = written.template.map(|name| loader.named(&file, name)).transpose()?;
         let size =
-            written.size.map_or(Ok(engine.with(Vec::new())), |size| file.parse_text(size, parse_size))?;
+            written.size.map_or(Ok(answers.with(Vec::new())), |size| file.parse_text(size, parse_size))?;
         let notes =
             written.notes.map_or(Ok(Vec::new()), |name| loader.source_rules(&file.locate(name), false))?;
         Ok(Self {
-            engine,
+            answers,
+            template: template.map(|named| named.value.1),
+            constants: written.constants.into_iter().map(|name| file.locate(name)).collect(),
             notes,
             title: written.title,
             file: written.file,
             marks: marks.value,
             partial_credit: written.partial_credit.unwrap_or(true),
-            private_seed: written.private_seed,
+            private_seed: written.private_seed.unwrap_or(0),
             size,
             tasks,
             rulings: written.rulings,
@@ -94,6 +111,12 @@ impl Loader<'_> {
     /// Reads a file that is named at some line of another.
     fn read_named<T>(&mut self, place: &Located<T>, name: &str) -> Result<File> {
         self.read(name).map_err(|error| place.error(format!("{error:#}")))
+    }
+
+    /// Its path as messages show it, and its text.
+    fn named(&mut self, file: &File, name: At<String>) -> Result<Located<(String, String)>> {
+        let name = file.locate(name);
+        self.read_named(&name, &name.value).map(|read| name.with((read.path.to_string(), read.text)))
     }
 
     /// Ids appear in commands and column headings, so they are plain and unique.
@@ -124,12 +147,23 @@ impl Loader<'_> {
                 )?;
             }
             (Some(function), Some(name), None, true, true) => {
-                let (function, name) = (file.locate(function), file.locate(name));
-                let rules_file = self.read_named(&name, &name.value)?;
-                for rule in rules_file.parse::<Vec<format::Rule>>()? {
-                    rules.push(Arc::new(self.rule(&rules_file, rule, &function, &rules)?));
+                let (function, form) = (file.locate(function), file.locate(name));
+                let (other_file, written) = match form.value {
+                    Form::Text(Scalar(ref name)) => self
+                        .read_named(&form, name)
+                        .and_then(|other| Ok((other.parse()?, other)))
+                        .map(|(written, other)| (Some(other), written))?,
+                    Form::List(written) => (None, written),
+                };
+                for rule in written {
+                    rules.push(Arc::new(self.rule(
+                        other_file.as_ref().unwrap_or(file),
+                        rule,
+                        &function,
+                        &rules,
+                    )?));
                 }
-                adds_up(&marks, &format!("rules in {}", name.value), rules.iter().map(|rule| rule.marks))?;
+                adds_up(&marks, "task's rules", rules.iter().map(|rule| rule.marks))?;
             }
             (None, None, None, false, false) => {
                 let mut repeated = HashSet::new();
@@ -203,7 +237,12 @@ impl Loader<'_> {
 
     /// An argument that ends in `.txt` stands for the contents of that file.
     fn case(&mut self, file: &File, case: format::Case) -> Result<Case> {
-        let mut calls = file.parse_text(case.calls, parse_calls)?;
+        let text = file.locate(case.calls);
+        let parsed = if self.has_engine { parse_calls(&text.value) } else { Ok(Vec::new()) };
+        let mut calls = text.with(parsed.map_err(|message| text.error(message))?);
+        if self.has_engine && case.stdin.is_some() {
+            return Err(text.error("only an assignment with a `model` has `stdin`"));
+        }
         let place = calls.with(());
         for argument in calls.value.iter_mut().flat_map(|(_, arguments)| arguments) {
             if let Value::Text(name) = argument
@@ -214,9 +253,15 @@ impl Loader<'_> {
         }
         Ok(Case {
             calls,
+            text: text.value,
+            stdin: case.stdin,
             size: case.size.map(|size| file.parse_text(size, parse_size)).transpose()?,
-            hidden: case.hidden,
-            expect: case.expect.into_iter().map(|(name, text)| (name, file.locate(text))).collect(),
+            hidden: case.hidden.unwrap_or(false),
+            expect: case
+                .expect
+                .into_iter()
+                .map(|(name, text)| (name, file.locate(text).map(|text| text.0)))
+                .collect(),
         })
     }
 
@@ -238,26 +283,46 @@ impl Loader<'_> {
             return Err(unknown.error(format!("`{}` is not an earlier rule of this task", unknown.value)));
         }
 
+        let id = self.new_id(file.locate(rule.id))?;
+        let format::Rule { before, condition, stdin, tolerance, patience, .. } = rule;
+        let mut recipe = Recipe { inputs: Default::default(), before, condition, stdin, tolerance, patience };
+        let inputs = rule.inputs.map_or(id.with(Form::Map(Default::default())), |inputs| file.locate(inputs));
+        let inputs = match &inputs.value {
+            Form::Text(Scalar(kind)) if self.has_engine && recipe == Recipe::default() => inputs.with(kind.clone()),
+            Form::Map(each) if !self.has_engine => {
+                recipe.inputs = each.clone();
+                inputs.with(id.value.clone())
+            }
+            _ if self.has_engine => return Err(inputs.error("with a built-in engine, a rule has `inputs` that name a kind of scenario, and no recipe of its own")),
+            _ => return Err(inputs.error("`inputs` gives each parameter an input, as in `inputs: { n: 1..9 }`")),
+        };
+        let everything = if self.has_engine { Vec::new() } else { vec!["everything".into()] };
         Ok(Rule {
-            id: self.new_id(file.locate(rule.id))?,
             title: rule.title,
             marks: rule.marks,
             hint: rule.hint.trim().into(),
             function: function.clone(),
-            inputs: file.locate(rule.inputs),
-            compare: file.locate(rule.compare),
+            compare: rule.compare.map_or(id.with(everything), |compare| file.locate(compare)),
+            id,
+            inputs,
+            recipe,
             wording: rule.wording.map(|wording| file.locate(wording)),
             generate: generate.map_or(0, |count| count.value),
             requires: requires.into_iter().map(|id| id.value).collect(),
-            hidden: rule.hidden,
+            hidden: rule.hidden.unwrap_or(false),
             cases: rule.cases.into_iter().map(|case| self.case(file, case)).collect::<Result<_>>()?,
         })
     }
 }
 
+/// Without strict booleans, a parameter named `n` or `y` would be read as one.
+pub(super) fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, serde_saphyr::Error> {
+    serde_saphyr::from_str_with_options(text, serde_saphyr::options! { strict_booleans: true })
+}
+
 impl File {
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_saphyr::from_str(&self.text).map_err(|error| {
+        parse_yaml(&self.text).map_err(|error| {
             let line = error.location().map_or(1, |place| place.line());
             let message = error.without_snippet().render_with_formatter(&serde_saphyr::UserMessageFormatter);
             let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
@@ -265,17 +330,13 @@ impl File {
         })
     }
 
-    fn locate<T>(&self, spanned: Spanned<T>) -> Located<T> {
+    fn locate<T>(&self, At(spanned): At<T>) -> Located<T> {
         Located { value: spanned.value, file: self.path.clone(), line: spanned.referenced.line() }
     }
 
-    fn parse_text<T>(
-        &self,
-        text: Spanned<String>,
-        parse: fn(&str) -> Result<T, String>,
-    ) -> Result<Located<T>> {
+    fn parse_text<T>(&self, text: At<Scalar>, parse: fn(&str) -> Result<T, String>) -> Result<Located<T>> {
         let text = self.locate(text);
-        parse(&text.value).map(|value| text.with(value)).map_err(|message| text.error(message))
+        parse(&text.value.0).map(|value| text.with(value)).map_err(|message| text.error(message))
     }
 }
 

@@ -3,19 +3,26 @@
 mod calls;
 mod folder;
 mod format;
+mod handout;
 mod load;
+mod recipe;
 mod visible;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
 pub use folder::{Folder, MAIN_FILE};
-pub use format::{Inspection, Ruling};
+pub use format::{Inspection, Ruling, schema};
+pub use handout::FROZEN_FILE;
+pub use recipe::{Form, Input, Recipe, Shape};
 
 use crate::model::{Marks, Value};
 
 /// A rubric whose structure and arithmetic are sound. Only the engine can judge its scenarios.
 pub struct Rubric {
-    pub engine: Located<String>,
+    pub answers: Located<Answers>,
+    /// The text of the starter, if the rubric has its own.
+    pub template: Option<String>,
+    pub constants: Vec<Located<String>>,
     pub title: String,
     /// The name that the handout gives a submission.
     pub file: String,
@@ -31,6 +38,13 @@ pub struct Rubric {
     pub files: BTreeMap<String, String>,
     /// Of those texts.
     pub hash: String,
+}
+
+/// Where the expected results come from.
+pub enum Answers {
+    Engine(String),
+    Model { name: String, text: String },
+    Frozen(String),
 }
 
 pub struct Task {
@@ -83,7 +97,9 @@ pub struct Rule {
     pub marks: Marks,
     pub hint: String,
     pub function: Located<String>,
+    /// A kind of scenario that the engine knows, or else this rule's id, which stands for its recipe.
     pub inputs: Located<String>,
+    pub recipe: Recipe,
     pub compare: Located<Vec<String>>,
     pub wording: Option<Located<String>>,
     pub generate: usize,
@@ -95,7 +111,9 @@ pub struct Rule {
 
 #[derive(Clone)]
 pub struct Case {
-    /// Each function's name and arguments.
+    pub text: String,
+    pub stdin: Option<String>,
+    /// Each function's name and arguments, for a built-in engine.
     pub calls: Located<Vec<(String, Vec<Value>)>>,
     pub size: Option<Located<Vec<i32>>>,
     pub hidden: bool,
@@ -115,12 +133,21 @@ impl<T> Located<T> {
         anyhow::anyhow!("{}:{}: {message}", self.file, self.line)
     }
 
+    fn map<U>(self, change: impl FnOnce(T) -> U) -> Located<U> {
+        Located { value: change(self.value), file: self.file, line: self.line }
+    }
+
     fn with<U>(&self, value: U) -> Located<U> {
         Located { value, file: self.file.clone(), line: self.line }
     }
 }
 
 impl Rubric {
+    /// What results.json calls the assignment.
+    pub fn name(&self) -> &str {
+        if let Answers::Engine(name) = &self.answers.value { name } else { &self.title }
+    }
+
     /// Scored or not.
     pub fn source_rules(&self) -> impl Iterator<Item = &SourceRule> {
         self.tasks.iter().flat_map(|task| &task.source_rules).chain(&self.notes)

@@ -55,6 +55,7 @@ pub struct Streams {
     untyped: Option<Vec<u8>>,
     at_line_start: bool,
     asked: bool,
+    is_piped: bool,
 }
 
 extern "C" fn read(reader: *mut c_void, room: *mut u8, length: usize) -> isize {
@@ -97,6 +98,7 @@ impl Streams {
             untyped: None,
             at_line_start: true,
             asked: false,
+            is_piped: false,
         })
     }
 
@@ -105,7 +107,7 @@ impl Streams {
         Output { start: Vec::with_capacity(KEPT_START), cut: 0, end: Vec::with_capacity(KEPT_END) }
     }
 
-    pub fn begin_call(&mut self, scale: u32, typed: Option<&[u8]>) {
+    pub fn begin_call(&mut self, scale: u32, typed: Option<&[u8]>, is_piped: bool) {
         let start = MAX_OUTPUT_BYTES.saturating_sub((64 << 10) + (2 << 10) * scale as usize);
         if self.moved || start != self.start {
             let _ = rustix::fs::seek(stdio::stdout(), SeekFrom::Start(start as u64));
@@ -118,8 +120,9 @@ impl Streams {
                 __fpurge(stdin);
                 libc::clearerr(stdin);
             }
-            stderr = if typed.is_some() { stdout } else { self.dropped };
+            stderr = if typed.is_some() && !is_piped { stdout } else { self.dropped };
         }
+        self.is_piped = is_piped;
         self.untyped = typed.map(|bytes| bytes.iter().rev().copied().collect());
         (self.start, self.moved, self.at_line_start, self.asked) = (start, false, true, false);
     }
@@ -131,7 +134,7 @@ impl Streams {
     /// Gives up to one line, and notes how much had been printed. `None` if the lines have run out.
     pub fn type_line(&mut self, room: &mut [u8], asked_at: &mut Vec<u32>) -> Option<usize> {
         self.asked = true;
-        if self.untyped.is_none() {
+        if self.untyped.as_ref().is_none_or(|rest| rest.is_empty() && self.is_piped) {
             return Some(0);
         } else if self.at_line_start {
             asked_at.push(self.flush().saturating_sub(self.start) as u32);

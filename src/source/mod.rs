@@ -8,6 +8,7 @@ mod edits;
 mod instrument;
 mod outline;
 mod portable;
+mod preamble;
 mod preprocessor;
 mod salvage;
 mod tokens;

@@ -183,6 +183,16 @@ impl Source {
         reached
     }
 
+    /// Whether a function calls one of the library's, itself or through a helper.
+    pub fn calls(&self, name: &str, callee: &str) -> bool {
+        let mut bodies = self
+            .reach(name)
+            .into_iter()
+            .filter_map(|name| self.function(name))
+            .flat_map(|function| function.body..function.tokens.end);
+        self.function(callee).is_none() && bodies.any(|at| self.at(at) == callee && self.at(at + 1) == "(")
+    }
+
     /// Each kind of bracket is paired apart, so that one missing `)` spoils no braces.
     fn pair_brackets(&mut self) {
         let mut partners = vec![None; self.tokens().len()];

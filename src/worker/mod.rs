@@ -74,6 +74,13 @@ fn run_trial(
                 state.seen.overwritten |= contents != bytes.as_slice();
                 contents.copy_from_slice(bytes);
             }),
+            Step::Keep { buffer } => watch.with(|state| {
+                state.buffers[*buffer]
+                    .contents()
+                    .iter_mut()
+                    .zip(&state.seen.returned)
+                    .for_each(|(kept, byte)| *kept = *byte);
+            }),
             Step::Call { function, .. }
                 if !observed && (conditions.skipped | order.absent) >> function & 1 == 1 => {}
             Step::Call { function, arguments } => {

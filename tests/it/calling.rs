@@ -2,7 +2,7 @@
 
 use roadtest::{
     compile::{self, Build, Order, Unavailable},
-    grader::Machinery,
+    machinery::Machinery,
     model::{Argument, Interface, Length, Plan, Signature, Size, Step, Trial, Type, Value},
     runner::Runner,
     source::Source,

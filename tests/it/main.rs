@@ -5,6 +5,7 @@ mod calling;
 mod class;
 mod confinement;
 mod correct_work;
+mod custom;
 mod games;
 mod gradescope;
 mod http;

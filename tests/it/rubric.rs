@@ -25,7 +25,7 @@ fn a_mistake_refuses_with_its_file_and_line() {
         ("add-car.yaml", "AddCar(3, 2, 3)", "AddCar(3, 2, 30", "is not a call"),
         ("find-car.yaml", "AddCar(3, 1, 2); FindCar(A)", "FindCar(Q)", "there is no car Q"),
         ("initialise-road.yaml", "InitialiseRoad(W, 2)", "InitialiseRoad(W, 0)", "never in a corner"),
-        ("percent-used.yaml", "returns: 16.666667", "returns: 16.7", "the reference engine gives 16.666667"),
+        ("percent-used.yaml", "returns: 16.666667", "returns: 16.7", "the reference gives 16.666667"),
         ("move-car.yaml", "size: 7x18", "size: 9x18", "would never run"),
     ];
     for (file, old, new, message) in mistakes {

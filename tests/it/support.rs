@@ -269,8 +269,15 @@ pub type Fault = (&'static str, String, Cost, &'static str);
 
 #[track_caller]
 pub fn each_costs_what_it_should(faults: &[Fault]) -> Desk {
-    let desk = Desk::with_class(faults.iter().map(|(name, text, ..)| (name, text)));
-    let results = desk.grade("");
+    let desk = Desk::new();
+    costs_with(&desk, "", faults);
+    desk
+}
+
+#[track_caller]
+pub fn costs_with(desk: &Desk, options: &str, faults: &[Fault]) {
+    faults.iter().for_each(|(name, text, ..)| desk.write(&format!("class/{name}.c"), text));
+    let results = desk.grade(options);
     let mut complaints = String::new();
     for (name, _, cost, message) in faults {
         let student = student(&results, name);
@@ -299,5 +306,4 @@ pub fn each_costs_what_it_should(faults: &[Fault]) -> Desk {
         }
     }
     assert!(complaints.is_empty(), "{complaints}");
-    desk
 }

@@ -67,8 +67,8 @@ impl Assignment for RushHour {
         kinds::names(inputs::ALL, function)
     }
 
-    fn aspects(&self, function: usize) -> &[&str] {
-        aspects::of(function)
+    fn aspects(&self, function: usize) -> Vec<&str> {
+        aspects::of(function).into()
     }
 
     fn takes_wording(&self, aspect: &str) -> bool {
@@ -96,7 +96,7 @@ impl Assignment for RushHour {
         kinds::admit(inputs::ALL, name, script.function(), &script)
     }
 
-    fn answers(&self, scenario: &Scenario) -> Result<Vec<(&'static str, String)>> {
+    fn answers(&self, scenario: &Scenario) -> Result<Vec<(String, String)>> {
         let script = Script::of(scenario)?;
         let mut answers = Vec::from_iter(script.answer().map(|answer| ("returns", answer.to_string())));
         if let Some(board) = script.after() {
@@ -105,7 +105,7 @@ impl Assignment for RushHour {
         if let Script::Find(board, car) = &script {
             answers.extend(board.car(*car).map(|car| ("position", format!("({}, {})", car.row, car.col))));
         }
-        Ok(answers)
+        Ok(answers.into_iter().map(|(name, text)| (name.into(), text)).collect())
     }
 
     fn generate(&self, name: &str, _: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {

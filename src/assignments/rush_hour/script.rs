@@ -145,7 +145,7 @@ impl Script {
                 [create(board)].into_iter().chain(moves).chain([call(GAME, &[])]).collect()
             }
         };
-        Scenario { size: Size::default(), calls }
+        Scenario::new(Size::default(), calls)
     }
 
     pub fn function(&self) -> usize {

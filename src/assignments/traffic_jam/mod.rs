@@ -76,8 +76,8 @@ impl Assignment for TrafficJam {
         inputs::ALL.iter().filter(|inputs| inputs.function == function).map(|inputs| inputs.name).collect()
     }
 
-    fn aspects(&self, function: usize) -> &[&str] {
-        aspects::of(function)
+    fn aspects(&self, function: usize) -> Vec<&str> {
+        aspects::of(function).into()
     }
 
     fn prints(&self, function: usize) -> bool {
@@ -105,7 +105,7 @@ impl Assignment for TrafficJam {
         ))
     }
 
-    fn answers(&self, scenario: &Scenario) -> Result<Vec<(&'static str, String)>> {
+    fn answers(&self, scenario: &Scenario) -> Result<Vec<(String, String)>> {
         let game = Game::of(scenario)?;
         let mut answers = vec![("road", game.after.draw().join("\n"))];
         answers.extend(match game.judged {
@@ -116,7 +116,7 @@ impl Assignment for TrafficJam {
             Judged::Find(_, car) => Some(("position", format!("{:?} - {:?}", (car.row, car.col), car.end()))),
             _ => None,
         });
-        Ok(answers)
+        Ok(answers.into_iter().map(|(name, text)| (name.into(), text)).collect())
     }
 
     fn generate(&self, name: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {

@@ -80,10 +80,7 @@ impl Script {
         });
         let calls =
             [(INITIALISE, vec![text(self.side.letter()), int(self.position)])].into_iter().chain(actions);
-        Scenario {
-            size: size.clone(),
-            calls: calls.map(|(function, arguments)| Call { function, arguments }).collect(),
-        }
+        Scenario::new(size.clone(), calls.map(|(function, arguments)| Call { function, arguments }).collect())
     }
 
     pub fn empty_road(&self) -> Road {

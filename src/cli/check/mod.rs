@@ -9,7 +9,6 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{
     Exit, ink, print,
     setup::{self, Cases},
-    tell,
 };
 use crate::{
     grader::{Graded, Grader},
@@ -18,7 +17,6 @@ use crate::{
     report::{self, Story},
     results::{Results, Run, Student, Verdict},
     rubric::{MAIN_FILE, Rubric},
-    sandbox::Confinement,
     source::{self, NoChoice},
 };
 
@@ -74,16 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
     let found = arguments.file.as_deref().map_or_else(look_around, named)?;
     let rubric = Rubric::load(&cases.folder([found.clone()].into_iter())?)?;
-    let missing = setup::missing_protections();
-    if let Some(missing) = &missing {
-        tell(
-            "note",
-            &format!(
-                "this system lacks {missing}, so the file runs unconfined. Check only code that you trust."
-            ),
-        );
-    }
-    let grader = setup::grader(rubric, cases.seed(), Confinement::either(missing.is_none()))?;
+    let grader = setup::grader(rubric, cases.seed(), setup::confinement_for_own_code())?;
     let path = arguments.file.clone().map_or_else(|| likeliest(found.clone(), &grader), Ok)?;
     let run = if arguments.show_hidden { grader.run() } else { setup::run_for_students(&grader) };
     let view = if arguments.show_hidden { " --show-hidden" } else { "" };

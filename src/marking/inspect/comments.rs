@@ -38,7 +38,7 @@ fn remarks(source: &Source) -> impl Iterator<Item = Remark<'_>> {
 impl Inspector<'_> {
     /// Those that are not the starter's.
     fn own_remarks(&self) -> Vec<Remark<'_>> {
-        let starter = Source::new(self.suite.assignment.starter().into());
+        let starter = Source::new(self.suite.template().into());
         let given: HashSet<_> = remarks(&starter).map(|remark| remark.text).collect();
         remarks(self.source).filter(|remark| !given.contains(remark.text)).collect()
     }

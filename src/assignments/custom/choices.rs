@@ -1,0 +1,115 @@
+//! Every random choice behind a scenario, by where it was made. Shrinking makes the choices smaller
+//! and draws again, so a shrunk scenario keeps to its rule whatever depends on what.
+
+use std::collections::BTreeMap;
+
+use rand::{RngExt, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+
+pub type Made = BTreeMap<Vec<u16>, i64>;
+
+/// Below a list's path: where its length is chosen, and where its elements start.
+pub const LENGTH: usize = 0;
+pub const FIRST: usize = 1;
+const MAX_VARIATIONS: usize = 250;
+
+pub enum Chooser<'a> {
+    Random(&'a mut ChaCha8Rng),
+    /// What was never chosen is 0.
+    Again(&'a Made),
+}
+
+pub struct Choices<'a> {
+    chooser: Chooser<'a>,
+    pub path: Vec<u16>,
+    /// Each is a distance from the simplest value.
+    pub made: Made,
+    /// With their lengths.
+    pub lists: Vec<(Vec<u16>, usize)>,
+}
+
+impl<'a> Choices<'a> {
+    pub fn new(chooser: Chooser<'a>) -> Self {
+        Self { chooser, path: Vec::new(), made: Made::new(), lists: Vec::new() }
+    }
+
+    /// Faults live at the ends of a range and near 0, so `is_edgy` draws favour them.
+    pub fn between(&mut self, least: i64, most: i64, is_edgy: bool) -> i64 {
+        let simplest = 0.clamp(least, most);
+        let value = match &mut self.chooser {
+            Chooser::Again(made) => simplest.saturating_add(made.get(&self.path).copied().unwrap_or(0)),
+            Chooser::Random(random) => {
+                let (any, near) =
+                    (random.random_range(least..=most), simplest.saturating_add(random.random_range(-3..=3)));
+                *[least, most, near, near, any, any, any, any, any, any]
+                    .choose(random)
+                    .filter(|_| is_edgy)
+                    .unwrap_or(&any)
+            }
+        };
+        let value = value.clamp(least, most);
+        self.made.insert(self.path.clone(), value - simplest);
+        value
+    }
+
+    /// Smaller choices than these, the boldest first.
+    pub fn variations(&self) -> Vec<Made> {
+        let made = &self.made;
+        let changed = |prefix: &[u16], change: fn(i64) -> i64| {
+            made.iter()
+                .map(|(path, value)| {
+                    (path.clone(), if path.starts_with(prefix) { change(*value) } else { *value })
+                })
+                .collect()
+        };
+        let mut leaves: Vec<_> =
+            made.iter().filter(|(_, value)| **value != 0).map(|(path, _)| path).collect();
+        leaves.sort_by_key(|path| path.len());
+        let wholes = || [&[][..]].into_iter().chain(self.lists.iter().map(|(path, _)| &path[..]).take(8));
+        let places = || wholes().chain(leaves.iter().map(|path| &path[..]).take(MAX_VARIATIONS / 5));
+        let mut variations: Vec<Made> = places().map(|place| changed(place, |_| 0)).collect();
+        let removals = self.lists.iter().flat_map(|(list, length)| {
+            let lengths = self.lengths_of(list, &leaves);
+            (0..*length).flat_map(move |index| {
+                lengths.clone().into_iter().map(move |length| without(made, list, index, length))
+            })
+        });
+        variations.extend(removals.take(2 * MAX_VARIATIONS / 5));
+        variations.extend(places().map(|place| changed(place, |value| value / 2)));
+        variations.extend(places().map(|place| changed(place, |value| value - value.signum())));
+        variations.retain(|other| other != made);
+        variations
+    }
+
+    /// The choices that may be a list's length: its own, or else any that is in no other list.
+    fn lengths_of<'p>(&self, list: &[u16], leaves: &[&'p Vec<u16>]) -> Vec<&'p Vec<u16>> {
+        let own = [list, &[LENGTH as u16]].concat();
+        let is_loose = |path: &&Vec<u16>| {
+            !self
+                .lists
+                .iter()
+                .any(|(other, _)| path.starts_with(other) && (other == list || !list.starts_with(other)))
+        };
+        let owned: Vec<_> = leaves.iter().copied().filter(|path| path.starts_with(&own)).collect();
+        if owned.is_empty() { leaves.iter().copied().filter(is_loose).take(3).collect() } else { owned }
+    }
+}
+
+/// The later elements move up, and the length goes down by one.
+fn without(made: &Made, list: &[u16], index: usize, length: &[u16]) -> Made {
+    let gone = (FIRST + index) as u16;
+    let moved = made.iter().filter_map(|(path, value)| {
+        let (mut path, value) = (path.clone(), value - i64::from(path == length));
+        match path.strip_prefix(list).and_then(<[u16]>::first) {
+            Some(step) if *step == gone => return None,
+            Some(step) if *step > gone => path[list.len()] -= 1,
+            _ => {}
+        }
+        Some((path, value))
+    });
+    moved.collect()
+}
+
+pub fn bulk(made: &Made) -> (usize, u128) {
+    (made.len(), made.values().map(|value| u128::from(value.unsigned_abs())).sum())
+}

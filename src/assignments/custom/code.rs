@@ -1,0 +1,161 @@
+//! A scenario as C: to read in a report, and to run in a debugger.
+
+use super::{
+    memory::{JUNK, variables},
+    oracle::Answer,
+    values::UNSET,
+};
+use crate::model::{Call, Interface, Length, Scenario, Size, Type, Value, Variable, printable};
+
+const LINE_WIDTH: usize = 72;
+
+pub fn literal(of: &Type, value: &Value) -> String {
+    match (of.innermost(), value) {
+        (Type::Char, Value::Int(code @ 32..127)) if ![39, 92].contains(code) => {
+            format!("'{}'", char::from(*code as u8))
+        }
+        (Type::Bool, Value::Int(truth)) => (*truth != 0).to_string(),
+        (Type::Integer { is_signed: false, .. }, Value::Int(number)) => number.cast_unsigned().to_string(),
+        (_, Value::Int(number)) => number.to_string(),
+        (Type::Float, Value::Float(number)) => format!("{:?}", *number as f32),
+        (_, Value::Float(number)) => format!("{number:?}"),
+        (_, Value::Text(text)) => format!(
+            "\"{}\"",
+            printable(&text.replace('\\', "\\\\").replace('"', "\\\"").replace("??", "?\\?"))
+        ),
+        (_, Value::List(values)) if values.is_empty() => "{0}".into(),
+        (_, Value::List(values)) => {
+            let members = of.members(&Size::default()).unwrap_or_default();
+            let parts = values
+                .iter()
+                .enumerate()
+                .map(|(index, value)| literal(members.get(index).map_or(of, |(_, member)| member), value));
+            format!("{{{}}}", parts.collect::<Vec<_>>().join(", "))
+        }
+        (_, Value::Variable(variable)) => variable.name.clone(),
+        (_, Value::File { name, .. }) => name.clone(),
+    }
+}
+
+fn declaration(Variable { name, of, .. }: &Variable, initial: &Value) -> Vec<String> {
+    // C has no array of no elements.
+    let declared = of.declare(name).replacen("[0]", "[1]", 1);
+    let text = if *initial == UNSET {
+        format!("{declared};")
+    } else {
+        format!("{declared} = {};", literal(of, initial))
+    };
+    let mut lines = vec![String::new()];
+    // Never inside a string or a character.
+    for part in text.split_inclusive(if text.contains(['"', '\'']) { "}, " } else { ", " }) {
+        match lines.last_mut().filter(|line| line.is_empty() || line.len() + part.len() <= LINE_WIDTH) {
+            Some(line) => line.push_str(part),
+            None => lines.push(format!("    {part}")),
+        }
+    }
+    lines.iter().map(|line| line.trim_end().into()).collect()
+}
+
+fn call(interface: &Interface, call: &Call) -> String {
+    let signature = &interface.functions[call.function];
+    let arguments = signature.parameters.iter().zip(&call.arguments).map(|(parameter, given)| {
+        match (&parameter.of, given) {
+            (Type::Pointer(_), Value::Variable(variable)) if !matches!(variable.of, Type::Array(..)) => {
+                format!("&{}", variable.name)
+            }
+            (_, Value::Text(null)) => null.clone(),
+            (of, given) => literal(of, given),
+        }
+    });
+    let kept = call.arguments.get(signature.parameters.len()).map(|kept| literal(&Type::Void, kept) + " = ");
+    format!("{}{}({});", kept.unwrap_or_default(), signature.name, arguments.collect::<Vec<_>>().join(", "))
+}
+
+pub fn calls(interface: &Interface, scenario: &Scenario) -> Vec<String> {
+    let declarations =
+        variables(scenario).into_iter().flat_map(|variable| declaration(variable, &variable.initial));
+    let typed = scenario.typed.iter().filter(|text| !text.is_empty());
+    let typed =
+        typed.map(|text| format!("/* The input is {} */", literal(&Type::Char, &Value::Text(text.clone()))));
+    declarations.chain(typed).chain(scenario.calls.iter().map(|each| call(interface, each))).collect()
+}
+
+/// A `main` that makes the calls and prints all that they can change. If `is_filled_in`, the judged
+/// call gets what the model's set-up left.
+pub fn main(interface: &Interface, scenario: &Scenario, answer: &Answer, is_filled_in: bool) -> String {
+    let (variables, mut lines) = (variables(scenario), Vec::new());
+    for variable in &variables {
+        lines.extend(declaration(variable, &variable.initial));
+        lines.extend(
+            (variable.initial == UNSET)
+                .then(|| format!("memset(&{0}, {JUNK:#X}, sizeof {0}); /* not set yet */", variable.name)),
+        );
+    }
+    if let Some(text) = &scenario.typed {
+        let text = literal(&Type::Char, &Value::Text(text.clone()));
+        lines.push(format!("{{ FILE *file = fopen(\"repro-input.txt\", \"w\"); if (!file) return 1; fputs({text}, file); fclose(file); }}"));
+        lines.push("if (!freopen(\"repro-input.txt\", \"r\", stdin)) return 1;".into());
+    }
+    let Some((judged, earlier)) = scenario.calls.split_last() else { return String::new() };
+    if let Some(state) = answer.state.as_ref().filter(|_| is_filled_in) {
+        lines.push("/* These are filled in directly, so that a mistake in another function does not get in the way. */".into());
+        for (variable, bytes) in variables.iter().zip(state) {
+            let value = variable.of.decode(bytes, &Size::default()).unwrap_or(UNSET);
+            lines.push("{".into());
+            lines.extend(
+                declaration(&Variable { name: "repro_start".into(), ..(*variable).clone() }, &value)
+                    .iter()
+                    .map(|line| format!("    {line}")),
+            );
+            lines.extend([
+                format!("    memcpy(&{}, &repro_start, sizeof repro_start);", variable.name),
+                "}".into(),
+            ]);
+        }
+    } else {
+        lines.extend(earlier.iter().map(|each| call(interface, each)));
+    }
+    lines.push("/* This is the call that goes wrong. Put a breakpoint here and step into it. */".into());
+    let has_result = answer.returns != Type::Void;
+    let kept = if has_result { answer.returns.declare("returned") + " = " } else { String::new() };
+    lines.push(kept + &call(interface, judged));
+    let shown = has_result
+        .then_some(("returned", &answer.returns))
+        .into_iter()
+        .chain(variables.iter().map(|each| (&*each.name, &each.of)));
+    lines.extend(shown.map(|(name, of)| format!("printf(\"\\n{name}\"); {}", printing(name, of, 0))));
+    let body: String = lines.iter().map(|line| format!("    {line}\n")).collect();
+    let head = "#include <stdbool.h>\n#include <stdio.h>\n#include <string.h>\n#ifdef _MSC_VER\n#pragma warning(disable : 4996)\n#endif\n";
+    let head = if body.contains("true") || body.contains("false") {
+        head
+    } else {
+        head.trim_start_matches("#include <stdbool.h>\n")
+    };
+    format!("{head}\nint main(void)\n{{\n{body}    printf(\"\\n\");\n    return 0;\n}}\n")
+}
+
+fn printing(name: &str, of: &Type, depth: usize) -> String {
+    match of {
+        Type::Array(element, Length::Fixed(length)) if **element == Type::Char => {
+            format!("printf(\" \\\"%.{length}s\\\"\", {name});")
+        }
+        Type::Array(element, Length::Fixed(length)) => {
+            let (index, gap) = (
+                format!("repro_{depth}"),
+                if matches!(**element, Type::Array(..)) { "printf(\"\\n\"); " } else { "" },
+            );
+            format!(
+                "for (int {index} = 0; {index} < {length}; {index}++) {{ {gap}{} }}",
+                printing(&format!("{name}[{index}]"), element, depth + 1)
+            )
+        }
+        Type::Struct { fields, .. } => {
+            let field = |(field, of): &(String, Type)| {
+                format!("printf(\" .{field}\"); {}", printing(&format!("{name}.{field}"), of, depth))
+            };
+            fields.iter().map(field).collect::<Vec<_>>().join("\n    ")
+        }
+        _ if of.is_real() => format!("printf(\" %g\", (double){name});"),
+        _ => format!("printf(\" %lld\", (long long){name});"),
+    }
+}

@@ -1,0 +1,199 @@
+//! Draws a whole scenario from a rule's recipe: the calls that set it up, and the judged one.
+
+use std::{collections::HashMap, sync::Arc};
+
+use indexmap::IndexMap;
+
+use super::{
+    choices::{Choices, Chooser, FIRST},
+    code,
+    expression::{Names, Snag, invalid, real},
+    memory::encode,
+    values::{Drawer, OUT, UNSET, closed, referent},
+};
+use crate::{
+    model::{Call, Drawn, Interface, Length, Scenario, Type, Value, Variable},
+    rubric::{Form, Input, Recipe},
+};
+
+struct Generator<'a> {
+    interface: &'a Interface,
+    /// What earlier calls were given. A later parameter of the same name, and no input, gets it too.
+    known: HashMap<String, Value>,
+    calls: Vec<Call>,
+}
+
+pub fn draw<'a>(
+    interface: &Interface,
+    (rule, function, recipe): (&str, usize, &Recipe),
+    names: Names<'a>,
+    chooser: Chooser<'a>,
+) -> Result<(Scenario, Choices<'a>), Snag> {
+    let mut drawer = Drawer { choices: Choices::new(chooser), names };
+    let mut generator = Generator { interface, known: HashMap::new(), calls: Vec::new() };
+    for (index, set_up) in recipe.before.iter().enumerate() {
+        let Some(function) = interface.position(&set_up.call) else {
+            return invalid(format!("there is no function {}", set_up.call));
+        };
+        drawer.within(1 + index, |drawer| {
+            let times = set_up.times.as_ref().map_or(Ok(1), |times| drawer.length(times))?;
+            (0..times).try_for_each(|nth| {
+                drawer.within(FIRST + nth, |drawer| {
+                    generator.call(drawer, function, &set_up.inputs, set_up.returns.as_deref())
+                })
+            })
+        })?;
+    }
+    drawer.within(0, |drawer| generator.call(drawer, function, &recipe.inputs, None))?;
+    let Drawer { choices, names } = drawer;
+    if let Some(condition) = &recipe.condition
+        && real(&names.evaluate(condition)?)? == 0.0
+    {
+        return Err(Snag::Rejected);
+    }
+    let typed = recipe.stdin.as_deref().map(|template| filled(template, &names)).transpose()?;
+    let drawn = Some(Arc::new(Drawn { inputs: rule.into(), choices: choices.made.clone() }));
+    Ok((Scenario { size: names.size.clone(), calls: generator.calls, typed, drawn }, choices))
+}
+
+impl Generator<'_> {
+    fn call(
+        &mut self,
+        drawer: &mut Drawer,
+        function: usize,
+        inputs: &IndexMap<String, Input>,
+        returns: Option<&str>,
+    ) -> Result<(), Snag> {
+        let (signature, out) = (&self.interface.functions[function], Input::text(OUT));
+        let type_of = |name: &str| {
+            signature
+                .parameters
+                .iter()
+                .find(|parameter| parameter.name == name)
+                .map(|parameter| &parameter.of)
+        };
+        let new = signature
+            .parameters
+            .iter()
+            .map(|parameter| &parameter.name)
+            .filter(|name| !inputs.contains_key(*name) && !self.known.contains_key(*name));
+        let wanted: Vec<_> = inputs
+            .iter()
+            .map(|(name, input)| (&**name, input))
+            .chain(new.map(|name| (&**name, &out)))
+            .collect();
+        let order: Vec<_> = wanted.iter().map(|(name, _)| *name).collect();
+        let values = drawer.in_any_order(wanted, |drawer, name, input| {
+            let declared = type_of(name).cloned().unwrap_or_else(|| helper_type(input));
+            let is_array = input.shape().is_some_and(|shape| {
+                shape.length.is_some() || shape.each.is_some() || shape.capacity.is_some()
+            });
+            let of = referent(&declared, is_array, &drawer.names)?;
+            let value = drawer.value(&of, input)?;
+            let of = closed(of, &value, Some(input), &drawer.names)?;
+            drawer.names.values.insert(name.into(), value.clone());
+            argument(&self.unused(name), &declared, of, value)
+        })?;
+        self.known.extend(order.into_iter().map(String::from).zip(values));
+
+        let mut arguments = Vec::new();
+        for parameter in &signature.parameters {
+            let given = self.known[&parameter.name].clone();
+            if !suits(&given, &parameter.of) {
+                return invalid(format!(
+                    "an earlier call has a `{}` of another type, so this one needs an input",
+                    parameter.name
+                ));
+            }
+            arguments.push(given);
+        }
+        if let Some(name) = returns {
+            let of = drawer.names.concrete(&signature.returns)?;
+            // A plain number of that name becomes a variable, for the calls after this one.
+            let kept = self
+                .known
+                .get(name)
+                .filter(|known| matches!(known, Value::Variable(known) if known.of == of))
+                .cloned();
+            let kept = kept.unwrap_or_else(|| {
+                Value::Variable(Box::new(Variable { name: self.unused(name), of, initial: UNSET }))
+            });
+            self.known.insert(name.into(), kept.clone());
+            arguments.push(kept);
+        }
+        self.calls.push(Call { function, arguments });
+        Ok(())
+    }
+
+    fn unused(&self, name: &str) -> String {
+        unused(name, &self.calls)
+    }
+}
+
+/// A name that no variable of these calls has.
+pub fn unused(name: &str, calls: &[Call]) -> String {
+    let is_taken = |name: &String| {
+        calls
+            .iter()
+            .flat_map(|call| &call.arguments)
+            .any(|used| matches!(used, Value::Variable(used) if used.name == *name))
+    };
+    let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}{number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// A number is passed as it is. Anything else lives in a variable.
+pub fn argument(name: &str, declared: &Type, of: Type, value: Value) -> Result<Value, Snag> {
+    let is_number =
+        !matches!(declared, Type::Pointer(_)) && !matches!(of, Type::Array(..) | Type::Struct { .. });
+    if value == UNSET && is_number {
+        return invalid("this parameter needs an input");
+    } else if encode(&of, &value).is_none() {
+        return invalid(format!("{} does not fit in {}", code::literal(&of, &value), of.declare(name)));
+    }
+    Ok(if is_number {
+        value
+    } else {
+        Value::Variable(Box::new(Variable { name: name.into(), of, initial: value }))
+    })
+}
+
+/// Whether something that was made for one parameter can be passed for another.
+pub fn suits(given: &Value, parameter: &Type) -> bool {
+    match given {
+        Value::Variable(variable) => variable.of.innermost().declare("") == parameter.innermost().declare(""),
+        number => {
+            !matches!(parameter, Type::Pointer(_) | Type::Array(..))
+                && encode(parameter.innermost(), number).is_some()
+        }
+    }
+}
+
+/// An input that is no parameter is there for others, or for `stdin`. Its notation gives its type.
+fn helper_type(input: &Input) -> Type {
+    let open = |element: Type| element.array(Length::Constant(String::new()));
+    match &input.0 {
+        Form::Text(text) if text.0.replace("..", " ").contains('.') => Type::Double,
+        Form::Text(_) => Type::Int,
+        Form::List(options) => options.first().map_or(Type::Int, helper_type),
+        Form::Map(shape) if shape.pick.is_some() => Type::Int,
+        Form::Map(shape) => open(shape.each.as_ref().map_or(Type::Char, helper_type)),
+    }
+}
+
+/// Each `{expression}` is replaced. An array's elements are separated by spaces.
+fn filled(template: &str, names: &Names) -> Result<String, Snag> {
+    fn typed(value: &Value) -> String {
+        match value {
+            Value::Text(text) => text.clone(),
+            Value::List(values) => values.iter().map(typed).collect::<Vec<_>>().join(" "),
+            number => code::literal(&Type::Double, number),
+        }
+    }
+    let mut parts = template.split('{');
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.try_fold(start, |text, part| match part.split_once('}') {
+        Some((expression, rest)) => Ok(text + &typed(&names.evaluate(expression)?) + rest),
+        None => invalid("a { in `stdin` has no }"),
+    })
+}

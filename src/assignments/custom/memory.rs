@@ -1,0 +1,110 @@
+//! A scenario as a plan for a worker. Each variable is a buffer.
+
+use serde_bytes::ByteBuf;
+
+use super::expression::width;
+use crate::model::{Argument, Call, Interface, Plan, Scenario, Size, Step, Type, Value, Variable};
+
+/// What memory holds before it is set, as in Visual Studio.
+pub const JUNK: u8 = 0xCC;
+
+/// What the value does not cover is junk. `None` if it does not fit the type.
+pub fn encode(of: &Type, value: &Value) -> Option<Vec<u8>> {
+    let mut bytes = vec![JUNK; width(of)];
+    match (of, value) {
+        (Type::Array(element, _), Value::Text(text)) if **element == Type::Char => {
+            bytes.get_mut(..=text.len())?.copy_from_slice(&[text.as_bytes(), &[0]].concat());
+        }
+        (_, Value::List(values)) if values.is_empty() => {}
+        (_, Value::List(values)) => {
+            let members = of.members(&Size::default()).filter(|members| members.len() >= values.len())?;
+            for ((offset, member), value) in members.into_iter().zip(values) {
+                bytes[offset..][..width(member)].copy_from_slice(&encode(member, value)?);
+            }
+        }
+        (_, Value::Int(number)) if of.is_real() => return encode(of, &Value::Float(*number as f64)),
+        _ => return of.encode(value, &Size::default()),
+    }
+    Some(bytes)
+}
+
+/// In the order of their buffers.
+pub fn variables(scenario: &Scenario) -> Vec<&Variable> {
+    let mut variables = Vec::<&Variable>::new();
+    for argument in scenario.calls.iter().flat_map(|call| &call.arguments) {
+        if let Value::Variable(new) = argument
+            && !variables.iter().any(|known| known.name == new.name)
+        {
+            variables.push(new);
+        }
+    }
+    variables
+}
+
+pub fn initial(scenario: &Scenario) -> Vec<ByteBuf> {
+    variables(scenario)
+        .iter()
+        .map(|variable| encode(&variable.of, &variable.initial).unwrap_or_default().into())
+        .collect()
+}
+
+pub struct Planner<'a> {
+    pub interface: &'a Interface,
+    pub scenario: &'a Scenario,
+    pub scale: u32,
+}
+
+impl Planner<'_> {
+    /// Only the calls before the judged one.
+    pub fn set_up(&self) -> Plan {
+        let calls = self.scenario.calls.split_last().map_or(&[][..], |(_, earlier)| earlier);
+        self.plan(initial(self.scenario), calls.iter().flat_map(|call| self.steps(call)).collect())
+    }
+
+    /// The judged call, on the `state` that the model's set-up left. Code that `keeps_state` makes
+    /// its own set-up calls first.
+    pub fn judged(&self, state: &[ByteBuf], keeps_state: bool) -> Plan {
+        let mut plan = self.plan(state.into(), Vec::new());
+        if keeps_state && self.scenario.calls.len() > 1 {
+            plan = self.set_up();
+            plan.steps.extend(
+                state.iter().enumerate().map(|(buffer, bytes)| Step::Write { buffer, bytes: bytes.clone() }),
+            );
+        }
+        plan.steps.extend(self.scenario.calls.last().and_then(|call| self.steps(call).next()));
+        plan
+    }
+
+    fn plan(&self, buffers: Vec<ByteBuf>, steps: Vec<Step>) -> Plan {
+        let typed = self.scenario.typed.clone().map(|text| text.into_bytes().into());
+        Plan {
+            constants: self.scenario.size.values().collect(),
+            scale: self.scale,
+            buffers,
+            steps,
+            typed,
+            is_piped: true,
+            file: None,
+        }
+    }
+
+    fn steps(&self, call: &Call) -> impl Iterator<Item = Step> + use<> {
+        let variables = variables(self.scenario);
+        let buffer = |given: &Value| {
+            variables
+                .iter()
+                .position(|known| matches!(given, Value::Variable(given) if given.name == known.name))
+        };
+        let parameters = &self.interface.functions[call.function].parameters;
+        let arguments =
+            parameters.iter().zip(&call.arguments).map(|(parameter, given)| match (buffer(given), given) {
+                (Some(buffer), _) => Argument::Buffer(buffer),
+                (None, Value::Text(_)) => Argument::Null,
+                (None, number) => {
+                    Argument::by_value(&encode(parameter.of.innermost(), number).unwrap_or_default())
+                }
+            });
+        let keep = call.arguments.get(parameters.len()).and_then(buffer).map(|buffer| Step::Keep { buffer });
+        [Step::Call { function: call.function, arguments: arguments.collect() }].into_iter().chain(keep)
+    }
+}

@@ -1,0 +1,313 @@
+//! Any assignment that an instructor describes in YAML. Its answers come from a model solution in
+//! C, or from a file into which they were frozen.
+
+mod answers;
+mod choices;
+mod code;
+mod compare;
+mod declarations;
+mod expression;
+mod frozen;
+mod generate;
+mod memory;
+mod oracle;
+mod reference;
+pub mod scaffold;
+mod values;
+mod written;
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{
+        Arc, PoisonError, RwLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use anyhow::Result;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use self::{
+    choices::{Choices, Chooser, bulk},
+    declarations::Declarations,
+    expression::{Names, Snag},
+    oracle::{Answer, Oracle},
+    reference::Dialect,
+};
+use super::{Assignment, Focus, Score, Stored, Subject, kinds};
+use crate::{
+    machinery::Supply,
+    model::{Change, Interface, MAIN, Marks, Scenario, Size, Type, Value},
+    rubric::{Answers, Case, Recipe, Rubric},
+    source::Source,
+};
+
+/// A worker has one bit for each function, and so many places for constants.
+const MAX_FUNCTIONS: usize = 64;
+const MAX_CONSTANTS: usize = 16;
+
+pub struct Custom {
+    interface: Interface,
+    macros: BTreeMap<String, String>,
+    /// By rule, which is also the name of its inputs. Each has its function.
+    recipes: HashMap<String, (usize, Recipe)>,
+    /// `None` if the answers are frozen.
+    oracle: Option<Oracle>,
+    stored: Vec<Stored>,
+    known: RwLock<HashMap<blake3::Hash, Arc<Answer>>>,
+    /// For each function, whether the model has been seen to print.
+    printing: Vec<AtomicBool>,
+}
+
+/// It lasts as long as the program, as the built-in assignments do.
+pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignment> {
+    let mut custom = match &rubric.answers.value {
+        Answers::Model { name, text } => {
+            Custom::with_model(rubric, name, &Source::new(text.clone()), machinery)?
+        }
+        Answers::Frozen(text) => {
+            Custom::thaw(text).map_err(|error| rubric.answers.error(format!("{error:#}")))?
+        }
+        Answers::Engine(_) => anyhow::bail!("a built-in engine has no model"),
+    };
+
+    for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
+        let function = custom
+            .interface
+            .position(&rule.function.value)
+            .ok_or_else(|| rule.function.error("this function has no stored scenarios"))?;
+        custom.recipes.insert(rule.id.value.clone(), (function, rule.recipe.clone()));
+        // A mistake in a recipe would otherwise only show as a lack of scenarios.
+        let (size, mut random) = (custom.size(&rubric.size.value), ChaCha8Rng::seed_from_u64(0));
+        for _try in 0..rule.generate.min(20) {
+            if let Err(snag @ (Snag::Unknown(_) | Snag::Invalid(_))) =
+                custom.draw(&rule.id.value, &size, Chooser::Random(&mut random))
+            {
+                return Err(rule.inputs.error(String::from(snag)));
+            }
+        }
+    }
+    let custom: &'static Custom = Box::leak(Box::new(custom));
+    Ok(Box::leak(Box::new(custom)))
+}
+
+impl Custom {
+    fn new(interface: Interface) -> Self {
+        Self {
+            printing: interface.functions.iter().map(|_| false.into()).collect(),
+            interface,
+            macros: BTreeMap::new(),
+
+            recipes: HashMap::new(),
+            oracle: None,
+            stored: Vec::new(),
+            known: RwLock::default(),
+        }
+    }
+
+    fn with_model(rubric: &Rubric, name: &str, source: &Source, machinery: &Supply) -> Result<Self> {
+        let declarations = Declarations::read(source);
+        let mut interface = Interface { functions: Vec::new(), constants: Vec::new() };
+        for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
+            for wanted in rule.recipe.before.iter().map(|set_up| &set_up.call).chain([&rule.function.value]) {
+                let function = source.function(wanted).filter(|_| wanted != MAIN);
+                let function = function.ok_or_else(|| {
+                    rule.function.error(format!("{name} has no function `{wanted}` that can be marked"))
+                })?;
+                if interface.position(wanted).is_none() {
+                    interface
+                        .functions
+                        .push(declarations.signature(function).map_err(|why| rule.function.error(why))?);
+                }
+            }
+        }
+        for constant in &rubric.constants {
+            if !declarations.macros.contains_key(&constant.value) {
+                return Err(constant.error(format!("{name} does not define {}", constant.value)));
+            }
+            interface.constants.push(constant.value.clone());
+        }
+        if interface.functions.len() > MAX_FUNCTIONS || interface.constants.len() > MAX_CONSTANTS {
+            return Err(rubric
+                .answers
+                .error(format!("the limit is {MAX_FUNCTIONS} functions and {MAX_CONSTANTS} constants")));
+        }
+        let mut custom = Self { macros: declarations.macros, ..Self::new(interface) };
+        let mut sizes = Vec::new();
+        for written in [&rubric.size]
+            .into_iter()
+            .chain(rubric.tasks.iter().flat_map(|task| &task.sizes).map(|other| &other.size))
+        {
+            if written.value.len() != rubric.constants.len() {
+                return Err(written
+                    .error("a size has one number for each of the `constants`, with an x between them"));
+            }
+            sizes.extend(Some(custom.size(&written.value)).filter(|size| !sizes.contains(size)));
+        }
+        custom.oracle = Some(Oracle::new(name, source, &custom.interface, &sizes, machinery()?)?);
+        Ok(custom)
+    }
+
+    fn size(&self, values: &[i32]) -> Size {
+        Size::new(self.interface.constants.iter().cloned().zip(values.iter().copied()))
+    }
+
+    fn names<'a>(&'a self, size: &'a Size) -> Names<'a> {
+        Names { size, macros: &self.macros, values: HashMap::new() }
+    }
+
+    fn draw<'a>(
+        &'a self,
+        rule: &str,
+        size: &'a Size,
+        chooser: Chooser<'a>,
+    ) -> Result<(Scenario, Choices<'a>), Snag> {
+        let (function, recipe) = self.recipes.get(rule).ok_or(Snag::Rejected)?;
+        generate::draw(&self.interface, (rule, *function, recipe), self.names(size), chooser)
+    }
+
+    /// With no model to ask, only the stored scenarios can be tried.
+    fn smaller_stored(&self, scenario: &Scenario) -> Vec<Scenario> {
+        let length = |scenario: &Scenario| code::calls(&self.interface, scenario).concat().len();
+        let own = self
+            .stored
+            .iter()
+            .filter(|group| group.scenarios.contains(scenario))
+            .map(|group| &group.rule)
+            .collect::<Vec<_>>();
+        let groups = self.stored.iter().filter(|group| own.contains(&&group.rule));
+        let mut smaller: Vec<_> = groups
+            .flat_map(|group| &group.scenarios)
+            .filter(|other| other.size == scenario.size)
+            .cloned()
+            .collect();
+        let most = length(scenario);
+        smaller.retain(|other| length(other) < most);
+        smaller.sort_by_cached_key(length);
+        smaller
+    }
+}
+
+impl Assignment for &'static Custom {
+    fn interface(&self) -> &Interface {
+        &self.interface
+    }
+
+    fn check_size(&self, _: &Size) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn inputs(&self, function: usize) -> Vec<&str> {
+        self.recipes.iter().filter(|(_, (own, _))| *own == function).map(|(rule, _)| rule.as_str()).collect()
+    }
+
+    fn aspects(&self, function: usize) -> Vec<&str> {
+        let parameters = self.interface.functions[function].parameters.iter();
+        let changeable =
+            parameters.filter(|parameter| matches!(parameter.of, Type::Pointer(_) | Type::Array(..)));
+        compare::ASPECTS.into_iter().chain(changeable.map(|parameter| parameter.name.as_str())).collect()
+    }
+
+    fn prints(&self, function: usize) -> bool {
+        self.printing[function].load(Relaxed)
+    }
+
+    fn read_case(&self, focus: &Focus, case: &Case, size: &Size) -> Option<Result<Scenario, String>> {
+        let (_, recipe) = self.recipes.get(&focus.inputs)?;
+        let calls = written::read(&case.text, &self.interface, &recipe.inputs, self.names(size))
+            .map_err(String::from);
+        Some(calls.and_then(|calls| match calls.last() {
+            Some(last) if last.function == focus.function => {
+                Ok(Scenario { typed: case.stdin.clone(), ..Scenario::new(size.clone(), calls) })
+            }
+            _ => Err(format!("the last call should be to {}", self.interface.functions[focus.function].name)),
+        }))
+    }
+
+    fn vet(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<()> {
+        self.learn(focus, scenarios)
+    }
+
+    fn stored(&self) -> Option<&[Stored]> {
+        self.oracle.is_none().then_some(&self.stored)
+    }
+
+    fn freeze(&self, groups: Vec<Stored>) -> Option<Result<String>> {
+        Some(self.frozen(groups))
+    }
+
+    fn admits(&self, inputs: &str, scenario: &Scenario) -> Result<(), String> {
+        let is_known = || {
+            self.known
+                .read()
+                .unwrap_or_else(PoisonError::into_inner)
+                .contains_key(&answers::key(inputs, scenario))
+        };
+        let is_own = scenario.drawn.as_ref().is_some_and(|drawn| drawn.inputs == inputs);
+        if is_own || is_known() { Ok(()) } else { Err("this scenario is another rule's".into()) }
+    }
+
+    fn answers(&self, scenario: &Scenario) -> Result<Vec<(String, String)>> {
+        // Vetting the rule says why there is no answer.
+        let Some(Ok(answer)) = self.answers_to("", std::slice::from_ref(scenario))?.pop() else {
+            return Ok(Vec::new());
+        };
+        let shown = |of: &Type, bytes: &[u8]| match of {
+            Type::Array(element, _) if **element == Type::Char => {
+                String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).into()
+            }
+            _ => code::literal(of, &of.decode(bytes, &Size::default()).unwrap_or(Value::Int(0))),
+        };
+        let mut answers = vec![("output".into(), String::from_utf8_lossy(&answer.output).trim_end().into())];
+        answers.extend(
+            (answer.returns != Type::Void)
+                .then(|| ("returns".into(), shown(&answer.returns, &answer.returned))),
+        );
+        for (buffer, (variable, before)) in
+            memory::variables(scenario).into_iter().zip(answer.before(scenario)).enumerate()
+        {
+            let after =
+                Change::applied(answer.changes.iter().find(|change| change.buffer == buffer), &before);
+            answers.push((variable.name.clone(), shown(&variable.of, &after)));
+        }
+        Ok(answers)
+    }
+
+    fn generate(&self, inputs: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
+        let mut scenarios = Vec::new();
+        kinds::distinct(count, kinds::PATIENCE / 3, |found, _| {
+            scenarios.truncate(found);
+            let (scenario, _) = self.draw(inputs, size, Chooser::Random(random)).ok()?;
+            scenarios.push(scenario);
+            scenarios.last().map(|scenario| answers::key(inputs, scenario))
+        })
+        .iter()
+        .zip(scenarios)
+        .map(|(_, scenario)| scenario)
+        .collect()
+    }
+
+    fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {
+        let Some(drawn) = &scenario.drawn else { return self.smaller_stored(scenario) };
+        let again = |made| self.draw(&drawn.inputs, &scenario.size, Chooser::Again(made)).ok();
+        let variations = again(&drawn.choices).map(|(_, choices)| choices.variations()).unwrap_or_default();
+        let smaller = variations
+            .iter()
+            .filter_map(|made| self.draw(&drawn.inputs, &scenario.size, Chooser::Again(made)).ok());
+        let smaller = smaller.filter(|(_, choices)| bulk(&choices.made) < bulk(&drawn.choices));
+        let mut seen = std::collections::HashSet::new();
+        smaller
+            .map(|(scenario, _)| scenario)
+            .filter(|scenario| seen.insert(answers::key("", scenario)))
+            .collect()
+    }
+
+    fn nearby(&self, _: &Scenario) -> Vec<Scenario> {
+        Vec::new()
+    }
+
+    fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
+        subject.score(Arc::new(Dialect { assignment: self, keeps_state: subject.keeps_state() }), Marks::ZERO)
+    }
+}

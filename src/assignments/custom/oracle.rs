@@ -1,0 +1,197 @@
+//! The model solution, built and run exactly as a submission is, and what it answers.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::memory::{Planner, initial};
+use crate::{
+    compile::{Build, Library, Order},
+    machinery::Machinery,
+    model::{Cause, Change, Interface, Observation, Plan, Scenario, Size, Trial, Type},
+    runner::Runner,
+    source::Source,
+    worker::protocol::{Conditions, Surroundings},
+};
+
+/// About 100 million steps.
+const MODELS_SCALE: u32 = 5000;
+/// Their results differ from run to run.
+const UNREPEATABLE: &[&str] = &["time", "clock", "rand", "srand", "random"];
+
+pub struct Oracle {
+    machinery: Arc<Machinery>,
+    build: Build,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Answer {
+    /// What the set-up calls left in each variable, if there were any.
+    pub state: Option<Vec<ByteBuf>>,
+    pub returned: ByteBuf,
+    pub changes: Vec<Change>,
+    pub output: ByteBuf,
+    pub exited: Option<i32>,
+    /// Sets a submission's budget of steps.
+    pub scale: u32,
+    pub returns: Type,
+    /// For each variable.
+    pub looks: Vec<Look>,
+}
+
+/// How a variable is compared.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Look {
+    /// Whether its arrays of `char` are strings. By default, those of one dimension are.
+    pub is_text: Option<bool>,
+    /// How many of its elements count, if not all.
+    pub count: Option<usize>,
+}
+
+/// What the model did: the state after its set-up, and the judged call.
+pub type Behaviour = (Option<Vec<ByteBuf>>, Observation);
+
+impl Answer {
+    pub fn before(&self, scenario: &Scenario) -> Vec<ByteBuf> {
+        self.state.clone().unwrap_or_else(|| initial(scenario))
+    }
+}
+
+impl Oracle {
+    pub fn new(
+        name: &str,
+        source: &Source,
+        interface: &Interface,
+        sizes: &[Size],
+        machinery: Arc<Machinery>,
+    ) -> Result<Self> {
+        let build = machinery.with_launcher(|launcher| {
+            machinery.build(&Order { source, interface, sizes, salvage: false }, launcher)
+        })?;
+        if let Some(error) = build.errors.first() {
+            bail!(
+                "{name}:{}: the model solution does not compile: {}",
+                error.line.unwrap_or(1),
+                error.message
+            );
+        }
+        for library in build.libraries() {
+            if let Some(gap) = library.gaps.first() {
+                bail!(
+                    "{name}:{}: the model solution calls {}, which is not defined",
+                    gap.line.unwrap_or(1),
+                    gap.name
+                );
+            } else if let Some((function, _)) =
+                interface.functions.iter().zip(&library.unavailable).find(|(_, why)| why.is_some())
+            {
+                bail!(
+                    "{name}: {} cannot be marked: it cannot be called as `{}`",
+                    function.name,
+                    function.prototype()
+                );
+            }
+        }
+        for function in &interface.functions {
+            if let Some(word) = UNREPEATABLE.iter().find(|word| source.calls(&function.name, word)) {
+                bail!(
+                    "{name}: {} cannot be marked: it calls {word}, so it has no one right answer",
+                    function.name
+                );
+            }
+        }
+        Ok(Self { machinery, build })
+    }
+
+    /// `round` chooses what lies beside the buffers, and the order of the calls.
+    pub fn run(
+        &self,
+        interface: &Interface,
+        scenarios: &[&Scenario],
+        round: usize,
+    ) -> Result<Vec<Behaviour>> {
+        let planner = |scenario| Planner { interface, scenario, scale: MODELS_SCALE };
+        let staged: Vec<_> = scenarios
+            .iter()
+            .filter(|scenario| scenario.calls.len() > 1)
+            .map(|scenario| (*scenario, planner(*scenario).set_up()))
+            .collect();
+        let mut set_ups = self.observe(staged, round)?.into_iter();
+        let set_ups: Vec<_> = scenarios
+            .iter()
+            .map(|scenario| (scenario.calls.len() > 1).then(|| set_ups.next()).flatten())
+            .collect();
+        let state = |(seen, plan): &(Observation, Plan)| {
+            (0..plan.buffers.len()).map(|buffer| seen.after(plan, buffer).into()).collect()
+        };
+        let states: Vec<Option<Vec<ByteBuf>>> =
+            set_ups.iter().map(|set_up| set_up.as_ref().map(state)).collect();
+
+        let keeps_state = self.build.libraries().any(Library::keeps_state);
+        let judged = scenarios.iter().zip(&states).map(|(scenario, state)| {
+            (
+                *scenario,
+                planner(*scenario).judged(&state.clone().unwrap_or_else(|| initial(scenario)), keeps_state),
+            )
+        });
+        let seen =
+            self.observe(judged.collect(), round)?.into_iter().zip(set_ups).map(|((seen, _), set_up)| {
+                set_up.map(|(earlier, _)| earlier).filter(|earlier| earlier.stop.is_some()).unwrap_or(seen)
+            });
+        Ok(states.into_iter().zip(seen).collect())
+    }
+
+    fn observe(&self, plans: Vec<(&Scenario, Plan)>, round: usize) -> Result<Vec<(Observation, Plan)>> {
+        /// By then the inputs are plainly wrong, and each stop costs a worker.
+        const MAX_STOPS: usize = 20;
+        let trials: Vec<_> = plans
+            .into_iter()
+            .map(|(scenario, plan)| Trial { size: scenario.size.clone(), plan, checks: Vec::new() })
+            .collect();
+        let conditions = Conditions { skipped: 0, surroundings: Surroundings::nth(round) };
+        let mut batch: Vec<_> = trials.iter().map(|trial| (trial, conditions)).collect();
+        let mut seen = Vec::<Observation>::new();
+        if round % 2 == 1 {
+            batch.reverse();
+        }
+        self.machinery.with_launcher(|launcher| {
+            let mut runner = Runner::new(launcher, &self.build);
+            while seen.len() < batch.len() {
+                let stops: Vec<_> = seen.iter().filter(|seen| seen.stop.is_some()).collect();
+                match stops.last() {
+                    Some(&last)
+                        if stops.len() >= MAX_STOPS
+                            || last.stop.is_some_and(|stop| stop.cause == Cause::EndlessLoop) =>
+                    {
+                        seen.resize(batch.len(), last.clone());
+                    }
+                    _ => seen.extend(runner.run(&batch[seen.len()..])?),
+                }
+            }
+            Ok(())
+        })?;
+        if round % 2 == 1 {
+            seen.reverse();
+        }
+        Ok(seen.into_iter().zip(trials.into_iter().map(|trial| trial.plan)).collect())
+    }
+
+    /// Why an observation is no answer, if it is not.
+    pub fn flaw(&self, scenario: &Scenario, seen: &Observation) -> Option<String> {
+        let Some(stop) = seen.stop else {
+            return (!seen.output.end.is_empty()).then(|| "prints more than 48 KB".into());
+        };
+        let line = self.build.library(&scenario.size).and_then(|library| library.line(&stop.at));
+        let what = match stop.cause {
+            Cause::EndlessLoop | Cause::EndlessOutput => "does not finish",
+            Cause::WroteOutside(_) | Cause::Overflowed => "writes outside an array",
+            Cause::DivisionByZero => "divides by zero",
+            Cause::Exited(_) => "calls exit, which only a rule with `stdin` allows,",
+            Cause::NoReturn => "returns no value",
+            _ => "crashes",
+        };
+        Some(format!("{what}{}", line.map(|line| format!(" at line {line}")).unwrap_or_default()))
+    }
+}

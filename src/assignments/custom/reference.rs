@@ -1,0 +1,83 @@
+//! The model's answers as trials for one submission.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::{Custom, code, compare::Case, memory::Planner};
+use crate::{
+    assignments::{Focus, Reference},
+    model::{Check, Finding, Observation, Plan, Scenario, Trial},
+};
+
+pub struct Dialect {
+    pub assignment: &'static Custom,
+    /// Set-up calls are made only if they can leave something behind.
+    pub keeps_state: bool,
+}
+
+impl Reference for Dialect {
+    fn key(&self) -> Option<String> {
+        Some(self.keeps_state.to_string())
+    }
+
+    fn trials(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<Vec<Trial>> {
+        let Custom { interface, .. } = self.assignment;
+        let trial = |(scenario, answer): (&Scenario, Result<Arc<super::Answer>, String>)| {
+            let size = scenario.size.clone();
+            // Shrinking may stray where the model has no answer, and nothing fails there.
+            let Ok(answer) = answer else { return Trial { size, plan: Plan::default(), checks: Vec::new() } };
+            let plan = Planner { interface, scenario, scale: answer.scale }
+                .judged(&answer.before(scenario), self.keeps_state);
+            let case: Case = self.assignment.case(focus, scenario, answer);
+            Trial { size, plan, checks: vec![Check::Satisfies(Arc::new(move |seen| case.judge(seen)))] }
+        };
+        Ok(scenarios.iter().zip(self.assignment.answers_to(&focus.inputs, scenarios)?).map(trial).collect())
+    }
+
+    fn calls(&self, _: &Focus, scenario: &Scenario) -> Result<Vec<String>> {
+        Ok(code::calls(&self.assignment.interface, scenario))
+    }
+
+    fn explain(
+        &self,
+        _: &Focus,
+        _: &Scenario,
+        _: &Trial,
+        seen: &Observation,
+        failed: Option<&Check>,
+    ) -> Result<Finding> {
+        Ok(if let Some(Check::Satisfies(judge)) = failed {
+            judge(seen).unwrap_or_default()
+        } else {
+            Finding::default()
+        })
+    }
+
+    fn buffer_name(&self, _: usize) -> String {
+        "what it was given a pointer to".into()
+    }
+
+    fn main(
+        &self,
+        focus: &Focus,
+        scenario: &Scenario,
+        _: &Trial,
+        _: u8,
+        sound: &dyn Fn(usize) -> bool,
+    ) -> Result<String> {
+        let answer = self
+            .assignment
+            .answers_to(&focus.inputs, std::slice::from_ref(scenario))?
+            .pop()
+            .and_then(Result::ok);
+        let is_filled_in =
+            !self.keeps_state && !scenario.calls.iter().rev().skip(1).all(|call| sound(call.function));
+        Ok(code::main(
+            &self.assignment.interface,
+            scenario,
+            &*answer.context("the model has no answer")?,
+            is_filled_in,
+        ))
+    }
+}

@@ -1,0 +1,158 @@
+//! A first draft of an assignment, guessed from a model solution's prototypes.
+
+use super::declarations::Declarations;
+use crate::{
+    model::{Length, MAIN, Signature, Type},
+    source::Source,
+};
+
+const HEAD: &str = include_str!("../../../templates/assignment.yaml");
+/// From the boldest. A model that cannot take one may take the next.
+pub const RANGES: [&str; 3] = ["-100..100", "0..20", "1..3"];
+const LENGTHS: &[&str] =
+    &["n", "m", "len", "length", "size", "count", "num", "rows", "cols", "columns", "width", "height"];
+const MARKS_A_TASK: usize = 10;
+
+/// The functions that are not helpers, each with why it cannot be marked if it cannot.
+pub fn functions(source: &Source) -> Vec<Result<Signature, String>> {
+    let declarations = Declarations::read(source);
+    let public = source
+        .functions()
+        .iter()
+        .filter(|function| source.name(function) != MAIN && source.at(function.tokens.start) != "static");
+    public.map(|function| declarations.signature(function)).collect()
+}
+
+/// Each task comes with the range of its numbers.
+pub fn rubric(title: &str, source: &Source, tasks: &[(&Signature, &str)]) -> String {
+    let head = HEAD
+        .replace("@TITLE@", &format!("{title:?}"))
+        .replace("@MARKS@", &(MARKS_A_TASK * tasks.len()).to_string());
+    let tasks = tasks.iter().zip(1..).map(|((signature, range), number)| {
+        let (name, mut inputs) = (&signature.name, inputs(signature, range));
+        let reads = ["scanf", "getchar", "fgets"].iter().any(|word| source.calls(name, word));
+        inputs.extend(reads.then(|| format!("typed: {{ length: 12, each: {range} }}")));
+        let inputs: String = inputs.iter().map(|line| format!("\n          {line}")).collect();
+        let inputs = if inputs.is_empty() { inputs } else { format!("\n        inputs:{inputs}") };
+        let stdin = if reads { "\n        stdin: \"{typed}\\n\"" } else { "" };
+        format!(
+            "\n  # {}\n  - id: task{number}\n    title: {name}\n    marks: {MARKS_A_TASK}\n    function: {name}\n    rules:\n      \
+             - id: task{number}-any\n        title: it does what the handout says\n        marks: {MARKS_A_TASK}\n        generate: 100{inputs}{stdin}\n",
+            signature.prototype()
+        )
+    });
+    head + &tasks.collect::<String>()
+}
+
+fn inputs(signature: &Signature, range: &str) -> Vec<String> {
+    let parameters = &signature.parameters;
+    let is_length = |name: &str| {
+        let name = name.to_lowercase();
+        LENGTHS.iter().any(|word| {
+            name.trim_end_matches(|c: char| c.is_ascii_digit()) == *word
+                || word.len() > 2 && (name.starts_with(word) || name.ends_with(word))
+        })
+    };
+    let is_whole = |of: &Type| {
+        matches!(of, Type::Int | Type::Integer { .. }) || matches!(of, Type::Const(of) if **of == Type::Int)
+    };
+    let wholes = || (0..parameters.len()).filter(|at| is_whole(&parameters[*at].of));
+    let mut lengths: Vec<_> = wholes().filter(|at| is_length(&parameters[*at].name)).collect();
+    // Whatever its name, the number after an array is probably its length.
+    let is_array =
+        |of: &Type| matches!(of, Type::Array(to, _) if is_open(of) && *to.innermost() != Type::Char);
+    lengths.extend(wholes().find(|at| lengths.is_empty() && *at > 0 && is_array(&parameters[at - 1].of)));
+    let has_array =
+        parameters.iter().any(|parameter| matches!(parameter.of, Type::Array(..) | Type::Pointer(_)));
+    let input = |(at, parameter): (usize, &crate::model::Parameter)| {
+        let length = lengths
+            .iter()
+            .find(|other| **other > at)
+            .or(lengths.last())
+            .map(|other| &parameters[*other].name);
+        let input = match (&parameter.of, length) {
+            _ if lengths.contains(&at) && has_array => {
+                if range.starts_with('1') { range } else { "1..10" }.into()
+            }
+            (Type::Pointer(to) | Type::Array(to, Length::Constant(_)), _)
+                if *to.innermost() == Type::Char
+                    && !matches!(**to, Type::Array(..))
+                    && is_open(&parameter.of) =>
+            {
+                let room = if matches!(**to, Type::Const(_)) { "" } else { ", capacity: 100" };
+                format!("{{ length: 0..20, alphabet: \"a-eA-E0-2 \"{room} }}")
+            }
+            // One that follows the length, and is not declared as an array, is where a result goes.
+            (Type::Pointer(to), Some(length))
+                if lengths.iter().any(|other| *other > at) || at == lengths[0] + 1 && lengths[0] == 0 =>
+            {
+                format!("{{ length: {length}, each: {} }}", value(to, range))
+            }
+            (Type::Array(to, _), length) if is_open(&parameter.of) => {
+                format!("{{ length: {}, each: {} }}", length.map_or("10", |name| name), value(to, range))
+            }
+            (of, _) => value(of, range),
+        };
+        format!("{}: {input}", parameter.name)
+    };
+    parameters.iter().enumerate().map(input).collect()
+}
+
+fn is_open(of: &Type) -> bool {
+    matches!(of, Type::Pointer(_))
+        || matches!(of, Type::Array(_, Length::Constant(length)) if length.is_empty())
+}
+
+fn value(of: &Type, range: &str) -> String {
+    match of {
+        Type::Const(of) | Type::Pointer(of) => value(of, range),
+        Type::Array(element, Length::Constant(length))
+            if matches!(**element, Type::Char) || **element == Type::Char.constant() =>
+        {
+            format!("{{ length: \"0..{length} - 1\", alphabet: a-e }}")
+        }
+        Type::Array(element, _)
+            if *element.innermost() == Type::Char && matches!(**element, Type::Array(..)) =>
+        {
+            "{ each: a..c }".into()
+        }
+        Type::Array(element, _) => format!("{{ each: {} }}", value(element, range)),
+        Type::Struct { fields, .. } => {
+            let fields: Vec<_> =
+                fields.iter().map(|(name, of)| format!("{name}: {}", value(of, range))).collect();
+            format!("{{ fields: {{ {} }} }}", fields.join(", "))
+        }
+        Type::Bool => "[false, true]".into(),
+        Type::Char => "[a..e, A..E, 0..2]".into(),
+        Type::Integer { is_signed: false, .. } => range.replace("-100", "0"),
+        _ => range.into(),
+    }
+}
+
+/// The model's includes, constants and types, and a stub under the comment of each function.
+pub fn template(title: &str, source: &Source, functions: &[&Signature]) -> String {
+    let mut text = format!(
+        "/*\n * {}\n *\n * Name:\n * Student ID:\n */\n#define _CRT_SECURE_NO_WARNINGS\n",
+        title.replace("*/", "")
+    );
+    text.extend(source.preamble().map(|part| format!("{part}\n")));
+    for (signature, function) in
+        functions.iter().filter_map(|signature| Some((signature, source.function(&signature.name)?)))
+    {
+        let unused: String =
+            signature.parameters.iter().map(|parameter| format!("    (void){};\n", parameter.name)).collect();
+        let result = match &signature.returns {
+            Type::Void => String::new(),
+            of @ Type::Struct { .. } => {
+                format!("    {} = {{0}};\n    return result;\n", of.declare("result"))
+            }
+            _ => "    return 0;\n".into(),
+        };
+        text += &format!(
+            "\n{}{}\n{{\n{unused}{result}}}\n",
+            source.comment_above(function),
+            source.header(function)
+        );
+    }
+    text + "\n/* Try your functions out here. This is not marked. */\nint main(void)\n{\n    return 0;\n}\n"
+}

@@ -1,0 +1,235 @@
+//! Draws one value of a C type from what a rule says of it. docs/assignments.md has the notation.
+
+use super::{
+    choices::{Choices, FIRST, LENGTH},
+    expression::{Names, Snag, array, elements, invalid, real},
+};
+use crate::{
+    model::{Length, Type, Value},
+    rubric::{Form, Input, Shape},
+};
+
+/// Memory that is left as junk.
+pub const OUT: &str = "out";
+pub const UNSET: Value = Value::List(Vec::new());
+/// For a string that is only written to, if nothing says how long it may get.
+const ROOM_FOR_TEXT: usize = 256;
+const TRIES_FOR_A_NEW_VALUE: usize = 20;
+const MAX_LENGTH: i64 = 10_000;
+
+pub struct Drawer<'a> {
+    pub choices: Choices<'a>,
+    pub names: Names<'a>,
+}
+
+impl Drawer<'_> {
+    pub fn within<T>(&mut self, step: usize, draw: impl FnOnce(&mut Self) -> T) -> T {
+        self.choices.path.push(step as u16);
+        let drawn = draw(self);
+        self.choices.path.pop();
+        drawn
+    }
+
+    /// The length of the list at this path.
+    pub fn length(&mut self, input: &Input) -> Result<usize, Snag> {
+        let length = match self.within(LENGTH, |drawer| drawer.value(&Type::Int, input))? {
+            Value::Int(length @ 0..=MAX_LENGTH) => length as usize,
+            Value::Int(..0) => return Err(Snag::Rejected),
+            _ => return invalid(format!("a length is a whole number up to {MAX_LENGTH}")),
+        };
+        self.choices.lists.push((self.choices.path.clone(), length));
+        Ok(length)
+    }
+
+    /// `of` is concrete, except that the outermost length of an array may be open.
+    pub fn value(&mut self, of: &Type, input: &Input) -> Result<Value, Snag> {
+        match (&input.0, of) {
+            (Form::Text(word), _) if word.0 == OUT => Ok(UNSET),
+            (Form::List(options), _) if options.is_empty() => invalid("a list of choices cannot be empty"),
+            (Form::List(options), _) => {
+                let chosen =
+                    self.within(0, |drawer| drawer.choices.between(0, options.len() as i64 - 1, false));
+                self.within(1, |drawer| drawer.value(of, &options[chosen as usize]))
+            }
+            (Form::Map(shape), _) => self.shaped(of, shape),
+            (Form::Text(text), Type::Array(element, _)) if **element == Type::Char => {
+                Ok(Value::Text(text.0.clone()))
+            }
+            (Form::Text(_), Type::Array(..)) => {
+                self.shaped(of, &Shape { each: Some(input.clone()), ..Shape::default() })
+            }
+            (Form::Text(_), Type::Struct { name, .. }) => invalid(format!("a {name} needs `fields`")),
+            (Form::Text(text), _) => self.scalar(of, &text.0),
+        }
+    }
+
+    fn scalar(&mut self, of: &Type, text: &str) -> Result<Value, Snag> {
+        let end = |text: &str| match text.as_bytes() {
+            [letter] if *of == Type::Char => Ok(Value::Int((*letter).into())),
+            _ => self.names.evaluate(text),
+        };
+        let Some((least, most)) = text.split_once("..") else { return end(text) };
+        match (end(least)?, end(most)?) {
+            (least, most) if real(&least)? > real(&most)? => Err(Snag::Rejected),
+            (least, most) if of.is_real() => {
+                // Some thousands of round numbers, so that a failure is easy to read.
+                let (least, most) = (real(&least)?, real(&most)?);
+                let ticks = 10_f64.powi(2 - (most - least).max(1e-9).log10().floor().min(0.0) as i32);
+                let tick = self.choices.between(
+                    (least * ticks).ceil() as i64,
+                    (most * ticks).floor().max((least * ticks).ceil()) as i64,
+                    true,
+                );
+                Ok(Value::Float(tick as f64 / ticks))
+            }
+            (Value::Int(least), Value::Int(most)) => Ok(Value::Int(self.choices.between(least, most, true))),
+            _ => invalid(format!("`{text}` is not a range of whole numbers")),
+        }
+    }
+
+    fn shaped(&mut self, of: &Type, shape: &Shape) -> Result<Value, Snag> {
+        if let Some(input) = &shape.is {
+            return self.value(of, input);
+        } else if let Some(from) = &shape.pick {
+            let mut all = elements(&self.names.evaluate(from)?)?;
+            let last = all.len().checked_sub(1).ok_or(Snag::Rejected)?;
+            return Ok(all.swap_remove(self.choices.between(0, last as i64, true) as usize));
+        }
+        match of {
+            Type::Struct { name, fields } => {
+                if let Some(stranger) =
+                    shape.fields.keys().find(|key| !fields.iter().any(|(field, _)| field == *key))
+                {
+                    return invalid(format!("a {name} has no field `{stranger}`"));
+                }
+                let missing =
+                    |field| Snag::Invalid(format!("the field `{field}` needs an input, or `{OUT}`"));
+                let wanted = fields.iter().map(|(field, of)| {
+                    Ok((field.as_str(), (of, shape.fields.get(field).ok_or_else(|| missing(field))?)))
+                });
+                let outer = self.names.values.clone();
+                let values =
+                    self.in_any_order(wanted.collect::<Result<_, _>>()?, |drawer, name, (of, input)| {
+                        let value = drawer.value(of, input)?;
+                        drawer.names.values.insert(name.into(), value.clone());
+                        Ok(value)
+                    });
+                self.names.values = outer;
+                values.map(Value::List)
+            }
+            Type::Array(..) if shape.length.is_none() && shape.each.is_none() && shape.alphabet.is_none() => {
+                Ok(UNSET)
+            }
+            Type::Array(element, declared) => self.array(element, declared, shape),
+            _ => invalid("a single value takes a range, a list of choices or `pick`"),
+        }
+    }
+
+    fn array(&mut self, element: &Type, declared: &Length, shape: &Shape) -> Result<Value, Snag> {
+        let is_text = *element == Type::Char && shape.each.is_none();
+        let length = match (&shape.length, declared) {
+            (Some(length), _) => self.length(length)?,
+            (None, Length::Fixed(all)) => {
+                self.length(&Input::text(&all.saturating_sub(is_text.into()).to_string()))?
+            }
+            (None, _) => return invalid("this array needs a `length`"),
+        };
+        let each = match (&shape.each, element) {
+            _ if is_text => Input(Form::List(alphabet(shape.alphabet.as_deref().unwrap_or("a-z"))?)),
+            (None, _) => return invalid("this array needs `each`, to say what its elements are"),
+            // What says nothing about a row is about its cells.
+            (Some(each), Type::Array(..)) if !matches!(each.0, Form::Map(_)) => {
+                Input(Form::Map(Box::new(Shape { each: Some(each.clone()), ..Shape::default() })))
+            }
+            (Some(each), _) => each.clone(),
+        };
+        let mut values = Vec::new();
+        for index in 0..length {
+            let mut tries = (0..TRIES_FOR_A_NEW_VALUE).map(|nth| {
+                self.within(FIRST + index, |drawer| drawer.within(nth, |drawer| drawer.value(element, &each)))
+            });
+            let new = tries
+                .find(|value| !shape.distinct || !value.as_ref().is_ok_and(|value| values.contains(value)));
+            values.push(new.unwrap_or(Err(Snag::Rejected))?);
+        }
+        if shape.sorted {
+            values.sort_by(|one, other| match (one, other) {
+                (Value::Text(one), Value::Text(other)) => one.cmp(other),
+                _ => real(one).unwrap_or(0.0).total_cmp(&real(other).unwrap_or(0.0)),
+            });
+        }
+        let letters = values.iter().map(|value| char::from(real(value).unwrap_or(0.0) as u8));
+        Ok(if is_text { Value::Text(letters.collect()) } else { Value::List(values) })
+    }
+
+    /// One may be sized by another that comes after it.
+    pub fn in_any_order<I, T>(
+        &mut self,
+        wanted: Vec<(&str, I)>,
+        mut draw: impl FnMut(&mut Self, &str, &I) -> Result<T, Snag>,
+    ) -> Result<Vec<T>, Snag> {
+        let mut drawn: Vec<_> = wanted.iter().map(|_| None).collect();
+        wanted.iter().for_each(|(name, _)| drop(self.names.values.remove(*name)));
+        loop {
+            let (mut unknown, before) = (None, drawn.iter().flatten().count());
+            for (index, (name, input)) in wanted.iter().enumerate() {
+                match drawn[index].is_none().then(|| self.within(index, |drawer| draw(drawer, name, input))) {
+                    Some(Ok(value)) => drawn[index] = Some(value),
+                    Some(Err(snag @ Snag::Unknown(_))) => unknown = Some(snag),
+                    Some(Err(Snag::Invalid(why))) => return invalid(format!("{name}: {why}")),
+                    Some(Err(Snag::Rejected)) => return Err(Snag::Rejected),
+                    None => {}
+                }
+            }
+            match unknown {
+                Some(snag) if drawn.iter().flatten().count() == before => return Err(snag),
+                Some(_) => {}
+                None => return Ok(drawn.into_iter().flatten().collect()),
+            }
+        }
+    }
+}
+
+/// Such as `a-z0-9 .`. A `-` at either end is itself.
+fn alphabet(text: &str) -> Result<Vec<Input>, Snag> {
+    let (mut letters, mut rest) = (Vec::new(), text.as_bytes());
+    while let [first, after @ ..] = rest {
+        let (last, next) = if let [b'-', last, next @ ..] = after { (last, next) } else { (first, after) };
+        letters.extend((*first..=*last).map(|letter| Input::text(&char::from(letter).to_string())));
+        rest = next;
+    }
+    if text.is_ascii() { Ok(letters) } else { invalid("an alphabet holds only ASCII characters") }
+}
+
+/// What a parameter refers to, with the outermost length open unless it is declared.
+pub fn referent(parameter: &Type, is_array: bool, names: &Names) -> Result<Type, Snag> {
+    let open = |element| Ok(names.concrete(element)?.array(Length::Constant(String::new())));
+    match parameter {
+        Type::Array(element, Length::Constant(length)) if length.is_empty() => open(element),
+        Type::Pointer(to) if is_array || *to.innermost() == Type::Char => open(to),
+        Type::Pointer(to) => names.concrete(to),
+        other => names.concrete(other),
+    }
+}
+
+/// Closes an open length: with `capacity`, or else with just the room that the value needs.
+pub fn closed(of: Type, value: &Value, input: Option<&Input>, names: &Names) -> Result<Type, Snag> {
+    let Type::Array(element, Length::Constant(_)) = of else { return Ok(of) };
+    let shape = input.and_then(Input::shape);
+    let is_out = *value == UNSET
+        && input.is_some_and(|input| {
+            shape.is_none_or(|shape| shape.length.is_none()) && !matches!(input.0, Form::List(_))
+        });
+    let length = match (shape.and_then(|shape| shape.capacity.as_ref()), value) {
+        (Some(capacity), _) => names.count(&capacity.0)?,
+        _ if is_out && *element == Type::Char => ROOM_FOR_TEXT,
+        _ if is_out => {
+            return invalid(
+                "this array needs a `length` and `each`, or a `capacity` if it is only written to",
+            );
+        }
+        (None, Value::Text(text)) => text.len() + 1,
+        (None, value) => elements(value)?.len(),
+    };
+    array(*element, length)
+}

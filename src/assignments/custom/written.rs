@@ -1,0 +1,115 @@
+//! A written case, which reads like C: `start(game); place(game, 1, 2); mean({1, 2, 3}, 3)`.
+
+use indexmap::IndexMap;
+
+use super::{
+    expression::{Names, Parser, Snag, invalid},
+    generate::{argument, suits, unused},
+    values::{OUT, UNSET, closed, referent},
+};
+use crate::{
+    model::{Call, Interface, Type, Value, Variable},
+    rubric::Input,
+    source::Source,
+};
+
+pub const NULL: &str = "NULL";
+
+/// `inputs` are the rule's, which may give an array its capacity.
+pub fn read(
+    text: &str,
+    interface: &Interface,
+    inputs: &IndexMap<String, Input>,
+    mut names: Names,
+) -> Result<Vec<Call>, Snag> {
+    let source = Source::new(text.into());
+    let (mut parser, mut calls) = (Parser::new(&source), Vec::<Call>::new());
+    while !parser.peek().is_empty() {
+        let kept = assigned(&mut parser);
+        let name = parser.word().unwrap_or_default();
+        let Some(function) = interface.position(name) else {
+            return invalid(format!("`{name}` is not one of the assignment's functions"));
+        };
+        let signature = &interface.functions[function];
+        parser.expect("(")?;
+        let mut written = Vec::new();
+        while !parser.take(")") {
+            written.push(read_argument(&mut parser, &names)?);
+            if parser.peek() != ")" {
+                parser.expect(",")?;
+            }
+        }
+        parser.take(";");
+        if written.len() != signature.parameters.len() {
+            return invalid(format!(
+                "this call has {} arguments, and the function is {}",
+                written.len(),
+                signature.prototype()
+            ));
+        }
+        let pairs = || signature.parameters.iter().zip(&written);
+        names.values = pairs()
+            .filter_map(|(parameter, (_, value))| Some((parameter.name.clone(), value.clone()?)))
+            .collect();
+
+        let mut call = Call { function, arguments: Vec::new() };
+        for (parameter, (name, value)) in pairs() {
+            let earlier = name.and_then(|name| variable(name, calls.iter().chain([&call])));
+            call.arguments.push(match (earlier, value) {
+                (Some(earlier), None) if suits(&earlier, &parameter.of) => earlier,
+                (Some(_), _) => {
+                    return invalid(format!("`{}` is in use for something else", name.unwrap_or_default()));
+                }
+                _ if *name == Some(NULL) && matches!(parameter.of, Type::Pointer(_) | Type::Array(..)) => {
+                    Value::Text(NULL.into())
+                }
+                (None, value) => {
+                    let (out, input) = (Input::text(OUT), inputs.get(&parameter.name));
+                    let has_capacity =
+                        input.and_then(Input::shape).is_some_and(|shape| shape.capacity.is_some());
+                    let is_list = matches!(value, Some(Value::List(_)))
+                        && !matches!(parameter.of.innermost(), Type::Struct { .. });
+                    let of = referent(&parameter.of, is_list || has_capacity, &names)?;
+                    let input = input.filter(|_| has_capacity).or(value.is_none().then_some(&out));
+                    let value = value.clone().unwrap_or(UNSET);
+                    let name = name.map_or_else(|| unused(&parameter.name, &calls), String::from);
+                    argument(&name, &parameter.of, closed(of, &value, input, &names)?, value)?
+                }
+            });
+        }
+        if let Some(name) = kept {
+            let new = Variable { name: name.into(), of: names.concrete(&signature.returns)?, initial: UNSET };
+            call.arguments
+                .push(variable(name, calls.iter().chain([&call])).unwrap_or(Value::Variable(Box::new(new))));
+        }
+        names.values.clear();
+        calls.push(call);
+    }
+    Ok(calls)
+}
+
+/// The `name` of `name =`.
+fn assigned<'a>(parser: &mut Parser<'a>) -> Option<&'a str> {
+    let name = (parser.source.at(parser.at + 1) == "=").then(|| parser.word())??;
+    parser.take("=").then_some(name)
+}
+
+/// A value, a variable's name, or `name = value`.
+fn read_argument<'a>(
+    parser: &mut Parser<'a>,
+    names: &Names,
+) -> Result<(Option<&'a str>, Option<Value>), Snag> {
+    parser.take("&");
+    let is_alone = matches!(parser.source.at(parser.at + 1), "," | ")") && !names.is_constant(parser.peek());
+    if let Some(name) = is_alone.then(|| parser.word()).flatten() {
+        return Ok((Some(name), None));
+    }
+    Ok((assigned(parser), Some(parser.expression(names)?)))
+}
+
+fn variable<'a>(name: &str, calls: impl Iterator<Item = &'a Call>) -> Option<Value> {
+    calls
+        .flat_map(|call| &call.arguments)
+        .find(|given| matches!(given, Value::Variable(given) if given.name == name))
+        .cloned()
+}

@@ -1,0 +1,51 @@
+//! The compiler, and launchers to run it and the workers.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use anyhow::Result;
+
+use crate::{
+    compile::{self, Build, Order, Toolchain},
+    sandbox::{Confinement, Launcher},
+};
+
+/// Gives the machinery to whoever turns out to need it. A built-in assignment's cases do not.
+pub type Supply<'a> = dyn Fn() -> Result<Arc<Machinery>> + 'a;
+
+pub struct Machinery {
+    pub toolchain: Toolchain,
+    pub program: PathBuf,
+    pub confinement: Confinement,
+    idle: Mutex<Vec<Launcher>>,
+}
+
+impl Machinery {
+    /// `program` is the `roadtest` binary, which is also the launcher.
+    pub fn new(program: &Path, confinement: Confinement) -> Result<Arc<Self>> {
+        let launcher = Launcher::start(program, confinement)?;
+        let toolchain = Toolchain::find(&launcher)?;
+        Ok(Arc::new(Self {
+            toolchain,
+            program: program.into(),
+            confinement,
+            idle: Mutex::new(vec![launcher]),
+        }))
+    }
+
+    /// A launcher is used again only after work that went well.
+    pub fn with_launcher<T>(&self, work: impl FnOnce(&Launcher) -> Result<T>) -> Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = idle().pop();
+        let launcher = waiting.map_or_else(|| Launcher::start(&self.program, self.confinement), Ok)?;
+        let outcome = work(&launcher)?;
+        idle().push(launcher);
+        Ok(outcome)
+    }
+
+    pub fn build(&self, order: &Order, launcher: &Launcher) -> Result<Build> {
+        compile::build(order, &self.toolchain, launcher)
+    }
+}

@@ -1,0 +1,81 @@
+//! A rubric written out again for students, with nothing that is hidden and no model.
+
+use anyhow::Result;
+use serde_json::Value as Json;
+
+use super::{Answers, Form, MAIN_FILE, Rubric, format, load::parse_yaml};
+use crate::model::Value;
+
+pub const FROZEN_FILE: &str = "scenarios.json";
+/// Frozen scenarios stand in for these.
+const RECIPE_KEYS: [&str; 7] = ["inputs", "before", "where", "stdin", "generate", "cases", "patience"];
+
+impl Rubric {
+    /// The files of a [`Rubric::visible`] one, by name.
+    pub fn handout(&self) -> Result<Vec<(String, String)>> {
+        let text_of = |name: &str| self.files.get(name.trim_start_matches("./")).map_or("", String::as_str);
+        let has_model = !matches!(self.answers.value, Answers::Engine(_));
+        let mut written: format::Assignment = parse_yaml(text_of(MAIN_FILE))?;
+        let mut copied: Vec<_> = written.notes.iter().map(|name| name.0.value.clone()).collect();
+        written.tasks.retain(|task| self.tasks.iter().any(|own| own.id == task.id.0.value));
+        for (task, own) in written.tasks.iter_mut().zip(&self.tasks) {
+            task.marks.0.value = own.marks;
+            task.repeats.retain(|id| self.tasks.iter().any(|other| other.id == id.0.value));
+            copied.extend(task.source.iter().map(|name| name.0.value.clone()));
+            let Some(form) = task.rules.as_mut().map(|rules| &mut rules.0.value) else { continue };
+            if let Form::Text(name) = form {
+                *form = Form::List(parse_yaml(text_of(&name.0))?);
+            }
+            if let Form::List(rules) = form {
+                rules.retain(|rule| own.rules.iter().any(|kept| kept.id.value == rule.id.0.value));
+                rules.iter_mut().for_each(|rule| rule.cases.retain(|case| case.hidden != Some(true)));
+            }
+        }
+        (written.marks.0.value, written.private_seed, written.model) = (self.marks, None, None);
+
+        let mut json = serde_json::to_value(&written)?;
+        let tasks = json["tasks"].as_array_mut().into_iter().flatten().zip(&self.tasks);
+        for (rule, own) in
+            tasks.flat_map(|(task, own)| task["rules"].as_array_mut().into_iter().flatten().zip(&own.rules))
+        {
+            rule["requires"] = own.requires.clone().into();
+            RECIPE_KEYS.iter().filter(|_| has_model).for_each(|key| rule[key] = Json::Null);
+            let arguments =
+                own.cases.iter().flat_map(|case| &case.calls.value).flat_map(|(_, arguments)| arguments);
+            copied.extend(arguments.filter_map(|given| {
+                if let Value::File { name, .. } = given { Some(name.clone()) } else { None }
+            }));
+        }
+        json["frozen"] = has_model.then_some(FROZEN_FILE).into();
+        // A student edits the starter, and the rubric must go on seeing the original.
+        json["template"] = self.template.as_ref().map(|_| "template.txt").into();
+        tidy(&mut json);
+        copied.sort();
+        copied.dedup();
+        let own = [
+            Some((MAIN_FILE.into(), serde_saphyr::to_string(&json)?)),
+            self.template.clone().map(|text| ("template.txt".into(), text)),
+        ];
+        Ok(own
+            .into_iter()
+            .flatten()
+            .chain(copied.into_iter().map(|name| (name.clone(), text_of(&name).into())))
+            .collect())
+    }
+}
+
+/// Drops the keys that say nothing.
+fn tidy(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(tidy),
+        Json::Object(keys) => {
+            keys.values_mut().for_each(tidy);
+            keys.retain(|_, value| {
+                !value.is_null()
+                    && *value != Json::Array(Vec::new())
+                    && *value != Json::Object(Default::default())
+            });
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=assignment.schema.json
+# The inputs below are guesses from the prototypes. Make them match your handout, split each task
+# into rules that fail for different reasons, and then run `roadtest audit` in this folder.
+#
+#   n: 1..10                                 a range, which may name constants and other inputs
+#   key: [0, -1, { pick: values }]           one of these
+#   values: { length: n, each: 0..9 }        an array, which may also be `sorted` or `distinct`
+#   word: { length: 0..8, alphabet: a-z }    a string
+#   result: out                              only written to. An array also needs { capacity: n }
+#
+# A rule can also have:
+#   hint: What to look for.
+#   where: low <= high
+#   compare: [value]                         by default, everything that the model returns, changes or prints
+#   requires: [an-earlier-rule]              for a rule that an empty function would pass
+#   before: [{ call: start }, { call: add, times: 0..5, inputs: { item: 1..9 } }]
+#   cases: [{ calls: "mean({1, 2}, 2)", expect: { returns: 1.5 } }]
+#   hidden: true
+format: 1
+title: @TITLE@
+file: submission.c
+model: solution.c
+template: template.c
+marks: @MARKS@
+
+tasks:

@@ -1,0 +1,269 @@
+//! An instructor's own assignment, from a model solution.
+
+use std::{fs, process::Command};
+
+use crate::support::{Cost::*, *};
+
+const EXAMPLES: [&str; 3] = ["statistics", "words", "four-in-a-row"];
+
+/// With that example in `cases/`.
+fn desk(example: &str) -> Desk {
+    let desk = Desk::new();
+    tree(&in_project("examples/assignments").join(example))
+        .iter()
+        .for_each(|(name, bytes)| desk.write(&format!("cases/{name}"), bytes));
+    desk
+}
+
+/// Each fault is an edit to the model.
+fn costs(example: &str, faults: Vec<(&'static str, [&str; 2], Cost, &'static str)>) -> Desk {
+    let desk = desk(example);
+    let model = desk.read("cases/solution.c");
+    let faults: Vec<_> = faults
+        .into_iter()
+        .map(|(name, [old, new], cost, said)| (name, edit(&model, &[(old, new)]), cost, said))
+        .collect();
+    costs_with(&desk, "--assignment cases", &faults);
+    desk
+}
+
+fn repro(desk: &Desk, student: &str, rule: &str) -> String {
+    desk.write(
+        "repro.c",
+        desk.run(&format!("check class/{student}.c --assignment cases --repro {rule}")).exits(0).out,
+    );
+    let script = "${CC:-cc} -std=c99 -pedantic-errors repro.c -o repro && ./repro";
+    Ran::from(Command::new("sh").args(["-c", script]).current_dir(desk.path("")).output().unwrap())
+        .exits(0)
+        .out
+}
+
+#[test]
+fn numbers_and_arrays_are_marked_shrunk_and_reproduced() {
+    let desk = costs(
+        "statistics",
+        vec![
+            ("float", ["double sum = 0;", "float sum = 0;"], Rules(&[]), "Well done"),
+            ("tail", ["return kept;", "if (kept < n) values[kept] = -1; @"], Rules(&[]), "Well done"),
+            ("blanks", ["Count: %d\\n", "Count:  %d \\n"], Rules(&[]), "Well done"),
+            ("whole", ["double sum = 0;", "int sum = 0;"], AllOf(1), "mean(values, 2);"),
+            ("no-guard", ["n > 0 ? sum / n : 0", "sum / n"], Rules(&["mean-none"]), "NaN"),
+            (
+                "from-zero",
+                ["*low = *high = values[0];", "*low = values[0]; *high = 0;"],
+                AllOf(2),
+                "int values[1] = {1};",
+            ),
+            ("too-far", ["day < DAYS", "day <= DAYS"], AllOf(4), "wrote outside"),
+            ("fixed-7", ["day < DAYS", "day < 7"], Rules(&["running-totals"]), "right at 7 and wrong at 3"),
+            ("skips", ["int day = 1", "int day = 2"], AllOf(4), "It left `rain` as it was"),
+            ("once", ["while (scanf", "if (scanf"], AllOf(5), "The input is \"0.0 0.0\\n\""),
+        ],
+    );
+    insta::assert_snapshot!(["from-zero", "skips", "once"].map(|name| desk.report(name)).concat());
+    says(&repro(&desk, "from-zero", "extremes-any"), "high 0");
+    says(&repro(&desk, "once", "summary"), "Count: 1");
+}
+
+#[test]
+fn strings_are_compared_up_to_their_end() {
+    let desk = costs(
+        "words",
+        vec![
+            ("debug", ["int count = 0;", "@ puts(text);"], Rules(&[]), "countWords prints something"),
+            ("no-const", ["(const char *word)", "(char word[])"], Rules(&[]), "Well done"),
+            (
+                "cleared",
+                ["for (; *from; from++)", "memset(to, 0, strlen(from) + 1); @"],
+                Rules(&[]),
+                "Well done",
+            ),
+            ("no-end", ["*to = '\\0';", ""], AllOf(4), "char to[1];"),
+            ("no-wrap", [" % 26", ""], Rules(&["shift-wraps"]), "wrong contents in `text`"),
+            (
+                "case",
+                ["tolower(word[i]) != tolower(word[last - i])", "word[i] != word[last - i]"],
+                Rules(&["palindrome-case"]),
+                "char word[3] =",
+            ),
+            ("spacing", ["putchar('\\n');", "puts(\" \");"], Rules(&["frame-spacing"]), "the right words"),
+        ],
+    );
+    says(&repro(&desk, "case", "palindrome-case"), "returned 0");
+}
+
+#[test]
+fn calls_on_shared_state_are_each_judged_alone() {
+    let desk = costs(
+        "four-in-a-row",
+        vec![
+            ("new-game", ["game.moves = 0;", ""], AllOf(1), "returned.moves 0"),
+            (
+                "turn",
+                ["game->turn == 'X' ? 'O' : 'X'", "'O'"],
+                AllOf(2),
+                "game = newGame(); drop(&game, 0); drop(&game, 0);",
+            ),
+            ("top", ["int row = ROWS - 1;", "int row = 0;"], AllOf(2), "game.cells"),
+            ("full", [" || game->cells[0][col] != EMPTY", ""], Rules(&["drop-full"]), "drop"),
+            (
+                "diagonal",
+                [" || run(&game, player, row, col, -1, 1) >= 4", ""],
+                Rules(&["won-anywhere"]),
+                "hasWon(game,",
+            ),
+            (
+                "counts",
+                ["game->moves++;", "static int moves; game->moves = ++moves;"],
+                Rules(&[]),
+                "Well done",
+            ),
+        ],
+    );
+    insta::assert_snapshot!(desk.report("top"));
+    says(&repro(&desk, "turn", "drop-lands"), ".turn 79");
+    desk.write("other.c", edit(&desk.read("cases/solution.c"), &[("int moves;", "long moves;")]));
+    says(&desk.run("check other.c --assignment cases").exits(1).out, "Your struct is not the required one");
+}
+
+const VARIED: &str = "#include <stdint.h>\n#include <stdlib.h>\n#include <string.h>
+typedef enum { RED, GREEN = 5 } Colour;
+struct point { short x, y; };
+typedef struct point Point;
+typedef struct { Point corners[2]; char label[4 + 1]; float weight; } Box;
+static int total;
+void add(unsigned long amount) { total += amount % 100; }
+unsigned char shade(Colour colour, uint16_t level) { return colour + level; }
+long long area(const Box *box) { return (long long)box->corners[0].x * box->corners[1].y + strlen(box->label); }
+Point flip(Point p) { return (Point){p.y, p.x}; }
+float trace(int n, float m[n][n]) { float sum = 0; while (n--) sum += m[n][n]; return sum; }
+void swap(char *a, char *b) { char kept = *a; *a = *b; *b = kept; }
+int share(int whole, int parts) { return whole / parts; }
+struct node { struct node *next; };
+int count(struct node *list) { return !list; }
+void each(int (*act)(int)) { act(1); }
+char *copy(const char *text) { return strdup(text); }
+int roll(void) { return rand(); }
+";
+
+#[test]
+fn new_writes_an_assignment_that_runs_at_once_and_names_what_it_cannot_mark() {
+    let desk = Desk::with_class([("model", VARIED)]);
+    let said = desk.run("new cases --from class/model.c").exits(0);
+    says(&said.out, "7 tasks");
+    for part in [
+        "`list` is a struct that holds a pointer",
+        "`act` is a function pointer",
+        "copy cannot be marked",
+        "it calls rand",
+    ] {
+        says(&said.err, part);
+    }
+    desk.run("init cases class/starter").exits(0);
+    assert!(!desk.read("class/starter/submission.c").contains("total"));
+    let results = desk.grade("--assignment cases");
+    assert_eq!(marks(&results.students[0]), [10.0; 7]);
+    // Nothing observes what `add` does until a rule is given a later call.
+    assert_eq!(marks(&results.students[1]), [10.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    desk.run("new cases --from class/model.c").refuses("is there already");
+    desk.edit("cases/assignment.yaml", &[("function: share", "function: count")]);
+    desk.run("rules --assignment cases").refuses("such as a linked structure");
+}
+
+#[test]
+fn a_mistake_in_a_recipe_or_the_model_is_refused_with_its_line() {
+    for (file, old, new, message) in [
+        (
+            "assignment.yaml",
+            "weeks: 1..4 }",
+            "weeks: 1..MOST }",
+            "`MOST` is neither a constant nor another input",
+        ),
+        ("assignment.yaml", "{ length: weeks, each: 0..30 }", "{ lenght: weeks }", "lenght"),
+        ("assignment.yaml", "n: 1..12, low", "n: 0..12, low", "the model solution"),
+        ("assignment.yaml", ", n: 1..12 }", " }", "n: this parameter needs an input"),
+        ("assignment.yaml", "returns: 1.5", "returns: 1", "the reference gives 1.5"),
+        ("assignment.yaml", "mean({}, 0)", "mean({})", "this call has 1 arguments"),
+        ("assignment.yaml", "compare: [values]", "compare: [valus]", "unknown aspect `valus`"),
+        ("assignment.yaml", "constants: [DAYS]", "constants: [WEEKS]", "does not define WEEKS"),
+        ("solution.c", "int kept = 0;", "int kept = none;", "does not compile"),
+    ] {
+        let (desk, file) = (desk("statistics"), format!("cases/{file}"));
+        let line = line_of(&desk.read(&file), old);
+        desk.edit(&file, &[(old, new)]);
+        let said = desk.run("rules --assignment cases").exits(2).err;
+        says(&said, &format!("{file}:{line}:"));
+        says(&said, message);
+    }
+}
+
+#[test]
+fn an_audit_fails_weak_cases_and_shows_each_survivor() {
+    let desk = Desk::new();
+    desk.write("model.c", "int bigger(int a, int b)\n{\n    return a > b ? a : b;\n}\n");
+    desk.run("new cases --from model.c").exits(0);
+    says(&desk.run("audit cases").exits(0).out, "- return a > b ? a : b; + return a >= b ? a : b;");
+    desk.edit("cases/assignment.yaml", &[("a: -100..100", "a: 0"), ("b: -100..100", "b: 0")]);
+    let said = desk.run("audit cases").exits(1).out;
+    says(&said, "FAIL The template scores 0. It earns `task1-any`");
+    says(&said, "fewer than 80%");
+}
+
+#[test]
+#[ignore = "marks 400 mutants"]
+fn each_example_passes_its_audit() {
+    for example in EXAMPLES {
+        desk(example).run("audit cases").exits(0);
+    }
+}
+
+#[test]
+fn what_students_are_given_marks_alike_with_no_model_and_nothing_hidden() {
+    for example in EXAMPLES {
+        let desk = desk(example);
+        assert!(desk.read("cases/assignment.yaml").lines().count() < 100);
+        desk.run("export student --assignment cases --out given").exits(0);
+        desk.write("class/model.c", desk.read("cases/solution.c"));
+        desk.write(
+            "class/wrong.c",
+            desk.read("cases/solution.c").replace(" < ", " <= ").replace("true", "false"),
+        );
+        let all = |options| desk.grade(options).students.iter().map(marks).collect::<Vec<_>>();
+        assert_eq!(all("--assignment given"), all("--assignment cases"));
+    }
+
+    let desk = desk("words");
+    desk.edit(
+        "cases/assignment.yaml",
+        &[("hint: Compare tolower", "hidden: true\n        @"), ("to be, or not\")', ", "@hidden: true, ")],
+    );
+    says(&desk.run("export student --assignment cases --out given").exits(0).out, "for 24 marks");
+    let given = String::from_utf8(tree(&desk.path("given")).into_values().flatten().collect()).unwrap();
+    assert!(!["tolower", "palindrome-case", "to be", "rotate"].iter().any(|secret| given.contains(secret)));
+    desk.write(
+        "given/words.c",
+        edit(&desk.read("cases/solution.c"), &[(" && (i == 0 || text[i - 1] == ' ')", "")]),
+    );
+    let said =
+        Ran::from(desk.command("check").current_dir(desk.path("given")).output().unwrap()).exits(1).out;
+    says(&said, "char text[3] = \"");
+}
+
+#[test]
+fn a_built_in_assignment_is_handed_out_without_its_hidden_cases() {
+    let desk = Desk::with_class([("right", STEPWISE)]);
+    desk.copy_cases("rush-hour");
+    desk.edit("cases/move-car.yaml", &[("inputs: move-null", "@\n  hidden: true")]);
+    desk.run("export student --assignment cases --out given").exits(0);
+    assert!(!desk.read("given/assignment.yaml").contains("move-null"));
+    assert_eq!(total(&desk.grade("--assignment given").students[0]), Some(99.0));
+}
+
+#[test]
+fn the_published_schema_is_current() {
+    let (schema, path) = (Desk::new().run("schema").exits(0).out, in_project("docs/assignment.schema.json"));
+    if std::env::var_os("INSTA_UPDATE").is_some_and(|mode| mode == "always") {
+        fs::write(&path, &schema).unwrap();
+    }
+    assert_eq!(fs::read_to_string(path).unwrap(), schema, "run with INSTA_UPDATE=always to renew it");
+}
