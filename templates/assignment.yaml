@@ -12,6 +12,7 @@
 #   hint: What to look for.
 #   where: low <= high
 #   compare: [value]                         by default, everything that the model returns, changes or prints
+#   up_to: { values: result }                how much of an array is compared, such as { s.items: s.top }
 #   requires: [an-earlier-rule]              for a rule that an empty function would pass
 #   before: [{ call: start }, { call: add, times: 0..5, inputs: { item: 1..9 } }]
 #   cases: [{ calls: "mean({1, 2}, 2)", expect: { returns: 1.5 } }]

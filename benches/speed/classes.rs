@@ -47,6 +47,9 @@ pub fn write_all(folder: &Path, count: usize) -> Result<()> {
     let correct = |number: usize| whole(SOLUTIONS[number % SOLUTIONS.len()]);
     write("correct", &mut (0..count).map(correct))?;
     write("rush-hour", &mut (0..count).map(|number| RUSH_HOUR[number % RUSH_HOUR.len()].into()))?;
+    let custom = include_str!("../../examples/assignments/words/solution.c");
+    write("custom", &mut (0..count).map(|_| custom.replace("text", "road")))?;
+    write("thousand", &mut (0..5 * count).map(correct))?;
     write("one", &mut (0..1).map(correct))?;
     for (name, code) in WORST {
         write(name, &mut [SOLUTIONS[0].replace(")\n{", &format!(")\n{{ {code}"))].into_iter())?;

@@ -69,13 +69,11 @@ fn main() -> Result<()> {
     let floor = |class: &str| {
         ("`gcc -c` alone".to_owned(), format!("ls {class}/*/*.c | xargs -n1 -P{jobs} gcc -w -c -o /dev/null"))
     };
-    // Each has a folder of its own that outlasts the rounds. The first round fills it.
-    let again = |name: &str, options: &str| {
-        (
-            format!("`roadtest grade`{name}"),
-            format!("\"$ROADTEST\" grade correct --out kept{} {options}", options.len()),
-        )
-    };
+    // Its folder outlasts the rounds. The first round fills it.
+    let again = (
+        "`roadtest grade` with a new seed".to_owned(),
+        "\"$ROADTEST\" grade correct --out kept --seed $$".to_owned(),
+    );
     let check = ("`roadtest check`".to_owned(), "\"$ROADTEST\" check one/0/*.c".to_owned());
     let files = options.files;
     let tables = [
@@ -94,11 +92,30 @@ fn main() -> Result<()> {
         (
             format!("Marking {files} correct files again"),
             1,
-            [
-                vec![again(" with a new seed", "--seed $$"), again(" with nothing changed", "")],
-                peers_on("correct"),
-            ]
-            .concat(),
+            [vec![again.clone()], peers_on("correct")].concat(),
+        ),
+        (
+            format!("{files} correct files of a custom assignment"),
+            1,
+            vec![
+                grade(
+                    "",
+                    concat!(
+                        "custom --assignment '",
+                        env!("CARGO_MANIFEST_DIR"),
+                        "/examples/assignments/words'"
+                    ),
+                ),
+                floor("custom"),
+            ],
+        ),
+        (
+            format!("{} unchanged files", 5 * files),
+            1,
+            vec![(
+                "`roadtest grade` again".into(),
+                "\"$ROADTEST\" grade thousand --out kept-thousand".into(),
+            )],
         ),
         (
             "One file in which every function".into(),

@@ -123,6 +123,11 @@ pub trait Reference: Send + Sync {
 
     fn trials(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<Vec<Trial>>;
 
+    /// Whether a trial means nothing without the submission's own set-up calls.
+    fn needs_set_up(&self) -> bool {
+        false
+    }
+
     /// The calls as a student would write them. The last is the judged one.
     fn calls(&self, focus: &Focus, scenario: &Scenario) -> Result<Vec<String>>;
 
@@ -137,7 +142,9 @@ pub trait Reference: Send + Sync {
     ) -> Result<Finding>;
 
     /// What a student calls this buffer.
-    fn buffer_name(&self, buffer: usize) -> String;
+    fn buffer_name(&self, _buffer: usize) -> String {
+        "what it was given a pointer to".into()
+    }
 
     /// A C `main` that plays the scenario. It sets up through the functions that are `sound` only.
     fn main(

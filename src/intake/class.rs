@@ -42,9 +42,15 @@ pub struct Sender {
     pub attempts: Option<usize>,
 }
 
+/// What a gradebook, if there is one, says of the class.
+#[derive(Default)]
+pub struct Roster<'a> {
+    pub ids: HashSet<&'a str>,
+    pub teams: HashSet<&'a str>,
+}
+
 impl Class {
-    /// `roster` holds the ids that are known to exist, if any are.
-    pub fn read(path: &Path, roster: &HashSet<&str>) -> Result<Self> {
+    pub fn read(path: &Path, roster: &Roster) -> Result<Self> {
         let (shown, root) = (path.display(), Item::named(path));
         ensure!(path.exists(), "there is no folder or zip {shown}");
         let advice = if root.has_extension(&["c"]) {
@@ -76,6 +82,14 @@ impl Class {
 }
 
 impl Submission {
+    /// For somebody on the roster who uploaded nothing.
+    pub fn absent(id: &str) -> Self {
+        let mut alone = [Self { student: id.into(), ..Self::default() }];
+        make_ids_unique(&mut alone);
+        let [absent] = alone;
+        absent
+    }
+
     pub fn files(&self) -> Found {
         files::gather(&self.parts)
     }

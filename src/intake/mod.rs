@@ -7,7 +7,7 @@ mod item;
 mod lms;
 mod text;
 
-pub use class::{Class, Sender, Submission};
+pub use class::{Class, Roster, Sender, Submission};
 pub use files::{Candidate, Found, MAX_FILE_MB, Problem, read_file};
 pub use item::Obstacle;
 pub use lms::{Lms, moodle_feedback};

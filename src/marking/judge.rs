@@ -19,6 +19,7 @@ use crate::{
 /// After a stop, another is likely soon, and whatever follows it in the batch is sent for nothing.
 const BATCH_AFTER_A_STOP: usize = 64;
 const STOPS_THAT_MAKE_A_HABIT: usize = 2;
+const MAX_UNJUDGED: usize = 30;
 
 /// An outcome for each of a suite's entries.
 pub struct Judgement {
@@ -61,6 +62,8 @@ struct Progress {
     skipped: u64,
     /// Whether it has failed without the set-up calls that stop elsewhere, and now makes them.
     needs_set_up: bool,
+    /// Runs that could not be judged, as a set-up call that they cannot do without stopped.
+    unjudged: usize,
     /// A stop in a set-up call of the judged function itself. If the scenario fails without
     /// those calls, this is the reason to show.
     earlier_stop: Option<Box<Counterexample>>,
@@ -239,7 +242,18 @@ impl Judge<'_, '_> {
             conditions: run.conditions,
             seen,
         });
-        if let Some(stopped) = set_up {
+        let is_another = set_up.is_some_and(|stopped| stopped != function);
+        let needs_set_up = self.judgement.reference.needs_set_up();
+        if is_another && needs_set_up {
+            (progress.next, progress.unjudged) = (progress.next + 1, progress.unjudged + 1);
+            // Another function's fault costs this one nothing, as long as some scenario gets through.
+            let is_over = progress.unjudged >= MAX_UNJUDGED || group.run(progress.next).is_none();
+            if !is_over || progress.unjudged < progress.next || group.seeded {
+                progress.next = if is_over { group.runs() } else { progress.next };
+                return;
+            }
+        }
+        if let Some(stopped) = set_up.filter(|_| !needs_set_up) {
             progress.skipped |= 1 << stopped;
             self.set_up_stops[stopped] += 1;
             progress.earlier_stop =

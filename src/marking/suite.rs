@@ -71,10 +71,15 @@ pub(super) struct Group {
     written: usize,
 }
 
+const KINDS: usize = 3;
+
 impl Group {
+    pub fn runs(&self) -> usize {
+        self.scenarios.len() + (KINDS - 1) * self.written
+    }
+
     /// A written scenario is run in each kind of surroundings, and the others take turns.
     pub fn run(&self, nth: usize) -> Option<(usize, Surroundings)> {
-        const KINDS: usize = 3;
         let scenario =
             if nth < KINDS * self.written { nth / KINDS } else { nth - (KINDS - 1) * self.written };
         (scenario < self.scenarios.len()).then(|| (scenario, Surroundings::nth(nth)))

@@ -24,7 +24,8 @@ pub fn text(story: &Story, ink: Ink) -> String {
     let is_picture = |evidence: &Evidence| !matches!(evidence, Evidence::Value { .. });
     let mut blocks = story.sections.iter().flat_map(|section| &section.blocks);
     if blocks.any(|block| matches!(block, Block::Evidence(all) if all.iter().any(is_picture))) {
-        let legend = format!("In the pictures, {BLANK} is a space and < marks a row that differs.");
+        let legend =
+            format!("In the pictures, {BLANK} is a space, ? is junk and < marks a row that differs.");
         text += &format!("\n{}\n", ink.paint(FAINT, &legend));
     }
     text.extend(story.praise.iter().map(|praise| format!("\n{}\n", ink.paint(GOOD, praise))));

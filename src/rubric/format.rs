@@ -129,6 +129,9 @@ pub struct Rule {
     pub condition: Option<String>,
     /// Standard input. Each {name} stands for that input.
     pub stdin: Option<String>,
+    /// For an array, or one in a struct such as s.items: how many elements are compared afterwards.
+    #[serde(default)]
+    pub up_to: IndexMap<String, Scalar>,
     /// How far off a floating-point result may be. The default is 0.0001.
     pub tolerance: Option<f64>,
     /// Multiplies the steps that a call may take.

@@ -8,7 +8,8 @@ use crate::model::Value;
 
 pub const FROZEN_FILE: &str = "scenarios.json";
 /// Frozen scenarios stand in for these.
-const RECIPE_KEYS: [&str; 7] = ["inputs", "before", "where", "stdin", "generate", "cases", "patience"];
+const RECIPE_KEYS: [&str; 8] =
+    ["inputs", "before", "where", "stdin", "generate", "cases", "patience", "up_to"];
 
 impl Rubric {
     /// The files of a [`Rubric::visible`] one, by name.

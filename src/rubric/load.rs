@@ -284,8 +284,9 @@ impl Loader<'_> {
         }
 
         let id = self.new_id(file.locate(rule.id))?;
-        let format::Rule { before, condition, stdin, tolerance, patience, .. } = rule;
-        let mut recipe = Recipe { inputs: Default::default(), before, condition, stdin, tolerance, patience };
+        let format::Rule { before, condition, stdin, up_to, tolerance, patience, .. } = rule;
+        let mut recipe =
+            Recipe { inputs: Default::default(), before, condition, stdin, up_to, tolerance, patience };
         let inputs = rule.inputs.map_or(id.with(Form::Map(Default::default())), |inputs| file.locate(inputs));
         let inputs = match &inputs.value {
             Form::Text(Scalar(kind)) if self.has_engine && recipe == Recipe::default() => inputs.with(kind.clone()),

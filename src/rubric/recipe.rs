@@ -18,6 +18,7 @@ pub struct Recipe {
     pub before: Vec<SetUp>,
     pub condition: Option<String>,
     pub stdin: Option<String>,
+    pub up_to: IndexMap<String, Scalar>,
     pub tolerance: Option<f64>,
     pub patience: Option<u8>,
 }
@@ -58,8 +59,7 @@ pub struct Shape {
     pub pick: Option<String>,
     /// The value itself, beside other keys.
     pub is: Option<Input>,
-    /// How many elements are compared afterwards. It may name the `result`.
-    pub up_to: Option<String>,
+
     /// Whether its arrays of char are compared as strings.
     pub text: Option<bool>,
 }

@@ -77,6 +77,10 @@ impl Adjustments {
         Ok(all)
     }
 
+    pub fn students(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
     /// A blank mark stays blank unless it is given a final one.
     pub fn apply(&self, run: &Run, student: &mut Student) {
         let own = self.0.get(&student.student).map_or(&[][..], Vec::as_slice);

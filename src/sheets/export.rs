@@ -1,11 +1,11 @@
 //! A gradebook export: whose it is, who is in it, and which column takes the marks.
 
-use std::{collections::HashSet, path::Path};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
 use super::table::{Row, Table, number, plain};
-use crate::intake::Lms;
+use crate::intake::{Lms, Roster};
 
 /// The columns that say who a row is, in any of the three exports.
 #[rustfmt::skip]
@@ -75,12 +75,20 @@ impl Export {
         format!("gradebook.{}", self.extension)
     }
 
-    pub fn ids(&self) -> HashSet<&str> {
-        self.table.rows.iter().map(|row| self.id_of(row)).collect()
+    pub fn roster(&self) -> Roster<'_> {
+        let (rows, team) = (&self.table.rows, self.table.header.column(&["Group"]));
+        Roster {
+            ids: rows.iter().map(|row| self.id_of(row)).collect(),
+            teams: rows.iter().filter_map(|row| Some(row.at(team?))).collect(),
+        }
     }
 
     pub(super) fn id_of<'a>(&self, row: &'a Row) -> &'a str {
         participant(row.at(self.id)).filter(|_| self.lms == Lms::Moodle).unwrap_or(row.at(self.id))
+    }
+
+    pub fn is_from(&self, download: Option<Lms>) -> bool {
+        download == Some(self.lms)
     }
 
     /// Another LMS's ids would match the wrong students.

@@ -159,11 +159,12 @@ impl Export {
         }
     }
 
-    /// Blackboard takes no files back, but it has a column for a comment. One that is there stays.
+    /// Blackboard takes no files back, but it has a column for a comment. The instructor's own stays.
     fn add_comment(&self, row: &mut Row, column: &Column, student: &Student, results: &Results) {
         let header = &self.table.header;
+        let is_free = |text: &str| text.is_empty() || text.trim_start_matches("<p>").starts_with("Marks: ");
         let mut own = self.kept_columns(column).into_iter();
-        let Some(at) = own.find(|at| plain(header.at(*at)) == "feedbacktolearner" && row.at(*at).is_empty())
+        let Some(at) = own.find(|at| plain(header.at(*at)) == "feedbacktolearner" && is_free(row.at(*at)))
         else {
             return;
         };

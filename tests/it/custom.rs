@@ -126,6 +126,41 @@ fn calls_on_shared_state_are_each_judged_alone() {
     says(&desk.run("check other.c --assignment cases").exits(1).out, "Your struct is not the required one");
 }
 
+#[test]
+fn state_in_globals_and_the_unused_end_of_a_stack_cost_correct_functions_nothing() {
+    let model = "#define CAP 4\ntypedef struct { int items[CAP]; int top; } Stack;\nint queue[CAP], count;
+        int pop(Stack *s) { return s->items[--s->top]; }
+        int put(int item) { if (count == CAP) return 0; queue[count++] = item; return 1; }
+        int first(void) { return count ? queue[0] : -1; }";
+    let desk = Desk::new();
+    desk.write("cases/model.c", model);
+    desk.write(
+        "cases/assignment.yaml",
+        "{format: 1, title: T, file: a.c, model: model.c, marks: 3, tasks: [
+          {id: pop, title: pop, marks: 1, function: pop, rules: [{id: pops, title: t, marks: 1, generate: 30,
+            inputs: {s: {fields: {top: 1..CAP, items: {each: 1..9}}}}, up_to: {s.items: s.top}}]},
+          {id: put, title: put, marks: 1, function: put, rules: [{id: puts, title: t, marks: 1, generate: 30,
+            before: [&fill {call: put, times: 0..CAP + 1, inputs: {item: 1..9}}], inputs: {item: 1}}]},
+          {id: first, title: first, marks: 1, function: first, rules: [{id: firsts, title: t, marks: 1, generate: 30, before: [*fill]}]}]}",
+    );
+    let fault = |old, new| edit(model, &[(old, new)]);
+    let faults = [
+        (
+            "clears",
+            fault(
+                "return s->items[--s->top];",
+                "int top = s->items[--s->top]; s->items[s->top] = 0; return top;",
+            ),
+            Rules(&[]),
+            "Well done",
+        ),
+        ("peeks", fault("--s->top", "s->top - 1"), AllOf(1), "s.top"),
+        ("overflows", fault("if (count == CAP) return 0;", ""), AllOf(2), "wrote past the end"),
+        ("last", fault("queue[0]", "queue[count - 1]"), AllOf(3), "first();"),
+    ];
+    costs_with(&desk, "--assignment cases", &faults);
+}
+
 const VARIED: &str = "#include <stdint.h>\n#include <stdlib.h>\n#include <string.h>
 typedef enum { RED, GREEN = 5 } Colour;
 struct point { short x, y; };
@@ -150,21 +185,21 @@ int roll(void) { return rand(); }
 fn new_writes_an_assignment_that_runs_at_once_and_names_what_it_cannot_mark() {
     let desk = Desk::with_class([("model", VARIED)]);
     let said = desk.run("new cases --from class/model.c").exits(0);
-    says(&said.out, "7 tasks");
+    says(&said.out, "6 tasks");
     for part in [
         "`list` is a struct that holds a pointer",
         "`act` is a function pointer",
         "copy cannot be marked",
         "it calls rand",
+        "nothing that add does can be seen",
     ] {
         says(&said.err, part);
     }
     desk.run("init cases class/starter").exits(0);
     assert!(!desk.read("class/starter/submission.c").contains("total"));
     let results = desk.grade("--assignment cases");
-    assert_eq!(marks(&results.students[0]), [10.0; 7]);
-    // Nothing observes what `add` does until a rule is given a later call.
-    assert_eq!(marks(&results.students[1]), [10.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(marks(&results.students[0]), [10.0; 6]);
+    assert_eq!(marks(&results.students[1]), [0.0; 6]);
     desk.run("new cases --from class/model.c").refuses("is there already");
     desk.edit("cases/assignment.yaml", &[("function: share", "function: count")]);
     desk.run("rules --assignment cases").refuses("such as a linked structure");

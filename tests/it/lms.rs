@@ -33,7 +33,7 @@ fn canvas_download() -> Vec<(&'static str, Vec<u8>)> {
         ("P2/P2.sln", vec![]),
     ]);
     vec![
-        ("alphaa_101_7001_project-1.c", wrong().into()),
+        ("alphaa_101_7001_project (1)-1.c", wrong().into()),
         ("alphaa_101_7009_project-0a1b2c3d-0000-4000-8000-0a1b2c3d4e5f.c", NUMBERS.into()),
         ("alphaa_101_7010_report.pdf", b"%PDF".into()),
         ("betab_LATE_102_7002_2024_project.zip", project),
@@ -88,6 +88,10 @@ fn canvas_goes_from_zip_and_export_to_uploads() {
     says(&desk.read("returned.c"), "70 / 70");
     desk.run("check returned.c").exits(0);
     assert_eq!(desk.read("out/sources/102.c"), wrong());
+
+    desk.write("changes.csv", "student,task,marks,reason\n104,final,35,Came by email\n");
+    desk.run("grade submissions.zip --adjustments changes.csv --out out").exits(0);
+    says(&desk.read("out/gradebook.csv"), "104,0904,dd,L1,10");
 }
 
 #[test]
@@ -158,7 +162,7 @@ fn moodle_goes_from_zip_and_worksheet_to_uploads() {
         Participant 4715,Student Five,Team A,,10.00,Yes,-,\n";
     desk.write("worksheet.csv", format!("{header}{rows}"));
     let said = desk.run("grade download.zip --gradebook worksheet.csv --out out").exits(0).out;
-    assert_eq!(ids(&desk), ["4711", "4712", "4713", "4714"]);
+    assert_eq!(ids(&desk), ["4711", "4712", "4713", "Team A"]);
     let filled = "Participant 4711,Student One,,9.83,10.00,Yes,-,Keep me\nParticipant 4713,Student Three,,10,10.00,Yes,-,\n\
         Participant 4715,Student Five,Team A,10,10.00,Yes,-,\n";
     assert_eq!(desk.read("out/gradebook.csv"), format!("{header}{filled}"));

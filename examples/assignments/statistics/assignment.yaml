@@ -51,7 +51,7 @@ tasks:
         marks: 2
         hint: A value that equals the limit stays.
         inputs: &some
-          values: { length: n, each: 0..20, up_to: result }
+          values: { length: n, each: 0..20 }
           n: 0..12
           limit: [0..21, { pick: values }]
         compare: [value]
@@ -62,6 +62,7 @@ tasks:
         hint: Use one index to read and another to write.
         inputs: *some
         compare: [values]
+        up_to: { values: result }
         generate: 150
 
   - id: accumulate

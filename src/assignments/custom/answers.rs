@@ -115,7 +115,7 @@ impl Custom {
         let has_text = |value: &Value| matches!(value, Value::List(rows) if matches!(rows.first(), Some(Value::Text(_))));
         answer.looks = variables
             .iter()
-            .map(|variable| Look { is_text: has_text(&variable.initial).then_some(true), count: None })
+            .map(|variable| Look { is_text: has_text(&variable.initial).then_some(true), ..Look::default() })
             .collect();
         for (parameter, at) in pairs().filter_map(|(parameter, given)| Some((parameter, buffer(given)?))) {
             let shape = recipe.and_then(|recipe| recipe.inputs.get(&parameter.name)).and_then(Input::shape);
@@ -125,12 +125,29 @@ impl Custom {
                 .and_then(|shape| shape.text)
                 .or(look.is_text)
                 .or((is_cells && matches!(variables[at].of, Type::Array(..))).then_some(false));
-            if let Some(count) = shape.and_then(|shape| shape.up_to.as_ref()) {
-                let count = names
-                    .evaluate(count)
-                    .and_then(|count| real(&count))
-                    .map_err(|snag| format!("has no `up_to`, as {},", String::from(snag)))?;
-                look.count = Some(count as usize);
+        }
+        for (path, count) in recipe.iter().flat_map(|recipe| &recipe.up_to) {
+            let (name, field) =
+                path.split_once('.').map_or((&**path, None), |(name, field)| (name, Some(field)));
+            let unknown = || format!("has no array `{path}` for `up_to`");
+            let at = pairs()
+                .find(|(parameter, _)| parameter.name == name)
+                .and_then(|(_, given)| buffer(given))
+                .ok_or_else(unknown)?;
+            let (mut names, mut of) = (names.clone(), &variables[at].of);
+            if let (Some(field), Type::Struct { fields, .. }, Some(Value::List(values))) =
+                (field, of, names.values.get(name).cloned())
+            {
+                names.values.extend(fields.iter().map(|(name, _)| name.clone()).zip(values));
+                of = fields.iter().find(|(own, _)| own == field).map_or(&Type::Void, |(_, of)| of);
+            }
+            let count =
+                names.evaluate(&count.0.replace(&format!("{name}."), "")).and_then(|count| real(&count));
+            let count = count.map_err(|snag| format!("has no `up_to`, as {},", String::from(snag)))? as usize;
+            match (field, of) {
+                (None, Type::Array(..)) => answer.looks[at].count = Some(count),
+                (Some(field), Type::Array(..)) => answer.looks[at].fields.push((field.into(), count)),
+                _ => return Err(unknown()),
             }
         }
         Ok(answer)

@@ -39,7 +39,9 @@ pub struct Case {
 struct Place<'a> {
     of: &'a Type,
     bytes: [&'a [u8]; 3],
-    look: Look,
+    look: &'a Look,
+    /// How many of its elements count, if not all.
+    count: Option<usize>,
     is_row: bool,
 }
 
@@ -105,7 +107,8 @@ impl Case {
             let place = Place {
                 of: &answer.returns,
                 bytes: [&vec![0; length], &answer.returned, &actual],
-                look: Look::default(),
+                look: &Look::default(),
+                count: None,
                 is_row: false,
             };
             let sign = |nth| {
@@ -127,9 +130,15 @@ impl Case {
             let expected =
                 Change::applied(answer.changes.iter().find(|change| change.buffer == *buffer), before);
             let actual = Change::applied(seen.change(*buffer), before);
-            let look = answer.looks.get(*buffer).copied().unwrap_or_default();
+            let look = &answer.looks.get(*buffer).cloned().unwrap_or_default();
             let (place, name) = (
-                Place { of: &variable.of, bytes: [before, &expected, &actual], look, is_row: false },
+                Place {
+                    of: &variable.of,
+                    bytes: [before, &expected, &actual],
+                    look,
+                    count: look.count,
+                    is_row: false,
+                },
                 &variable.name,
             );
             if !self.is_same(place) {
@@ -260,19 +269,23 @@ impl<'a> Place<'a> {
     fn text_end(&self) -> Option<usize> {
         let is_text = matches!(self.of, Type::Array(element, _) if **element == Type::Char)
             && self.look.is_text.unwrap_or(!self.is_row);
-        self.bytes[1].iter().position(|byte| *byte == 0).filter(|_| is_text && self.look.count.is_none())
+        self.bytes[1].iter().position(|byte| *byte == 0).filter(|_| is_text && self.count.is_none())
     }
 
     fn parts(&self) -> Option<Vec<Self>> {
-        let members =
-            self.of.members(&Size::default())?.into_iter().take(self.look.count.unwrap_or(usize::MAX));
-        let part = |(offset, of): (usize, &'a Type)| Place {
+        let members = self.of.members(&Size::default())?.into_iter().take(self.count.unwrap_or(usize::MAX));
+        let count = |index: usize| {
+            let Type::Struct { fields, .. } = self.of else { return None };
+            self.look.fields.iter().find(|(name, _)| *name == fields[index].0).map(|(_, count)| *count)
+        };
+        let part = |(index, (offset, of)): (usize, (usize, &'a Type))| Place {
             of,
             bytes: self.bytes.map(|bytes| &bytes[offset..][..width(of)]),
-            look: Look { count: None, ..self.look },
+            look: self.look,
+            count: count(index),
             is_row: matches!(self.of, Type::Array(..)),
         };
-        Some(members.map(part).collect())
+        Some(members.enumerate().map(part).collect())
     }
 
     fn shown(&self, nth: usize) -> String {

@@ -21,6 +21,7 @@ struct Frozen {
     interface: Interface,
     /// For each function.
     prints: Vec<bool>,
+    keeps_state: bool,
     groups: Vec<(Stored, Vec<Answer>)>,
 }
 
@@ -38,6 +39,7 @@ impl Custom {
             format: FORMAT,
             interface: self.interface.clone(),
             prints,
+            keeps_state: self.keeps_state,
             groups: answered.collect::<Result<_>>()?,
         };
         Ok(serde_json::to_string(&frozen)? + "\n")
@@ -47,7 +49,8 @@ impl Custom {
         let damaged = "the stored scenarios are damaged. Get them from your instructor again";
         let Versioned { format } = serde_json::from_str(text).context(damaged)?;
         ensure!(format == FORMAT, "this roadtest reads stored scenarios of format {FORMAT}, not {format}");
-        let Frozen { interface, prints, groups, .. } = serde_json::from_str(text).context(damaged)?;
+        let Frozen { interface, prints, keeps_state, groups, .. } =
+            serde_json::from_str(text).context(damaged)?;
         ensure!(prints.len() == interface.functions.len(), damaged);
         let mut custom = Self::new(interface);
         custom.printing = prints.into_iter().map(Into::into).collect();
@@ -63,6 +66,6 @@ impl Custom {
             );
             custom.stored.push(group);
         }
-        Ok(Self { known: known.into(), ..custom })
+        Ok(Self { known: known.into(), keeps_state, ..custom })
     }
 }

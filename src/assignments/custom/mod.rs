@@ -38,7 +38,7 @@ use self::{
 use super::{Assignment, Focus, Score, Stored, Subject, kinds};
 use crate::{
     machinery::Supply,
-    model::{Change, Interface, MAIN, Marks, Scenario, Size, Type, Value},
+    model::{Change, Interface, MAIN, Marks, Scenario, Signature, Size, Type, Value},
     rubric::{Answers, Case, Recipe, Rubric},
     source::Source,
 };
@@ -46,6 +46,8 @@ use crate::{
 /// A worker has one bit for each function, and so many places for constants.
 const MAX_FUNCTIONS: usize = 64;
 const MAX_CONSTANTS: usize = 16;
+const OUTWARD: &[&str] =
+    &["printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fwrite", "exit"];
 
 pub struct Custom {
     interface: Interface,
@@ -54,6 +56,8 @@ pub struct Custom {
     recipes: HashMap<String, (usize, Recipe)>,
     /// `None` if the answers are frozen.
     oracle: Option<Oracle>,
+    /// Whether the model has global or `static` variables.
+    keeps_state: bool,
     stored: Vec<Stored>,
     known: RwLock<HashMap<blake3::Hash, Arc<Answer>>>,
     /// For each function, whether the model has been seen to print.
@@ -101,6 +105,7 @@ impl Custom {
 
             recipes: HashMap::new(),
             oracle: None,
+            keeps_state: false,
             stored: Vec::new(),
             known: RwLock::default(),
         }
@@ -120,6 +125,21 @@ impl Custom {
                         .functions
                         .push(declarations.signature(function).map_err(|why| rule.function.error(why))?);
                 }
+            }
+        }
+        for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
+            let name = &rule.function.value;
+            let is_silent = |signature: &&Signature| {
+                signature.name == *name
+                    && signature.returns == Type::Void
+                    && !signature
+                        .parameters
+                        .iter()
+                        .any(|each| matches!(each.of, Type::Pointer(_) | Type::Array(..)))
+                    && !OUTWARD.iter().any(|callee| source.calls(name, callee))
+            };
+            if interface.functions.iter().any(|signature| is_silent(&signature)) {
+                return Err(rule.function.error(format!("nothing that {name} does can be seen, so an empty one would pass. Call it `before` a function that shows its work.")));
             }
         }
         for constant in &rubric.constants {
@@ -145,7 +165,8 @@ impl Custom {
             }
             sizes.extend(Some(custom.size(&written.value)).filter(|size| !sizes.contains(size)));
         }
-        custom.oracle = Some(Oracle::new(name, source, &custom.interface, &sizes, machinery()?)?);
+        let oracle = Oracle::new(name, source, &custom.interface, &sizes, machinery()?)?;
+        (custom.keeps_state, custom.oracle) = (oracle.keeps_state(), Some(oracle));
         Ok(custom)
     }
 

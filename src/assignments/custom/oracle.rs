@@ -42,12 +42,14 @@ pub struct Answer {
 }
 
 /// How a variable is compared.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Look {
     /// Whether its arrays of `char` are strings. By default, those of one dimension are.
     pub is_text: Option<bool>,
     /// How many of its elements count, if not all.
     pub count: Option<usize>,
+    /// The same for arrays that are its fields.
+    pub fields: Vec<(String, usize)>,
 }
 
 /// What the model did: the state after its set-up, and the judged call.
@@ -105,6 +107,10 @@ impl Oracle {
         Ok(Self { machinery, build })
     }
 
+    pub fn keeps_state(&self) -> bool {
+        self.build.libraries().any(Library::keeps_state)
+    }
+
     /// `round` chooses what lies beside the buffers, and the order of the calls.
     pub fn run(
         &self,
@@ -129,7 +135,7 @@ impl Oracle {
         let states: Vec<Option<Vec<ByteBuf>>> =
             set_ups.iter().map(|set_up| set_up.as_ref().map(state)).collect();
 
-        let keeps_state = self.build.libraries().any(Library::keeps_state);
+        let keeps_state = self.keeps_state();
         let judged = scenarios.iter().zip(&states).map(|(scenario, state)| {
             (
                 *scenario,

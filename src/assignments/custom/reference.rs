@@ -35,6 +35,10 @@ impl Reference for Dialect {
         Ok(scenarios.iter().zip(self.assignment.answers_to(&focus.inputs, scenarios)?).map(trial).collect())
     }
 
+    fn needs_set_up(&self) -> bool {
+        self.assignment.keeps_state
+    }
+
     fn calls(&self, _: &Focus, scenario: &Scenario) -> Result<Vec<String>> {
         Ok(code::calls(&self.assignment.interface, scenario))
     }
@@ -52,10 +56,6 @@ impl Reference for Dialect {
         } else {
             Finding::default()
         })
-    }
-
-    fn buffer_name(&self, _: usize) -> String {
-        "what it was given a pointer to".into()
     }
 
     fn main(

@@ -163,10 +163,6 @@ impl Reference for Dialect {
         })
     }
 
-    fn buffer_name(&self, _: usize) -> String {
-        "what it was given a pointer to".into()
-    }
-
     fn main(
         &self,
         focus: &Focus,

@@ -150,7 +150,15 @@ fn look_around() -> Result<Found> {
 
 fn likeliest(found: Found, grader: &Grader) -> Result<PathBuf> {
     match source::choose(found, grader.suite.assignment.interface(), &grader.suite.rubric.file) {
-        Ok(chosen) => Ok(chosen.name.into()),
+        Ok(chosen) => {
+            if !chosen.passed_over.is_empty() {
+                super::tell(
+                    "note",
+                    &format!("checking {}, and not {}", chosen.name, chosen.passed_over.join(" or ")),
+                );
+            }
+            Ok(chosen.name.into())
+        }
         Err(NoChoice::Ambiguous(names)) => {
             bail!("it could be {}. Name the one to check.", names.join(" or "))
         }

@@ -102,13 +102,32 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Some(id) => appeal(id, &class, earlier.as_ref(), &grader, &out)?,
         None => (&class.submissions[..], Vec::new()),
     };
-    let ids: Vec<_> =
+    let mut ids: Vec<_> =
         chosen.iter().map(|each| &*each.student).chain(others.iter().map(|each| &*each.student)).collect();
-    let adjustments =
-        memory.adjustments.as_deref().map(|path| Adjustments::read(path, &run, &ids)).transpose()?;
+    // Work that came by email can be given a mark too. Only the LMS's own ids are comparable.
+    let mut absent = export
+        .as_ref()
+        .filter(|export| export.is_from(class.lms))
+        .map(Export::roster)
+        .unwrap_or_default()
+        .ids;
+    ids.iter().for_each(|id| _ = absent.remove(id));
+    ids.extend(&absent);
+    let adjustments = memory
+        .adjustments
+        .as_deref()
+        .map(|path| Adjustments::read(path, &run, &ids))
+        .transpose()?
+        .unwrap_or_default();
+    let mut chosen = chosen.to_vec();
+    if arguments.student.is_none() {
+        chosen.extend(adjustments.students().filter(|id| absent.contains(id)).map(Submission::absent));
+    } else if memory.adjustments.is_some() {
+        tell("note", "new adjustments for other students wait for the next run without --student");
+    }
 
     grader.use_cache(Output::private(&out, "cache"))?;
-    let mut students = mark_all(&grader, chosen, &adjustments.unwrap_or_default(), &publisher)?;
+    let mut students = mark_all(&grader, &chosen, &adjustments, &publisher)?;
     let failures = students.iter().filter(|student| student.status == Status::GraderError).count();
     others.par_iter().try_for_each(|student| publisher.student_again(student))?;
     students.extend(others);
@@ -153,7 +172,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn read_class(path: &Path, export: Option<&Export>) -> Result<Class> {
-    let class = Class::read(path, &export.map(Export::ids).unwrap_or_default())?;
+    let class = Class::read(path, &export.map(Export::roster).unwrap_or_default())?;
     let has_c = |submission: &Submission| {
         let found = submission.files();
         !found.problems.is_empty()

@@ -65,7 +65,11 @@ fn first_name(file: &str) -> String {
         .and_then(|at| stem.split_at_checked(at))
         .filter(|(_, end)| is_uuid(end));
     let counted = stem.rsplit_once('-').filter(|(_, count)| count.len() == 1 && is_number(count));
-    format!("{}.{extensions}", unique.or(counted).map_or(stem, |(stem, _)| stem))
+    let stem = unique.or(counted).map_or(stem, |(stem, _)| stem);
+    // Windows numbers a second copy too.
+    let copied =
+        stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).filter(|(_, count)| is_number(count));
+    format!("{}.{extensions}", copied.map_or(stem, |(stem, _)| stem.trim_end()))
 }
 
 pub fn read(items: &[Item], roster: &HashSet<&str>) -> Vec<Submission> {

@@ -11,7 +11,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 pub use self::moodle::feedback as moodle_feedback;
-use super::{Submission, item::Item};
+use super::{Roster, Submission, item::Item};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -46,12 +46,12 @@ pub(super) fn recognise(items: &[Item]) -> Option<Lms> {
 type Download = (Lms, Vec<Submission>, Vec<Item>);
 
 /// The submissions, and the items that are not named as that LMS names them.
-pub(super) fn read(items: &[Item], roster: &HashSet<&str>) -> Result<Option<Download>> {
+pub(super) fn read(items: &[Item], roster: &Roster) -> Result<Option<Download>> {
     let Some(lms) = recognise(items) else { return Ok(None) };
     let (own, rest): (Vec<_>, Vec<_>) = items.iter().cloned().partition(|item| lms.claims(item));
     let submissions = match lms {
-        Lms::Canvas => canvas::read(&own, roster),
-        Lms::Moodle => moodle::read(&own),
+        Lms::Canvas => canvas::read(&own, &roster.ids),
+        Lms::Moodle => moodle::read(&own, &roster.teams),
         Lms::Blackboard => blackboard::read(&own),
         Lms::Gradescope => gradescope::read(&own)?,
     };

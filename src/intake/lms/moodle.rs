@@ -1,6 +1,6 @@
 //! Moodle: a folder or a prefix a student, such as `Name_4711_assignsubmission_file`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::is_number;
 use crate::intake::{Sender, Submission, item::Item};
@@ -28,11 +28,15 @@ pub fn feedback(name: &str, id: &str) -> String {
     format!("{}_{id}_assignsubmission_file/feedback.html", name.trim_start_matches(['.', '~']))
 }
 
-pub fn read(items: &[Item]) -> Vec<Submission> {
+/// A team goes by its name, as its number may well be a participant's too.
+pub fn read(items: &[Item], teams: &HashSet<&str>) -> Vec<Submission> {
     let mut students = BTreeMap::<_, Vec<_>>::new();
     for (entry, item) in items.iter().filter_map(|item| Some((Entry::parse(&item.name)?, item))) {
         let part = if entry.file.is_empty() { item.clone() } else { item.clone().renamed(entry.file) };
-        students.entry((entry.id, entry.name)).or_default().push(part);
+        students
+            .entry((entry.id.filter(|_| !teams.contains(entry.name)), entry.name))
+            .or_default()
+            .push(part);
     }
     let submission = |((id, name), parts): ((Option<&str>, &str), _)| Submission {
         student: id.unwrap_or(name).into(),
