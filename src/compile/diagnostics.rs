@@ -14,11 +14,14 @@ const PINNED_WARNINGS: &[&str] = &[
     "implicit-int",
     "int-conversion",
     "incompatible-pointer-types",
+    "incompatible-function-pointer-types",
     "unused-variable",
 ];
 /// Others that point at a likely mistake, and that our changes to the text cannot cause.
 const USEFUL_WARNINGS: &[&str] = &[
     "uninitialized",
+    "sometimes-uninitialized",
+    "maybe-uninitialized",
     "parentheses",
     "unused-value",
     "unused-comparison",
@@ -31,7 +34,7 @@ const USEFUL_WARNINGS: &[&str] = &[
     "multichar",
     "sizeof-array-argument",
     "discarded-qualifiers",
-    "discards-qualifiers",
+    "incompatible-pointer-types-discards-qualifiers",
 ];
 const MAX_MESSAGE_CHARS: usize = 240;
 
@@ -104,8 +107,7 @@ fn split(row: &str) -> Option<(&str, bool, &str)> {
 }
 
 fn is_among(warnings: &[&str], option: &str) -> bool {
-    let name = option.trim_start_matches('W').trim_end_matches([']', '=']);
-    warnings.iter().any(|known| name.ends_with(known))
+    warnings.contains(&option.trim_start_matches('W').trim_end_matches([']', '=']))
 }
 
 fn leading_number(text: &str) -> Option<usize> {
