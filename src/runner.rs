@@ -32,18 +32,22 @@ impl std::fmt::Display for OverLimit {
 
 impl std::error::Error for OverLimit {}
 
-/// Trials in the form that a worker reads. A whole class can share one.
-pub struct Packed(File);
+/// Plans in the form that a worker reads. A whole class can share one pack.
+pub struct Pack {
+    file: File,
+    starts: Vec<usize>,
+}
 
-impl Packed {
-    pub fn new(trials: &[(&Trial, Conditions)]) -> Result<Self> {
-        let mut bytes = Vec::new();
-        for (trial, conditions) in trials {
-            postcard::to_io(&(conditions, &trial.plan), &mut bytes)?;
+impl Pack {
+    pub fn new<'t>(trials: impl IntoIterator<Item = &'t Trial>) -> Result<Self> {
+        let (mut bytes, mut starts) = (Vec::new(), Vec::new());
+        for trial in trials {
+            starts.push(bytes.len());
+            postcard::to_io(&trial.plan, &mut bytes)?;
         }
         // An empty file cannot be mapped.
         bytes.push(0);
-        Ok(Self(sandbox::sealed_file(&bytes)?))
+        Ok(Self { file: sandbox::sealed_file(&bytes)?, starts })
     }
 }
 
@@ -70,14 +74,15 @@ impl<'a> Runner<'a> {
 
     /// Runs trials in one fresh worker. Observes at least the first, and none after one that stops.
     pub fn run(&mut self, trials: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
-        self.run_packed(trials, &Packed::new(trials)?)
+        self.run_packed(trials, &Pack::new(trials.iter().map(|(trial, _)| *trial))?, 0..)
     }
 
-    /// Like [`Runner::run`], for trials that have been packed already.
+    /// Like [`Runner::run`], for trials that are in a pack already, at these positions.
     pub fn run_packed(
         &mut self,
         trials: &[(&Trial, Conditions)],
-        packed: &Packed,
+        pack: &Pack,
+        positions: impl Iterator<Item = usize>,
     ) -> Result<Vec<Observation>> {
         let Some((first, _)) = trials.first() else { return Ok(Vec::new()) };
         let library = self.library(first)?;
@@ -96,9 +101,10 @@ impl<'a> Runner<'a> {
         };
         let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
         let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
-        let order = Order { image: library.image.clone(), count: trials.len(), absent, hung: self.hung };
+        let picked = trials.iter().zip(positions).map(|((_, conditions), at)| (pack.starts[at], *conditions));
+        let order = Order { image: library.image.clone(), trials: picked.collect(), absent, hung: self.hung };
         let (ended, file) =
-            self.launcher.run_worker(&postcard::to_stdvec(&order)?, &packed.0, &library.file, limits)?;
+            self.launcher.run_worker(&postcard::to_stdvec(&order)?, &pack.file, &library.file, limits)?;
         self.cpu_left = self.cpu_left.saturating_sub(ended.cpu);
         if ended.exit == Exit::OutOfCpu || self.cpu_left.is_zero() {
             bail!(OverLimit("it used more than 20 seconds of processor time in all"));

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use self::game::{Game, Malformed, Picture, Position, Solution, Turn};
 use self::kinds::Kind;
 use crate::{
-    model::{Check, Finding, Interface, Marks, Observation, Scenario, Size, Trial},
+    model::{Check, Finding, Interface, Observation, Scenario, Size, Trial},
     rubric::Case,
 };
 
@@ -170,16 +170,24 @@ pub trait Subject {
     /// `None` for a trial that did not return.
     fn observe(&mut self, trials: &[Trial]) -> Result<Vec<Option<Observation>>>;
 
-    /// Marks the whole submission against one reference. A total below `at_least` is of no
-    /// interest, so such a score is not complete, and must not be chosen.
-    fn score(&mut self, reference: Arc<dyn Reference>, at_least: Marks) -> Result<Score>;
+    /// Marks the whole submission against one reference.
+    fn score(&mut self, reference: Arc<dyn Reference>) -> Result<Score>;
+
+    /// The score against another reference, if it beats `best`.
+    fn challenge(&mut self, best: &Score, challenger: Challenger) -> Result<Option<Score>>;
+}
+
+pub struct Challenger<'a> {
+    pub reference: Arc<dyn Reference>,
+    /// The functions whose trials may differ from those of the best reference so far.
+    pub contested: &'a [usize],
+    pub wins_a_tie: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Score {
-    /// Which call of [`Subject::score`] gave it, from 0.
+    /// How many scores the subject gave before this one.
     pub attempt: usize,
-    pub total: Marks,
     /// The functions that break a rule.
     pub faulty: Vec<usize>,
 }

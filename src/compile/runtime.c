@@ -23,7 +23,7 @@ static struct state {
     void *no_return;
     int junk;
     int *constants;
-void *base;
+    void *base;
     __typeof__(enter) *enter;
 } __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start, .enter = enter};
 
@@ -67,6 +67,8 @@ int __roadtest_fell_off(void *callers_frame)
 }
 
 int __roadtest_junk(void) { return STATE.junk; }
+
+void __roadtest_pad(char *bytes, unsigned long count) { __builtin_memset(bytes, STATE.junk, count); }
 
 void *__roadtest_inside(const volatile void *element, const volatile void *array, unsigned long size)
 {

@@ -22,11 +22,15 @@ const OPENING: &str = r#"
 #pragma GCC diagnostic error "-Wint-conversion"
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
 extern __attribute__((visibility("hidden"))) void *__roadtest_thunk_frame;
+void __roadtest_pad(void *, unsigned long);
 __attribute__((__no_sanitize_coverage__))
 void roadtest_call(unsigned long __roadtest_function, void **__roadtest_in, void **__roadtest_out) {
 __roadtest_thunk_frame = __builtin_frame_address(0);
 switch (__roadtest_function) {
 "#;
+
+/// A struct's copy lies on the stack just below this, so a read past its end finds the surroundings.
+const PAD: &str = "__roadtest_pad(__builtin_alloca(256), 256); ";
 
 /// `functions` come with their positions in the interface.
 pub fn entry_point<'a>(functions: impl Iterator<Item = (usize, &'a Signature)>, source: &Source) -> String {
@@ -99,7 +103,15 @@ fn thunk(signature: &Signature, source: &Source) -> String {
             result = returns.declare("__roadtest_result"),
         ),
     };
-    layouts + &body
+    let by_value = signature.parameters.iter().any(|each| is_struct(&each.of));
+    layouts + if by_value { PAD } else { "" } + &body
+}
+
+fn is_struct(of: &Type) -> bool {
+    match of {
+        Type::Const(inner) => is_struct(inner),
+        _ => matches!(of, Type::Struct { .. }),
+    }
 }
 
 /// Turns an argument's address into the argument.

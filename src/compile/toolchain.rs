@@ -84,6 +84,7 @@ impl Toolchain {
         for tool in stages.iter_mut().chain([&mut linker]) {
             tool.readable = SYSTEM_LIBRARIES.iter().map(PathBuf::from).collect();
             tool.readable.extend(own_files(&tool.program));
+            tool.arguments.extend(economies(&tool.program).iter().copied().map(String::from));
         }
         stages[0].readable.extend(headers);
         Ok(Self { name, stages, linker })
@@ -187,6 +188,16 @@ fn locate(program: &str) -> Result<PathBuf> {
     let found =
         found.with_context(|| format!("the compiler needs `{program}`, which was not found. {ADVICE}"))?;
     Ok(std::path::absolute(found)?)
+}
+
+/// GNU's assembler and linker otherwise set up tables for a large program, which takes a fifth of their time.
+fn economies(program: &Path) -> &'static [&'static str] {
+    let real = fs::canonicalize(program).unwrap_or_default();
+    match real.file_name().and_then(|name| name.to_str()?.rsplit('-').next()) {
+        Some("as") => &["--reduce-memory-overheads"],
+        Some("ld.bfd") => &["--hash-size=31", "--hash-style=gnu"],
+        _ => &[],
+    }
 }
 
 /// A program and the `lib` folders of its installation.

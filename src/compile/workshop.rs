@@ -76,8 +76,9 @@ impl<'a> Workshop<'a> {
             LIBRARY,
         ];
         let mut linker = self.toolchain.linker.clone();
-        linker.arguments =
-            options.into_iter().chain(inputs.iter().map(|(name, _)| *name)).map(String::from).collect();
+        linker
+            .arguments
+            .extend(options.into_iter().chain(inputs.iter().map(|(name, _)| *name)).map(String::from));
         inputs.push(("exports", EXPORTS.as_bytes()));
         self.make(&[linker], &inputs, LIBRARY)
     }

@@ -12,12 +12,10 @@ use crate::{
     assignments::Reference,
     compile::Unavailable,
     model::{Address, Marks, Observation, Size, Trial},
-    runner::{Packed, Runner},
+    runner::Runner,
     worker::protocol::Conditions,
 };
 
-/// After a stop, another is likely soon, and whatever follows it in the batch is sent for nothing.
-const BATCH_AFTER_A_STOP: usize = 64;
 const STOPS_THAT_MAKE_A_HABIT: usize = 2;
 const MAX_UNJUDGED: usize = 30;
 
@@ -30,6 +28,7 @@ pub struct Judgement {
     pub budget_used: f64,
 }
 
+#[derive(Clone)]
 pub(super) enum Outcome {
     Passed,
     Failed(Box<Counterexample>),
@@ -39,6 +38,7 @@ pub(super) enum Outcome {
 }
 
 /// A scenario that failed alone, in a fresh worker.
+#[derive(Clone)]
 pub(super) struct Counterexample {
     pub group: usize,
     pub scenario: usize,
@@ -47,7 +47,7 @@ pub(super) struct Counterexample {
 }
 
 /// What one function does in visible scenarios that it passes. It costs no marks.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Habits {
     pub prints: bool,
     pub reads_input: bool,
@@ -86,18 +86,26 @@ struct Judge<'a, 'r> {
     known_faulty: u64,
     /// For each function, in how many groups a set-up call of it has stopped.
     set_up_stops: Vec<usize>,
-    at_least: Marks,
-    is_hopeless: bool,
+    rival: Option<Rival<'a>>,
     judgement: Judgement,
 }
 
+/// The best judgement so far, when another reference is tried.
+#[derive(Clone, Copy)]
+pub(super) struct Rival<'a> {
+    pub judgement: &'a Judgement,
+    /// The functions whose trials differ. The others' outcomes stand.
+    pub contested: &'a [usize],
+    pub loses_a_tie: bool,
+}
+
 impl Judgement {
-    /// Gives up, with too low a total, once that total can no longer come to `at_least`.
+    /// Gives up, with too low a total, once it can no longer beat its rival.
     pub(super) fn reach(
         suite: &Suite,
         reference: Arc<dyn Reference>,
         runner: &mut Runner,
-        at_least: Marks,
+        rival: Option<Rival>,
     ) -> Result<Self> {
         let trials = suite.trials(&*reference)?;
         let outcomes = suite.entries.iter().map(|_| Outcome::Passed).collect();
@@ -110,20 +118,26 @@ impl Judgement {
             progress,
             known_faulty: 0,
             set_up_stops: vec![0; suite.assignment.interface().functions.len()],
-            at_least,
-            is_hopeless: false,
+            rival,
             judgement,
         };
+        judge.take_over_what_is_not_contested();
         judge.set_aside_what_cannot_be_called();
-        // A reference that is only being tried out is likely to fail soon.
-        let mut batch_size = if at_least == Marks::ZERO { usize::MAX } else { BATCH_AFTER_A_STOP };
         loop {
-            let batch = judge.pending(batch_size);
-            if batch.is_empty() || judge.is_hopeless {
+            let batch = judge.pending();
+            if batch.is_empty() || judge.is_hopeless() {
                 return Ok(judge.judgement);
             }
-            batch_size = if judge.run(&batch)? { batch_size.saturating_mul(4) } else { BATCH_AFTER_A_STOP };
+            judge.run(&batch)?;
         }
+    }
+
+    pub(super) fn total(&self, suite: &Suite) -> Marks {
+        self.marks(suite).into_iter().sum()
+    }
+
+    pub(super) fn beats(&self, rival: Rival, suite: &Suite) -> bool {
+        (self.total(suite), rival.loses_a_tie) > (rival.judgement.total(suite), false)
     }
 
     /// Each task's marks: its share of the marks of the rules that hold.
@@ -147,6 +161,25 @@ impl Judgement {
 }
 
 impl Judge<'_, '_> {
+    fn take_over_what_is_not_contested(&mut self) {
+        let Some(Rival { judgement, contested, .. }) = self.rival else { return };
+        for (group, progress) in self.suite.groups.iter().zip(&mut self.progress) {
+            let outcome = &judgement.outcomes[group.entry];
+            // What blocked a rule may be contested.
+            if !contested.contains(&self.suite.entries[group.entry].focus.function)
+                && !matches!(outcome, Outcome::Blocked(_))
+            {
+                (self.judgement.outcomes[group.entry], progress.next) = (outcome.clone(), group.runs());
+            }
+        }
+        self.judgement.habits = judgement.habits.clone();
+        self.judgement.habits.retain(|function, _| !contested.contains(function));
+    }
+
+    fn is_hopeless(&self) -> bool {
+        self.rival.is_some_and(|rival| !self.judgement.beats(rival, self.suite))
+    }
+
     fn set_aside_what_cannot_be_called(&mut self) {
         for group in &self.suite.groups {
             let function = self.suite.entries[group.entry].focus.function;
@@ -175,7 +208,7 @@ impl Judge<'_, '_> {
         habitual.fold(progress.skipped, |mask, (function, _)| mask | 1 << function)
     }
 
-    fn pending(&self, limit: usize) -> Vec<Run> {
+    fn pending(&self) -> Vec<Run> {
         let open = self.suite.groups.iter().enumerate().filter(|(_, group)| self.is_open(group));
         let runs = open.flat_map(|(index, group): (usize, &Group)| {
             let (progress, skipped) = (&self.progress[index], self.skipped(index));
@@ -185,52 +218,47 @@ impl Judge<'_, '_> {
                 conditions: Conditions { skipped, surroundings },
             })
         });
-        runs.take(limit).collect()
+        runs.collect()
     }
 
-    /// Returns whether the batch ran without a stop.
-    fn run(&mut self, batch: &[Run]) -> Result<bool> {
-        let trials = self.trials;
+    fn run(&mut self, batch: &[Run]) -> Result<()> {
+        let Trials { all, starts, pack } = self.trials;
+        let positions = batch.iter().map(|run| starts[run.group] + run.scenario);
         let requests: Vec<_> =
-            batch.iter().map(|run| (&trials.groups[run.group][run.scenario], run.conditions)).collect();
-        let is_everything = self.at_least == Marks::ZERO
-            && self.progress.iter().all(|progress| progress.next == 0 && progress.skipped == 0)
-            && (0..self.suite.entries.len()).all(|entry| self.judgement.holds(entry));
-        if is_everything && trials.all.get().is_none() {
-            let _ = trials.all.set(Packed::new(&requests)?);
-        }
-        let observations = match trials.all.get().filter(|_| is_everything) {
-            Some(packed) => self.runner.run_packed(&requests, packed)?,
-            None => self.runner.run(&requests)?,
-        };
-        let unbroken = observations.last().is_some_and(|last| last.stop.is_none());
+            positions.clone().zip(batch).map(|(at, run)| (&all[at], run.conditions)).collect();
+        let observations = self.runner.run_packed(&requests, pack, positions)?;
+        let has_hidden = self.suite.groups.last().is_some_and(|last| last.hidden);
         for (position, (seen, (run, request))) in
             observations.into_iter().zip(batch.iter().zip(requests)).enumerate()
         {
-            // What the group learned since this batch was made would have changed the request.
-            let is_stale = self.skipped(run.group) != run.conditions.skipped;
-            if is_stale || self.is_hopeless || !self.is_open(&self.suite.groups[run.group]) {
+            if !self.is_open(&self.suite.groups[run.group]) {
+                continue;
+            } else if self.skipped(run.group) != run.conditions.skipped {
+                // What has been learned since this batch was made would have changed it.
+                break;
+            }
+            if flaw(request.0, &seen).is_none() {
+                self.pass(*run, request.0, &seen);
                 continue;
             }
             // libc's state and the heap carry over in a batch, so a failure must repeat alone.
-            // Alone, it also cannot print the hidden scenarios that came with it.
-            let had_company =
-                position > 0 || batch.len() > 1 && self.suite.groups.last().is_some_and(|last| last.hidden);
-            let is_suspect = had_company && flaw(request.0, &seen).is_some();
-            let seen = if is_suspect { self.runner.run_alone(request)? } else { seen };
-            self.weigh(*run, request.0, seen);
+            // Alone, it also cannot print the hidden scenarios in the pack.
+            let seen = if position > 0 || has_hidden { self.runner.run_alone(request)? } else { seen };
+            match flaw(request.0, &seen) {
+                None => self.pass(*run, request.0, &seen),
+                Some(_) => self.fail(*run, request.0, seen),
+            }
+            if self.is_hopeless() {
+                break;
+            }
         }
-        Ok(unbroken)
+        Ok(())
     }
 
-    fn weigh(&mut self, run: Run, trial: &Trial, seen: Observation) {
+    fn fail(&mut self, run: Run, trial: &Trial, seen: Observation) {
         let group = &self.suite.groups[run.group];
         let function = self.suite.entries[group.entry].focus.function;
         let progress = &mut self.progress[run.group];
-        if flaw(trial, &seen).is_none() {
-            progress.next += 1;
-            return self.note_habits(group, function, trial, &seen);
-        }
         if run.conditions.skipped != progress.skipped {
             progress.needs_set_up = true;
             return;
@@ -263,11 +291,13 @@ impl Judge<'_, '_> {
                 Outcome::Failed(progress.earlier_stop.take().unwrap_or(example));
             self.known_faulty |= u64::from(!group.seeded) << function;
             self.block_dependents();
-            self.is_hopeless = self.judgement.marks(self.suite).into_iter().sum::<Marks>() < self.at_least;
         }
     }
 
-    fn note_habits(&mut self, group: &Group, function: usize, trial: &Trial, seen: &Observation) {
+    fn pass(&mut self, run: Run, trial: &Trial, seen: &Observation) {
+        let group = &self.suite.groups[run.group];
+        let function = self.suite.entries[group.entry].focus.function;
+        self.progress[run.group].next += 1;
         let used = seen.steps_taken as f64 / crate::worker::step_budget(trial.plan.scale) as f64;
         self.judgement.budget_used = self.judgement.budget_used.max(used);
         if group.hidden

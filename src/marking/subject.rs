@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Judgement, Suite, compare::stopped_in_set_up};
+use super::{
+    Judgement, Suite,
+    compare::{flaw, stopped_in_set_up},
+    judge::{Outcome, Rival},
+};
 use crate::{
-    assignments::{Reference, Score, Subject},
+    assignments::{Challenger, Reference, Score, Subject},
     compile::Library,
-    model::{Marks, Observation, Scenario, Size, Trial},
+    model::{Observation, Scenario, Size, Trial},
     runner::Runner,
     worker::protocol::Conditions,
 };
@@ -73,14 +77,64 @@ impl Subject for Calibration<'_, '_> {
         Ok(observations)
     }
 
-    fn score(&mut self, reference: Arc<dyn Reference>, at_least: Marks) -> Result<Score> {
-        let judgement = Judgement::reach(self.suite, reference, self.runner, at_least)?;
-        let score = Score {
-            attempt: self.judgements.len(),
-            total: judgement.marks(self.suite).into_iter().sum(),
-            faulty: judgement.faulty_functions(self.suite),
-        };
-        self.judgements.push(judgement);
-        Ok(score)
+    fn score(&mut self, reference: Arc<dyn Reference>) -> Result<Score> {
+        let judgement = Judgement::reach(self.suite, reference, self.runner, None)?;
+        Ok(self.keep(judgement))
     }
+
+    fn challenge(&mut self, best: &Score, challenger: Challenger) -> Result<Option<Score>> {
+        let Challenger { reference, contested, wins_a_tie } = challenger;
+        let rival = Rival { judgement: &self.judgements[best.attempt], contested, loses_a_tie: wins_a_tie };
+        if !wins_a_tie && !mends_a_failure(self.suite, &*reference, rival, self.runner)? {
+            return Ok(None);
+        }
+        let judgement = Judgement::reach(self.suite, reference, self.runner, Some(rival))?;
+        Ok(judgement.beats(rival, self.suite).then(|| self.keep(judgement)))
+    }
+}
+
+impl Calibration<'_, '_> {
+    fn keep(&mut self, judgement: Judgement) -> Score {
+        let score = Score { attempt: self.judgements.len(), faulty: judgement.faulty_functions(self.suite) };
+        self.judgements.push(judgement);
+        score
+    }
+}
+
+/// A reference cannot win if every known failure still fails under it, which is quick to learn.
+/// Each function gets fresh workers, so that a faulty one cannot spoil the evidence for another.
+fn mends_a_failure(
+    suite: &Suite,
+    reference: &dyn Reference,
+    rival: Rival,
+    runner: &mut Runner,
+) -> Result<bool> {
+    for function in rival.contested {
+        let mut trials = Vec::new();
+        for (entry, outcome) in suite.entries.iter().zip(&rival.judgement.outcomes) {
+            if let Outcome::Failed(found) = outcome
+                && entry.focus.function == *function
+                && entry.original.is_none_or(|original| rival.judgement.holds(original))
+            {
+                let scenario = &suite.groups[found.group].scenarios[found.scenario..][..1];
+                trials.extend(
+                    reference
+                        .trials(&entry.focus, scenario)?
+                        .into_iter()
+                        .map(|trial| (trial, found.conditions)),
+                );
+            }
+        }
+        let mut batch: Vec<_> = trials.iter().map(|(trial, conditions)| (trial, *conditions)).collect();
+        while !batch.is_empty() {
+            let observations = runner.run(&batch)?;
+            let may_pass = |((trial, _), seen): ((&Trial, _), &Observation)| {
+                flaw(trial, seen).is_none() || stopped_in_set_up(trial, seen).is_some()
+            };
+            if batch.drain(..observations.len()).zip(&observations).any(may_pass) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
 }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use anyhow::Result;
@@ -18,7 +18,7 @@ use crate::{
     model::{Scenario, Size, Trial},
     results::{RuleScheme, TaskScheme},
     rubric::{Rubric, Rule, SourceRule},
-    runner::Packed,
+    runner::Pack,
     source::Source,
     worker::protocol::Surroundings,
 };
@@ -42,10 +42,11 @@ pub struct Suite {
 
 /// The scenarios as one reference puts them.
 pub(super) struct Trials {
-    /// For each group, a trial for each scenario.
-    pub groups: Vec<Vec<Trial>>,
-    /// Every run of every group, which is the first batch of nearly every submission.
-    pub all: OnceLock<Packed>,
+    /// One for each scenario, group after group.
+    pub all: Vec<Trial>,
+    /// Where each group's start.
+    pub starts: Vec<usize>,
+    pub pack: Pack,
 }
 
 /// One rule in one task. A repeated rule has a second entry.
@@ -233,8 +234,12 @@ impl Suite {
             return Ok(trials);
         }
         let of_group = |group: &Group| reference.trials(&self.entries[group.entry].focus, &group.scenarios);
-        let groups = self.groups.par_iter().map(of_group).collect::<Result<_>>()?;
-        let trials = Arc::new(Trials { groups, all: OnceLock::new() });
+        let (mut all, mut starts) = (Vec::new(), Vec::new());
+        for group in self.groups.par_iter().map(of_group).collect::<Result<Vec<_>>>()? {
+            starts.push(all.len());
+            all.extend(group);
+        }
+        let trials = Arc::new(Trials { pack: Pack::new(&all)?, all, starts });
         let mut cache = cache();
         if let Some(key) = key.filter(|_| cache.len() < MAX_CACHED_REFERENCES) {
             cache.insert(key, trials.clone());

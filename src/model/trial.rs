@@ -24,6 +24,8 @@ pub struct Plan {
     pub scale: u32,
     /// The memory that pointer arguments refer to, as it is before the first step.
     pub buffers: Vec<ByteBuf>,
+    /// A byte that would mislead a call which strays from its data, such as the one it looks for.
+    pub decoy: Option<u8>,
     /// The last step is the call that is observed.
     pub steps: Vec<Step>,
     /// The contents of the one file that can be opened, as [`INPUT_FILE`].

@@ -5,10 +5,7 @@ use std::{
     convert::Infallible,
     fs::File,
     io::{PipeWriter, Write},
-    os::{
-        fd::{AsRawFd, RawFd},
-        unix::process::CommandExt,
-    },
+    os::{fd::IntoRawFd, unix::process::CommandExt},
     panic::{AssertUnwindSafe, catch_unwind},
     process::Command,
 };
@@ -27,7 +24,7 @@ pub type WorkerMain = fn(cell: &mut Cell, files: WorkerFiles) -> Result<Infallib
 pub struct WorkerFiles {
     pub reply: File,
     pub order: File,
-    pub trials: File,
+    pub plans: File,
     pub library: File,
 }
 
@@ -60,17 +57,15 @@ impl Cell {
         let mut file = || files.next().context("a job lacks a file");
         match self.job.kind {
             Kind::Tool => self.become_tool(&file()?, &file()?),
-            Kind::Worker => worker(
-                self,
-                WorkerFiles { reply: file()?, order: file()?, trials: file()?, library: file()? },
-            ),
+            Kind::Worker => {
+                worker(self, WorkerFiles { reply: file()?, order: file()?, plans: file()?, library: file()? })
+            }
         }
     }
 
     fn become_tool(&self, messages: &File, input: &File) -> Result<Infallible> {
         let tool: Tool = postcard::from_bytes(map_to_read(input)?)?;
         rustix::stdio::dup2_stderr(messages)?;
-        close_others(&[self.complain.as_ref().map_or(-1, AsRawFd::as_raw_fd)])?;
         limit(&self.job.limits)?;
         confine::tool(self.job.confinement, &tool.readable).context("cannot confine the compiler")?;
         let error =
@@ -78,15 +73,10 @@ impl Cell {
         Err(anyhow!(error).context(format!("cannot run {}", tool.program.display())))
     }
 
-    /// Confines this process for good, leaving only two files and the standard streams open.
-    /// Returns the path by which to load the library.
-    pub fn lock(&mut self, library: &File, input: &File) -> Result<String> {
-        let path = format!("/proc/self/fd/{}", library.as_raw_fd());
-        close_others(&[
-            library.as_raw_fd(),
-            input.as_raw_fd(),
-            self.complain.as_ref().map_or(-1, AsRawFd::as_raw_fd),
-        ])?;
+    /// Confines this process for good, and closes its files but for the library. Returns the path
+    /// by which to load that.
+    pub fn lock(&mut self, files: WorkerFiles) -> Result<String> {
+        let path = format!("/proc/self/fd/{}", files.library.into_raw_fd());
         limit(&self.job.limits)?;
         confine::worker(self.job.confinement).context("cannot confine the student's code")?;
         // While a complaint can still be believed, make sure that loading will be possible.
@@ -94,17 +84,6 @@ impl Cell {
         self.complain = None;
         Ok(path)
     }
-}
-
-/// Closes whatever else was inherited, from the launcher or from whoever started the grader.
-fn close_others(kept: &[RawFd]) -> Result<()> {
-    let names = std::fs::read_dir("/proc/self/fd").context("cannot list /proc/self/fd")?;
-    let open: Vec<RawFd> = names.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
-    for descriptor in open.into_iter().filter(|open| *open > 2 && !kept.contains(open)) {
-        // SAFETY: this process ends by `exec` or `_exit`, and their owners never use them again.
-        unsafe { libc::close(descriptor) };
-    }
-    Ok(())
 }
 
 fn limit(limits: &Limits) -> Result<()> {

@@ -30,10 +30,6 @@ impl InputFile {
         Ok(Self { file, is_empty: true })
     }
 
-    pub fn file(&self) -> &File {
-        &self.file
-    }
-
     pub fn fill(&mut self, contents: Option<&[u8]>) -> Result<()> {
         if contents.is_some() || !self.is_empty {
             self.file.write_all_at(contents.unwrap_or_default(), 0)?;

@@ -80,12 +80,12 @@ impl Launcher {
     pub fn run_worker(
         &self,
         order: &[u8],
-        trials: &File,
+        plans: &File,
         library: &File,
         limits: Limits,
     ) -> Result<(Ended, File)> {
         let job = Job { kind: Kind::Worker, limits, confinement: self.confinement };
-        self.run(job, &[sealed_file(order)?.as_fd(), trials.as_fd(), library.as_fd()])
+        self.run(job, &[sealed_file(order)?.as_fd(), plans.as_fd(), library.as_fd()])
     }
 
     fn run(&self, job: Job, inputs: &[BorrowedFd]) -> Result<(Ended, File)> {

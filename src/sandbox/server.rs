@@ -5,7 +5,7 @@ use std::{
     fs::File,
     io::{self, Read},
     os::{
-        fd::{AsFd, BorrowedFd},
+        fd::{AsFd, BorrowedFd, RawFd},
         unix::{fs::FileExt, process::ExitStatusExt},
     },
     process::ExitStatus,
@@ -38,6 +38,7 @@ pub fn serve(worker: WorkerMain) -> Result<()> {
     rustix::net::sockopt::socket_type(socket).context("this option is for roadtest's own use")?;
     let scratch = std::env::current_dir()?;
     signals::reset();
+    close_inherited()?;
     let mut served = false;
     while let Ok(Some((job, files))) = wire::receive::<Job>(socket) {
         served = true;
@@ -51,13 +52,28 @@ pub fn serve(worker: WorkerMain) -> Result<()> {
     Ok(removed?)
 }
 
+/// Closes whatever came from whoever started the grader. Every later descriptor has an owner, and
+/// is closed by `exec`.
+fn close_inherited() -> Result<()> {
+    let names = std::fs::read_dir("/proc/self/fd").context("cannot list /proc/self/fd")?;
+    let open: Vec<RawFd> = names.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|open| *open > 2) {
+        // SAFETY: this process has just started, so nothing in it owns them.
+        unsafe { libc::close(descriptor) };
+    }
+    Ok(())
+}
+
 fn run(job: Job, files: Vec<File>, worker: WorkerMain, grader: BorrowedFd) -> Result<Reply> {
     // The child closes this before anything of the student's runs, so only we can write to it.
     let (complaints, complain) = io::pipe()?;
     let launcher = process::getpid();
     // SAFETY: this process has one thread, so the child may go on running Rust code.
     let pid = match unsafe { libc::fork() } {
-        0 => child::run(job, files, complain, launcher, worker),
+        0 => {
+            drop(complaints);
+            child::run(job, files, complain, launcher, worker)
+        }
         -1 => return Err(io::Error::last_os_error()).context("cannot start a process"),
         pid => Pid::from_raw(pid).context("fork returned no process")?,
     };

@@ -88,8 +88,6 @@ impl Streams {
             }
             stderr
         };
-        // `Cell::lock` closes it.
-        std::mem::forget(file);
         Ok(Self {
             file: mapped,
             start: 0,

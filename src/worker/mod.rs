@@ -30,23 +30,23 @@ pub const DAMAGED: i32 = 125;
 /// Runs the trials in order, until one stops or the reply is full.
 pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
     let order: Order = postcard::from_bytes(sandbox::map_to_read(&files.order)?)?;
-    let trials = sandbox::map_to_read(&files.trials)?;
+    let plans = sandbox::map_to_read(&files.plans)?;
     let reply = ReplyWriter::new(sandbox::map_to_write(&files.reply, REPLY_BYTES)?);
     let watch = Watch::start(reply, Streams::capture(watch::on_read)?)?;
     let mut input = InputFile::new()?;
     // Constructors run at load, so confinement comes first.
-    let path = cell.lock(&files.library, input.file())?;
-    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &order, trials, &mut input)));
+    let path = cell.lock(files)?;
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &order, plans, &mut input)));
     watch.with(|state| {
         state.finish(if matches!(outcome, Ok(Ok(()))) { Stage::Finished } else { Stage::Failed })
     })
 }
 
-fn run_all(watch: &Watch, path: &str, order: &Order, mut trials: &[u8], input: &mut InputFile) -> Result<()> {
+fn run_all(watch: &Watch, path: &str, order: &Order, plans: &[u8], input: &mut InputFile) -> Result<()> {
     let mut library = watch.during_load(|| Library::load(path, &order.image))?;
-    for _trial in 0..order.count {
-        let (conditions, plan);
-        ((conditions, plan), trials) = postcard::take_from_bytes::<(Conditions, Plan)>(trials)?;
+    for &(start, mut conditions) in &order.trials {
+        let plan: Plan = postcard::from_bytes(&plans[start..])?;
+        conditions.surroundings = conditions.surroundings.with_decoy(plan.decoy);
         library.reset(&plan.constants)?;
         input.fill(plan.file.as_deref().map(Vec::as_slice))?;
         run_trial(watch, &library, &plan, conditions, order)?;

@@ -1,9 +1,8 @@
 //! What passes between the runner and a worker. Both ends know no assignment.
 //!
-//! A request is an [`Order`], and a file with a [`Conditions`] and a `Plan` for each trial.
-//! The reply is a
-//! file that the worker maps: a header, then one `Observation` a trial. It survives any crash,
-//! and the student's code has no descriptor for it.
+//! A request is a file of `Plan`s, and an [`Order`] that picks among them. The reply is a file that
+//! the worker maps: a header, then one `Observation` a trial. It survives any crash, and the
+//! student's code has no descriptor for it.
 
 use std::ops::Range;
 
@@ -28,12 +27,12 @@ pub enum Stage {
     Failed,
 }
 
-/// What is particular to one worker. The trials are apart from it, so that many can share them.
+/// What is particular to one worker. The plans are apart from it, so that many can share them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Order {
     pub image: Image,
-    /// How many of the trials to run.
-    pub count: usize,
+    /// Where the plan of each trial starts in its file.
+    pub trials: Vec<(usize, Conditions)>,
     /// One bit for each function that cannot be called.
     pub absent: u64,
     /// One bit for each function that has hung before. Less CPU time is spent on proving it again.
@@ -66,9 +65,16 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
+    const POSITIVE: u8 = 0x2A;
+
     /// Zero, a positive number and -1, on both sides, in turn.
     pub fn nth(n: usize) -> Self {
-        Self { fill: [0, 0x2A, 0xFF][n % 3], guard_end: n.is_multiple_of(2) }
+        Self { fill: [0, Self::POSITIVE, 0xFF][n % 3], guard_end: n.is_multiple_of(2) }
+    }
+
+    /// A plan's decoy takes the place of the positive number.
+    pub fn with_decoy(self, decoy: Option<u8>) -> Self {
+        Self { fill: decoy.filter(|_| self.fill == Self::POSITIVE).unwrap_or(self.fill), ..self }
     }
 }
 

@@ -38,7 +38,7 @@ use self::{
 use super::{Assignment, Focus, Score, Stored, Subject, kinds};
 use crate::{
     machinery::Supply,
-    model::{Change, Interface, MAIN, Marks, Scenario, Signature, Size, Type, Value},
+    model::{Change, Interface, MAIN, Scenario, Signature, Size, Type, Value},
     rubric::{Answers, Case, Recipe, Rubric},
     source::Source,
 };
@@ -329,6 +329,6 @@ impl Assignment for &'static Custom {
     }
 
     fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
-        subject.score(Arc::new(Dialect { assignment: self, keeps_state: subject.keeps_state() }), Marks::ZERO)
+        subject.score(Arc::new(Dialect { assignment: self, keeps_state: subject.keeps_state() }))
     }
 }

@@ -22,8 +22,8 @@ use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 
 use self::{reference::Dialect, script::Script};
-use super::{Assignment, Focus, Game, Kind, Reference, Score, Subject, kinds};
-use crate::model::{Interface, MAIN, Marks, Scenario, Signature, Size, Type};
+use super::{Assignment, Challenger, Focus, Game, Kind, Reference, Score, Subject, kinds};
+use crate::model::{Interface, MAIN, Scenario, Signature, Size, Type};
 
 // The functions, by their position in the interface.
 const CREATE: usize = 0;
@@ -126,16 +126,19 @@ impl Assignment for RushHour {
     /// The handout does not say whether a car and its step are typed on one line or on two, and
     /// does not forbid a "Press Enter to start".
     fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
-        let usual = Dialect { lines_a_move: 1, lines_before_path: 0 };
-        let mut best = subject.score(Arc::new(usual), Marks::ZERO)?;
-        let mut others = vec![Dialect { lines_a_move: 2, ..usual }];
+        // `scanf` takes either, so two lines suit the most programs.
+        let usual = Dialect { lines_a_move: 2, lines_before_path: 0 };
+        let mut best = subject.score(Arc::new(usual))?;
+        let mut others = vec![Dialect { lines_a_move: 1, ..usual }];
         if best.faulty.contains(&GAME) && !shows_a_board(subject, usual)? {
             others.extend([1, 2].map(|lines_a_move| Dialect { lines_a_move, lines_before_path: 1 }));
         }
         for dialect in others {
             if best.faulty.contains(&GAME) {
-                let score = subject.score(Arc::new(dialect), best.total)?;
-                best = if score.total > best.total { score } else { best };
+                // A failure is easier to read with each move on one line.
+                let wins_a_tie = dialect.lines_before_path == 0;
+                let challenger = Challenger { reference: Arc::new(dialect), contested: &[GAME], wins_a_tie };
+                best = subject.challenge(&best, challenger)?.unwrap_or(best);
             }
         }
         Ok(best)

@@ -59,6 +59,9 @@ impl Dialect {
             Script::Game(..) => Vec::new(),
         };
         plan.steps.push(Step::Call { function: script.function(), arguments });
+        if let Script::Find(_, car @ 0..=9) | Script::Move(_, (car @ 0..=9, _)) = script {
+            plan.decoy = Some(b'0' + *car as u8);
+        }
         if let Script::Create(board) | Script::Game(board, _) = script {
             plan.file = Some((board.draw().join("\n") + "\n").into_bytes().into());
         }

@@ -8,15 +8,15 @@ use std::{collections::BTreeMap, sync::Arc};
 use anyhow::Result;
 
 use super::{
-    ADD, FIND, MOVE, PRINT,
+    ADD, FIND, MOVE, PERCENT, PRINT,
     encoding::{Encoding, Values, continued, from_bytes, read_cars, to_bytes},
     engine::{Car, MAX_CARS, Road, Side, letter},
     reference::{self, Dialect, OUTPUTS, ROAD},
     script::{Action, Game, Judged, Script, dimensions},
 };
 use crate::{
-    assignments::{Score, Subject},
-    model::{Marks, Size, Step, Trial},
+    assignments::{Challenger, Score, Subject},
+    model::{Size, Step, Trial},
 };
 
 /// The values that `PrintRoad` is shown, to learn which of them it takes for cars.
@@ -94,13 +94,20 @@ impl Search<'_> {
             return Ok(());
         }
         self.tried.push(dialect.clone());
-        let at_least = self.best.as_ref().map_or(Marks::ZERO, |(_, best)| best.total);
-        let score = self.subject.score(Arc::new(dialect.clone()), at_least)?;
-        let rank =
-            |dialect: &Dialect, score: &Score| (score.total, Encoding::usual().contains(&dialect.encoding));
-        if credible(&score)
-            && self.best.as_ref().is_none_or(|(known, best)| rank(&dialect, &score) > rank(known, best))
-        {
+        let (reference, usual) = (Arc::new(dialect.clone()), Encoding::usual());
+        let score = match &self.best {
+            None => Some(self.subject.score(reference)?),
+            Some((known, best)) => {
+                let contested: &[_] = if known.encoding == dialect.encoding {
+                    &[MOVE]
+                } else {
+                    &[PRINT, PERCENT, ADD, FIND, MOVE]
+                };
+                let wins_a_tie = usual.contains(&dialect.encoding) && !usual.contains(&known.encoding);
+                self.subject.challenge(best, Challenger { reference, contested, wins_a_tie })?
+            }
+        };
+        if let Some(score) = score.filter(credible) {
             self.best = Some((dialect, score));
         }
         Ok(())
