@@ -57,8 +57,8 @@ impl Lab<'_> {
         nth: usize,
         done: impl Fn(usize) + Sync,
     ) -> Result<Vec<(Mutant, Marked)>> {
-        let chosen: Vec<_> =
-            mutants(solution, self.suites[0].assignment.interface()).into_iter().step_by(nth).collect();
+        let required = self.suites[0].assignment.interface().functions.iter().map(|each| each.name.as_str());
+        let chosen: Vec<_> = mutants(solution, required).into_iter().step_by(nth).collect();
         let count = chosen.len();
         let marked = chosen.into_par_iter().with_max_len(1).map(|mutant| {
             let marks = match self.marks(&Source::new(mutant.text.clone())) {

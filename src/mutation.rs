@@ -2,10 +2,7 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use crate::{
-    model::Interface,
-    source::{Edits, Function, Kind, Source, is_statement_word, is_type_word},
-};
+use crate::source::{Edits, Function, Kind, Source, is_statement_word, is_type_word};
 
 #[rustfmt::skip]
 const OPERATORS: &[(&str, &[&str])] = &[
@@ -25,9 +22,9 @@ pub struct Mutant {
     pub change: String,
 }
 
-/// Every mutant of the required functions and their helpers, in the order of the text.
-pub fn mutants(source: &Source, interface: &Interface) -> Vec<Mutant> {
-    let reached: BTreeSet<_> = interface.functions.iter().flat_map(|each| source.reach(&each.name)).collect();
+/// Every mutant of these functions and their helpers, in the order of the text.
+pub fn mutants<'a>(source: &'a Source, functions: impl Iterator<Item = &'a str>) -> Vec<Mutant> {
+    let reached: BTreeSet<_> = functions.flat_map(|name| source.reach(name)).collect();
     let mut mutants = Vec::new();
     for function in source.functions().iter().filter(|function| reached.contains(source.name(function))) {
         let names = names(source, function);

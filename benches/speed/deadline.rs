@@ -12,16 +12,21 @@ use std::{
 use anyhow::{Result, ensure};
 use roadtest::results::Results;
 
-use crate::{ROADTEST, http::Server};
+use crate::{ROADTEST, classes::Course, http::Server, scale::megabytes};
 
 const CLIENTS: usize = 50;
+pub const HEADING: &str =
+    "| `serve` on deadline night | Seconds | Of `grade`'s throughput | Longest wait | MB after each quarter |
+|---|--:|--:|--:|--:|";
 
-pub fn run(scratch: &Path) -> Result<()> {
+pub fn run(scratch: &Path, course: &Course, files: usize) -> Result<()> {
+    let class = course.class(scratch, "varied", course.varied().take(files))?;
+    let _ = fs::remove_dir_all(scratch.join("graded"));
     let start = Instant::now();
     let mut grade = Command::new(ROADTEST);
     ensure!(
         grade
-            .args(["grade", "deadline", "--out", "graded"])
+            .args(["grade", &class, "--assignment", course.assignment, "--out", "graded"])
             .current_dir(scratch)
             .stdout(Stdio::null())
             .status()?
@@ -31,12 +36,8 @@ pub fn run(scratch: &Path) -> Result<()> {
     let Results { students, .. } = serde_json::from_slice(&fs::read(scratch.join("graded/results.json"))?)?;
 
     let mut serve = Command::new(ROADTEST);
-    serve.args(["serve", "--assignment", "traffic-jam"]);
+    serve.args(["serve", "--assignment", course.assignment]);
     let (server, next, start) = (Server::start(serve), AtomicUsize::new(0), Instant::now());
-    let megabytes = || {
-        let status = fs::read_to_string(format!("/proc/{}/status", server.process.id())).ok()?;
-        Some(status.split("VmRSS:").nth(1)?.split_whitespace().next()?.parse::<usize>().ok()? / 1024)
-    };
     let client = || -> Result<Vec<(usize, f64, Option<usize>)>> {
         let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
             .map_while(|turn| Some((turn, students.get(turn)?)));
@@ -49,7 +50,7 @@ pub fn run(scratch: &Path) -> Result<()> {
                 "{} got another mark from the server",
                 graded.student
             );
-            Ok((turn, sent.elapsed().as_secs_f64(), megabytes()))
+            Ok((turn, sent.elapsed().as_secs_f64(), megabytes(&server.process, "VmRSS")))
         };
         turns.map(submit).collect()
     };
@@ -65,9 +66,8 @@ pub fn run(scratch: &Path) -> Result<()> {
     let memory: Vec<_> = (1..=4).filter_map(|quarter| answers[answers.len() * quarter / 4 - 1].2).collect();
     let longest = answers.iter().map(|(_, wait, _)| *wait).fold(0.0, f64::max);
     println!(
-        "\nDeadline night: {} files from {CLIENTS} clients in {served:.1} s, against {batch:.1} s for `grade` ({:.0}% of its \
-         throughput). Longest wait {longest:.1} s. MB after each quarter: {memory:?}.",
-        answers.len(),
+        "| {}, {files} files | {served:.1} | {:.0}% | {longest:.1} | {memory:?} |",
+        course.title,
         100.0 * batch / served
     );
     Ok(())

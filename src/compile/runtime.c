@@ -10,6 +10,7 @@ enum event { OVER_BUDGET, OVERFLOWED, EXITED, GAP };
 
 typedef void thunk(unsigned long function, void **arguments, void **result);
 static void enter(thunk *call, unsigned long function, void **arguments, void **result);
+static _Noreturn void leave(void);
 
 extern char __ehdr_start;
 int __roadtest_constants[16];
@@ -25,7 +26,8 @@ static struct state {
     int *constants;
     void *base;
     __typeof__(enter) *enter;
-} __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start, .enter = enter};
+    __typeof__(leave) *leave;
+} __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start, .enter = enter, .leave = leave};
 
 static jmp_buf __roadtest_entered;
 
@@ -40,13 +42,15 @@ static void enter(thunk *call, unsigned long function, void **arguments, void **
         call(function, arguments, result);
 }
 
+static void leave(void) { _longjmp(__roadtest_entered, 1); }
+
 /* Where exit is a proper way to end, the event returns, and the worker lives on for the next call. */
 __attribute__((weak)) void exit(int code)
 {
     if (!STATE.event)
         _exit(code);
     STATE.event(EXITED, code, CALLER);
-    _longjmp(__roadtest_entered, 1);
+    leave();
 }
 
 /* The compiler calls this in every basic block. */

@@ -1,6 +1,6 @@
 //! Holds an observation against a trial's checks. Every verdict comes from here.
 
-use crate::model::{Cause, Change, Check, Observation, Output, Stop, Trial, Value};
+use crate::model::{Change, Check, Observation, Output, Stop, Trial, Value};
 
 #[derive(Clone, Copy)]
 pub enum Flaw<'a> {
@@ -21,11 +21,8 @@ impl Flaw<'_> {
 
 /// The first thing that is wrong, or `None` if the trial passes.
 pub fn flaw<'a>(trial: &'a Trial, seen: &Observation) -> Option<Flaw<'a>> {
-    let may_wait = || trial.checks.iter().any(|check| matches!(check, Check::MayWait));
-    if let Some(stop) = seen.stop.filter(|stop| !(stop.cause == Cause::OutOfInput && may_wait())) {
-        return Some(Flaw::Stopped(stop));
-    }
-    trial.checks.iter().find(|check| !holds(check, trial, seen)).map(Flaw::Wrong)
+    let wrong = || trial.checks.iter().find(|check| !holds(check, trial, seen)).map(Flaw::Wrong);
+    seen.stop.map(Flaw::Stopped).or_else(wrong)
 }
 
 /// The function whose set-up call was stopped, if that is how the trial ended.
@@ -53,7 +50,6 @@ fn holds(check: &Check, trial: &Trial, seen: &Observation) -> bool {
                 .all(|line| line.len() > 1 && line.strip_suffix(b"\n") == Some(line.trim_ascii()))
         }),
         Check::Exits(code) => seen.exited == Some(*code),
-        Check::MayWait => true,
         Check::Satisfies(judge) => judge(seen).is_none(),
     }
 }

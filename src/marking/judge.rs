@@ -160,7 +160,7 @@ impl Judgement {
     }
 }
 
-impl Judge<'_, '_> {
+impl<'a> Judge<'a, '_> {
     fn take_over_what_is_not_contested(&mut self) {
         let Some(Rival { judgement, contested, .. }) = self.rival else { return };
         for (group, progress) in self.suite.groups.iter().zip(&mut self.progress) {
@@ -210,15 +210,20 @@ impl Judge<'_, '_> {
 
     fn pending(&self) -> Vec<Run> {
         let open = self.suite.groups.iter().enumerate().filter(|(_, group)| self.is_open(group));
-        let runs = open.flat_map(|(index, group): (usize, &Group)| {
+        let runs_of = |(index, group): (usize, &'a Group)| {
             let (progress, skipped) = (&self.progress[index], self.skipped(index));
             (progress.next..).map_while(|nth| group.run(nth)).map(move |(scenario, surroundings)| Run {
                 group: index,
                 scenario,
                 conditions: Conditions { skipped, surroundings },
             })
+        };
+        // A challenger is likely to fail, and one run of each group shows that soonest.
+        let untried = open.clone().filter(|(index, group)| {
+            self.rival.is_some() && !group.seeded && self.progress[*index].next == 0
         });
-        runs.collect()
+        let glance: Vec<_> = untried.filter_map(|group| runs_of(group).next()).collect();
+        if glance.is_empty() { open.flat_map(runs_of).collect() } else { glance }
     }
 
     fn run(&mut self, batch: &[Run]) -> Result<()> {

@@ -35,6 +35,8 @@ pub struct Plan {
     pub typed: Option<ByteBuf>,
     /// Whether what is typed comes from a pipe instead: it ends, and standard error is not seen.
     pub is_piped: bool,
+    /// Whether it may still be asking when the lines run out. The call then ends there, with no stop.
+    pub may_wait: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -96,8 +98,6 @@ pub enum Check {
     PrintsNoExtraBlanks,
     /// At a console: calls `exit` with this code instead of returning.
     Exits(i32),
-    /// At a console: it does not matter if it is still asking for input when the lines run out.
-    MayWait,
     /// Anything that only the assignment can judge. It says what is wrong, if something is.
     Satisfies(Arc<Judge>),
 }

@@ -28,6 +28,8 @@ pub struct Runtime {
     constants: *mut [c_int; 16],
     base: usize,
     enter: unsafe extern "C" fn(Thunk, usize, *const usize, *mut Returned),
+    /// Jumps back to the end of `enter`.
+    pub leave: unsafe extern "C" fn() -> !,
 }
 
 /// The one entry point through which every function is called.

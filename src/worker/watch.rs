@@ -50,6 +50,7 @@ pub struct State {
     base: usize,
     code: Range<usize>,
     step: usize,
+    may_wait: bool,
     stack_floor: usize,
     ticks_left: i64,
     /// The instruction and the steps that were left at this call's last tick.
@@ -87,6 +88,7 @@ impl Watch {
             base: 0,
             code: 0..0,
             step: 0,
+            may_wait: false,
             stack_floor: 0,
             ticks_left: PATIENT_TICKS.into(),
             last_tick: None,
@@ -132,7 +134,7 @@ impl Watch {
             state.reply.set_step(step);
             state.streams.begin_call(plan.scale, plan.typed.as_deref().map(Vec::as_slice), plan.is_piped);
             state.seen.asked_at.clear();
-            state.seen.exited = None;
+            (state.seen.exited, state.may_wait) = (None, plan.may_wait);
             state.buffers.iter_mut().take(plan.buffers.len()).try_for_each(Guarded::arm)
         })?;
         // SAFETY: the runtime's state lives as long as the library, and no C runs just now.
@@ -310,12 +312,18 @@ extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
 /// The submission wants more of standard input.
 pub(super) fn on_read(room: &mut [u8]) -> usize {
     set_in_c(false);
-    let count = with_state(|state| match state.streams.type_line(room, &mut state.seen.asked_at) {
-        Some(count) => count,
+    let typed = with_state(|state| match state.streams.type_line(room, &mut state.seen.asked_at) {
+        Some(count) => Ok(count),
+        None if state.may_wait => Err(state.runtime),
         None => state.stop(Cause::OutOfInput, [state.culprit(0); 2]),
     });
     set_in_c(true);
-    count
+    match typed {
+        Ok(count) => count,
+        // SAFETY: a call is running, libc holds no lock on the stream, and the two Rust frames that
+        // this jumps over own nothing.
+        Err(runtime) => unsafe { ((*runtime).leave)() },
+    }
 }
 
 /// Only this thread's own signal handlers read it, so the processor needs no fence.

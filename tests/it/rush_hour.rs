@@ -113,6 +113,17 @@ fn a_fault_in_a_function_costs_its_own_rule() {
 }
 
 #[test]
+fn a_search_that_strays_beside_the_struct_finds_the_car_there() {
+    let desk = Desk::with_class([
+        ("by-value", edit(LONGHAND, &[("i = SIZE - 2; i > 0", "i = SIZE + 2; i > 0")])),
+        ("by-pointer", edit(LONGHAND, &[("count = 0;\n\tfor (i = 0;", "count = 0;\n\tfor (i = -1;")])),
+    ]);
+    let results = desk.grade("");
+    assert!(broken_rules(student(&results, "by-value")).iter().any(|rule| rule.starts_with("find-")));
+    assert!(broken_rules(student(&results, "by-pointer")).iter().any(|rule| rule.starts_with("move-")));
+}
+
+#[test]
 fn a_fault_in_main_costs_only_the_game() {
     let fault = |old, new| stepwise(&[(old, new)]);
     each_costs_what_it_should(&[

@@ -78,14 +78,13 @@ impl Planner<'_> {
     fn plan(&self, buffers: Vec<ByteBuf>, steps: Vec<Step>) -> Plan {
         let typed = self.scenario.typed.clone().map(|text| text.into_bytes().into());
         Plan {
-            decoy: None,
             constants: self.scenario.size.values().collect(),
             scale: self.scale,
             buffers,
             steps,
             typed,
             is_piped: true,
-            file: None,
+            ..Plan::default()
         }
     }
 

@@ -65,6 +65,8 @@ impl Dialect {
         if let Script::Create(board) | Script::Game(board, _) = script {
             plan.file = Some((board.draw().join("\n") + "\n").into_bytes().into());
         }
+        plan.may_wait =
+            matches!(script, Script::Game(..)) && !focus.aspects.iter().any(|aspect| aspect == "ending");
         plan.typed = match script {
             Script::CreateMissing => Some(LAST_KEYS.as_bytes().to_vec().into()),
             Script::Game(_, moves) => Some(self.typed(&path, needed(focus, moves)).into_bytes().into()),
@@ -79,8 +81,7 @@ impl Dialect {
             return aspects.filter_map(|aspect| aspects::check(aspect, script, wording)).collect();
         };
         let session = Session::new(board, moves, *self, wording);
-        let may_wait = !focus.aspects.iter().any(|aspect| aspect == "ending");
-        aspects.filter_map(|aspect| session.check(aspect)).chain(may_wait.then_some(Check::MayWait)).collect()
+        aspects.filter_map(|aspect| session.check(aspect)).collect()
     }
 }
 

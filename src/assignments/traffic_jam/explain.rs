@@ -68,16 +68,9 @@ pub fn finding(
         |road: Vec<String>| Evidence::Grids { before: road, expected: Vec::new(), actual: Vec::new() };
     match (failed, game.judged) {
         (None, Judged::Initialise)
-        | (
-            Some(
-                Check::Prints(_)
-                | Check::PrintsNoExtraBlanks
-                | Check::Exits(_)
-                | Check::MayWait
-                | Check::Satisfies(_),
-            ),
-            _,
-        ) => Finding::default(),
+        | (Some(Check::Prints(_) | Check::PrintsNoExtraBlanks | Check::Exits(_) | Check::Satisfies(_)), _) => {
+            Finding::default()
+        }
         (None, _) => Finding { summary: String::new(), evidence: vec![only_the_road(game.before.draw())] },
         (Some(Check::Holds { buffer: ROAD, .. }), _) => {
             Finding { summary: scene.wrong_road(focus), evidence: vec![scene.roads()] }

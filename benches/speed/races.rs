@@ -1,0 +1,170 @@
+//! Commands that are timed side by side. Each runs in the scratch folder, and may write to `out`.
+
+use std::{fs, io::Write, path::Path};
+
+use anyhow::Result;
+
+use crate::classes::{COURSES, CUSTOM, Course, RUSH_HOUR, TRAFFIC_JAM, WORST};
+
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+/// Car 0 can never leave, so every position is searched.
+const HOPELESS: &str = "########\n#11.2..#\n#...2.3#\n#00.993.\n#4.5...#\n#4.5.66#\n#77.88.#\n########\n";
+
+pub struct Race {
+    pub title: String,
+    /// Short commands are run more often.
+    pub repeats: usize,
+    pub contenders: Vec<Contender>,
+}
+
+/// A name, and a shell command.
+pub type Contender = (String, String);
+
+pub struct Field<'a> {
+    pub scratch: &'a Path,
+    pub files: usize,
+    pub jobs: usize,
+    pub peers: Option<&'a Path>,
+}
+
+fn race(title: impl Into<String>, repeats: usize, contenders: impl IntoIterator<Item = Contender>) -> Race {
+    Race { title: title.into(), repeats, contenders: contenders.into_iter().collect() }
+}
+
+fn roadtest(name: &str, course: &Course, arguments: &str) -> Contender {
+    (name.into(), format!("\"$ROADTEST\" {arguments} --assignment '{}'", course.assignment))
+}
+
+fn grade(name: &str, course: &Course, class: &str) -> Contender {
+    roadtest(name, course, &format!("grade {class} --out out"))
+}
+
+impl Field<'_> {
+    /// `others` are the peers that join the first race only, as they take minutes.
+    pub fn races(&self, others: &[String]) -> Result<Vec<Race>> {
+        let (course, files) = (&TRAFFIC_JAM, self.files);
+        let correct = course.class(self.scratch, "correct", course.correct().take(files))?;
+        let faulty = course.class(self.scratch, "faulty", course.faulty().take(files))?;
+        let cold = [
+            grade("`grade`", course, &correct),
+            grade("`grade`, from a zip", course, &self.zip(&correct)?),
+            self.floor(&correct),
+        ];
+        let peers = ["shell"].into_iter().chain(others.iter().map(String::as_str));
+        let mixed = [grade("`grade`", course, &faulty), grade("`grade`, all correct", course, &correct)];
+        // Its folder outlasts the rounds. The first round fills it.
+        let again =
+            roadtest("`grade` with a new seed", course, &format!("grade {correct} --out kept --seed $$"));
+        let mut races = vec![
+            race(
+                format!("Cold: {files} correct Traffic Jam files"),
+                1,
+                cold.into_iter().chain(peers.filter_map(|name| self.peer(name, &correct))),
+            ),
+            race(
+                format!("Faulty: {files} Traffic Jam files"),
+                1,
+                mixed.into_iter().chain(self.peer("shell", &faulty)),
+            ),
+            race(
+                format!("Re-marking: {files} correct files"),
+                1,
+                [again].into_iter().chain(self.peer("shell", &correct)),
+            ),
+        ];
+        for course in [&RUSH_HOUR, &CUSTOM] {
+            let correct = course.class(self.scratch, "correct", course.correct().take(files))?;
+            let faulty = course.class(self.scratch, "faulty", course.faulty().take(files))?;
+            let contenders = [
+                self.floor(&correct),
+                grade("`grade`", course, &correct),
+                grade("`grade`, faulty", course, &faulty),
+            ];
+            races.push(race(format!("{}: {files} files", course.title), 1, contenders));
+        }
+        races.extend([self.long()?, self.check()?, self.worst()?, self.tools()?]);
+        Ok(races)
+    }
+
+    fn long(&self) -> Result<Race> {
+        let (count, mut contenders) = (self.files.div_ceil(10), Vec::new());
+        for course in COURSES {
+            let class = course.class(self.scratch, "long", course.long(count))?;
+            contenders.extend(contenders.is_empty().then(|| self.floor(&class)));
+            contenders.push(grade(&format!("`grade`, {}", course.title), course, &class));
+        }
+        Ok(race(format!("Long: {count} files of 100 to 3,000 lines"), 1, contenders))
+    }
+
+    fn check(&self) -> Result<Race> {
+        let mut contenders = Vec::new();
+        for course in COURSES {
+            let one = course.class(self.scratch, "one", course.correct().take(1))?;
+            contenders.push(roadtest(
+                &format!("`check`, {}", course.title),
+                course,
+                &format!("check {one}/0/*.c"),
+            ));
+        }
+        let long = TRAFFIC_JAM.class(self.scratch, "longest", TRAFFIC_JAM.long(1))?;
+        contenders.push(roadtest("`check`, 3,000 lines", &TRAFFIC_JAM, &format!("check {long}/0/*.c")));
+        let one = TRAFFIC_JAM.class(self.scratch, "one", [])?;
+        Ok(race("One correct file", 7, contenders.into_iter().chain(self.peer("shell", &one))))
+    }
+
+    fn worst(&self) -> Result<Race> {
+        let worst = [("works", "")].into_iter().chain(WORST).map(|(name, code)| {
+            let class = TRAFFIC_JAM.class(self.scratch, name, [TRAFFIC_JAM.starting_with(code)])?;
+            Ok(grade(name, &TRAFFIC_JAM, &class))
+        });
+        Ok(race("Worst: `grade` of one file whose every function", 1, worst.collect::<Result<Vec<_>>>()?))
+    }
+
+    fn tools(&self) -> Result<Race> {
+        fs::write(self.scratch.join("hopeless.txt"), HOPELESS)?;
+        let audit = |course: &Course, solution| {
+            let script = format!(
+                "\"$ROADTEST\" audit '{}' --solution '{PROJECT}/{solution}' --at-least 0",
+                course.assignment
+            );
+            (format!("`audit`, {}", course.title), script)
+        };
+        let solve = |name, path: String| {
+            (format!("`solve`, {name}"), format!("\"$ROADTEST\" solve '{path}'; test $? -lt 2"))
+        };
+        let contenders = [
+            audit(&CUSTOM, "examples/assignments/words/solution.c"),
+            audit(&RUSH_HOUR, "tests/solutions/rush-hour/stepwise.c"),
+            audit(&TRAFFIC_JAM, "tests/solutions/traffic-jam/numbers.c"),
+            solve("a 7x18 road", format!("{PROJECT}/tests/puzzles/road-7x18.txt")),
+            solve("ten cars and no solution", "hopeless.txt".into()),
+        ];
+        Ok(race("Tools for instructors", 1, contenders))
+    }
+
+    fn floor(&self, class: &str) -> Contender {
+        (
+            "`gcc -c` alone".into(),
+            format!("ls {class}/*/*.c | xargs -n1 -P{} gcc -w -c -o /dev/null", self.jobs),
+        )
+    }
+
+    fn peer(&self, name: &str, class: &str) -> Option<Contender> {
+        Some((
+            format!("`run-{name}`"),
+            format!("JOBS={} '{}/run-{name}' {class} out", self.jobs, self.peers?.display()),
+        ))
+    }
+
+    fn zip(&self, class: &str) -> Result<String> {
+        let (name, folder) = (format!("{class}.zip"), self.scratch.join(class));
+        let mut zip = zip::ZipWriter::new(fs::File::create(self.scratch.join(&name))?);
+        for entry in walkdir::WalkDir::new(&folder).min_depth(2) {
+            let path = entry?.into_path();
+            zip.start_file_from_path(path.strip_prefix(&folder)?, zip::write::SimpleFileOptions::DEFAULT)?;
+            zip.write_all(&fs::read(path)?)?;
+        }
+        zip.finish()?;
+        Ok(name)
+    }
+}
