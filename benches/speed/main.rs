@@ -89,7 +89,8 @@ fn main() -> Result<()> {
 /// The median seconds of each contender, over interleaved rounds.
 fn run(race: &Race, rounds: usize, folder: &Path) -> Result<Vec<f64>> {
     let mut times = vec![Vec::new(); race.contenders.len()];
-    for _round in 0..rounds * race.repeats {
+    let untimed = usize::from(race.is_warm);
+    for _round in 0..untimed + rounds * race.repeats {
         for ((name, script), times) in race.contenders.iter().zip(&mut times) {
             let _ = fs::remove_dir_all(folder.join("out"));
             let mut command = Command::new("sh");
@@ -99,10 +100,10 @@ fn run(race: &Race, rounds: usize, folder: &Path) -> Result<Vec<f64>> {
             times.push(start.elapsed().as_secs_f64());
         }
     }
-    Ok(times.into_iter().map(median).collect())
+    Ok(times.iter_mut().map(|times| median(&mut times[untimed..])).collect())
 }
 
-fn median(mut seconds: Vec<f64>) -> f64 {
+fn median(seconds: &mut [f64]) -> f64 {
     seconds.sort_by(f64::total_cmp);
     seconds[seconds.len() / 2]
 }

@@ -14,6 +14,8 @@ pub struct Race {
     pub title: String,
     /// Short commands are run more often.
     pub repeats: usize,
+    /// Whether a first round, which is not timed, fills a folder that outlasts the rounds.
+    pub is_warm: bool,
     pub contenders: Vec<Contender>,
 }
 
@@ -28,7 +30,7 @@ pub struct Field<'a> {
 }
 
 fn race(title: impl Into<String>, repeats: usize, contenders: impl IntoIterator<Item = Contender>) -> Race {
-    Race { title: title.into(), repeats, contenders: contenders.into_iter().collect() }
+    Race { title: title.into(), repeats, is_warm: false, contenders: contenders.into_iter().collect() }
 }
 
 fn roadtest(name: &str, course: &Course, arguments: &str) -> Contender {
@@ -52,7 +54,6 @@ impl Field<'_> {
         ];
         let peers = ["shell"].into_iter().chain(others.iter().map(String::as_str));
         let mixed = [grade("`grade`", course, &faulty), grade("`grade`, all correct", course, &correct)];
-        // Its folder outlasts the rounds. The first round fills it.
         let again =
             roadtest("`grade` with a new seed", course, &format!("grade {correct} --out kept --seed $$"));
         let mut races = vec![
@@ -66,11 +67,14 @@ impl Field<'_> {
                 1,
                 mixed.into_iter().chain(self.peer("shell", &faulty)),
             ),
-            race(
-                format!("Re-marking: {files} correct files"),
-                1,
-                [again].into_iter().chain(self.peer("shell", &correct)),
-            ),
+            Race {
+                is_warm: true,
+                ..race(
+                    format!("Re-marking: {files} correct files"),
+                    1,
+                    [again].into_iter().chain(self.peer("shell", &correct)),
+                )
+            },
         ];
         for course in [&RUSH_HOUR, &CUSTOM] {
             let correct = course.class(self.scratch, "correct", course.correct().take(files))?;

@@ -33,6 +33,6 @@ pub fn run(scratch: &Path, course: &Course) -> Result<()> {
     }
     watcher.kill()?;
     watcher.wait()?;
-    println!("| {} | {:.3} |", course.title, median(seconds));
+    println!("| {} | {:.3} |", course.title, median(&mut seconds));
     Ok(())
 }

@@ -71,6 +71,7 @@ impl<'a> Workshop<'a> {
             "--gc-sections",
             "--version-script=exports",
             "-znorelro",
+            "-znoseparate-code",
             "-znoexecstack",
             "-o",
             LIBRARY,

@@ -75,13 +75,13 @@ pub struct Guarded {
 }
 
 impl Guarded {
-    pub fn new(capacity: usize) -> io::Result<Self> {
+    pub fn new(capacity: usize, fill: u8) -> io::Result<Self> {
         let length = capacity.max(1).next_multiple_of(page_size());
         let (none, private) = (ProtFlags::empty(), MapFlags::PRIVATE);
         // SAFETY: the kernel picks an address that nothing else uses.
         let base = unsafe { mm::mmap_anonymous(ptr::null_mut(), length + 2 * MARGIN, none, private) }?;
         let start = base as usize + MARGIN;
-        let guarded = Self { pages: start..start + length, buffer: start..start, fill: 0, opened: [0; 2] };
+        let guarded = Self { pages: start..start + length, buffer: start..start, fill, opened: [0; 2] };
         protect(&guarded.pages, MprotectFlags::READ | MprotectFlags::WRITE)?;
         Ok(guarded)
     }
@@ -91,23 +91,26 @@ impl Guarded {
         length.max(1).next_multiple_of(page_size()) == self.pages.len()
     }
 
-    pub fn place(&mut self, contents: &[u8], fill: u8, at_end: bool) {
+    pub fn place(&mut self, contents: &[u8], at_end: bool) {
         assert!(self.suits(contents.len()));
         let start = if at_end { self.pages.end - contents.len() } else { self.pages.start };
-        (self.buffer, self.fill) = (start..start + contents.len(), fill);
+        self.buffer = start..start + contents.len();
         self.contents().copy_from_slice(contents);
     }
 
-    /// Makes the surroundings as they should be before a call.
-    pub fn arm(&mut self) -> io::Result<()> {
+    /// Makes any read of a margin fault again.
+    pub fn close_margins(&mut self) -> io::Result<()> {
         for (side, margin) in self.margins().iter().enumerate() {
             if std::mem::take(&mut self.opened[side]) != 0 {
                 protect(margin, MprotectFlags::empty())?;
             }
         }
+        Ok(())
+    }
+
+    pub fn fill_slack(&mut self) {
         let fill = self.fill;
         self.slack().fill(fill);
-        Ok(())
     }
 
     pub fn address(&self) -> usize {

@@ -3,6 +3,7 @@
 
 use std::{
     ffi::{c_int, c_long},
+    mem::ManuallyDrop,
     ops::Range,
     ptr, slice,
     sync::OnceLock,
@@ -42,7 +43,6 @@ struct Returned {
 }
 
 pub struct Library {
-    _loaded: Loaded,
     runtime: *mut Runtime,
     code: Range<usize>,
     thunk: Thunk,
@@ -54,7 +54,7 @@ pub struct Library {
 /// A call that is ready to be made.
 pub struct Prepared<'a> {
     thunk: Thunk,
-    function: usize,
+    pub function: usize,
     arguments: &'a [usize],
     pub runtime: *mut Runtime,
     pub base: usize,
@@ -85,7 +85,8 @@ impl Library {
         // SAFETY: not safe at all, which is why this process is confined and its replies are not
         // trusted. Both symbols are ours, and `image` was read from this same library.
         unsafe {
-            let loaded = Loaded::open(Some(path), RTLD_NOW)?;
+            // Closing it would run its destructors.
+            let loaded = ManuallyDrop::new(Loaded::open(Some(path), RTLD_NOW)?);
             let runtime = loaded.get::<unsafe extern "C" fn() -> *mut Runtime>("roadtest_attach")?();
             let (thunk, base) = (*loaded.get::<Thunk>("roadtest_call")?, (*runtime).base);
             let page = rustix::param::page_size();
@@ -94,7 +95,7 @@ impl Library {
             let zero_pages = if zero.len() > COPY_LIMIT { zero } else { end..end };
             let fresh = slice::from_raw_parts(start as *const u8, zero_pages.start - start).to_vec();
             let code = base + image.code.start..base + image.code.end;
-            Ok(Self { _loaded: loaded, runtime, code, thunk, base, fresh_data: (start, fresh), zero_pages })
+            Ok(Self { runtime, code, thunk, base, fresh_data: (start, fresh), zero_pages })
         }
     }
 

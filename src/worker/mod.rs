@@ -1,5 +1,6 @@
 //! The confined child: the only place where a submission runs. It observes and never judges.
 
+mod buffers;
 mod library;
 pub mod protocol;
 mod watch;
@@ -18,7 +19,7 @@ use self::{
 };
 use crate::{
     model::{Argument, Change, Plan, Step},
-    sandbox::{self, Cell, Guarded, InputFile, Streams, WorkerFiles},
+    sandbox::{self, Cell, InputFile, Streams, WorkerFiles},
 };
 
 pub use library::{is_provided, load_system_libraries};
@@ -64,7 +65,7 @@ fn run_trial(
     conditions: Conditions,
     order: &Order,
 ) -> Result<()> {
-    watch.with(|state| place_buffers(&mut state.buffers, plan, conditions))?;
+    watch.with(|state| state.buffers.place(plan, conditions.surroundings))?;
     let mut addresses = Vec::with_capacity(8);
     for (index, step) in plan.steps.iter().enumerate() {
         let observed = index + 1 == plan.steps.len();
@@ -106,20 +107,9 @@ fn run_trial(
         }
     }
     watch.with(|state| {
-        for (buffer, guarded) in state.buffers.iter_mut().enumerate().take(plan.buffers.len()) {
+        for (buffer, guarded) in state.buffers.iter_mut().enumerate() {
             state.seen.changes.extend(Change::between(buffer, plan.before(buffer), guarded.contents()));
         }
     });
-    Ok(())
-}
-
-fn place_buffers(buffers: &mut Vec<Guarded>, plan: &Plan, conditions: Conditions) -> Result<()> {
-    for (index, contents) in plan.buffers.iter().enumerate() {
-        if !buffers.get(index).is_some_and(|guarded| guarded.suits(contents.len())) {
-            buffers.truncate(index);
-            buffers.push(Guarded::new(contents.len())?);
-        }
-        buffers[index].place(contents, conditions.surroundings.fill, conditions.surroundings.guard_end);
-    }
     Ok(())
 }

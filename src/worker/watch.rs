@@ -19,12 +19,13 @@ use std::{
 use anyhow::Result;
 
 use super::{
+    buffers::Buffers,
     library::{Prepared, Runtime},
     protocol::{ReplyWriter, Stage, Surroundings},
 };
 use crate::{
     model::{Address, Cause, Observation, Plan, Stop},
-    sandbox::{self, Guarded, Streams, Trap},
+    sandbox::{self, Streams, Trap},
 };
 
 /// Seven times Visual Studio's stack, and short of the worker's own.
@@ -43,7 +44,7 @@ pub fn step_budget(scale: u32) -> u64 {
 
 pub struct State {
     pub seen: Observation,
-    pub buffers: Vec<Guarded>,
+    pub buffers: Buffers,
     reply: ReplyWriter,
     streams: Streams,
     runtime: *mut Runtime,
@@ -81,7 +82,7 @@ impl Watch {
     pub fn start(reply: ReplyWriter, streams: Streams) -> Result<Self> {
         let state = State {
             seen: Observation { output: Streams::reserve(), ..Observation::default() },
-            buffers: Vec::new(),
+            buffers: Buffers::default(),
             reply,
             streams,
             runtime: ptr::null_mut(),
@@ -135,7 +136,7 @@ impl Watch {
             state.streams.begin_call(plan.scale, plan.typed.as_deref().map(Vec::as_slice), plan.is_piped);
             state.seen.asked_at.clear();
             (state.seen.exited, state.may_wait) = (None, plan.may_wait);
-            state.buffers.iter_mut().take(plan.buffers.len()).try_for_each(Guarded::arm)
+            state.buffers.arm(call.function)
         })?;
         // SAFETY: the runtime's state lives as long as the library, and no C runs just now.
         let runtime = || unsafe { &mut *call.runtime };
@@ -149,8 +150,8 @@ impl Watch {
         let after = runtime();
         with_state(|state| {
             if step + 1 == plan.steps.len() {
-                let mut buffers = state.buffers.iter_mut().take(plan.buffers.len());
-                if let Some(buffer) = buffers.position(|buffer| !buffer.slack_is_intact()) {
+                state.buffers.straying |= u64::from(state.seen.read_outside.is_some()) << call.function;
+                if let Some(buffer) = state.buffers.iter_mut().position(|buffer| !buffer.slack_is_intact()) {
                     state.stop(Cause::WroteOutside(buffer), [None; 2]);
                 } else if after.no_return != 0 {
                     state.stop(Cause::NoReturn, [state.call_at(after.no_return); 2]);

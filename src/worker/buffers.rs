@@ -1,0 +1,63 @@
+//! The memory that a trial's pointers refer to.
+//!
+//! Code that reads beside an array tends to do so in every call, and each fault costs four system
+//! calls. So margins stay open to a function that is known to stray, with a set for each fill.
+
+use std::{
+    collections::BTreeMap,
+    io, mem,
+    ops::{Deref, DerefMut},
+};
+
+use super::protocol::Surroundings;
+use crate::{model::Plan, sandbox::Guarded};
+
+/// Gives those of the current trial.
+#[derive(Default)]
+pub struct Buffers {
+    set: Vec<Guarded>,
+    in_use: usize,
+    fill: u8,
+    other_sets: BTreeMap<u8, Vec<Guarded>>,
+    /// One bit for each function whose read beside a buffer has been reported.
+    pub straying: u64,
+}
+
+impl Buffers {
+    pub fn place(&mut self, plan: &Plan, Surroundings { fill, guard_end }: Surroundings) -> io::Result<()> {
+        mem::swap(&mut self.set, self.other_sets.entry(self.fill).or_default());
+        mem::swap(&mut self.set, self.other_sets.entry(fill).or_default());
+        (self.fill, self.in_use) = (fill, plan.buffers.len());
+        for (index, contents) in plan.buffers.iter().enumerate() {
+            if !self.set.get(index).is_some_and(|guarded| guarded.suits(contents.len())) {
+                self.set.truncate(index);
+                self.set.push(Guarded::new(contents.len(), fill)?);
+            }
+            self.set[index].place(contents, guard_end);
+        }
+        Ok(())
+    }
+
+    /// Makes the surroundings as they should be before a call.
+    pub fn arm(&mut self, function: usize) -> io::Result<()> {
+        self.iter_mut().for_each(Guarded::fill_slack);
+        if self.straying >> function & 1 == 1 {
+            return Ok(());
+        }
+        self.iter_mut().try_for_each(Guarded::close_margins)
+    }
+}
+
+impl Deref for Buffers {
+    type Target = [Guarded];
+
+    fn deref(&self) -> &[Guarded] {
+        &self.set[..self.in_use]
+    }
+}
+
+impl DerefMut for Buffers {
+    fn deref_mut(&mut self) -> &mut [Guarded] {
+        &mut self.set[..self.in_use]
+    }
+}
