@@ -3,6 +3,7 @@
 use std::{fs::File, os::unix::fs::FileExt, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
 use crate::{
     compile::{Build, Library},
@@ -21,16 +22,9 @@ const MEMORY_BYTES: u64 = 512 << 20;
 const CPU_WITHOUT_PROGRESS: Duration = Duration::from_secs(1);
 
 /// The submission as a whole needs more than it is given, so its mark is not known.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct OverLimit(&'static str);
-
-impl std::fmt::Display for OverLimit {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.0)
-    }
-}
-
-impl std::error::Error for OverLimit {}
 
 /// Plans in the form that a worker reads. A whole class can share one pack.
 pub struct Pack {
@@ -93,11 +87,12 @@ impl<'a> Runner<'a> {
             |trial: &Trial| self.build.library(&trial.size).is_some_and(|other| Arc::ptr_eq(other, library));
         let trials = &trials[..trials.iter().take_while(|(trial, _)| shares_library(trial)).count()];
 
+        let scale = trials.iter().map(|(trial, _)| trial.plan.scale).max().unwrap_or(0);
         let limits = Limits {
             memory_bytes: MEMORY_BYTES,
             file_bytes: sandbox::MAX_OUTPUT_BYTES as u64,
             cpu: self.cpu_left,
-            cpu_without_progress: CPU_WITHOUT_PROGRESS,
+            cpu_without_progress: CPU_WITHOUT_PROGRESS + worker::time_for_steps(scale),
         };
         let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
         let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
@@ -121,6 +116,19 @@ impl<'a> Runner<'a> {
             self.hung |= trial.plan.function_at(stop.step).map_or(0, |function| 1 << function);
         }
         Ok(observations)
+    }
+
+    /// Observes every trial, starting another worker after a stop only if more are asked for.
+    pub fn observations(
+        &mut self,
+        mut trials: &[(&Trial, Conditions)],
+    ) -> impl Iterator<Item = Result<Observation>> {
+        let batches = std::iter::from_fn(move || {
+            let batch = (!trials.is_empty()).then(|| self.run(trials))?;
+            trials = &trials[batch.as_ref().map_or(trials.len(), Vec::len)..];
+            Some(batch)
+        });
+        batches.flatten_ok()
     }
 
     pub fn run_alone(&mut self, trial: (&Trial, Conditions)) -> Result<Observation> {

@@ -52,7 +52,7 @@ pub fn explain(
 ) -> Result<Explained> {
     let inspector = Inspector::new(suite, source, runner.build)?;
     let notes = notes::of(suite, source, &judgement, runner.build, &inspector);
-    let shrinker = Shrinker { assignment: suite.assignment, reference: &*judgement.reference, runner };
+    let shrinker = Shrinker::new(suite.assignment, &*judgement.reference, runner);
     let mut explainer = Explainer {
         suite,
         source,

@@ -61,7 +61,7 @@ struct Progress {
     /// Functions whose set-up calls are left out, because they stopped.
     skipped: u64,
     /// Whether it has failed without the set-up calls that stop elsewhere, and now makes them.
-    needs_set_up: bool,
+    ignores_habits: bool,
     /// Runs that could not be judged, as a set-up call that they cannot do without stopped.
     unjudged: usize,
     /// A stop in a set-up call of the judged function itself. If the scenario fails without
@@ -160,6 +160,20 @@ impl Judgement {
     }
 }
 
+impl Progress {
+    /// Leaves a run unjudged, as another function's fault costs this one nothing. Returns `false`
+    /// if that ends the group with no fixed scenario having got through.
+    fn pass_over(&mut self, group: &Group) -> bool {
+        (self.next, self.unjudged) = (self.next + 1, self.unjudged + 1);
+        let is_over = self.unjudged >= MAX_UNJUDGED || self.next == group.runs();
+        let is_excused = !is_over || self.unjudged < self.next || group.seeded;
+        if is_over {
+            self.next = group.runs();
+        }
+        is_excused
+    }
+}
+
 impl<'a> Judge<'a, '_> {
     fn take_over_what_is_not_contested(&mut self) {
         let Some(Rival { judgement, contested, .. }) = self.rival else { return };
@@ -203,7 +217,7 @@ impl<'a> Judge<'a, '_> {
         let (progress, own) =
             (&self.progress[group], self.suite.entries[self.suite.groups[group].entry].focus.function);
         let habitual = self.set_up_stops.iter().enumerate().filter(|(function, stops)| {
-            **stops >= STOPS_THAT_MAKE_A_HABIT && *function != own && !progress.needs_set_up
+            **stops >= STOPS_THAT_MAKE_A_HABIT && *function != own && !progress.ignores_habits
         });
         habitual.fold(progress.skipped, |mask, (function, _)| mask | 1 << function)
     }
@@ -237,6 +251,10 @@ impl<'a> Judge<'a, '_> {
             observations.into_iter().zip(batch.iter().zip(requests)).enumerate()
         {
             if !self.is_open(&self.suite.groups[run.group]) {
+                // A worker tells of a function's stray read only once.
+                if seen.read_outside.is_some() && flaw(request.0, &seen).is_none() {
+                    self.pass(*run, request.0, &seen);
+                }
                 continue;
             } else if self.skipped(run.group) != run.conditions.skipped {
                 // What has been learned since this batch was made would have changed it.
@@ -260,42 +278,33 @@ impl<'a> Judge<'a, '_> {
         Ok(())
     }
 
+    /// A failure counts against its rule only if no set-up call can be to blame.
     fn fail(&mut self, run: Run, trial: &Trial, seen: Observation) {
-        let group = &self.suite.groups[run.group];
+        let Run { group: index, scenario, conditions } = run;
+        let (group, progress) = (&self.suite.groups[index], &mut self.progress[index]);
         let function = self.suite.entries[group.entry].focus.function;
-        let progress = &mut self.progress[run.group];
-        if run.conditions.skipped != progress.skipped {
-            progress.needs_set_up = true;
+        if conditions.skipped != progress.skipped {
+            // It ran without calls that have only stopped in other groups, and may have needed them.
+            progress.ignores_habits = true;
             return;
         }
-        let set_up = stopped_in_set_up(trial, &seen).filter(|stopped| progress.skipped >> stopped & 1 == 0);
-        let example = Box::new(Counterexample {
-            group: run.group,
-            scenario: run.scenario,
-            conditions: run.conditions,
-            seen,
-        });
-        let is_another = set_up.is_some_and(|stopped| stopped != function);
-        let needs_set_up = self.judgement.reference.needs_set_up();
-        if is_another && needs_set_up {
-            (progress.next, progress.unjudged) = (progress.next + 1, progress.unjudged + 1);
-            // Another function's fault costs this one nothing, as long as some scenario gets through.
-            let is_over = progress.unjudged >= MAX_UNJUDGED || group.run(progress.next).is_none();
-            if !is_over || progress.unjudged < progress.next || group.seeded {
-                progress.next = if is_over { group.runs() } else { progress.next };
-                return;
+        let stopped = stopped_in_set_up(trial, &seen).filter(|stopped| progress.skipped >> stopped & 1 == 0);
+        let example = Box::new(Counterexample { group: index, scenario, conditions, seen });
+        match stopped {
+            Some(stopped) if !self.judgement.reference.needs_set_up() => {
+                progress.skipped |= 1 << stopped;
+                self.set_up_stops[stopped] += 1;
+                if stopped == function {
+                    progress.earlier_stop = Some(example);
+                }
             }
-        }
-        if let Some(stopped) = set_up.filter(|_| !needs_set_up) {
-            progress.skipped |= 1 << stopped;
-            self.set_up_stops[stopped] += 1;
-            progress.earlier_stop =
-                if stopped == function { Some(example) } else { progress.earlier_stop.take() };
-        } else {
-            self.judgement.outcomes[group.entry] =
-                Outcome::Failed(progress.earlier_stop.take().unwrap_or(example));
-            self.known_faulty |= u64::from(!group.seeded) << function;
-            self.block_dependents();
+            Some(stopped) if stopped != function && progress.pass_over(group) => {}
+            _ => {
+                self.judgement.outcomes[group.entry] =
+                    Outcome::Failed(progress.earlier_stop.take().unwrap_or(example));
+                self.known_faulty |= u64::from(!group.seeded) << function;
+                self.block_dependents();
+            }
         }
     }
 

@@ -6,7 +6,8 @@ use super::compare::{flaw, stopped_in_set_up};
 use crate::{
     assignments::{Assignment, Focus, Reference},
     model::{Cause, Observation, Scenario, Trial},
-    runner::Runner,
+    runner::{OverLimit, Runner},
+    sandbox::Stalled,
     worker::protocol::Conditions,
 };
 
@@ -14,6 +15,10 @@ const MAX_ROUNDS: usize = 60;
 /// Each round of an endless loop spends a whole budget.
 const MAX_ROUNDS_OF_A_LOOP: usize = 6;
 const MAX_STOPS_A_ROUND: usize = 3;
+/// A slow function gets smaller batches, as what follows a failure in one runs for nothing.
+const STEPS_A_BATCH: u64 = 20_000_000;
+/// For all of one submission's failures: a few seconds.
+const TOTAL_STEPS: u64 = 1_000_000_000;
 
 /// A failing scenario, and what it was seen to do when run alone.
 pub struct Example {
@@ -27,9 +32,18 @@ pub struct Shrinker<'a, 'r> {
     pub assignment: &'a dyn Assignment,
     pub reference: &'a dyn Reference,
     pub runner: &'a mut Runner<'r>,
+    steps_left: u64,
 }
 
-impl Shrinker<'_, '_> {
+impl<'a, 'r> Shrinker<'a, 'r> {
+    pub fn new(
+        assignment: &'a dyn Assignment,
+        reference: &'a dyn Reference,
+        runner: &'a mut Runner<'r>,
+    ) -> Self {
+        Self { assignment, reference, runner, steps_left: TOTAL_STEPS }
+    }
+
     pub fn example(
         &self,
         focus: &Focus,
@@ -55,9 +69,10 @@ impl Shrinker<'_, '_> {
             return Ok(original);
         }
         // Only what a scenario does alone is ever shown.
-        let mut example = self.example(focus, smallest, original.conditions, Observation::default())?;
-        example.seen = self.runner.run_alone((&example.trial, example.conditions))?;
-        Ok(if fails_like(&example.trial, &example.seen, &original) { example } else { original })
+        let example = self.example(focus, smallest, original.conditions, Observation::default())?;
+        let seen = self.run(&[(&example.trial, example.conditions)])?.pop();
+        let seen = seen.filter(|seen| fails_like(&example.trial, seen, &original));
+        Ok(seen.map_or(original, |seen| Example { seen, ..example }))
     }
 
     /// A write beside a buffer has a line only on the side that faults at once.
@@ -69,8 +84,8 @@ impl Shrinker<'_, '_> {
         {
             let mut other_side = example.conditions;
             other_side.surroundings.guard_end ^= true;
-            let seen = self.runner.run_alone((&example.trial, other_side))?;
-            if fails_like(&example.trial, &seen, example) {
+            let seen = self.run(&[(&example.trial, other_side)])?.pop();
+            if let Some(seen) = seen.filter(|seen| fails_like(&example.trial, seen, example)) {
                 example.seen = seen;
             }
         }
@@ -86,17 +101,35 @@ impl Shrinker<'_, '_> {
     ) -> Result<Option<Scenario>> {
         scenarios.retain(|scenario| self.assignment.admits(&focus.inputs, scenario).is_ok());
         let trials = self.reference.trials(focus, &scenarios)?;
-        let mut done = 0;
-        for _batch in 0..MAX_STOPS_A_ROUND {
-            let batch: Vec<_> = trials[done..].iter().map(|trial| (trial, model.conditions)).collect();
-            for seen in self.runner.run(&batch)? {
-                if fails_like(&trials[done], &seen, model) {
-                    return Ok(Some(scenarios.swap_remove(done)));
+        let mut untried: Vec<_> = trials.iter().map(|trial| (trial, model.conditions)).collect();
+        let (at_once, mut stops) = ((STEPS_A_BATCH / model.seen.steps_taken.max(1)).max(1) as usize, 0);
+        while !untried.is_empty() && stops < MAX_STOPS_A_ROUND && self.steps_left > 0 {
+            for seen in self.run(&untried[..at_once.min(untried.len())])? {
+                let (scenario, (trial, _)) = (scenarios.remove(0), untried.remove(0));
+                if fails_like(trial, &seen, model) {
+                    return Ok(Some(scenario));
                 }
-                done += 1;
+                stops += usize::from(seen.stop.is_some());
             }
         }
         Ok(None)
+    }
+
+    /// Observes nothing once the time is used up. A poorer example must not cost the mark.
+    fn run(&mut self, batch: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
+        match self.runner.run(batch) {
+            Ok(observations) => {
+                observations
+                    .iter()
+                    .for_each(|seen| self.steps_left = self.steps_left.saturating_sub(seen.steps_taken));
+                Ok(observations)
+            }
+            Err(error) if error.is::<OverLimit>() || error.is::<Stalled>() => {
+                self.steps_left = 0;
+                Ok(Vec::new())
+            }
+            Err(error) => Err(error),
+        }
     }
 }
 

@@ -125,13 +125,10 @@ fn mends_a_failure(
                 );
             }
         }
-        let mut batch: Vec<_> = trials.iter().map(|(trial, conditions)| (trial, *conditions)).collect();
-        while !batch.is_empty() {
-            let observations = runner.run(&batch)?;
-            let may_pass = |((trial, _), seen): ((&Trial, _), &Observation)| {
-                flaw(trial, seen).is_none() || stopped_in_set_up(trial, seen).is_some()
-            };
-            if batch.drain(..observations.len()).zip(&observations).any(may_pass) {
+        let batch: Vec<_> = trials.iter().map(|(trial, conditions)| (trial, *conditions)).collect();
+        for (seen, (trial, _)) in runner.observations(&batch).zip(&trials) {
+            let seen = seen?;
+            if flaw(trial, &seen).is_none() || stopped_in_set_up(trial, &seen).is_some() {
                 return Ok(true);
             }
         }

@@ -20,7 +20,7 @@ pub struct Observation {
     pub asked_at: Vec<u32>,
     /// The code with which it called `exit`, at a console.
     pub exited: Option<i32>,
-    /// Where it first read memory beside a buffer.
+    /// Where it first read memory beside a buffer. A worker need not tell of one function twice.
     pub read_outside: Option<Address>,
     /// Whether a set-up call left a buffer other than the plan says.
     pub overwritten: bool,

@@ -109,7 +109,7 @@ enum Watched {
 
 fn watch(pid: Pid, limits: &Limits, output: &File, grader: BorrowedFd) -> Result<Watched> {
     let child = process::pidfd_open(pid, PidfdFlags::empty()).context("cannot watch a process")?;
-    let (mut progress, mut cpu_at_progress) = ([0; 8], Duration::ZERO);
+    let (mut progress, mut cpu_at_progress) = ([0; 16], Duration::ZERO);
     let (mut last_cpu, mut idle_looks) = (Duration::ZERO, 0);
     for _look in 0..MAX_LOOKS {
         let mut events = [PollFd::new(&child, PollFlags::IN), PollFd::new(&grader, PollFlags::IN)];
@@ -121,7 +121,7 @@ fn watch(pid: Pid, limits: &Limits, output: &File, grader: BorrowedFd) -> Result
             bail!("the grader has gone");
         }
         let cpu = cpu_time(pid).unwrap_or(last_cpu);
-        let mut now = [0; 8];
+        let mut now = [0; 16];
         output.read_at(&mut now, 0)?;
         if now != progress {
             (progress, cpu_at_progress) = (now, cpu);

@@ -8,12 +8,12 @@ use super::{
     tokens::{is_statement_word, is_type_word},
 };
 
-/// The functions are in `compile/runtime.c`. A pointer has no known size, and passes 0.
+/// The functions are in `compile/runtime.c`. What lies behind a pointer has no known size, and passes 0.
 pub const PRELUDE: &str = "\
 int __roadtest_fell_off(void *), __roadtest_junk(void);
 void *__roadtest_inside(const volatile void *, const volatile void *, unsigned long);
-#define __roadtest_size(a) (__builtin_types_compatible_p(__typeof__(a), __typeof__(&(a)[0])) ? 0 : sizeof(a))
-#define __roadtest_checked(a, e) (*(__typeof__(e) *)__roadtest_inside(&(e), a, __roadtest_size(a)))
+#define __roadtest_is_array(a) !__builtin_types_compatible_p(__typeof__(a), __typeof__(&(a)[0]))
+#define __roadtest_checked(a, is_flat, e) (*(__typeof__(e) *)__roadtest_inside(&(e), a, is_flat ? sizeof(a) : 0))
 ";
 
 /// With this, gcc checks a function but makes no code for it. clang forbids it on `main`.
@@ -74,7 +74,7 @@ fn mark_ends(source: &Source, function: &Function, edits: &mut Edits) {
     edits.insert(source.tokens()[function.tokens.end - 1].span.start, marker);
 }
 
-/// The names that these tokens seem to declare as arrays. One too many does no harm.
+/// The names that these tokens seem to declare as arrays. The compiler has the last word.
 fn arrays(source: &Source, tokens: Range<usize>) -> impl Iterator<Item = &str> {
     let mut in_declaration = false;
     tokens.filter_map(move |index| {
@@ -89,15 +89,16 @@ fn arrays(source: &Source, tokens: Range<usize>) -> impl Iterator<Item = &str> {
 
 /// Wraps the target of a statement such as `seen[row][col] = 1;`.
 fn check_write(source: &Source, name: usize, edits: &mut Edits) {
-    let mut end = name + 1;
+    let (array, mut end, mut levels) = (source.at(name), name + 1, Vec::new());
     while let ("[", Some(close)) = (source.at(end), source.partner(end)) {
+        levels.push(format!("__roadtest_is_array({array}{})", "[0]".repeat(levels.len())));
         end = close + 1;
     }
     let starts_statement = matches!(source.at(name - 1), ";" | "{" | "}" | ")" | ":" | "else");
     let writes = matches!(source.at(end), "=" | "+=" | "-=" | "*=" | "/=" | "|=" | "&=" | "++" | "--");
     if end > name + 1 && starts_statement && writes && source.at(end + 1) != "{" {
         let span = source.span(&(name..end));
-        edits.insert(span.start, format!("__roadtest_checked({}, ", source.at(name)));
+        edits.insert(span.start, format!("__roadtest_checked({array}, {}, ", levels.join(" && ")));
         edits.insert(span.end, ")");
     }
 }

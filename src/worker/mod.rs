@@ -23,7 +23,7 @@ use crate::{
 };
 
 pub use library::{is_provided, load_system_libraries};
-pub use watch::step_budget;
+pub use watch::{step_budget, time_for_steps};
 
 /// The exit code of a worker whose own code faulted after a call had scribbled on its memory.
 pub const DAMAGED: i32 = 125;

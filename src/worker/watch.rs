@@ -14,6 +14,7 @@ use std::{
         Ordering::{Relaxed, SeqCst},
         compiler_fence,
     },
+    time::Duration,
 };
 
 use anyhow::Result;
@@ -40,6 +41,11 @@ const STEPS_A_TICK: u64 = 1_000_000;
 
 pub fn step_budget(scale: u32) -> u64 {
     1_000_000 + 20_000 * u64::from(scale)
+}
+
+/// The most processor time that a call's steps are taken to need.
+pub fn time_for_steps(scale: u32) -> Duration {
+    sandbox::TICK * (step_budget(scale) / STEPS_A_TICK) as u32
 }
 
 pub struct State {

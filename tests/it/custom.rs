@@ -161,6 +161,59 @@ fn state_in_globals_and_the_unused_end_of_a_stack_cost_correct_functions_nothing
     costs_with(&desk, "--assignment cases", &faults);
 }
 
+/// An assignment of one rule about the model's function `f`.
+fn one_rule(model: &str, rule: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("cases/model.c", model);
+    desk.write(
+        "cases/assignment.yaml",
+        format!(
+            "{{format: 1, title: T, file: a.c, model: model.c, marks: 1, tasks: [{{id: t, title: f, marks: 1,
+              function: f, rules: [{{id: only, title: t, marks: 1, {rule}}}]}}]}}"
+        ),
+    );
+    desk
+}
+
+#[test]
+fn an_answer_that_looks_uninitialised_is_still_judged() {
+    let desk = one_rule("unsigned f(int n) { return 0xAAAAAAAA; }", "cases: [{calls: 'f(1)'}]");
+    costs_with(
+        &desk,
+        "--assignment cases",
+        &[("seven", "unsigned f(int n) { return 7; }".into(), AllOf(1), "2863311530")],
+    );
+}
+
+#[test]
+fn a_slow_function_gets_the_time_that_its_patience_allows() {
+    let desk = one_rule("int f(int n) { return n; }", "patience: 255, cases: [{calls: 'f(1)'}]");
+    let slow =
+        "int f(int n) { unsigned k = 1; for (long j = 0; j < 600000000; j++) k = k * 7 / 3 + 1; return n; }";
+    costs_with(&desk, "--assignment cases", &[("slow", slow.into(), Rules(&[]), "Well done")]);
+}
+
+#[test]
+fn a_slow_wrong_function_gets_its_mark_and_an_example() {
+    let model = "int f(int v[], int n) { int sum = 0; for (int i = 0; i < n; i++) sum += v[i]; return sum; }";
+    let desk = one_rule(model, "generate: 5, inputs: {n: 60..80, v: {length: n, each: -100..100}}");
+    let slow =
+        edit(model, &[("int i = 0", "int i = 1"), ("return", "for (int j = 0; j < 4000000; j++) n++; @")]);
+    costs_with(&desk, "--assignment cases", &[("slow", slow, AllOf(1), "wrong value")]);
+}
+
+#[test]
+fn a_stray_read_is_noted_after_its_rule_has_failed() {
+    let cases = "cases: [{calls: 'f({5}, 1)'}, {calls: 'f({5, 6}, 2)'}]";
+    let desk = one_rule("int f(int v[], int n) { return v[0]; }", cases);
+    let strays = "int f(int v[], int n) { return n == 1 ? 0 : v[0] + (v[n] > 1 << 30); }";
+    costs_with(
+        &desk,
+        "--assignment cases",
+        &[("strays", strays.into(), AllOf(1), "reads outside its array")],
+    );
+}
+
 const VARIED: &str = "#include <stdint.h>\n#include <stdlib.h>\n#include <string.h>
 typedef enum { RED, GREEN = 5 } Colour;
 struct point { short x, y; };

@@ -25,6 +25,23 @@ fn correct_solutions_score_100_whatever_their_words_and_habits() {
             ]),
         ),
         ("enter-to-start", stepwise(&[("int car, step;", "@ puts(\"Press Enter\"); getchar();")])),
+        (
+            "sample-and-enter",
+            stepwise(&[
+                (
+                    "int car, step;",
+                    &format!("@ puts(\"########{} ########\"); getchar();", " #......#".repeat(6)),
+                ),
+                ("scanf(\"%498s\", fname);", "scanf(\"%[^\\n]\", fname);"),
+            ]),
+        ),
+        (
+            "row-pointers",
+            stepwise(&[
+                ("RushHour rh;", "@ typedef char *Row; Row rows[8];"),
+                ("fclose(file);", "@ rows[7] = rh.grid[7]; rows[7][8] = 0;"),
+            ]),
+        ),
         ("key-to-end", stepwise(&[(FAREWELL, "@ scanf(\" %c\", fname);")])),
         ("touches-wins", stepwise(&[("rh.grid[3][7] == '0'", "rh.grid[3][6] == '0'")])),
         (
@@ -85,6 +102,12 @@ fn a_fault_in_a_function_costs_its_own_rule() {
         (
             "no-check",
             fault("file == NULL", "0"),
+            Rules(&["create-missing-message", "create-missing-exit"]),
+            "createPuzzle crashed",
+        ),
+        (
+            "no-check-and-enter",
+            edit(LONGHAND, &[("!fp", "0"), ("char path[500];", "@ getchar();")]),
             Rules(&["create-missing-message", "create-missing-exit"]),
             "createPuzzle crashed",
         ),

@@ -17,8 +17,9 @@ use crate::model::{
 
 pub const EVERYTHING: &str = "everything";
 pub const ASPECTS: [&str; 6] = [EVERYTHING, "value", "truth", "sign", "output", "exact-output"];
-/// What an uninitialised local holds under gcc and under clang.
-const PATTERNS: [u8; 2] = [0xFE, 0xAA];
+/// What an uninitialised local holds.
+const GCC_PATTERN: u8 = 0xFE;
+const CLANG_PATTERN: u8 = 0xAA;
 const SHOWN_ELEMENTS: usize = 12;
 const SHOWN_LINES: usize = 30;
 
@@ -43,6 +44,7 @@ struct Place<'a> {
     /// How many of its elements count, if not all.
     count: Option<usize>,
     is_row: bool,
+    is_in_struct: bool,
 }
 
 impl Case {
@@ -104,13 +106,8 @@ impl Case {
         {
             let (length, mut actual) = (answer.returned.len(), seen.returned.clone());
             actual.resize(length, JUNK);
-            let place = Place {
-                of: &answer.returns,
-                bytes: [&vec![0; length], &answer.returned, &actual],
-                look: &Look::default(),
-                count: None,
-                is_row: false,
-            };
+            let (zeros, look) = (vec![0; length], Look::default());
+            let place = Place::whole(&answer.returns, [&zeros, &answer.returned, &actual], &look);
             let sign = |nth| {
                 place.value(nth).and_then(|value| real(&value).ok()).map(|number| number.partial_cmp(&0.0))
             };
@@ -131,16 +128,8 @@ impl Case {
                 Change::applied(answer.changes.iter().find(|change| change.buffer == *buffer), before);
             let actual = Change::applied(seen.change(*buffer), before);
             let look = &answer.looks.get(*buffer).cloned().unwrap_or_default();
-            let (place, name) = (
-                Place {
-                    of: &variable.of,
-                    bytes: [before, &expected, &actual],
-                    look,
-                    count: look.count,
-                    is_row: false,
-                },
-                &variable.name,
-            );
+            let (place, name) =
+                (Place::whole(&variable.of, [before, &expected, &actual], look), &variable.name);
             if !self.is_same(place) {
                 faults.push(match () {
                     () if expected == **before => {
@@ -189,8 +178,10 @@ impl Case {
         }
         // What the model never set is not judged.
         let is_all = |bytes: &[u8], value: u8| bytes.iter().all(|byte| *byte == value);
+        // Outside a struct, 0xAAAAAAAA or -258 is more likely to be meant.
         let is_unset = is_all(before, JUNK) && is_all(expected, JUNK)
-            || expected.len() > 1 && PATTERNS.iter().any(|pattern| is_all(expected, *pattern));
+            || is_all(expected, GCC_PATTERN) && expected.len() > if place.is_in_struct { 1 } else { 2 }
+            || is_all(expected, CLANG_PATTERN) && expected.len() > 1 && place.is_in_struct;
         is_unset
             || match (place.value(1), place.value(2)) {
                 (Some(Value::Float(expected)), Some(Value::Float(actual))) => {
@@ -261,6 +252,10 @@ impl Case {
 }
 
 impl<'a> Place<'a> {
+    fn whole(of: &'a Type, bytes: [&'a [u8]; 3], look: &'a Look) -> Self {
+        Self { of, bytes, look, count: look.count, is_row: false, is_in_struct: false }
+    }
+
     fn value(&self, nth: usize) -> Option<Value> {
         self.of.decode(self.bytes[nth], &Size::default())
     }
@@ -284,6 +279,7 @@ impl<'a> Place<'a> {
             look: self.look,
             count: count(index),
             is_row: matches!(self.of, Type::Array(..)),
+            is_in_struct: self.is_in_struct || matches!(self.of, Type::Struct { .. }),
         };
         Some(members.enumerate().map(part).collect())
     }

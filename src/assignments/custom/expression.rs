@@ -172,9 +172,23 @@ impl<'a> Parser<'a> {
         };
         let mut value = self.binary(names, level + 1)?;
         while let Some(operator) = operators.iter().find(|operator| self.take(operator)) {
-            value = apply(operator, &value, &self.binary(names, level + 1)?)?;
+            let right = match *operator {
+                "||" | "&&" if (real(&value)? != 0.0) == (*operator == "||") => self.skip(operator),
+                _ => self.binary(names, level + 1)?,
+            };
+            value = apply(operator, &value, &right)?;
         }
         Ok(value)
+    }
+
+    /// Passes over a right operand that cannot matter, and that may have no value, as in C.
+    fn skip(&mut self, operator: &str) -> Value {
+        let end = self.source.tokens().len();
+        self.at = self
+            .source
+            .next_outside_brackets(self.at..end, &[operator, "||", ")", "]", "}", ","])
+            .unwrap_or(end);
+        Value::Int(0)
     }
 
     fn operand(&mut self, names: &Names) -> Result<Value, Snag> {
@@ -286,7 +300,12 @@ mod tests {
         {
             assert_eq!(names.evaluate(text).unwrap(), Value::Int(value), "{text}");
         }
-        for text in ["LOOP", "1 / 0", "word[3]", "1 +", "other", "{1"] {
+        for (text, value) in
+            [("1 || 1 / 0 && word[9]", 1), ("(0 && (1 % 0 || 1)) + 2", 2), ("0 && word[9] || N", 1)]
+        {
+            assert_eq!(names.evaluate(text).unwrap(), Value::Int(value), "{text}");
+        }
+        for text in ["0 || 1 / 0", "LOOP", "1 / 0", "word[3]", "1 +", "other", "{1"] {
             assert!(names.evaluate(text).is_err(), "{text}");
         }
     }

@@ -163,18 +163,15 @@ impl Oracle {
             batch.reverse();
         }
         self.machinery.with_launcher(|launcher| {
-            let mut runner = Runner::new(launcher, &self.build);
-            while seen.len() < batch.len() {
-                let stops: Vec<_> = seen.iter().filter(|seen| seen.stop.is_some()).collect();
-                match stops.last() {
-                    Some(&last)
-                        if stops.len() >= MAX_STOPS
-                            || last.stop.is_some_and(|stop| stop.cause == Cause::EndlessLoop) =>
-                    {
-                        seen.resize(batch.len(), last.clone());
-                    }
-                    _ => seen.extend(runner.run(&batch[seen.len()..])?),
+            let mut stops = 0;
+            for next in Runner::new(launcher, &self.build).observations(&batch) {
+                let next = next?;
+                stops += usize::from(next.stop.is_some());
+                if stops >= MAX_STOPS || next.stop.is_some_and(|stop| stop.cause == Cause::EndlessLoop) {
+                    seen.resize(batch.len(), next);
+                    break;
                 }
+                seen.push(next);
             }
             Ok(())
         })?;

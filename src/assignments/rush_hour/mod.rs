@@ -23,7 +23,7 @@ use rand_chacha::ChaCha8Rng;
 
 use self::{reference::Dialect, script::Script};
 use super::{Assignment, Challenger, Focus, Game, Kind, Reference, Score, Subject, kinds};
-use crate::model::{Interface, MAIN, Scenario, Signature, Size, Type};
+use crate::model::{Check, Interface, MAIN, Scenario, Signature, Size, Type};
 
 // The functions, by their position in the interface.
 const CREATE: usize = 0;
@@ -130,7 +130,7 @@ impl Assignment for RushHour {
         let usual = Dialect { lines_a_move: 2, lines_before_path: 0 };
         let mut best = subject.score(Arc::new(usual))?;
         let mut others = vec![Dialect { lines_a_move: 1, ..usual }];
-        if best.faulty.contains(&GAME) && !shows_a_board(subject, usual)? {
+        if best.faulty.contains(&GAME) && !shows_its_board(subject, usual)? {
             others.extend([1, 2].map(|lines_a_move| Dialect { lines_a_move, lines_before_path: 1 }));
         }
         for dialect in others {
@@ -145,12 +145,15 @@ impl Assignment for RushHour {
     }
 }
 
-/// Whether a game gets past the name of its file. One that ends badly later has got past it.
-fn shows_a_board(subject: &mut dyn Subject, dialect: Dialect) -> Result<bool> {
+/// Whether a game answers the name of its file with that puzzle, which settles when it reads the name.
+fn shows_its_board(subject: &mut dyn Subject, dialect: Dialect) -> Result<bool> {
     let is_game = |scenario: &&Scenario| scenario.calls.last().is_some_and(|call| call.function == GAME);
     let games: Vec<_> = subject.scenarios().into_iter().filter(is_game).take(1).cloned().collect();
     let focus =
-        Focus { function: GAME, inputs: String::new(), aspects: vec!["boards".into()], wording: None };
-    let seen = subject.observe(&dialect.trials(&focus, &games)?)?;
-    Ok(seen.iter().flatten().all(|seen| !transcript::Screen::of(&seen.output.start).board.is_empty()))
+        Focus { function: GAME, inputs: String::new(), aspects: vec!["first-board".into()], wording: None };
+    let trials = dialect.trials(&focus, &games)?;
+    Ok(match (subject.observe(&trials)?.first(), trials.first().map(|trial| &trial.checks[..])) {
+        (Some(Some(seen)), Some([Check::Satisfies(judge)])) => judge(seen).is_none(),
+        _ => false,
+    })
 }

@@ -29,6 +29,18 @@ struct Submitter {
     email: Option<String>,
 }
 
+impl Submitter {
+    /// Their id and their email, which together tell students apart.
+    fn key(&self, folder: &str) -> (String, Option<String>) {
+        let id = [&self.sid, &self.email].into_iter().flatten().find(|id| !id.trim().is_empty());
+        (id.map_or(folder, String::as_str).into(), self.email.clone())
+    }
+
+    fn sender(self, submitted: Option<String>) -> Sender {
+        Sender { name: self.name, email: self.email, submitted, ..Sender::default() }
+    }
+}
+
 fn metadata(item: &Item) -> Result<HashMap<String, About>> {
     let text = decode(&item.read(MAX_METADATA_MB).map_err(|(_, why)| anyhow!("{METADATA} {why}"))?);
     let most = text.len() + 100;
@@ -55,17 +67,10 @@ pub fn read(items: &[Item]) -> Result<Vec<Submission>> {
             let doubts = vec![format!("{METADATA} does not say whose this is")];
             students.insert((own.student.clone(), None), vec![Submission { doubts, ..own.clone() }]);
         }
-        for Submitter { name, sid, email } in about.submitters {
-            let student =
-                sid.filter(|sid| !sid.trim().is_empty()).or(email.clone()).unwrap_or(own.student.clone());
-            let sender = Sender {
-                name,
-                email: email.clone(),
-                submitted: about.created_at.clone(),
-                ..Sender::default()
-            };
-            students.entry((student.clone(), email)).or_default().push(Submission {
-                student,
+        for submitter in about.submitters {
+            let (key, sender) = (submitter.key(&folder.name), submitter.sender(about.created_at.clone()));
+            students.entry(key.clone()).or_default().push(Submission {
+                student: key.0,
                 sender,
                 ..own.clone()
             });
@@ -73,11 +78,10 @@ pub fn read(items: &[Item]) -> Result<Vec<Submission>> {
     }
     // The metadata also lists those who sent no file.
     for (folder, about) in known {
-        for Submitter { name, sid, email } in about.submitters {
-            let student = sid.or(email.clone()).unwrap_or(folder.clone());
-            let sender = Sender { name, email: email.clone(), ..Sender::default() };
-            students.entry((student.clone(), email)).or_insert(vec![Submission {
-                student,
+        for submitter in about.submitters {
+            let (key, sender) = (submitter.key(&folder), submitter.sender(None));
+            students.entry(key.clone()).or_insert(vec![Submission {
+                student: key.0,
                 sender,
                 ..Submission::default()
             }]);
