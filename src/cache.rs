@@ -3,14 +3,10 @@
 //! A name is a hash of everything that the contents depend on, so nothing is ever out of date.
 //! Each file is written as soon as it is known, which is what resumes an interrupted run.
 
-use std::{
-    collections::HashSet,
-    fs,
-    path::PathBuf,
-    sync::{Mutex, PoisonError},
-};
+use std::{collections::HashSet, fs, path::PathBuf};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 pub struct Cache {
     folder: PathBuf,
@@ -26,7 +22,7 @@ impl Cache {
     /// The name for what depends on `parts`. [`Cache::prune`] keeps it.
     pub fn name(&self, parts: &[&str]) -> String {
         let name = blake3::hash(format!("{parts:?}").as_bytes()).to_string();
-        self.wanted.lock().unwrap_or_else(PoisonError::into_inner).insert(name.clone());
+        self.wanted.lock().insert(name.clone());
         name
     }
 
@@ -45,7 +41,7 @@ impl Cache {
 
     /// Removes what this run had no use for.
     pub fn prune(&self) {
-        let wanted = self.wanted.lock().unwrap_or_else(PoisonError::into_inner);
+        let wanted = self.wanted.lock();
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             if !wanted.contains(&*entry.file_name().to_string_lossy()) {
                 let _ = fs::remove_file(entry.path());

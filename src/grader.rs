@@ -160,7 +160,7 @@ impl Grader {
         if status != Status::DoesNotCompile {
             let mut runner = Runner::new(launcher, &build);
             let judgement = marking::judge(&self.suite, &mut runner)?;
-            // The mark is settled, so its explanation gets time of its own.
+            // The verdicts are settled, so their examples get time of their own.
             runner.renew();
             explained = Some(marking::explain(&self.suite, source, judgement, &mut runner)?);
         }

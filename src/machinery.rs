@@ -2,10 +2,11 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
 use crate::{
     compile::{self, Build, Order, Toolchain},
@@ -37,11 +38,10 @@ impl Machinery {
 
     /// A launcher is used again only after work that went well.
     pub fn with_launcher<T>(&self, work: impl FnOnce(&Launcher) -> Result<T>) -> Result<T> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let waiting = idle().pop();
+        let waiting = self.idle.lock().pop();
         let launcher = waiting.map_or_else(|| Launcher::start(&self.program, self.confinement), Ok)?;
         let outcome = work(&launcher)?;
-        idle().push(launcher);
+        self.idle.lock().push(launcher);
         Ok(outcome)
     }
 

@@ -9,10 +9,10 @@ use std::{
     fs::{self, File},
     io::ErrorKind,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
@@ -86,12 +86,12 @@ impl Output {
         let written =
             write().or_else(|_| path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write()));
         written.with_context(|| format!("cannot write {name} in {}", self.folder.display()))?;
-        self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(name.into(), hash(contents));
+        self.written.lock().insert(name.into(), hash(contents));
         Ok(())
     }
 
     pub fn commit(self) -> Result<()> {
-        let written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
+        let written = self.written.lock();
         let new = self.own("new");
         let place = || {
             let (roots, kept) = self.survey(&written.keys().cloned().collect())?;

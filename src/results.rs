@@ -184,10 +184,9 @@ impl Run {
         student.total = student.tasks.first().map(|task| task.marks);
         for rule in student.tasks.iter_mut().flat_map(|task| &mut task.rules) {
             match &mut rule.verdict {
-                Verdict::Failed(failure) => failure
-                    .same_as
-                    .take_if(|id| !self.rules().any(|(_, rule)| rule.id == *id))
-                    .map_or((), drop),
+                Verdict::Failed(failure) => {
+                    _ = failure.same_as.take_if(|id| !self.rules().any(|(_, rule)| rule.id == *id))
+                }
                 Verdict::FailedAgain => {
                     student.reason = Some(
                         "some of these rules fail at the main size too, so check the other tasks first"

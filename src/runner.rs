@@ -11,7 +11,7 @@ use crate::{
     sandbox::{self, Exit, Launcher, Limits},
     worker::{
         self,
-        protocol::{Conditions, HEADER_BYTES, Order, Reply, Stage},
+        protocol::{Batch, Conditions, HEADER_BYTES, Reply, Stage},
     },
 };
 
@@ -97,9 +97,9 @@ impl<'a> Runner<'a> {
         let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
         let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
         let picked = trials.iter().zip(positions).map(|((_, conditions), at)| (pack.starts[at], *conditions));
-        let order = Order { image: library.image.clone(), trials: picked.collect(), absent, hung: self.hung };
+        let batch = Batch { image: library.image.clone(), trials: picked.collect(), absent, hung: self.hung };
         let (ended, file) =
-            self.launcher.run_worker(&postcard::to_stdvec(&order)?, &pack.file, &library.file, limits)?;
+            self.launcher.run_worker(&postcard::to_stdvec(&batch)?, &pack.file, &library.file, limits)?;
         self.cpu_left = self.cpu_left.saturating_sub(ended.cpu);
         if ended.exit == Exit::OutOfCpu || self.cpu_left.is_zero() {
             bail!(OverLimit("it used more than 20 seconds of processor time in all"));

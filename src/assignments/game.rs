@@ -1,7 +1,5 @@
 //! An assignment's game, as a person plays it or has it solved.
 
-use std::fmt;
-
 use anyhow::Result;
 
 pub trait Game {
@@ -49,16 +47,11 @@ pub struct Picture {
     lines: Vec<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{line}: {message}")]
 pub struct Malformed {
     pub line: usize,
     pub message: String,
-}
-
-impl fmt::Display for Malformed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.line, self.message)
-    }
 }
 
 impl Picture {

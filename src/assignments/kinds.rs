@@ -1,49 +1,67 @@
 //! Kinds of input: what a rule names to say which scenarios are its own.
 
-use std::hash::Hash;
+use std::{hash::Hash, ops::RangeInclusive};
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 /// After this many draws in a row that do not belong, there are taken to be no more.
 pub const PATIENCE: usize = 1500;
 
-/// `Played` is a scenario in an assignment's own terms.
-pub struct Kind<Played> {
-    pub function: usize,
-    pub name: &'static str,
-    pub description: &'static str,
-    pub holds: fn(&Played) -> bool,
+/// A scenario in a game's own terms.
+pub trait Situation {
+    /// The one that is judged.
+    fn function(&self) -> usize;
+
+    /// How many there are after the judged call.
+    fn cars(&self) -> usize;
 }
 
-impl<Played> Kind<Played> {
+pub struct Kind<S> {
+    pub function: usize,
+    pub name: &'static str,
+    pub cars: RangeInclusive<usize>,
+    description: &'static str,
+    holds: fn(&S) -> bool,
+}
+
+pub const fn kind<S>(
+    function: usize,
+    name: &'static str,
+    cars: RangeInclusive<usize>,
+    description: &'static str,
+    holds: fn(&S) -> bool,
+) -> Kind<S> {
+    Kind { function, name, cars, description, holds }
+}
+
+impl<S: Situation> Kind<S> {
     pub fn named<'a>(all: &'a [Self], name: &str) -> Option<&'a Self> {
         all.iter().find(|kind| kind.name == name)
     }
-}
 
-pub fn names<Played>(all: &[Kind<Played>], function: usize) -> Vec<&str> {
-    all.iter().filter(|kind| kind.function == function).map(|kind| kind.name).collect()
-}
-
-pub fn admit<Played>(
-    all: &[Kind<Played>],
-    name: &str,
-    function: usize,
-    played: &Played,
-) -> Result<(), String> {
-    let fits = |kind: &&Kind<Played>| kind.function == function && (kind.holds)(played);
-    let kind = Kind::named(all, name).ok_or_else(|| format!("unknown inputs `{name}`"))?;
-    if fits(&kind) {
-        Ok(())
-    } else {
-        Err(misfit(name, kind.description, all.iter().filter(fits).map(|other| other.name)))
+    pub fn fits(&self, situation: &S) -> bool {
+        situation.function() == self.function
+            && self.cars.contains(&situation.cars())
+            && (self.holds)(situation)
     }
 }
 
-pub fn misfit<'a>(name: &str, description: &str, fitting: impl Iterator<Item = &'a str>) -> String {
-    let fitting = fitting.collect::<Vec<_>>().join(" or ");
+pub fn names<S>(all: &[Kind<S>], function: usize) -> Vec<&str> {
+    all.iter().filter(|kind| kind.function == function).map(|kind| kind.name).collect()
+}
+
+pub fn admit<S: Situation>(all: &[Kind<S>], name: &str, situation: &S) -> Result<(), String> {
+    let kind = Kind::named(all, name).ok_or_else(|| format!("unknown inputs `{name}`"))?;
+    if kind.fits(situation) {
+        return Ok(());
+    }
+    let fitting = all.iter().filter(|other| other.fits(situation)).map(|other| other.name).join(" or ");
     let advice = if fitting.is_empty() { fitting } else { format!("; it would fit {fitting}") };
-    format!("this rule's inputs are `{name}` ({description}), and this case is not one of them{advice}")
+    Err(format!(
+        "this rule's inputs are `{name}` ({}), and this case is not one of them{advice}",
+        kind.description
+    ))
 }
 
 /// Up to `count` different draws. `draw` is told how many there are, and how many misses in a row.

@@ -3,6 +3,7 @@
 pub mod custom;
 mod game;
 mod kinds;
+mod repro;
 pub mod rush_hour;
 mod search;
 pub mod traffic_jam;

@@ -1,6 +1,6 @@
 //! The one search: breadth first, over the positions of any game.
 
-use std::{fmt, hash::Hash};
+use std::hash::Hash;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -26,20 +26,9 @@ pub struct Searched<Move> {
     pub positions: usize,
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("the search gave up at its limit of {0} positions, so it is not known whether there is a solution")]
 pub struct TooManyPositions(usize);
-
-impl fmt::Display for TooManyPositions {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "the search gave up at its limit of {} positions, so it is not known whether there is a solution",
-            self.0
-        )
-    }
-}
-
-impl std::error::Error for TooManyPositions {}
 
 pub fn search<P: Puzzle>(
     puzzle: &P,

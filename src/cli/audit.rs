@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish};
+use itertools::Itertools;
 use similar::TextDiff;
 
 use super::{
@@ -14,6 +15,7 @@ use crate::{
     audit::Lab,
     grader::Grader,
     intake::{Found, MAX_FILE_MB, decode, read_file},
+    marking::READS_OUTSIDE,
     model::printable,
     results::Student,
     rubric::{Answers, Folder, Rubric},
@@ -64,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let faults: Vec<_> = errors.chain(broken).collect();
     let is_correct = faults.is_empty();
     check("The solution gets full marks.", faults)?;
-    let strays = marked.notes.iter().filter(|note| note.message.contains("reads outside"));
+    let strays = marked.notes.iter().filter(|note| note.message.ends_with(READS_OUTSIDE));
     check(
         "It stays inside its buffers.",
         strays.map(|note| format!("Line {}: {}", note.line.unwrap_or(1), note.message)).collect(),
@@ -106,7 +108,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     for mutant in survivors {
         let diff = TextDiff::from_lines(&solution, &mutant.text);
         let lines = diff.iter_all_changes().filter(|line| line.tag() != similar::ChangeTag::Equal);
-        let squeezed = |text: &str| printable(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let squeezed = |text: &str| printable(&text.split_whitespace().join(" "));
         let lines: String =
             lines.map(|line| format!("  {} {}\n", line.tag(), squeezed(line.value()))).collect();
         print(&format!("\n{}, line {}\n{lines}", mutant.function, mutant.line))?;

@@ -3,6 +3,7 @@
 use std::{path::PathBuf, sync::OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
+use itertools::Itertools;
 
 use crate::{
     assignments::ENGINES,
@@ -18,6 +19,8 @@ use crate::{
 };
 
 pub const DEFAULT_SEED: u64 = 1;
+/// So many submissions decide which assignment a class has handed in.
+const ENOUGH_VOTES: usize = 9;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct Cases {
@@ -39,34 +42,12 @@ impl Cases {
         if let Some(name) = &self.assignment {
             return Folder::named(name);
         }
-        const ENOUGH_VOTES: usize = 5;
-        let mut votes: Vec<_> = ENGINES.iter().map(|(name, engine)| (0, *name, engine.interface())).collect();
-        for found in submissions {
-            let sources: Vec<_> =
-                found.candidates.iter().map(|file| Source::new(decode(&file.bytes))).collect();
-            for (count, name, interface) in &mut votes {
-                // A file of which nothing compiles may still have the handout's name.
-                let named = || {
-                    let rubric = Folder::named(name.as_ref()).and_then(|folder| Rubric::load(&folder));
-                    let mut names = found
-                        .candidates
-                        .iter()
-                        .map(|file| &file.name)
-                        .chain(found.problems.iter().map(|file| &file.name));
-                    rubric.is_ok_and(|rubric| names.any(|name| name.to_lowercase().ends_with(&rubric.file)))
-                };
-                *count +=
-                    usize::from(sources.iter().any(|source| source.coverage(interface).1 > 0) || named());
-            }
-            if votes.iter().any(|(count, ..)| *count >= ENOUGH_VOTES) {
-                break;
-            }
-        }
-        match votes.iter().max_by_key(|(count, ..)| *count) {
-            Some((1.., name, _)) => Folder::named(name.as_ref()),
-            _ => bail!(
+        let votes = submissions.filter_map(|found| attempted(&found)).take(ENOUGH_VOTES).counts();
+        match votes.into_iter().max_by_key(|(name, count)| (*count, *name)) {
+            Some((name, _)) => Folder::named(name.as_ref()),
+            None => bail!(
                 "cannot tell which assignment this is, as none of its functions is defined. Check the path, or name it with --assignment ({}).",
-                votes.iter().map(|(_, name, _)| *name).collect::<Vec<_>>().join(", ")
+                ENGINES.iter().map(|(name, _)| name).join(", ")
             ),
         }
     }
@@ -79,6 +60,26 @@ impl Cases {
             .chain(run.seed.filter(|seed| *seed != DEFAULT_SEED).map(|seed| format!(" --seed {seed}")))
             .collect()
     }
+}
+
+/// The built-in assignment whose functions a submission defines, or else whose file it has.
+fn attempted(found: &Found) -> Option<&'static str> {
+    let sources: Vec<_> = found.candidates.iter().map(|file| Source::new(decode(&file.bytes))).collect();
+    let defined = ENGINES
+        .iter()
+        .cartesian_product(&sources)
+        .map(|((name, engine), source)| (source.coverage(engine.interface()).1, *name));
+    let is_named = |name: &&str| {
+        let mut files = found
+            .candidates
+            .iter()
+            .map(|file| &file.name)
+            .chain(found.problems.iter().map(|file| &file.name));
+        let rubric = Folder::named(name.as_ref()).and_then(|folder| Rubric::load(&folder));
+        rubric.is_ok_and(|rubric| files.any(|file| rubric.names(file)))
+    };
+    let best = defined.max().filter(|(count, _)| *count > 0).map(|(_, name)| name);
+    best.or_else(|| ENGINES.iter().map(|(name, _)| *name).find(is_named))
 }
 
 /// Generates the scenarios while the compiler is being found.
@@ -115,10 +116,10 @@ pub fn confinement_for_own_code() -> Confinement {
 
 /// The protections that this kernel lacks, in words. `None` if it has them all.
 pub fn missing_protections() -> Option<String> {
-    let missing = sandbox::protections()
+    let mut missing = sandbox::protections()
         .into_iter()
         .filter_map(|protection| Some(format!("{} ({})", protection.name, protection.missing?)));
-    Some(missing.collect::<Vec<_>>().join(" and ")).filter(|missing| !missing.is_empty())
+    Some(missing.join(" and ")).filter(|missing| !missing.is_empty())
 }
 
 /// A seed would give away the hidden scenarios.

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::source::Source;
+
 /// The names under which the compiler knows the parts of what it is given.
 pub const STUDENT_FILE: &str = "submission.c";
 pub const THUNK_FILE: &str = "roadtest-call";
@@ -65,6 +67,11 @@ pub struct Messages {
 impl Diagnostic {
     pub fn new(line: Option<usize>, message: &str) -> Self {
         Self { line, message: message.chars().take(MAX_MESSAGE_CHARS).collect(), code: None }
+    }
+
+    /// With the student's own text of the line.
+    pub fn quoting(source: &Source, line: Option<usize>, message: &str) -> Self {
+        Self { code: line.and_then(|line| source.excerpt(line)), ..Self::new(line, message) }
     }
 }
 

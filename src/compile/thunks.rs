@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::diagnostics::THUNK_FILE;
 use crate::{
     model::{MAIN, Signature, Type},
@@ -86,13 +88,13 @@ fn thunk(signature: &Signature, source: &Source) -> String {
     }
     let found =
         source.function(&signature.name).map(|function| source.parameters(function)).unwrap_or_default();
-    let arguments = signature.parameters.iter().enumerate().map(|(n, parameter)| {
+    let mut arguments = signature.parameters.iter().enumerate().map(|(n, parameter)| {
         let flat = found.get(n).is_some_and(|tokens| is_flat(source, tokens.clone()));
         // Without its `const`, it suits a parameter that has one or that has lost it.
         format!("{}__roadtest_in[{n}]", cast(&parameter.of, flat).replace("const ", ""))
     });
     // The brackets make an undeclared function an error.
-    let call = format!("({})({})", signature.name, arguments.collect::<Vec<_>>().join(", "));
+    let call = format!("({})({})", signature.name, arguments.join(", "));
     let layouts: String = signature.structs().map(layout_checks).collect();
     let body = match &signature.returns {
         Type::Void => format!("__roadtest_thunk_frame = 0; {call};"),

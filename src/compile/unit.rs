@@ -259,7 +259,7 @@ impl<'a> Unit<'a> {
     }
 
     fn quoted(&self, diagnostic: Diagnostic) -> Diagnostic {
-        Diagnostic { code: diagnostic.line.and_then(|line| self.order.source.excerpt(line)), ..diagnostic }
+        Diagnostic::quoting(self.order.source, diagnostic.line, &diagnostic.message)
     }
 
     /// For a failure that names no line, and so might be the machine's.
@@ -276,7 +276,7 @@ fn mismatch(source: &Source, name: &str) -> Unavailable {
     match source.function(name) {
         Some(function) => Unavailable::Mismatched {
             found: source.header(function).chars().take(300).collect(),
-            line: source.tokens()[function.name].line,
+            line: source.line(function),
         },
         None => Unavailable::Missing,
     }

@@ -52,6 +52,11 @@ impl Found {
         Ok(Self::of(&Item::named(path).name, read_file(path, MAX_FILE_MB)?))
     }
 
+    /// Visual Studio names a new file `.cpp`.
+    pub fn has_c(&self) -> bool {
+        self.candidates.iter().any(|file| file.named_c || file.name.ends_with(".cpp"))
+    }
+
     /// What lies in a folder, or only at its top. A repro is a copy of the student's work, and not it.
     pub fn in_folder(path: &Path, at_any_depth: bool) -> Self {
         let folder = Item::named(path);

@@ -6,9 +6,10 @@ use std::{
     fs::{self, File},
     io::{self, BufReader, Cursor, Read, Seek},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
+use parking_lot::Mutex;
 use zip::ZipArchive;
 
 const MAX_ZIP_ENTRIES: usize = 500_000;
@@ -122,7 +123,7 @@ impl Item {
                 .read_to_end(&mut bytes)
                 .map_err(|error| unreadable(error.kind()))?,
             Place::Zipped(archive, members) => {
-                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut archive = archive.lock();
                 let entry = archive.by_index(members[0].index).map_err(unreadable)?;
                 if entry.size() > limit {
                     return Err(too_large());

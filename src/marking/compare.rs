@@ -1,6 +1,6 @@
 //! Holds an observation against a trial's checks. Every verdict comes from here.
 
-use crate::model::{Change, Check, Observation, Output, Stop, Trial, Value};
+use crate::model::{Change, Check, Observation, Output, Stop, Trial, Value, lines};
 
 #[derive(Clone, Copy)]
 pub enum Flaw<'a> {
@@ -68,9 +68,4 @@ fn is_close(expected: &Value, actual: &Value, within: f64) -> bool {
 
 fn whole(output: &Output) -> Option<Vec<u8>> {
     (output.cut == 0).then(|| [&output.start[..], &output.end].concat())
-}
-
-/// The lines that are not empty, without the blanks around them.
-pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }

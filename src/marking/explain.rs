@@ -256,7 +256,7 @@ impl Explainer<'_, '_> {
             calls: reference.calls(&entry.focus, scenario)?,
             stop: stop.map(|(cause, _)| cause),
             summary: finding.summary,
-            defined_at: self.source.function(name).map(|function| self.source.tokens()[function.name].line),
+            defined_at: self.source.function(name).map(|function| self.source.line(function)),
             line,
             code: line.and_then(|line| self.source.excerpt(line)),
             evidence: finding.evidence,

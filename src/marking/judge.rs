@@ -86,26 +86,26 @@ struct Judge<'a, 'r> {
     known_faulty: u64,
     /// For each function, in how many groups a set-up call of it has stopped.
     set_up_stops: Vec<usize>,
-    rival: Option<Rival<'a>>,
+    incumbent: Option<Incumbent<'a>>,
     judgement: Judgement,
 }
 
 /// The best judgement so far, when another reference is tried.
 #[derive(Clone, Copy)]
-pub(super) struct Rival<'a> {
+pub(super) struct Incumbent<'a> {
     pub judgement: &'a Judgement,
     /// The functions whose trials differ. The others' outcomes stand.
     pub contested: &'a [usize],
-    pub loses_a_tie: bool,
+    pub yields_a_tie: bool,
 }
 
 impl Judgement {
-    /// Gives up, with too low a total, once it can no longer beat its rival.
+    /// Gives up, with too low a total, once it can no longer beat the incumbent.
     pub(super) fn reach(
         suite: &Suite,
         reference: Arc<dyn Reference>,
         runner: &mut Runner,
-        rival: Option<Rival>,
+        incumbent: Option<Incumbent>,
     ) -> Result<Self> {
         let trials = suite.trials(&*reference)?;
         let outcomes = suite.entries.iter().map(|_| Outcome::Passed).collect();
@@ -118,7 +118,7 @@ impl Judgement {
             progress,
             known_faulty: 0,
             set_up_stops: vec![0; suite.assignment.interface().functions.len()],
-            rival,
+            incumbent,
             judgement,
         };
         judge.take_over_what_is_not_contested();
@@ -136,8 +136,8 @@ impl Judgement {
         self.marks(suite).into_iter().sum()
     }
 
-    pub(super) fn beats(&self, rival: Rival, suite: &Suite) -> bool {
-        (self.total(suite), rival.loses_a_tie) > (rival.judgement.total(suite), false)
+    pub(super) fn beats(&self, incumbent: Incumbent, suite: &Suite) -> bool {
+        (self.total(suite), incumbent.yields_a_tie) > (incumbent.judgement.total(suite), false)
     }
 
     /// Each task's marks: its share of the marks of the rules that hold.
@@ -176,7 +176,7 @@ impl Progress {
 
 impl<'a> Judge<'a, '_> {
     fn take_over_what_is_not_contested(&mut self) {
-        let Some(Rival { judgement, contested, .. }) = self.rival else { return };
+        let Some(Incumbent { judgement, contested, .. }) = self.incumbent else { return };
         for (group, progress) in self.suite.groups.iter().zip(&mut self.progress) {
             let outcome = &judgement.outcomes[group.entry];
             // What blocked a rule may be contested.
@@ -191,7 +191,7 @@ impl<'a> Judge<'a, '_> {
     }
 
     fn is_hopeless(&self) -> bool {
-        self.rival.is_some_and(|rival| !self.judgement.beats(rival, self.suite))
+        self.incumbent.is_some_and(|incumbent| !self.judgement.beats(incumbent, self.suite))
     }
 
     fn set_aside_what_cannot_be_called(&mut self) {
@@ -234,7 +234,7 @@ impl<'a> Judge<'a, '_> {
         };
         // A challenger is likely to fail, and one run of each group shows that soonest.
         let untried = open.clone().filter(|(index, group)| {
-            self.rival.is_some() && !group.seeded && self.progress[*index].next == 0
+            self.incumbent.is_some() && !group.seeded && self.progress[*index].next == 0
         });
         let glance: Vec<_> = untried.filter_map(|group| runs_of(group).next()).collect();
         if glance.is_empty() { open.flat_map(runs_of).collect() } else { glance }

@@ -1,9 +1,8 @@
 //! Compares, shrinks, and derives marks from verdicts. Knows no particular assignment.
 //!
-//! [`judge`] decides every rule, which settles the mark. [`explain`] then finds the smallest
-//! example of each failure and words it, and can no longer change the mark.
+//! [`judge`] decides every rule about behaviour. [`explain`] adds the rules about the source, and
+//! finds and words the smallest example of each failure, which cannot change a verdict.
 
-mod bind;
 mod compare;
 mod explain;
 mod inspect;
@@ -16,5 +15,6 @@ mod wording;
 
 pub use explain::{Explained, explain};
 pub use judge::Judgement;
+pub use notes::READS_OUTSIDE;
 pub use subject::judge;
 pub use suite::Suite;

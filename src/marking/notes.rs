@@ -7,6 +7,9 @@ use crate::{
     source::Source,
 };
 
+pub const READS_OUTSIDE: &str =
+    "reads outside its array. That did no harm here, but it can crash: check the index first.";
+
 pub fn of(
     suite: &Suite,
     source: &Source,
@@ -20,11 +23,7 @@ pub fn of(
     for (function, habits) in &judgement.habits {
         let name = &suite.assignment.interface().functions[*function].name;
         let mut note = |line: Option<usize>, message: &str| {
-            notes.push(Diagnostic {
-                line,
-                message: format!("{name} {message}"),
-                code: line.and_then(|line| source.excerpt(line)),
-            });
+            notes.push(Diagnostic::quoting(source, line, &format!("{name} {message}")));
         };
         if habits.prints && is_new(name, Habit::Printing) {
             note(None, "prints something. Remove any printf that you added for debugging before you submit.");
@@ -34,10 +33,7 @@ pub fn of(
         }
         if let Some((size, address)) = &habits.reads_outside {
             let line = build.library(size).and_then(|library| library.line(&[Some(*address)]));
-            note(
-                line,
-                "reads outside its array. That did no harm here, but it can crash: check the index first.",
-            );
+            note(line, READS_OUTSIDE);
         }
     }
     notes.extend(found);

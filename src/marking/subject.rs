@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{
     Judgement, Suite,
     compare::{flaw, stopped_in_set_up},
-    judge::{Outcome, Rival},
+    judge::{Incumbent, Outcome},
 };
 use crate::{
     assignments::{Challenger, Reference, Score, Subject},
@@ -84,12 +84,13 @@ impl Subject for Calibration<'_, '_> {
 
     fn challenge(&mut self, best: &Score, challenger: Challenger) -> Result<Option<Score>> {
         let Challenger { reference, contested, wins_a_tie } = challenger;
-        let rival = Rival { judgement: &self.judgements[best.attempt], contested, loses_a_tie: wins_a_tie };
-        if !wins_a_tie && !mends_a_failure(self.suite, &*reference, rival, self.runner)? {
+        let incumbent =
+            Incumbent { judgement: &self.judgements[best.attempt], contested, yields_a_tie: wins_a_tie };
+        if !wins_a_tie && !mends_a_failure(self.suite, &*reference, incumbent, self.runner)? {
             return Ok(None);
         }
-        let judgement = Judgement::reach(self.suite, reference, self.runner, Some(rival))?;
-        Ok(judgement.beats(rival, self.suite).then(|| self.keep(judgement)))
+        let judgement = Judgement::reach(self.suite, reference, self.runner, Some(incumbent))?;
+        Ok(judgement.beats(incumbent, self.suite).then(|| self.keep(judgement)))
     }
 }
 
@@ -106,15 +107,15 @@ impl Calibration<'_, '_> {
 fn mends_a_failure(
     suite: &Suite,
     reference: &dyn Reference,
-    rival: Rival,
+    incumbent: Incumbent,
     runner: &mut Runner,
 ) -> Result<bool> {
-    for function in rival.contested {
+    for function in incumbent.contested {
         let mut trials = Vec::new();
-        for (entry, outcome) in suite.entries.iter().zip(&rival.judgement.outcomes) {
+        for (entry, outcome) in suite.entries.iter().zip(&incumbent.judgement.outcomes) {
             if let Outcome::Failed(found) = outcome
                 && entry.focus.function == *function
-                && entry.original.is_none_or(|original| rival.judgement.holds(original))
+                && entry.original.is_none_or(|original| incumbent.judgement.holds(original))
             {
                 let scenario = &suite.groups[found.group].scenarios[found.scenario..][..1];
                 trials.extend(

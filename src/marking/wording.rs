@@ -1,10 +1,9 @@
 //! Plain words for what any function can do wrong, whatever the assignment.
 
-use super::compare::lines;
 use crate::{
     assignments::Reference,
     compile::Gap,
-    model::{Cause, Check, Evidence, Finding, Observation, Output, Trial, shown_lines},
+    model::{Cause, Check, Evidence, Finding, Observation, Output, Trial, lines, shown_lines},
 };
 
 const SHOWN_AT_START: usize = 10;

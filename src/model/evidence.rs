@@ -62,6 +62,16 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// The lines that are not empty, without the blanks around them.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+}
+
+/// Like [`printable`], for a line of source, whose tabs stay.
+pub fn printable_code(line: &str) -> String {
+    line.split('\t').map(printable).collect::<Vec<_>>().join("\t")
+}
+
 /// Like [`printable`], for bytes that need not be UTF-8.
 pub fn printable_bytes(bytes: &[u8]) -> String {
     let mut shown = String::new();

@@ -8,7 +8,7 @@ mod scenario;
 mod trial;
 mod types;
 
-pub use evidence::{Evidence, Finding, printable, printable_bytes, shown_lines};
+pub use evidence::{Evidence, Finding, lines, printable, printable_bytes, printable_code, shown_lines};
 pub use interface::{Interface, MAIN, Parameter, Signature};
 pub use marks::Marks;
 pub use observation::{Address, Cause, Change, Observation, Output, Stop};

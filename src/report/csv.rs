@@ -1,6 +1,7 @@
 //! grades.csv.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::{
     model::{Marks, printable},
@@ -47,5 +48,5 @@ fn as_text(name: &str) -> String {
             part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
-    name.split(';').map(guard).collect::<Vec<_>>().join(";")
+    name.split(';').map(guard).join(";")
 }

@@ -12,7 +12,7 @@ use super::{
     story::{Block, Story},
 };
 use crate::{
-    model::printable,
+    model::{printable, printable_code},
     results::{Results, Student, Verdict},
 };
 
@@ -79,7 +79,9 @@ pub fn student_page(
 ) -> Result<String> {
     let mut remarks = BTreeMap::<_, Vec<_>>::new();
     let mut remark = |line: Option<usize>, text, costs| {
-        line.into_iter().for_each(|line| remarks.entry(line).or_default().push((text, costs)))
+        if let Some(line) = line {
+            remarks.entry(line).or_default().push((text, costs));
+        }
     };
     student.errors.iter().for_each(|error| remark(error.line, &error.message, true));
     for found in student.verdicts() {
@@ -97,7 +99,7 @@ pub fn student_page(
     let lines = source.lines().zip(1..).map(|(text, number)| {
         let own = remarks.remove(&number).unwrap_or_default();
         SourceLine {
-            text: text.split('\t').map(printable).collect::<Vec<_>>().join("\t"),
+            text: printable_code(text),
             costs_marks: own.iter().any(|(_, costs)| *costs),
             remarks: own.into_iter().map(|(text, _)| text.as_str()).collect(),
         }

@@ -1,5 +1,7 @@
 //! The marking scheme as Markdown, for an instructor to publish.
 
+use itertools::Itertools;
+
 use super::ink::plural;
 use crate::{model::printable, results::TaskScheme, rubric::Rubric};
 
@@ -26,7 +28,7 @@ pub fn rules(rubric: &Rubric, tasks: &[TaskScheme]) -> String {
             });
             page += &format!(
                 "The rules of {} again, at sizes {}, scaled to {}. A rule counts if it holds at every one of these sizes where it can apply.\n",
-                repeated.map(|other| text(&other.id)).collect::<Vec<_>>().join(", "),
+                repeated.map(|other| text(&other.id)).join(", "),
                 task.sizes.join(", "),
                 plural(task.marks, "mark"),
             );

@@ -1,6 +1,7 @@
 //! A student's report for a terminal or a text file.
 
 use anstyle::Style;
+use itertools::Itertools;
 use textwrap::core::display_width;
 
 use super::{
@@ -44,12 +45,7 @@ fn marks(story: &Story, ink: Ink) -> String {
         Some(format!("{word}  {:width$} {:>7}", printable(&task.label), task.marks))
     };
     let rows = if width <= 22 { story.tasks.len().div_ceil(2) } else { story.tasks.len() };
-    let row = |index| {
-        format!(
-            "  {}\n",
-            [cell(index), cell(index + rows)].into_iter().flatten().collect::<Vec<_>>().join("    ")
-        )
-    };
+    let row = |index| format!("  {}\n", [cell(index), cell(index + rows)].into_iter().flatten().join("    "));
     format!("{heading}\n\n{}", (0..rows).map(row).collect::<String>())
 }
 
@@ -69,9 +65,7 @@ pub(super) fn section(section: &Section, ink: Ink) -> String {
                 .to_owned()
                 + "\n"
         }
-        Block::Evidence(evidence) => {
-            diff::tables(evidence).iter().map(|each| table(each, ink)).collect::<Vec<_>>().join("\n")
-        }
+        Block::Evidence(evidence) => diff::tables(evidence).iter().map(|each| table(each, ink)).join("\n"),
         Block::Command(command) => format!("  Debug it: {}\n", ink.paint(NOTE, &printable(command))),
     });
     format!("\n{}\n{cost}\n{}", ink.paint(STRONG, heading.trim_end()), blocks.collect::<String>())

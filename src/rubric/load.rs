@@ -297,7 +297,7 @@ impl Loader<'_> {
             _ if self.has_engine => return Err(inputs.error("with a built-in engine, a rule has `inputs` that name a kind of scenario, and no recipe of its own")),
             _ => return Err(inputs.error("`inputs` gives each parameter an input, as in `inputs: { n: 1..9 }`")),
         };
-        let everything = if self.has_engine { Vec::new() } else { vec!["everything".into()] };
+        let everything = if self.has_engine { Vec::new() } else { vec![super::EVERYTHING.into()] };
         Ok(Rule {
             title: rule.title,
             marks: rule.marks,

@@ -17,6 +17,9 @@ pub use recipe::{Form, Input, Recipe, Shape};
 
 use crate::model::{Marks, Value};
 
+/// What a rule compares by default, if there is a model.
+pub const EVERYTHING: &str = "everything";
+
 /// A rubric whose structure and arithmetic are sound. Only the engine can judge its scenarios.
 pub struct Rubric {
     pub answers: Located<Answers>,
@@ -146,6 +149,11 @@ impl Rubric {
     /// What results.json calls the assignment.
     pub fn name(&self) -> &str {
         if let Answers::Engine(name) = &self.answers.value { name } else { &self.title }
+    }
+
+    /// Whether a file is named as the handout asks, whatever a student or an LMS has put in front.
+    pub fn names(&self, file: &str) -> bool {
+        file.to_lowercase().ends_with(&self.file.to_lowercase())
     }
 
     /// Scored or not.

@@ -1,5 +1,4 @@
 //! A freshly forked child: takes on its limits, then becomes a tool or a worker.
-#![allow(unsafe_code)]
 
 use std::{
     convert::Infallible,
@@ -23,7 +22,7 @@ pub type WorkerMain = fn(cell: &mut Cell, files: WorkerFiles) -> Result<Infallib
 
 pub struct WorkerFiles {
     pub reply: File,
-    pub order: File,
+    pub batch: File,
     pub plans: File,
     pub library: File,
 }
@@ -42,8 +41,7 @@ pub(super) fn run(job: Job, files: Vec<File>, complain: PipeWriter, launcher: Pi
     if let Some(pipe) = &mut cell.complain {
         let _ = write!(pipe, "{error:#}");
     }
-    // SAFETY: ends this process at once, without running the launcher's clean-up.
-    unsafe { libc::_exit(1) }
+    super::exit_now(1)
 }
 
 impl Cell {
@@ -58,7 +56,7 @@ impl Cell {
         match self.job.kind {
             Kind::Tool => self.become_tool(&file()?, &file()?),
             Kind::Worker => {
-                worker(self, WorkerFiles { reply: file()?, order: file()?, plans: file()?, library: file()? })
+                worker(self, WorkerFiles { reply: file()?, batch: file()?, plans: file()?, library: file()? })
             }
         }
     }

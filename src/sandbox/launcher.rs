@@ -79,13 +79,13 @@ impl Launcher {
     /// Runs a fresh worker and returns the file that it filled.
     pub fn run_worker(
         &self,
-        order: &[u8],
+        batch: &[u8],
         plans: &File,
         library: &File,
         limits: Limits,
     ) -> Result<(Ended, File)> {
         let job = Job { kind: Kind::Worker, limits, confinement: self.confinement };
-        self.run(job, &[sealed_file(order)?.as_fd(), plans.as_fd(), library.as_fd()])
+        self.run(job, &[sealed_file(batch)?.as_fd(), plans.as_fd(), library.as_fd()])
     }
 
     fn run(&self, job: Job, inputs: &[BorrowedFd]) -> Result<(Ended, File)> {

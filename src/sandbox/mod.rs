@@ -15,9 +15,9 @@ mod confine;
 mod input_file;
 mod launcher;
 mod memory;
-mod server;
 mod signals;
 mod streams;
+mod supervisor;
 mod wire;
 
 use std::{path::PathBuf, time::Duration};
@@ -29,9 +29,9 @@ pub use confine::{Confinement, Protection, is_root, protections};
 pub use input_file::InputFile;
 pub use launcher::{Launcher, glibc_needed};
 pub use memory::{Guarded, forget_pages, map_to_read, map_to_write, memory_file, sealed_file};
-pub use server::serve;
-pub use signals::{TICK, Trap, callers, catch_traps, uninterrupted};
+pub use signals::{TICK, Trap, callers, catch_traps, exit_now, uninterrupted};
 pub use streams::{MAX_OUTPUT_BYTES, Streams};
+pub use supervisor::serve;
 
 /// This path still leads to the same binary if it is replaced during a long run.
 pub const OWN_PROGRAM: &str = "/proc/self/exe";
@@ -73,13 +73,6 @@ pub struct Ended {
 }
 
 /// The wall clock alone stopped a child, twice. That proves nothing about the submission.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("the program stood still without using the processor, twice in a row")]
 pub struct Stalled;
-
-impl std::fmt::Display for Stalled {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("the program stood still without using the processor, twice in a row")
-    }
-}
-
-impl std::error::Error for Stalled {}

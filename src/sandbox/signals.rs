@@ -127,6 +127,12 @@ pub fn uninterrupted<T>(steps: impl FnOnce() -> T) -> T {
     outcome
 }
 
+/// Ends a forked child without running its parent's clean-up, or a submission's destructors.
+pub fn exit_now(code: c_int) -> ! {
+    // SAFETY: `_exit` touches no memory.
+    unsafe { libc::_exit(code) }
+}
+
 fn succeed(code: c_int) -> io::Result<()> {
     if code == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

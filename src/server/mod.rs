@@ -49,8 +49,10 @@ pub fn serve(listener: TcpListener, site: Site, jobs: usize) -> Result<()> {
         loop {
             let accepted = listener.accept().await;
             sending.retain(|(task, is_queued)| !task.is_finished() && !is_queued.load(Relaxed));
-            if sending.len() >= MAX_SENDING || accepted.is_err() {
-                sending.pop_front().into_iter().for_each(|(task, _)| task.abort());
+            if (sending.len() >= MAX_SENDING || accepted.is_err())
+                && let Some((oldest, _)) = sending.pop_front()
+            {
+                oldest.abort();
             }
             let Ok((stream, peer)) = accepted else {
                 // Probably out of descriptors, for a moment.

@@ -5,9 +5,10 @@ use std::{
     collections::{BTreeMap, HashMap},
     net::IpAddr,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
+
+use parking_lot::{Condvar, Mutex};
 
 const MAX_WAITING: usize = 500;
 const MAX_WAITING_AN_ADDRESS: usize = 400;
@@ -48,12 +49,8 @@ struct State {
 }
 
 impl Queue {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn push(&self, client: Client, job: Job) -> Result<(), Refused> {
-        let state = &mut *self.state();
+        let state = &mut *self.state.lock();
         if state.minute.is_none_or(|start| start.elapsed() > Duration::from_secs(60)) {
             (state.minute, state.checks_by_client, state.checks_by_address) =
                 (Some(Instant::now()), HashMap::new(), HashMap::new());
@@ -88,13 +85,13 @@ impl Queue {
     }
 
     fn next(&self) -> Job {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         loop {
             if let Some(((round, _), (_, job))) = state.waiting.pop_first() {
                 state.round = round;
                 return job;
             }
-            state = self.has_work.wait(state).unwrap_or_else(PoisonError::into_inner);
+            self.has_work.wait(&mut state);
         }
     }
 

@@ -106,7 +106,9 @@ impl Export {
             let ids = others.iter().map(|at| row.at(*at)).chain(has_own_ids.then(|| self.id_of(row)));
             ids.filter(|text| !text.is_empty())
                 .for_each(|text| by_id.entry(id(text)).or_default().push(index));
-            team.into_iter().for_each(|team| by_team.entry(plain(row.at(team))).or_default().push(index));
+            if let Some(team) = team {
+                by_team.entry(plain(row.at(team))).or_default().push(index);
+            }
         }
         let (mut claims, mut strangers) = (vec![Vec::new(); rows.len()], Vec::new());
         for (index, student) in results.students.iter().enumerate() {

@@ -104,6 +104,11 @@ impl Source {
         self.at(function.name)
     }
 
+    /// The line of a function's name.
+    pub fn line(&self, function: &Function) -> usize {
+        self.tokens()[function.name].line
+    }
+
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions.iter().find(|function| self.name(function) == name)
     }
@@ -118,15 +123,23 @@ impl Source {
 
     /// The parameters or arguments in the brackets after a name.
     pub fn listed_after(&self, name: usize) -> Vec<Range<usize>> {
-        let (open, mut parameters) = (name + 1, Vec::new());
-        let close = self.partner(open).unwrap_or(open);
-        let mut start = open + 1;
-        while start < close && (self.at(start), start + 1) != ("void", close) {
-            let end = self.next_outside_brackets(start..close, &[","]).unwrap_or(close);
-            parameters.push(start..end);
+        let inside = name + 2..self.partner(name + 1).unwrap_or(name);
+        if inside.len() == 1 && self.at(inside.start) == "void" {
+            Vec::new()
+        } else {
+            self.split(inside, ",")
+        }
+    }
+
+    /// At each separator that is outside all brackets.
+    pub fn split(&self, tokens: Range<usize>, separator: &str) -> Vec<Range<usize>> {
+        let (mut parts, mut start) = (Vec::new(), tokens.start);
+        while start < tokens.end {
+            let end = self.next_outside_brackets(start..tokens.end, &[separator]).unwrap_or(tokens.end);
+            parts.push(start..end);
             start = end + 1;
         }
-        parameters
+        parts
     }
 
     pub fn next_outside_brackets(&self, within: Range<usize>, wanted: &[&str]) -> Option<usize> {

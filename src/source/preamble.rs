@@ -37,6 +37,7 @@ impl Source {
                 || matches!(self.at(tokens.start), "struct" | "enum")
                     && self.at(tokens.end - 2) == "}"
                     && !has("=")
+                // An enum's `=` gives an enumerator its value, and declares no variable.
                 || self.at(tokens.start) == "enum" && self.at(tokens.end - 2) == "}"
                 || self.at(tokens.start) == "const" && has("=") && !has("[")
         };

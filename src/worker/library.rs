@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use libloading::os::unix::{Library as Loaded, RTLD_GLOBAL, RTLD_NOW};
+use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 
 use super::protocol::Image;
 use crate::sandbox;
@@ -42,7 +42,7 @@ struct Returned {
     length: usize,
 }
 
-pub struct Library {
+pub struct Loaded {
     runtime: *mut Runtime,
     code: Range<usize>,
     thunk: Thunk,
@@ -62,14 +62,14 @@ pub struct Prepared<'a> {
 }
 
 /// Submissions link against nothing, and find libc and libm in the process that loads them.
-pub fn load_system_libraries() -> Result<&'static Loaded> {
-    static EVERYTHING: OnceLock<Option<Loaded>> = OnceLock::new();
+pub fn load_system_libraries() -> Result<&'static Library> {
+    static EVERYTHING: OnceLock<Option<Library>> = OnceLock::new();
     let load = || {
         // SAFETY: the system's own maths library has no harmful initialiser.
-        std::mem::forget(unsafe { Loaded::open(Some("libm.so.6"), RTLD_NOW | RTLD_GLOBAL) }.ok()?);
+        std::mem::forget(unsafe { Library::open(Some("libm.so.6"), RTLD_NOW | RTLD_GLOBAL) }.ok()?);
         // The first use of each needs something that a confined worker is refused.
         let _ = (sandbox::callers(), rustix::param::page_size());
-        Some(Loaded::this())
+        Some(Library::this())
     };
     EVERYTHING.get_or_init(load).as_ref().context("cannot load the C maths library, libm.so.6")
 }
@@ -80,13 +80,13 @@ pub fn is_provided(symbol: &str) -> Result<bool> {
     Ok(unsafe { load_system_libraries()?.get::<*const ()>(symbol) }.is_ok())
 }
 
-impl Library {
+impl Loaded {
     pub fn load(path: &str, image: &Image) -> Result<Self> {
         // SAFETY: not safe at all, which is why this process is confined and its replies are not
         // trusted. Both symbols are ours, and `image` was read from this same library.
         unsafe {
             // Closing it would run its destructors.
-            let loaded = ManuallyDrop::new(Loaded::open(Some(path), RTLD_NOW)?);
+            let loaded = ManuallyDrop::new(Library::open(Some(path), RTLD_NOW)?);
             let runtime = loaded.get::<unsafe extern "C" fn() -> *mut Runtime>("roadtest_attach")?();
             let (thunk, base) = (*loaded.get::<Thunk>("roadtest_call")?, (*runtime).base);
             let page = rustix::param::page_size();

@@ -3,6 +3,7 @@
 mod buffers;
 mod library;
 pub mod protocol;
+mod state;
 mod watch;
 
 use std::{
@@ -13,8 +14,8 @@ use std::{
 use anyhow::Result;
 
 use self::{
-    library::Library,
-    protocol::{Conditions, Order, REPLY_BYTES, ReplyWriter, Stage},
+    library::Loaded,
+    protocol::{Batch, Conditions, REPLY_BYTES, ReplyWriter, Stage},
     watch::Watch,
 };
 use crate::{
@@ -30,27 +31,27 @@ pub const DAMAGED: i32 = 125;
 
 /// Runs the trials in order, until one stops or the reply is full.
 pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
-    let order: Order = postcard::from_bytes(sandbox::map_to_read(&files.order)?)?;
+    let batch: Batch = postcard::from_bytes(sandbox::map_to_read(&files.batch)?)?;
     let plans = sandbox::map_to_read(&files.plans)?;
     let reply = ReplyWriter::new(sandbox::map_to_write(&files.reply, REPLY_BYTES)?);
     let watch = Watch::start(reply, Streams::capture(watch::on_read)?)?;
     let mut input = InputFile::new()?;
     // Constructors run at load, so confinement comes first.
     let path = cell.lock(files)?;
-    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &order, plans, &mut input)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &batch, plans, &mut input)));
     watch.with(|state| {
         state.finish(if matches!(outcome, Ok(Ok(()))) { Stage::Finished } else { Stage::Failed })
     })
 }
 
-fn run_all(watch: &Watch, path: &str, order: &Order, plans: &[u8], input: &mut InputFile) -> Result<()> {
-    let mut library = watch.during_load(|| Library::load(path, &order.image))?;
-    for &(start, mut conditions) in &order.trials {
+fn run_all(watch: &Watch, path: &str, batch: &Batch, plans: &[u8], input: &mut InputFile) -> Result<()> {
+    let mut library = watch.during_load(|| Loaded::load(path, &batch.image))?;
+    for &(start, mut conditions) in &batch.trials {
         let plan: Plan = postcard::from_bytes(&plans[start..])?;
         conditions.surroundings = conditions.surroundings.with_decoy(plan.decoy);
         library.reset(&plan.constants)?;
         input.fill(plan.file.as_deref().map(Vec::as_slice))?;
-        run_trial(watch, &library, &plan, conditions, order)?;
+        run_trial(watch, &library, &plan, conditions, batch)?;
         if !watch.with(|state| state.send()) {
             break;
         }
@@ -60,10 +61,10 @@ fn run_all(watch: &Watch, path: &str, order: &Order, plans: &[u8], input: &mut I
 
 fn run_trial(
     watch: &Watch,
-    library: &Library,
+    library: &Loaded,
     plan: &Plan,
     conditions: Conditions,
-    order: &Order,
+    batch: &Batch,
 ) -> Result<()> {
     watch.with(|state| state.buffers.place(plan, conditions.surroundings))?;
     let mut addresses = Vec::with_capacity(8);
@@ -83,7 +84,7 @@ fn run_trial(
                     .for_each(|(kept, byte)| *kept = *byte);
             }),
             Step::Call { function, .. }
-                if !observed && (conditions.skipped | order.absent) >> function & 1 == 1 => {}
+                if !observed && (conditions.skipped | batch.absent) >> function & 1 == 1 => {}
             Step::Call { function, arguments } => {
                 watch.with(|state| {
                     let address = |argument: &Argument| match argument {
@@ -101,7 +102,7 @@ fn run_trial(
                     plan,
                     index,
                     conditions.surroundings,
-                    order.hung >> function & 1 == 1,
+                    batch.hung >> function & 1 == 1,
                 )?;
             }
         }

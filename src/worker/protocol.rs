@@ -1,6 +1,6 @@
 //! What passes between the runner and a worker. Both ends know no assignment.
 //!
-//! A request is a file of `Plan`s, and an [`Order`] that picks among them. The reply is a file that
+//! A request is a file of `Plan`s, and a [`Batch`] that picks among them. The reply is a file that
 //! the worker maps: a header, then one `Observation` a trial. It survives any crash, and the
 //! student's code has no descriptor for it.
 
@@ -29,7 +29,7 @@ pub enum Stage {
 
 /// What is particular to one worker. The plans are apart from it, so that many can share them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Order {
+pub struct Batch {
     pub image: Image,
     /// Where the plan of each trial starts in its file.
     pub trials: Vec<(usize, Conditions)>,

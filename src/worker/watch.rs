@@ -7,8 +7,6 @@
 use std::{
     cell::UnsafeCell,
     ffi::{c_int, c_long},
-    ops::Range,
-    ptr,
     sync::atomic::{
         AtomicBool,
         Ordering::{Relaxed, SeqCst},
@@ -20,19 +18,17 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    buffers::Buffers,
-    library::{Prepared, Runtime},
-    protocol::{ReplyWriter, Stage, Surroundings},
+    library::Prepared,
+    protocol::{ReplyWriter, Surroundings},
+    state::State,
 };
 use crate::{
-    model::{Address, Cause, Observation, Plan, Stop},
+    model::{Cause, Plan},
     sandbox::{self, Streams, Trap},
 };
 
 /// Seven times Visual Studio's stack, and short of the worker's own.
 const STACK_BYTES: usize = 7 << 20;
-/// How long a loop is followed, after its budget is spent, to learn where it is.
-const OVERTIME_STEPS: u32 = 200_000;
 const OVERTIME_TICKS: u32 = 1;
 const PATIENT_TICKS: u32 = 40;
 const IMPATIENT_TICKS: u32 = 2;
@@ -46,30 +42,6 @@ pub fn step_budget(scale: u32) -> u64 {
 /// The most processor time that a call's steps are taken to need.
 pub fn time_for_steps(scale: u32) -> Duration {
     sandbox::TICK * (step_budget(scale) / STEPS_A_TICK) as u32
-}
-
-pub struct State {
-    pub seen: Observation,
-    pub buffers: Buffers,
-    reply: ReplyWriter,
-    streams: Streams,
-    runtime: *mut Runtime,
-    base: usize,
-    code: Range<usize>,
-    step: usize,
-    may_wait: bool,
-    stack_floor: usize,
-    ticks_left: i64,
-    /// The instruction and the steps that were left at this call's last tick.
-    last_tick: Option<(usize, c_long)>,
-    overtime: Option<Overtime>,
-}
-
-/// The blocks run in the outermost frame that is still busy: the loop, not what it calls.
-struct Overtime {
-    steps: u32,
-    frame: usize,
-    blocks: [usize; 2],
 }
 
 struct Shared(UnsafeCell<Option<State>>);
@@ -86,21 +58,7 @@ pub struct Watch(());
 
 impl Watch {
     pub fn start(reply: ReplyWriter, streams: Streams) -> Result<Self> {
-        let state = State {
-            seen: Observation { output: Streams::reserve(), ..Observation::default() },
-            buffers: Buffers::default(),
-            reply,
-            streams,
-            runtime: ptr::null_mut(),
-            base: 0,
-            code: 0..0,
-            step: 0,
-            may_wait: false,
-            stack_floor: 0,
-            ticks_left: PATIENT_TICKS.into(),
-            last_tick: None,
-            overtime: None,
-        };
+        let state = State::new(reply, streams, PATIENT_TICKS);
         // SAFETY: no handler is installed yet.
         unsafe {
             *STATE.0.get() = Some(state);
@@ -172,43 +130,6 @@ impl Watch {
 }
 
 impl State {
-    /// Sends the observation and starts a new one. Returns whether there was room.
-    pub fn send(&mut self) -> bool {
-        let sent = self.reply.push(&self.seen);
-        self.seen.changes.clear();
-        self.seen.overwritten = false;
-        self.reply.set_step(0);
-        sent
-    }
-
-    pub fn finish(&mut self, stage: Stage) -> ! {
-        self.reply.finish(stage);
-        leave(0)
-    }
-
-    fn stop(&mut self, cause: Cause, at: [Option<Address>; 2]) -> ! {
-        set_in_c(false);
-        self.seen.stop = Some(Stop { cause, step: self.step, at });
-        self.seen.returned.clear();
-        self.seen.read_input = self.streams.end_call(&mut self.seen.output);
-        self.send();
-        self.finish(Stage::Finished)
-    }
-
-    fn offset(&self, address: usize) -> Option<Address> {
-        self.code.contains(&address).then(|| (address - self.base) as Address)
-    }
-
-    /// A return address belongs to the line after its call.
-    fn call_at(&self, return_address: usize) -> Option<Address> {
-        self.offset(return_address.wrapping_sub(1))
-    }
-
-    /// The submission's instruction that is running, or that called into libc.
-    fn culprit(&self, instruction: usize) -> Option<Address> {
-        self.offset(instruction).or_else(|| sandbox::callers().find_map(|caller| self.call_at(caller)))
-    }
-
     fn tick(&mut self, instruction: usize) {
         if self.offset(instruction).is_some() {
             // SAFETY: the library is loaded, as its code is running.
@@ -225,46 +146,6 @@ impl State {
         } else if self.ticks_left <= -i64::from(OVERTIME_TICKS) {
             self.stop_loop(instruction);
         }
-    }
-
-    fn follow_loop(&mut self, frame: usize, block: usize) {
-        let overtime = self.overtime.get_or_insert(Overtime { steps: 0, frame, blocks: [block; 2] });
-        if frame > overtime.frame {
-            (overtime.frame, overtime.blocks) = (frame, [block; 2]);
-        } else if frame == overtime.frame {
-            overtime.blocks = [overtime.blocks[0].min(block), overtime.blocks[1].max(block)];
-        }
-        overtime.steps += 1;
-        if overtime.steps > OVERTIME_STEPS {
-            self.stop_loop(block);
-        }
-    }
-
-    fn stop_loop(&mut self, instruction: usize) -> ! {
-        let at = match &self.overtime {
-            Some(overtime) => overtime.blocks.map(|block| self.call_at(block)),
-            None => [self.culprit(instruction); 2],
-        };
-        self.stop(Cause::EndlessLoop, at)
-    }
-
-    /// `None` if the access was a read beside a buffer, which may go on.
-    fn memory_fault(&mut self, address: usize, stack_pointer: usize, instruction: usize) -> Option<Cause> {
-        let touched =
-            self.buffers.iter_mut().enumerate().find_map(|(n, buffer)| Some((n, buffer.touch(address)?)));
-        Some(match touched {
-            Some((_, true)) => {
-                self.seen.read_outside = self.seen.read_outside.or_else(|| self.culprit(instruction));
-                return None;
-            }
-            Some((buffer, false)) => Cause::WroteOutside(buffer),
-            None if stack_pointer < self.stack_floor => Cause::OutOfStack,
-            // A smashed return address also lands here, but then no instruction is to blame.
-            None if (1..4096).contains(&address) || address == 0 && self.culprit(instruction).is_some() => {
-                Cause::NullPointer
-            }
-            None => Cause::BadAddress,
-        })
     }
 }
 
@@ -297,18 +178,22 @@ fn on_trap(trap: Trap, instruction: usize) {
     set_in_c(true);
 }
 
-/// The kinds are `enum event` in `compile/runtime.c`.
+// `enum event` in `compile/runtime.c`. The last is a gap.
+const OVER_BUDGET: c_int = 0;
+const OVERFLOWED: c_int = 1;
+const EXITED: c_int = 2;
+
 extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
     set_in_c(false);
     with_state(|state| {
         let cause = match kind {
-            0 if detail as usize >= state.stack_floor => {
+            OVER_BUDGET if detail as usize >= state.stack_floor => {
                 return state.follow_loop(detail as usize, return_address);
             }
-            0 => Cause::OutOfStack,
-            1 => Cause::Overflowed,
-            2 if state.streams.is_console() => return state.seen.exited = Some(detail as i32),
-            2 => Cause::Exited(detail as i32),
+            OVER_BUDGET => Cause::OutOfStack,
+            OVERFLOWED => Cause::Overflowed,
+            EXITED if state.streams.is_console() => return state.seen.exited = Some(detail as i32),
+            EXITED => Cause::Exited(detail as i32),
             _ => Cause::Gap(detail as usize),
         };
         state.stop(cause, [state.call_at(return_address); 2])
@@ -358,11 +243,5 @@ fn with_state<T>(act: impl FnOnce(&mut State) -> T) -> T {
 
 /// Ends with the exit code that the runner reads as a crash.
 fn crash() -> ! {
-    leave(super::DAMAGED)
-}
-
-/// Ends the worker without running any of the submission's destructors.
-fn leave(code: c_int) -> ! {
-    // SAFETY: `_exit` touches no memory.
-    unsafe { libc::_exit(code) }
+    sandbox::exit_now(super::DAMAGED)
 }

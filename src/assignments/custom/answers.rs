@@ -1,6 +1,6 @@
 //! Asks the model, checks that it can be trusted, and remembers what it said for the whole class.
 
-use std::sync::{Arc, PoisonError, atomic::Ordering::Relaxed};
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use anyhow::{Result, bail};
 
@@ -8,14 +8,10 @@ use super::{
     Custom, code,
     compare::Case,
     expression::real,
-    memory::variables,
-    oracle::{Answer, Behaviour, Look, Oracle},
+    looks,
+    oracle::{Answer, Behaviour, Oracle},
 };
-use crate::{
-    assignments::Focus,
-    model::{Change, Scenario, Size, Type, Value},
-    rubric::Input,
-};
+use crate::{assignments::Focus, model::Scenario};
 
 /// `float` arithmetic is this good.
 const TOLERANCE: f64 = 1e-4;
@@ -35,7 +31,7 @@ pub fn key(rule: &str, scenario: &Scenario) -> blake3::Hash {
 
 impl Custom {
     pub(super) fn answers_to(&self, rule: &str, scenarios: &[Scenario]) -> Result<Vec<Answered>> {
-        let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
+        let known = self.known.read();
         let found: Vec<_> =
             scenarios.iter().map(|scenario| known.get(&key(rule, scenario)).cloned()).collect();
         drop(known);
@@ -67,7 +63,7 @@ impl Custom {
     fn answer(&self, rule: &str, scenario: &Scenario, (state, seen): Behaviour) -> Result<Answer, String> {
         let (call, recipe) =
             (scenario.calls.last().ok_or("is not called")?, self.recipes.get(rule).map(|(_, recipe)| recipe));
-        let (signature, mut names) = (&self.interface.functions[call.function], self.names(&scenario.size));
+        let (signature, names) = (&self.interface.functions[call.function], self.names(&scenario.size));
         let returns = names.concrete(&signature.returns)?;
         let largest = call
             .arguments
@@ -88,68 +84,7 @@ impl Custom {
             looks: Vec::new(),
             returns,
         };
-
-        // `up_to` may name the result, or any number as the call leaves it.
-        let (variables, before, fixed) = (variables(scenario), answer.before(scenario), Size::default());
-        let buffer = |given: &Value| {
-            variables
-                .iter()
-                .position(|known| matches!(given, Value::Variable(given) if given.name == known.name))
-        };
-        let pairs = || signature.parameters.iter().zip(&call.arguments);
-        for (parameter, given) in pairs() {
-            let after = |at: usize| {
-                variables[at].of.decode(
-                    &Change::applied(answer.changes.iter().find(|change| change.buffer == at), &before[at]),
-                    &fixed,
-                )
-            };
-            let number = buffer(given).map_or(Some(given.clone()), |at| {
-                (!matches!(variables[at].of, Type::Array(..))).then(|| after(at))?
-            });
-            names.values.extend(number.map(|number| (parameter.name.clone(), number)));
-        }
-        names
-            .values
-            .extend(answer.returns.decode(&answer.returned, &fixed).map(|result| ("result".into(), result)));
-        let has_text = |value: &Value| matches!(value, Value::List(rows) if matches!(rows.first(), Some(Value::Text(_))));
-        answer.looks = variables
-            .iter()
-            .map(|variable| Look { is_text: has_text(&variable.initial).then_some(true), ..Look::default() })
-            .collect();
-        for (parameter, at) in pairs().filter_map(|(parameter, given)| Some((parameter, buffer(given)?))) {
-            let shape = recipe.and_then(|recipe| recipe.inputs.get(&parameter.name)).and_then(Input::shape);
-            let is_cells = matches!(&variables[at].initial, Value::List(cells) if matches!(cells.first(), Some(Value::Int(_))));
-            let look = &mut answer.looks[at];
-            look.is_text = shape
-                .and_then(|shape| shape.text)
-                .or(look.is_text)
-                .or((is_cells && matches!(variables[at].of, Type::Array(..))).then_some(false));
-        }
-        for (path, count) in recipe.iter().flat_map(|recipe| &recipe.up_to) {
-            let (name, field) =
-                path.split_once('.').map_or((&**path, None), |(name, field)| (name, Some(field)));
-            let unknown = || format!("has no array `{path}` for `up_to`");
-            let at = pairs()
-                .find(|(parameter, _)| parameter.name == name)
-                .and_then(|(_, given)| buffer(given))
-                .ok_or_else(unknown)?;
-            let (mut names, mut of) = (names.clone(), &variables[at].of);
-            if let (Some(field), Type::Struct { fields, .. }, Some(Value::List(values))) =
-                (field, of, names.values.get(name).cloned())
-            {
-                names.values.extend(fields.iter().map(|(name, _)| name.clone()).zip(values));
-                of = fields.iter().find(|(own, _)| own == field).map_or(&Type::Void, |(_, of)| of);
-            }
-            let count =
-                names.evaluate(&count.0.replace(&format!("{name}."), "")).and_then(|count| real(&count));
-            let count = count.map_err(|snag| format!("has no `up_to`, as {},", String::from(snag)))? as usize;
-            match (field, of) {
-                (None, Type::Array(..)) => answer.looks[at].count = Some(count),
-                (Some(field), Type::Array(..)) => answer.looks[at].fields.push((field.into(), count)),
-                _ => return Err(unknown()),
-            }
-        }
+        answer.looks = looks::of(signature, recipe, scenario, &answer, names)?;
         Ok(answer)
     }
 
@@ -188,11 +123,7 @@ impl Custom {
                 oracle.flaw(scenario, seen).or_else(differs).map_or(Ok(answer.clone()), Err)
             });
             match answer {
-                Ok(answer) => self
-                    .known
-                    .write()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .insert(key(&focus.inputs, scenario), answer),
+                Ok(answer) => self.known.write().insert(key(&focus.inputs, scenario), answer),
                 Err(flaw) => {
                     let calls = code::calls(&self.interface, scenario).join("\n    ");
                     bail!(

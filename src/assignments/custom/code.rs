@@ -1,11 +1,16 @@
 //! A scenario as C: to read in a report, and to run in a debugger.
 
+use itertools::Itertools;
+
 use super::{
     memory::{JUNK, variables},
     oracle::Answer,
     values::UNSET,
 };
-use crate::model::{Call, Interface, Length, Scenario, Size, Type, Value, Variable, printable};
+use crate::{
+    assignments::repro,
+    model::{Call, Interface, Length, Scenario, Size, Type, Value, Variable},
+};
 
 const LINE_WIDTH: usize = 72;
 
@@ -19,18 +24,15 @@ pub fn literal(of: &Type, value: &Value) -> String {
         (_, Value::Int(number)) => number.to_string(),
         (Type::Float, Value::Float(number)) => format!("{:?}", *number as f32),
         (_, Value::Float(number)) => format!("{number:?}"),
-        (_, Value::Text(text)) => format!(
-            "\"{}\"",
-            printable(&text.replace('\\', "\\\\").replace('"', "\\\"").replace("??", "?\\?"))
-        ),
+        (_, Value::Text(text)) => repro::string(text),
         (_, Value::List(values)) if values.is_empty() => "{0}".into(),
         (_, Value::List(values)) => {
             let members = of.members(&Size::default()).unwrap_or_default();
-            let parts = values
+            let mut parts = values
                 .iter()
                 .enumerate()
                 .map(|(index, value)| literal(members.get(index).map_or(of, |(_, member)| member), value));
-            format!("{{{}}}", parts.collect::<Vec<_>>().join(", "))
+            format!("{{{}}}", parts.join(", "))
         }
         (_, Value::Variable(variable)) => variable.name.clone(),
         (_, Value::File { name, .. }) => name.clone(),
@@ -58,7 +60,7 @@ fn declaration(Variable { name, of, .. }: &Variable, initial: &Value) -> Vec<Str
 
 fn call(interface: &Interface, call: &Call) -> String {
     let signature = &interface.functions[call.function];
-    let arguments = signature.parameters.iter().zip(&call.arguments).map(|(parameter, given)| {
+    let mut arguments = signature.parameters.iter().zip(&call.arguments).map(|(parameter, given)| {
         match (&parameter.of, given) {
             (Type::Pointer(_), Value::Variable(variable)) if !matches!(variable.of, Type::Array(..)) => {
                 format!("&{}", variable.name)
@@ -68,7 +70,7 @@ fn call(interface: &Interface, call: &Call) -> String {
         }
     });
     let kept = call.arguments.get(signature.parameters.len()).map(|kept| literal(&Type::Void, kept) + " = ");
-    format!("{}{}({});", kept.unwrap_or_default(), signature.name, arguments.collect::<Vec<_>>().join(", "))
+    format!("{}{}({});", kept.unwrap_or_default(), signature.name, arguments.join(", "))
 }
 
 pub fn calls(interface: &Interface, scenario: &Scenario) -> Vec<String> {
@@ -91,11 +93,7 @@ pub fn main(interface: &Interface, scenario: &Scenario, answer: &Answer, is_fill
                 .then(|| format!("memset(&{0}, {JUNK:#X}, sizeof {0}); /* not set yet */", variable.name)),
         );
     }
-    if let Some(text) = &scenario.typed {
-        let text = literal(&Type::Char, &Value::Text(text.clone()));
-        lines.push(format!("{{ FILE *file = fopen(\"repro-input.txt\", \"w\"); if (!file) return 1; fputs({text}, file); fclose(file); }}"));
-        lines.push("if (!freopen(\"repro-input.txt\", \"r\", stdin)) return 1;".into());
-    }
+    lines.extend(scenario.typed.iter().flat_map(|text| repro::type_in(text)));
     let Some((judged, earlier)) = scenario.calls.split_last() else { return String::new() };
     if let Some(state) = answer.state.as_ref().filter(|_| is_filled_in) {
         lines.push("/* These are filled in directly, so that a mistake in another function does not get in the way. */".into());
@@ -115,23 +113,18 @@ pub fn main(interface: &Interface, scenario: &Scenario, answer: &Answer, is_fill
     } else {
         lines.extend(earlier.iter().map(|each| call(interface, each)));
     }
-    lines.push("/* This is the call that goes wrong. Put a breakpoint here and step into it. */".into());
     let has_result = answer.returns != Type::Void;
     let kept = if has_result { answer.returns.declare("returned") + " = " } else { String::new() };
-    lines.push(kept + &call(interface, judged));
+    let mut judged = vec![kept + &call(interface, judged)];
     let shown = has_result
         .then_some(("returned", &answer.returns))
         .into_iter()
         .chain(variables.iter().map(|each| (&*each.name, &each.of)));
-    lines.extend(shown.map(|(name, of)| format!("printf(\"\\n{name}\"); {}", printing(name, of, 0))));
-    let body: String = lines.iter().map(|line| format!("    {line}\n")).collect();
-    let head = "#include <stdbool.h>\n#include <stdio.h>\n#include <string.h>\n#ifdef _MSC_VER\n#pragma warning(disable : 4996)\n#endif\n";
-    let head = if body.contains("true") || body.contains("false") {
-        head
-    } else {
-        head.trim_start_matches("#include <stdbool.h>\n")
-    };
-    format!("{head}\nint main(void)\n{{\n{body}    printf(\"\\n\");\n    return 0;\n}}\n")
+    judged.extend(shown.map(|(name, of)| format!("printf(\"\\n{name}\"); {}", printing(name, of, 0))));
+    judged.push("printf(\"\\n\");".into());
+    // A student may have a `bool` of their own.
+    let has_bool = lines.iter().chain(&judged).any(|line| line.contains("true") || line.contains("false"));
+    repro::program(&["stdbool.h", "stdio.h", "string.h"][usize::from(!has_bool)..], &lines, &judged)
 }
 
 fn printing(name: &str, of: &Type, depth: usize) -> String {
@@ -153,7 +146,7 @@ fn printing(name: &str, of: &Type, depth: usize) -> String {
             let field = |(field, of): &(String, Type)| {
                 format!("printf(\" .{field}\"); {}", printing(&format!("{name}.{field}"), of, depth))
             };
-            fields.iter().map(field).collect::<Vec<_>>().join("\n    ")
+            fields.iter().map(field).join("\n    ")
         }
         _ if of.is_real() => format!("printf(\" %g\", (double){name});"),
         _ => format!("printf(\" %lld\", (long long){name});"),

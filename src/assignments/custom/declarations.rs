@@ -29,7 +29,7 @@ impl<'a> Declarations<'a> {
         let mut all = Self { source, types: HashMap::new(), macros: source.definitions().collect() };
         for tokens in source.declarations().iter().map(|tokens| tokens.start..tokens.end - 1) {
             let (base, rest) = all.define(tokens.clone());
-            for part in all.split(rest..tokens.end, ",") {
+            for part in source.split(rest..tokens.end, ",") {
                 let (name, of) = all.declarator(base.clone(), part.clone());
                 let equals = source.next_outside_brackets(part.clone(), &["="]);
                 if source.at(tokens.start) == "typedef" {
@@ -64,17 +64,6 @@ impl<'a> Declarations<'a> {
         Ok(Signature { name, returns, parameters })
     }
 
-    fn split(&self, tokens: Range<usize>, separator: &str) -> Vec<Range<usize>> {
-        let (mut parts, mut start) = (Vec::new(), tokens.start);
-        while start < tokens.end {
-            let end =
-                self.source.next_outside_brackets(start..tokens.end, &[separator]).unwrap_or(tokens.end);
-            parts.push(start..end);
-            start = end + 1;
-        }
-        parts
-    }
-
     fn declared(&self, tokens: Range<usize>) -> (String, Read<Type>) {
         let (base, rest) = self.base(tokens.clone());
         self.declarator(base, rest..tokens.end)
@@ -99,7 +88,7 @@ impl<'a> Declarations<'a> {
         let of = match source.at(start) {
             "enum" => {
                 let mut next = "0".to_owned();
-                for part in self.split(open + 1..close, ",") {
+                for part in self.source.split(open + 1..close, ",") {
                     let name = source.at(part.start);
                     self.macros.insert(
                         name.into(),
@@ -118,9 +107,9 @@ impl<'a> Declarations<'a> {
 
     fn fields(&self, tokens: Range<usize>) -> Read<Vec<(String, Type)>> {
         let mut fields = Vec::new();
-        for line in self.split(tokens, ";") {
+        for line in self.source.split(tokens, ";") {
             let (base, rest) = self.base(line.clone());
-            for part in self.split(rest..line.end, ",") {
+            for part in self.source.split(rest..line.end, ",") {
                 if self.source.at(part.start) == "*" {
                     return Err("a struct that holds a pointer, such as a linked structure".into());
                 }

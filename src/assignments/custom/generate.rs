@@ -3,6 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::{
     choices::{Choices, Chooser, FIRST},
@@ -186,7 +187,7 @@ fn filled(template: &str, names: &Names) -> Result<String, Snag> {
     fn typed(value: &Value) -> String {
         match value {
             Value::Text(text) => text.clone(),
-            Value::List(values) => values.iter().map(typed).collect::<Vec<_>>().join(" "),
+            Value::List(values) => values.iter().map(typed).join(" "),
             number => code::literal(&Type::Double, number),
         }
     }

@@ -41,6 +41,11 @@ pub fn variables(scenario: &Scenario) -> Vec<&Variable> {
     variables
 }
 
+/// The buffer that an argument refers to, if it is a variable.
+pub fn buffer_of(variables: &[&Variable], given: &Value) -> Option<usize> {
+    variables.iter().position(|known| matches!(given, Value::Variable(given) if given.name == known.name))
+}
+
 pub fn initial(scenario: &Scenario) -> Vec<ByteBuf> {
     variables(scenario)
         .iter()
@@ -90,11 +95,7 @@ impl Planner<'_> {
 
     fn steps(&self, call: &Call) -> impl Iterator<Item = Step> + use<> {
         let variables = variables(self.scenario);
-        let buffer = |given: &Value| {
-            variables
-                .iter()
-                .position(|known| matches!(given, Value::Variable(given) if given.name == known.name))
-        };
+        let buffer = |given| buffer_of(&variables, given);
         let parameters = &self.interface.functions[call.function].parameters;
         let arguments =
             parameters.iter().zip(&call.arguments).map(|(parameter, given)| match (buffer(given), given) {

@@ -9,8 +9,10 @@ mod declarations;
 mod expression;
 mod frozen;
 mod generate;
+mod looks;
 mod memory;
 mod oracle;
+mod place;
 mod reference;
 pub mod scaffold;
 mod values;
@@ -19,12 +21,13 @@ mod written;
 use std::{
     collections::{BTreeMap, HashMap},
     sync::{
-        Arc, PoisonError, RwLock,
+        Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
 use anyhow::Result;
+use parking_lot::RwLock;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -38,7 +41,7 @@ use self::{
 use super::{Assignment, Focus, Score, Stored, Subject, kinds};
 use crate::{
     machinery::Supply,
-    model::{Change, Interface, MAIN, Scenario, Signature, Size, Type, Value},
+    model::{Interface, MAIN, Scenario, Signature, Size, Type, Value},
     rubric::{Answers, Case, Recipe, Rubric},
     source::Source,
 };
@@ -92,6 +95,7 @@ pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignme
             }
         }
     }
+    // The assignment is a reference to it, so that `calibrate` can hand that to a `Dialect`.
     let custom: &'static Custom = Box::leak(Box::new(custom));
     Ok(Box::leak(Box::new(custom)))
 }
@@ -102,7 +106,6 @@ impl Custom {
             printing: interface.functions.iter().map(|_| false.into()).collect(),
             interface,
             macros: BTreeMap::new(),
-
             recipes: HashMap::new(),
             oracle: None,
             keeps_state: false,
@@ -259,12 +262,7 @@ impl Assignment for &'static Custom {
     }
 
     fn admits(&self, inputs: &str, scenario: &Scenario) -> Result<(), String> {
-        let is_known = || {
-            self.known
-                .read()
-                .unwrap_or_else(PoisonError::into_inner)
-                .contains_key(&answers::key(inputs, scenario))
-        };
+        let is_known = || self.known.read().contains_key(&answers::key(inputs, scenario));
         let is_own = scenario.drawn.as_ref().is_some_and(|drawn| drawn.inputs == inputs);
         if is_own || is_known() { Ok(()) } else { Err("this scenario is another rule's".into()) }
     }
@@ -288,8 +286,7 @@ impl Assignment for &'static Custom {
         for (buffer, (variable, before)) in
             memory::variables(scenario).into_iter().zip(answer.before(scenario)).enumerate()
         {
-            let after =
-                Change::applied(answer.changes.iter().find(|change| change.buffer == buffer), &before);
+            let after = answer.after(buffer, &before);
             answers.push((variable.name.clone(), shown(&variable.of, &after)));
         }
         Ok(answers)

@@ -6,7 +6,10 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::memory::{Planner, initial};
+use super::{
+    looks::Look,
+    memory::{Planner, initial},
+};
 use crate::{
     compile::{Build, Library, Order},
     machinery::Machinery,
@@ -41,23 +44,17 @@ pub struct Answer {
     pub looks: Vec<Look>,
 }
 
-/// How a variable is compared.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Look {
-    /// Whether its arrays of `char` are strings. By default, those of one dimension are.
-    pub is_text: Option<bool>,
-    /// How many of its elements count, if not all.
-    pub count: Option<usize>,
-    /// The same for arrays that are its fields.
-    pub fields: Vec<(String, usize)>,
-}
-
 /// What the model did: the state after its set-up, and the judged call.
 pub type Behaviour = (Option<Vec<ByteBuf>>, Observation);
 
 impl Answer {
     pub fn before(&self, scenario: &Scenario) -> Vec<ByteBuf> {
         self.state.clone().unwrap_or_else(|| initial(scenario))
+    }
+
+    /// What the model leaves in a buffer.
+    pub fn after(&self, buffer: usize, before: &[u8]) -> Vec<u8> {
+        Change::applied(self.changes.iter().find(|change| change.buffer == buffer), before)
     }
 }
 

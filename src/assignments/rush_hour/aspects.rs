@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::{
     CREATE, FIND, MOVE, PRINT, SOLVED,
     engine::Board,
-    layout::{Stored, to_bytes},
+    layout::{PuzzleBytes, to_bytes},
     reference::{JUNK, OUTPUTS, PUZZLE},
     script::Script,
     transcript::{Screen, filled, has_number, has_wording},
 };
-use crate::model::{Change, Check, Evidence, Finding, Observation, shown_lines};
+use crate::model::{Change, Check, Evidence, Finding, Observation, lines, shown_lines};
 
 pub const WORDED: [&str; 5] = ["message", "step-line", "prompt", "complaint", "congratulations"];
 
@@ -89,7 +89,7 @@ impl Case {
     }
 
     fn total(&self) -> i32 {
-        Stored(&self.after).total_steps().unwrap_or_default()
+        PuzzleBytes(&self.after).total_steps().unwrap_or_default()
     }
 
     /// What the call is about, as the start of an explanation.
@@ -159,12 +159,12 @@ impl Case {
 
     fn tiles(&self, seen: &Observation) -> Option<Finding> {
         let made = self.made(seen);
-        if Stored(&made).has_tiles_of(Stored(&self.after)) {
+        if PuzzleBytes(&made).has_tiles_of(PuzzleBytes(&self.after)) {
             return None;
         }
         let (before, summary) = match &self.script {
             Script::Move(board, _) if self.before == self.after => (board.draw(), format!("{}, so nothing may change.", self.situation())),
-            Script::Move(board, _) if Stored(&made).has_tiles_of(Stored(&self.before)) => (board.draw(), format!("{}, but it did not move.", self.situation())),
+            Script::Move(board, _) if PuzzleBytes(&made).has_tiles_of(PuzzleBytes(&self.before)) => (board.draw(), format!("{}, but it did not move.", self.situation())),
             Script::Move(board, _) => (board.draw(), format!("{}, but the grid ends up wrong.", self.situation())),
             _ => (Vec::new(), "The grid is not the one in the file. A ? is a character that was never set, or cannot be shown.".into()),
         };
@@ -173,13 +173,13 @@ impl Case {
             evidence: vec![Evidence::Grids {
                 before,
                 expected: self.rows.clone(),
-                actual: Stored(&made).draw(),
+                actual: PuzzleBytes(&made).draw(),
             }],
         })
     }
 
     fn row_ends(&self, seen: &Observation) -> Option<Finding> {
-        let (row, found) = Stored(&self.made(seen)).unterminated()?;
+        let (row, found) = PuzzleBytes(&self.made(seen)).unterminated()?;
         let summary = format!(
             "Each row is a string of 8 characters, so grid[{row}][8] should be '\\0'. It is '{found}'."
         );
@@ -187,7 +187,7 @@ impl Case {
     }
 
     fn steps(&self, seen: &Observation) -> Option<Finding> {
-        let (expected, actual) = (self.total(), Stored(&self.made(seen)).total_steps());
+        let (expected, actual) = (self.total(), PuzzleBytes(&self.made(seen)).total_steps());
         if actual == Some(expected) {
             return None;
         }
@@ -231,12 +231,7 @@ impl Case {
     }
 
     fn rows(&self, seen: &Observation) -> Option<Finding> {
-        let lines: Vec<_> = Screen::of(&seen.output.start)
-            .board
-            .split(|byte| *byte == b'\n')
-            .map(<[u8]>::trim_ascii)
-            .filter(|line| !line.is_empty())
-            .collect();
+        let lines: Vec<_> = lines(Screen::of(&seen.output.start).board).collect();
         let holds = lines.iter().copied().eq(self.rows.iter().map(String::as_bytes));
         (!holds).then(|| self.beside_rows(seen, "It should print the 8 rows of the grid, one a line."))
     }

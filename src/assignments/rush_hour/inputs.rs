@@ -5,18 +5,29 @@ use super::{
     engine::{Board, HOLE, Refusal, bit},
     script::{Script, rounds},
 };
-use crate::assignments::Kind;
+use crate::assignments::kinds::{self, Kind, Situation};
 
 pub const LONG_PATH: [&str; 2] = ["create-long-path", "game-long-path"];
 pub const WITH_INVALID_MOVES: &str = "game-invalid-moves";
 
+/// No kind depends on the number of cars.
 const fn kind(
     function: usize,
     name: &'static str,
     description: &'static str,
     holds: fn(&Script) -> bool,
 ) -> Kind<Script> {
-    Kind { function, name, description, holds }
+    kinds::kind(function, name, 0..=usize::MAX, description, holds)
+}
+
+impl Situation for Script {
+    fn function(&self) -> usize {
+        self.function()
+    }
+
+    fn cars(&self) -> usize {
+        self.board().map_or(0, |board| board.cars.len())
+    }
 }
 
 #[rustfmt::skip]

@@ -23,14 +23,14 @@ pub fn to_bytes(board: &Board) -> Vec<u8> {
 
 /// A struct that the student's code has made or changed. It may hold anything.
 #[derive(Clone, Copy)]
-pub struct Stored<'a>(pub &'a [u8]);
+pub struct PuzzleBytes<'a>(pub &'a [u8]);
 
-impl Stored<'_> {
+impl PuzzleBytes<'_> {
     fn rows(&self) -> impl Iterator<Item = &[u8]> {
         self.0.get(..GRID_BYTES).unwrap_or(&[0; GRID_BYTES]).chunks(ROW_BYTES)
     }
 
-    pub fn has_tiles_of(&self, other: Stored) -> bool {
+    pub fn has_tiles_of(&self, other: PuzzleBytes) -> bool {
         self.rows().zip(other.rows()).all(|(own, other)| own[..SIDE] == other[..SIDE])
     }
 

@@ -92,8 +92,7 @@ impl Assignment for RushHour {
     }
 
     fn admits(&self, name: &str, scenario: &Scenario) -> Result<(), String> {
-        let script = Script::read(scenario)?;
-        kinds::admit(inputs::ALL, name, script.function(), &script)
+        kinds::admit(inputs::ALL, name, &Script::read(scenario)?)
     }
 
     fn answers(&self, scenario: &Scenario) -> Result<Vec<(String, String)>> {
@@ -110,8 +109,9 @@ impl Assignment for RushHour {
 
     fn generate(&self, name: &str, _: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
         let Some(kind) = Kind::named(inputs::ALL, name) else { return Vec::new() };
-        let scripts =
-            kinds::distinct(count, kinds::PATIENCE, |_, _| generate::draw(kind, random).filter(kind.holds));
+        let scripts = kinds::distinct(count, kinds::PATIENCE, |_, _| {
+            generate::draw(kind, random).filter(|script| kind.fits(script))
+        });
         scripts.iter().map(Script::scenario).collect()
     }
 

@@ -4,6 +4,7 @@ use super::{
     reference::{Dialect, JUNK, call},
     script::Script,
 };
+use crate::assignments::repro;
 
 /// A name of its own, so that no puzzle of the student's is overwritten.
 const PUZZLE_FILE: &str = "repro-puzzle.txt";
@@ -17,7 +18,9 @@ pub fn main(dialect: &Dialect, script: &Script, path: &str) -> String {
     let path = "./".repeat(padding) + PUZZLE_FILE;
     let mut set_up = Vec::new();
     match script {
-        Script::Create(_) | Script::Game(..) => set_up.push(write(PUZZLE_FILE, &rows.join("\n"))),
+        Script::Create(_) | Script::Game(..) => {
+            set_up.push(repro::write_file(PUZZLE_FILE, &(rows.join("\n") + "\n")))
+        }
         Script::CreateMissing | Script::MoveNull(_) => {}
         Script::Print(board) | Script::Find(board, _) | Script::Move(board, _) | Script::Solved(board) => {
             let rows: String = rows.iter().map(|row| format!("        \"{row}\",\n")).collect();
@@ -36,21 +39,9 @@ pub fn main(dialect: &Dialect, script: &Script, path: &str) -> String {
             format!("{returned}\n    printf(\"*row %d, *col %d\\n\", row, col);")
         }
         Script::Game(_, moves) => {
-            set_up.push(write("repro-typed.txt", &dialect.typed(&path, moves)));
-            set_up.push("if (!freopen(\"repro-typed.txt\", \"r\", stdin)) return 1;".into());
+            set_up.extend(repro::type_in(&dialect.typed(&path, moves)));
             format!("{call};")
         }
     };
-    let set_up: String = set_up.iter().map(|part| format!("    {part}\n")).collect();
-    format!(
-        "#include <stdio.h>\n#ifdef _MSC_VER\n#pragma warning(disable : 4996)\n#endif\n\nint main(void)\n{{\n{set_up}\n    \
-         /* This is the call that goes wrong. Put a breakpoint here and step into it. */\n    {judged}\n    return 0;\n}}\n"
-    )
-}
-
-fn write(name: &str, text: &str) -> String {
-    let lines: String = text.lines().map(|line| format!("\n            \"{line}\\n\"")).collect();
-    format!(
-        "{{\n        FILE *file = fopen(\"{name}\", \"w\");\n        if (!file) return 1;\n        fputs({lines}, file);\n        fclose(file);\n    }}"
-    )
+    repro::program(&["stdio.h"], &set_up, &[judged])
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::engine::SIDE;
-use crate::model::Observation;
+use crate::model::{Observation, lines};
 
 /// A stretch of output, round the last board in it.
 #[derive(Clone, Copy, Default)]
@@ -55,14 +55,8 @@ impl<'a> Screen<'a> {
 
     /// Its text, without the lines that a `usual` screen also starts with, above and below the board.
     pub fn beyond(&self, usual: &Screen) -> Vec<u8> {
-        let lines = |text: &[u8]| -> Vec<Vec<u8>> {
-            text.split(|byte| *byte == b'\n')
-                .map(|line| line.trim_ascii().to_vec())
-                .filter(|line| !line.is_empty())
-                .collect()
-        };
         let rest = |own: &[u8], usual: &[u8]| {
-            let own = lines(own);
+            let own: Vec<_> = lines(own).collect();
             let shared =
                 own.iter().zip(lines(usual)).take_while(|(own, usual)| shape(own) == shape(usual)).count();
             own[shared..].join(&b'\n')

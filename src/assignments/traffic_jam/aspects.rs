@@ -5,7 +5,7 @@ use super::{
     encoding::{EXIT, SPACE, WALL, from_bytes, is_car, to_bytes},
     inputs::is_clear_of_exit,
     reference::{OUTPUTS, ROAD},
-    script::{Game, Judged},
+    script::{Judged, Played},
 };
 use crate::model::{Check, Plan, Tolerance, Type, Value};
 
@@ -27,7 +27,7 @@ pub fn of(function: usize) -> &'static [&'static str] {
 }
 
 /// `after` is the road that the call should leave, in the student's encoding.
-pub fn checks(aspect: &str, game: &Game, plan: &Plan, after: &[i32]) -> Vec<Check> {
+pub fn checks(aspect: &str, game: &Played, plan: &Plan, after: &[i32]) -> Vec<Check> {
     let road = |tolerance: Option<Tolerance>| vec![plan.must_leave(ROAD, &to_bytes(after), tolerance)];
     let percent = |within| {
         vec![Check::Returns { of: Type::Double, value: Value::Float(game.after.percent_used()), within }]

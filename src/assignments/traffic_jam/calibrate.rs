@@ -12,7 +12,7 @@ use super::{
     encoding::{Encoding, Values, continued, from_bytes, read_cars, to_bytes},
     engine::{Car, MAX_CARS, Road, Side, letter},
     reference::{self, Dialect, OUTPUTS, ROAD},
-    script::{Action, Game, Judged, Script, dimensions},
+    script::{Action, Judged, Played, Script, dimensions},
 };
 use crate::{
     assignments::{Challenger, Score, Subject},
@@ -170,7 +170,7 @@ impl Search<'_> {
     fn consider_placements(&mut self, mut encoding: Encoding) -> Result<()> {
         let mut scripts = Vec::new();
         for scenario in self.subject.scenarios() {
-            let game = Game::of(scenario)?;
+            let game = Played::of(scenario)?;
             let actions = game.origins.into_iter().map(Action::Add).collect();
             scripts.push((scenario.size.clone(), Script { actions, ..game.script }));
         }

@@ -7,14 +7,14 @@ use super::{
     engine::{Car, Cell, Place, Refusal, letter},
     inputs::Motion,
     reference::{Dialect, JUNK, OUTPUT_NAMES, OUTPUTS, ROAD},
-    script::{Action, Game, Judged},
+    script::{Action, Judged, Played},
 };
 use crate::{
     assignments::Focus,
     model::{Check, Evidence, Finding, Observation, Plan, Size, Value},
 };
 
-pub fn calls(game: &Game, prints_first: bool) -> Result<Vec<String>> {
+pub fn calls(game: &Played, prints_first: bool) -> Result<Vec<String>> {
     let script = &game.script;
     let mut calls = vec![format!("InitialiseRoad(road, '{}', {});", script.side.letter(), script.position)];
     let (mut road, mut origins) = (script.empty_road(), Vec::new());
@@ -40,7 +40,7 @@ pub fn calls(game: &Game, prints_first: bool) -> Result<Vec<String>> {
 
 /// The road's values before the call, as they should be after it, and as they are.
 struct Scene<'a> {
-    game: &'a Game,
+    game: &'a Played,
     before: Vec<i32>,
     expected: Vec<i32>,
     actual: Vec<i32>,
@@ -51,7 +51,7 @@ struct Scene<'a> {
 pub fn finding(
     dialect: &Dialect,
     focus: &Focus,
-    game: &Game,
+    game: &Played,
     plan: &Plan,
     seen: &Observation,
     failed: Option<&Check>,
@@ -99,7 +99,7 @@ pub fn finding(
 }
 
 /// The values of this road first, then the letters that the student's other cars would have.
-pub fn glyphs(dialect: &Dialect, game: &Game, expected: &[i32]) -> Vec<(i32, char)> {
+pub fn glyphs(dialect: &Dialect, game: &Played, expected: &[i32]) -> Vec<(i32, char)> {
     let on_road = expected.iter().copied().zip(game.after.cells().iter().map(|cell| cell.glyph()));
     let tables = [dialect.encoding.horizontal, dialect.encoding.vertical];
     let letters = tables
@@ -228,7 +228,7 @@ impl Scene<'_> {
     }
 }
 
-fn wrong_position(game: &Game, plan: &Plan, seen: &Observation) -> (String, Vec<Evidence>) {
+fn wrong_position(game: &Played, plan: &Plan, seen: &Observation) -> (String, Vec<Evidence>) {
     let Judged::Find(index, car) = game.judged else { return Default::default() };
     let found = OUTPUTS.map(|buffer| {
         Some(seen.after(plan, buffer))
@@ -249,7 +249,7 @@ fn wrong_position(game: &Game, plan: &Plan, seen: &Observation) -> (String, Vec<
     (format!("Car {} covers {}. {did}", letter(index), span(car)), (0..4).map(value).collect())
 }
 
-fn wrong_percent(game: &Game, actual: Option<&Value>) -> String {
+fn wrong_percent(game: &Played, actual: Option<&Value>) -> String {
     let wild = matches!(actual, Some(Value::Float(percent)) if percent.abs() > 1e5);
     let advice = if wild {
         " A result as far off as yours usually comes from a variable that was never given a starting value."
@@ -265,7 +265,7 @@ fn wrong_percent(game: &Game, actual: Option<&Value>) -> String {
     )
 }
 
-fn wrong_result(game: &Game) -> String {
+fn wrong_result(game: &Played) -> String {
     let (Judged::Move(index, _, slide), Some(motion)) = (game.judged, Motion::of(game)) else {
         return String::new();
     };

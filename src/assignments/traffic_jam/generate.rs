@@ -12,16 +12,16 @@ use rand_chacha::ChaCha8Rng;
 use super::{
     ADD, FIND, INITIALISE, PERCENT, PRINT,
     engine::{Car, Cell, MAX_CARS, Place, Road, Side},
-    inputs::{AFTER_MOVES, AFTER_REFUSAL, Inputs},
-    script::{Action, Script},
+    inputs::{AFTER_MOVES, AFTER_REFUSAL},
+    script::{Action, Played, Script},
 };
-use crate::assignments::kinds::{PATIENCE, distinct};
+use crate::assignments::kinds::{Kind, PATIENCE, distinct};
 
 /// The car whose letter is `O`.
 const CAR_O: usize = 14;
 
 pub fn generate(
-    inputs: &Inputs,
+    inputs: &Kind<Played>,
     (rows, cols): (i32, i32),
     count: usize,
     random: &mut ChaCha8Rng,
@@ -38,7 +38,7 @@ pub fn generate(
         // The first scenario has car Z, if that can be had.
         let lacks_z =
             has_room_for_z && found == 0 && misses < patience / 2 && game.after.cars.len() < MAX_CARS;
-        (inputs.admit(&game) && !lacks_z).then_some(game.script)
+        (inputs.fits(&game) && !lacks_z).then_some(game.script)
     });
     scripts.into_iter().collect()
 }
@@ -50,7 +50,7 @@ struct Draw<'a> {
 }
 
 impl Draw<'_> {
-    fn script(mut self, inputs: &Inputs) -> Option<Script> {
+    fn script(mut self, inputs: &Kind<Played>) -> Option<Script> {
         let wanted = self.number_of_cars(inputs);
         // A full set of cars only fits if there is room to spare.
         let shares = if wanted == MAX_CARS { 2 * wanted } else { wanted.max(1) };
@@ -113,7 +113,7 @@ impl Draw<'_> {
     }
 
     /// Mostly few, since small scenarios are quick and find most faults, but sometimes the most.
-    fn number_of_cars(&mut self, inputs: &Inputs) -> usize {
+    fn number_of_cars(&mut self, inputs: &Kind<Played>) -> usize {
         let (least, most) =
             (*inputs.cars.start(), (*inputs.cars.end()).min(self.road.interior() as usize / 2));
         match self.random.random_range(0..8) {

@@ -8,17 +8,9 @@ use std::ops::RangeInclusive;
 use super::{
     ADD, FIND, INITIALISE, MOVE, PERCENT, PRINT,
     engine::{Car, Cell, Refusal, Side},
-    script::{Action, Game, Judged},
+    script::{Action, Judged, Played},
 };
-
-pub struct Inputs {
-    pub function: usize,
-    pub name: &'static str,
-    pub description: &'static str,
-    /// How many cars are on the road after the judged call.
-    pub cars: RangeInclusive<usize>,
-    holds: fn(&Game) -> bool,
-}
+use crate::assignments::kinds::{Kind, Situation, kind};
 
 /// The one kind whose refused cars are really offered to the student's `AddCar`.
 pub const AFTER_REFUSAL: &str = "add-after-refusal";
@@ -32,18 +24,8 @@ const FEW_OR_NONE: RangeInclusive<usize> = 0..=14;
 const SEVERAL: RangeInclusive<usize> = 2..=14;
 const CROWDED: RangeInclusive<usize> = 15..=26;
 
-const fn kind(
-    function: usize,
-    name: &'static str,
-    cars: RangeInclusive<usize>,
-    description: &'static str,
-    holds: fn(&Game) -> bool,
-) -> Inputs {
-    Inputs { function, name, description, cars, holds }
-}
-
 #[rustfmt::skip]
-pub static ALL: &[Inputs] = &[
+pub static ALL: &[Kind<Played>] = &[
     kind(INITIALISE, "any-exit", 0..=0, "an exit anywhere", |_| true),
     kind(INITIALISE, "north-exit", 0..=0, "an exit on side N", |game| game.script.side == Side::North),
     kind(INITIALISE, "east-exit", 0..=0, "an exit on side E", |game| game.script.side == Side::East),
@@ -99,35 +81,35 @@ pub static ALL: &[Inputs] = &[
     kind(MOVE, "move-crowded", CROWDED, "a car that moves among 15 or more, and is never at the exit", |game| moved(game, |m| m.ways > 0 && !m.faced_exit && !m.beside_exit && m.stops_at != Some(Cell::Exit))),
 ];
 
-impl Inputs {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        ALL.iter().find(|inputs| inputs.name == name)
+impl Situation for Played {
+    fn function(&self) -> usize {
+        self.function()
     }
 
-    pub fn admit(&self, game: &Game) -> bool {
-        game.function() == self.function && self.cars.contains(&game.after.cars.len()) && (self.holds)(game)
+    fn cars(&self) -> usize {
+        self.after.cars.len()
     }
 }
 
-fn added(game: &Game) -> Option<Car> {
+fn added(game: &Played) -> Option<Car> {
     if let Judged::Add(car, None) = game.judged { Some(car) } else { None }
 }
 
-fn refused(game: &Game, why: Refusal) -> bool {
+fn refused(game: &Played, why: Refusal) -> bool {
     matches!(game.judged, Judged::Add(_, refusal) if refusal == Some(why))
 }
 
-fn touches(game: &Game, car: Car) -> bool {
+fn touches(game: &Played, car: Car) -> bool {
     car.flanks().chain(car.faces()).any(|place| !game.before.is_free(place))
 }
 
-fn touches_border(game: &Game, car: Car) -> bool {
+fn touches_border(game: &Played, car: Car) -> bool {
     car.flanks()
         .chain(car.faces())
         .any(|place| matches!(game.before.at(place), Some(Cell::Wall | Cell::Exit)))
 }
 
-fn is_vertical(game: &Game) -> bool {
+fn is_vertical(game: &Played) -> bool {
     matches!(game.judged, Judged::Find(_, car) | Judged::Move(_, car, _) if car.is_vertical())
 }
 
@@ -144,7 +126,7 @@ pub struct Motion {
 }
 
 impl Motion {
-    pub fn of(game: &Game) -> Option<Self> {
+    pub fn of(game: &Played) -> Option<Self> {
         let Judged::Move(index, car, slide) = game.judged else { return None };
         let (end, exit) = (game.after.cars[index], game.after.exit);
         let at_exit = |car: &Car| car.flanks().chain(car.faces()).any(|place| place == exit);
@@ -166,22 +148,22 @@ impl Motion {
     }
 }
 
-fn moved(game: &Game, holds: impl Fn(&Motion) -> bool) -> bool {
+fn moved(game: &Played, holds: impl Fn(&Motion) -> bool) -> bool {
     Motion::of(game).is_some_and(|motion| holds(&motion))
 }
 
-fn one_way(game: &Game, vertical: bool, back: bool) -> bool {
+fn one_way(game: &Played, vertical: bool, back: bool) -> bool {
     is_vertical(game) == vertical && moved(game, |motion| motion.is_plain() && motion.goes_back == back)
 }
 
-fn wins(game: &Game, sides: [Side; 2]) -> bool {
+fn wins(game: &Played, sides: [Side; 2]) -> bool {
     sides.contains(&game.script.side) && moved(game, |motion| motion.stops_at == Some(Cell::Exit))
 }
 
-fn is_ordinary(game: &Game) -> bool {
+fn is_ordinary(game: &Played) -> bool {
     moved(game, |m| m.ways > 0) && is_clear_of_exit(game)
 }
 
-pub fn is_clear_of_exit(game: &Game) -> bool {
+pub fn is_clear_of_exit(game: &Played) -> bool {
     moved(game, |m| !m.faced_exit && !m.beside_exit && !m.other_at_exit && m.stops_at != Some(Cell::Exit))
 }

@@ -20,11 +20,8 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 
-use self::{
-    inputs::Inputs,
-    script::{Game, Judged, Script, dimensions},
-};
-use super::{Assignment, Score, Subject, kinds};
+use self::script::{Judged, Played, Script, dimensions};
+use super::{Assignment, Kind, Score, Subject, kinds};
 use crate::model::{Interface, Length, Scenario, Signature, Size, Type, Value};
 
 // The functions, by their position in the interface.
@@ -73,7 +70,7 @@ impl Assignment for TrafficJam {
     }
 
     fn inputs(&self, function: usize) -> Vec<&str> {
-        inputs::ALL.iter().filter(|inputs| inputs.function == function).map(|inputs| inputs.name).collect()
+        kinds::names(inputs::ALL, function)
     }
 
     fn aspects(&self, function: usize) -> Vec<&str> {
@@ -93,20 +90,11 @@ impl Assignment for TrafficJam {
     }
 
     fn admits(&self, name: &str, scenario: &Scenario) -> Result<(), String> {
-        let game = Script::read(scenario)?.play()?;
-        let inputs = Inputs::named(name).ok_or_else(|| format!("unknown inputs `{name}`"))?;
-        if inputs.admit(&game) {
-            return Ok(());
-        }
-        Err(kinds::misfit(
-            name,
-            inputs.description,
-            inputs::ALL.iter().filter(|other| other.admit(&game)).map(|other| other.name),
-        ))
+        kinds::admit(inputs::ALL, name, &Script::read(scenario)?.play()?)
     }
 
     fn answers(&self, scenario: &Scenario) -> Result<Vec<(String, String)>> {
-        let game = Game::of(scenario)?;
+        let game = Played::of(scenario)?;
         let mut answers = vec![("road", game.after.draw().join("\n"))];
         answers.extend(match game.judged {
             Judged::Percent => {
@@ -120,8 +108,8 @@ impl Assignment for TrafficJam {
     }
 
     fn generate(&self, name: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
-        let scripts =
-            Inputs::named(name).map(|inputs| generate::generate(inputs, dimensions(size), count, random));
+        let scripts = Kind::named(inputs::ALL, name)
+            .map(|inputs| generate::generate(inputs, dimensions(size), count, random));
         scripts.iter().flatten().map(|script| script.scenario(size)).collect()
     }
 

@@ -11,7 +11,7 @@ use super::{
     explain,
     inputs::{AFTER_REFUSAL, UNPRINTED},
     repro,
-    script::{Action, Game, Judged, Script},
+    script::{Action, Judged, Played, Script},
 };
 use crate::{
     assignments::{Focus, Reference},
@@ -38,12 +38,12 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    pub fn prints_first(&self, inputs: &str, game: &Game) -> bool {
+    pub fn prints_first(&self, inputs: &str, game: &Played) -> bool {
         self.printed.is_some() && game.function() == MOVE && inputs != UNPRINTED
     }
 
     /// A road as the judged function gets or leaves it.
-    pub fn paint(&self, inputs: &str, game: &Game, road: &Road) -> Vec<i32> {
+    pub fn paint(&self, inputs: &str, game: &Played, road: &Road) -> Vec<i32> {
         let mut values = self.encoding.paint(road, &game.origins);
         if let Some(printed) = self.printed.as_ref().filter(|_| self.prints_first(inputs, game)) {
             values.iter_mut().for_each(|value| *value = printed.get(value).copied().unwrap_or(*value));
@@ -51,7 +51,7 @@ impl Dialect {
         values
     }
 
-    fn plan(&self, inputs: &str, game: &Game) -> Result<Plan> {
+    fn plan(&self, inputs: &str, game: &Played) -> Result<Plan> {
         let script = &game.script;
         let junk = junk(script);
         let before = to_bytes(&self.paint(inputs, game, &game.before));
@@ -78,7 +78,7 @@ impl Dialect {
     }
 
     /// The student's own calls, as the handout makes them, each on a road that is right.
-    fn set_up(&self, inputs: &str, game: &Game, steps: &mut Vec<Step>) -> Result<()> {
+    fn set_up(&self, inputs: &str, game: &Played, steps: &mut Vec<Step>) -> Result<()> {
         let (mut road, mut origins) = (game.script.empty_road(), Vec::new());
         let write = |road: &Road| Step::Write {
             buffer: ROAD,
@@ -114,7 +114,7 @@ impl Reference for Dialect {
 
     fn trials(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<Vec<Trial>> {
         let trial = |scenario: &Scenario| {
-            let game = Game::of(scenario)?;
+            let game = Played::of(scenario)?;
             let after = self.paint(&focus.inputs, &game, &game.after);
             let plan = self.plan(&focus.inputs, &game)?;
             let checks = focus
@@ -128,7 +128,7 @@ impl Reference for Dialect {
     }
 
     fn calls(&self, focus: &Focus, scenario: &Scenario) -> Result<Vec<String>> {
-        let game = Game::of(scenario)?;
+        let game = Played::of(scenario)?;
         explain::calls(&game, self.prints_first(&focus.inputs, &game))
     }
 
@@ -140,7 +140,7 @@ impl Reference for Dialect {
         seen: &Observation,
         failed: Option<&Check>,
     ) -> Result<Finding> {
-        Ok(explain::finding(self, focus, &Game::of(scenario)?, &trial.plan, seen, failed))
+        Ok(explain::finding(self, focus, &Played::of(scenario)?, &trial.plan, seen, failed))
     }
 
     fn buffer_name(&self, buffer: usize) -> String {
@@ -158,7 +158,7 @@ impl Reference for Dialect {
         fill: u8,
         sound: &dyn Fn(usize) -> bool,
     ) -> Result<String> {
-        repro::main(self, focus, &Game::of(scenario)?, &trial.plan, fill, sound)
+        repro::main(self, focus, &Played::of(scenario)?, &trial.plan, fill, sound)
     }
 }
 

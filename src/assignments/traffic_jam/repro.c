@@ -30,7 +30,7 @@ int main(void)
 
     @SET_UP@
 
-    /* This is the call that goes wrong. Put a breakpoint here and step into it. */
+    @BREAKPOINT@
     @JUDGED@
 
     printf("\nThe road array afterwards:\n");

@@ -1,22 +1,26 @@
 //! A C `main` that plays one scenario, for a student to step through in a debugger.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::{
     ADD, INITIALISE,
     encoding::from_bytes,
     explain,
     reference::{Dialect, ROAD, junk},
-    script::{Game, Judged},
+    script::{Judged, Played},
 };
-use crate::{assignments::Focus, model::Plan};
+use crate::{
+    assignments::{Focus, repro::BREAKPOINT},
+    model::Plan,
+};
 
 const TEMPLATE: &str = include_str!("repro.c");
 
 pub fn main(
     dialect: &Dialect,
     focus: &Focus,
-    game: &Game,
+    game: &Played,
     plan: &Plan,
     fill: u8,
     sound: &dyn Fn(usize) -> bool,
@@ -34,10 +38,7 @@ pub fn main(
         set_up.push("/* The road is filled in directly, so that a mistake in another function does not get in the way. */".into());
         set_up.push("static const int start[REPRO_ROWS][REPRO_COLS] = {".into());
         for row in from_bytes(plan.before(ROAD)).chunks(game.before.cols as usize) {
-            set_up.push(format!(
-                "    {{{}}},",
-                row.iter().map(|value| format!("{value:3}")).collect::<Vec<_>>().join(",")
-            ));
+            set_up.push(format!("    {{{}}},", row.iter().map(|value| format!("{value:3}")).join(",")));
         }
         set_up.push("};".into());
         set_up.push("for (int i = 0; i < REPRO_CELLS; i++) memory[REPRO_MARGIN + i] = start[i / REPRO_COLS][i % REPRO_COLS];".into());
@@ -58,12 +59,7 @@ pub fn main(
     let glyphs = explain::glyphs(dialect, game, &expected)
         .into_iter()
         .map(|(value, glyph)| format!("{{{value}, '{glyph}'}}"));
-    let glyphs = glyphs
-        .collect::<Vec<_>>()
-        .chunks(8)
-        .map(|row| row.join(", "))
-        .collect::<Vec<_>>()
-        .join(",\n        ");
+    let glyphs = glyphs.collect::<Vec<_>>().chunks(8).map(|row| row.join(", ")).join(",\n        ");
     let fields = [
         ("@ROWS@", game.script.rows.to_string()),
         ("@COLS@", game.script.cols.to_string()),
@@ -71,6 +67,7 @@ pub fn main(
         ("@FILL@", i32::from_ne_bytes([fill; 4]).to_string()),
         ("@GLYPHS@", glyphs),
         ("@SET_UP@", set_up.join("\n    ")),
+        ("@BREAKPOINT@", BREAKPOINT.into()),
         ("@JUDGED@", judged.join("\n    ")),
     ];
     Ok(fields.iter().fold(TEMPLATE.into(), |text: String, (field, value)| text.replace(field, value)))

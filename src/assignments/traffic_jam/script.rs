@@ -30,7 +30,7 @@ pub enum Action {
 }
 
 /// A legal script, played by the engine.
-pub struct Game {
+pub struct Played {
     pub script: Script,
     /// The road on both sides of the judged call.
     pub before: Road,
@@ -93,7 +93,7 @@ impl Script {
     }
 
     /// Refuses whatever the handout does not cover.
-    pub fn play(self) -> Result<Game, String> {
+    pub fn play(self) -> Result<Played, String> {
         let positions = self.side.positions(self.rows, self.cols);
         if !positions.contains(&self.position) {
             return Err(format!(
@@ -120,7 +120,7 @@ impl Script {
             .actions
             .last()
             .map_or(Ok(Judged::Initialise), |last| last.apply(&mut after, &mut origins))?;
-        Ok(Game { script: self, before, after, origins, refused_earlier, judged })
+        Ok(Played { script: self, before, after, origins, refused_earlier, judged })
     }
 }
 
@@ -164,7 +164,7 @@ impl Action {
     }
 }
 
-impl Game {
+impl Played {
     pub fn of(scenario: &Scenario) -> anyhow::Result<Self> {
         Script::read(scenario).and_then(Script::play).map_err(anyhow::Error::msg)
     }

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     grader::{Graded, Grader},
     intake::Found,
-    model::printable,
+    model::printable_code,
     report::{self, Story},
     results::{Results, Run, Student, Verdict},
     rubric::{MAIN_FILE, Rubric},
@@ -120,7 +120,9 @@ impl Checker {
         let (mut run, graded) = (self.run.clone(), self.grader.grade("", found));
         let mut student =
             if self.show_hidden { graded.student.clone() } else { graded.student.without_secrets() };
-        self.task.into_iter().for_each(|task| run.narrow(&mut student, task));
+        if let Some(task) = self.task {
+            run.narrow(&mut student, task);
+        }
         (run, student, graded)
     }
 
@@ -143,8 +145,7 @@ fn named(path: &Path) -> Result<Found> {
 fn look_around() -> Result<Found> {
     let mut searches =
         [false, true].into_iter().map(|at_any_depth| Found::in_folder(".".as_ref(), at_any_depth));
-    let found = searches
-        .find(|found| found.candidates.iter().any(|file| file.named_c || file.name.ends_with(".cpp")));
+    let found = searches.find(Found::has_c);
     found.context("no C file was found in this folder. Name it, as in `roadtest check project.c`, or start one with `roadtest init`.")
 }
 
@@ -197,6 +198,6 @@ fn repro(grader: &Grader, graded: &Graded, student: &Student, rule: &str) -> Res
         graded.source.as_ref().zip(graded.explained.as_ref()).context("the file was not marked")?;
     let program = explained.repro(&grader.suite, source, rule, &report::repro_comment(rule, failure))?;
     // It is the student's text, and may be going to somebody else's terminal.
-    let safe = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
+    let safe = |line: &str| printable_code(line) + "\n";
     Ok(program.context("no example was kept")?.replace('\x0c', " ").lines().map(safe).collect())
 }

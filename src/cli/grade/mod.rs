@@ -146,7 +146,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     {
         Some(student) => print(&everything(&results, student, &memory))?,
         None => {
-            grader.cache().into_iter().for_each(|cache| cache.prune());
+            if let Some(cache) = grader.cache() {
+                cache.prune();
+            }
             print(&report::summary(&results, ink()))?;
         }
     }
@@ -175,8 +177,7 @@ fn read_class(path: &Path, export: Option<&Export>) -> Result<Class> {
     let class = Class::read(path, &export.map(Export::roster).unwrap_or_default())?;
     let has_c = |submission: &Submission| {
         let found = submission.files();
-        !found.problems.is_empty()
-            || found.candidates.iter().any(|file| file.named_c || file.name.ends_with(".cpp"))
+        !found.problems.is_empty() || found.has_c()
     };
     ensure!(
         class.submissions.iter().any(has_c),

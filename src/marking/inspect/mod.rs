@@ -120,14 +120,11 @@ impl<'a> Inspector<'a> {
     }
 
     fn at(&self, line: Option<usize>, message: String) -> Diagnostic {
-        Diagnostic {
-            code: line.and_then(|line| self.source.excerpt(line)),
-            ..Diagnostic::new(line, &message)
-        }
+        Diagnostic::quoting(self.source, line, &message)
     }
 
     fn line_of(&self, function: &str) -> Option<usize> {
-        self.source.function(function).map(|function| self.source.tokens()[function.name].line)
+        self.source.function(function).map(|function| self.source.line(function))
     }
 
     fn warnings(&self, wanted: impl Fn(bool) -> bool) -> Vec<Diagnostic> {

@@ -1,6 +1,7 @@
 //! Holds what a rubric says against its engine, and points at the line where they differ.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::{
     assignments::{Assignment, ENGINES, Focus, custom},
@@ -124,7 +125,7 @@ fn unknown<'a, T>(
     place: &Located<T>,
     what: &str,
     name: &str,
-    known: impl Iterator<Item = &'a str>,
+    mut known: impl Iterator<Item = &'a str>,
 ) -> anyhow::Error {
-    place.error(format!("unknown {what} `{name}`, expected one of {}", known.collect::<Vec<_>>().join(", ")))
+    place.error(format!("unknown {what} `{name}`, expected one of {}", known.join(", ")))
 }

@@ -1,54 +1,17 @@
-//! What one student is told: the marks, then each mistake once, in the order in which to fix them.
-//! The text and the HTML report are two layouts of this.
+//! The body of a student's report: what to fix, in order, and then the notes.
 
 use std::collections::HashSet;
 
-use super::ink::plural;
+use super::{Block, Section};
 use crate::{
     compile::{Diagnostic, Unavailable},
-    model::{Evidence, Marks},
+    model::Marks,
+    report::ink::plural,
     results::{Failure, RuleScheme, Run, Status, Student, TaskScheme, Verdict},
 };
 
 const SHOWN_ERRORS: usize = 3;
 const SHOWN_NOTES: usize = 8;
-
-pub struct Story<'a> {
-    pub name: String,
-    pub total: String,
-    pub tasks: Vec<TaskLine>,
-    pub remarks: Vec<String>,
-    pub sections: Vec<Section<'a>>,
-    /// For full marks.
-    pub praise: Option<String>,
-}
-
-pub struct TaskLine {
-    pub label: String,
-    pub marks: String,
-    pub holds: bool,
-}
-
-pub struct Section<'a> {
-    /// Only something to fix has one.
-    pub number: Option<usize>,
-    pub title: String,
-    pub cost: Option<String>,
-    /// The ids of the task and the rule that it is about.
-    pub rule: Option<(&'a String, &'a String)>,
-    pub blocks: Vec<Block<'a>>,
-}
-
-pub enum Block<'a> {
-    Gap,
-    Text(String),
-    Point(String),
-    Code(Vec<String>),
-    /// A line of the student's, and its number.
-    Quote(usize, &'a str),
-    Evidence(&'a [Evidence]),
-    Command(String),
-}
 
 /// One verdict, with the task and the rule that it is for.
 #[derive(Clone, Copy)]
@@ -67,63 +30,25 @@ struct Page<'a> {
     sections: Vec<Section<'a>>,
 }
 
-impl<'a> Story<'a> {
-    /// `command` is how the reader would check this file again, already quoted for a shell.
-    pub fn new(run: &'a Run, student: &'a Student, command: &'a str) -> Self {
-        let lines = run.rules().zip(student.verdicts());
-        let lines = lines.map(|((task, rule), found)| Line {
-            task,
-            rule,
-            verdict: &found.verdict,
-            found: &found.lines,
-        });
-        let mut page = Page { run, student, command, lines: lines.collect(), sections: Vec::new() };
-        page.adjustments();
-        page.compile_errors();
-        page.functions_not_called();
-        page.failures();
-        page.source_rules();
-        page.section("Notes (these cost no marks)", student.notes.iter().collect());
-
-        let tasks = run.tasks.iter().zip(&student.tasks).map(|(task, earned)| TaskLine {
-            label: task.label(),
-            marks: format!("{}/{}", earned.marks, task.marks),
-            holds: earned.rules.iter().all(|rule| rule.verdict.holds()),
-        });
-        let is_flawless = student.total == Some(run.max)
-            && !page.lines.is_empty()
-            && page.lines.iter().all(|line| line.verdict.holds());
-        let count: usize = page.lines.iter().map(|line| line.rule.scenarios).sum();
-        Self {
-            name: match &student.file {
-                Some(file) if !student.student.is_empty() => format!("{}: {file}", student.label()),
-                Some(file) => file.clone(),
-                None => student.label(),
-            },
-            total: student.total.map_or("not marked".into(), |total| format!("{total} / {}", run.max)),
-            tasks: tasks.collect(),
-            remarks: remarks(student),
-            sections: page.sections,
-            praise: is_flawless.then(|| format!("Every rule holds, in all {count} scenarios. Well done.")),
-        }
-    }
-}
-
-fn remarks(student: &Student) -> Vec<String> {
-    let lead = if student.total.is_some() { "Note" } else { "There is no mark yet" };
-    let when = student.sender.submitted.as_ref().map(|time| format!(", from {time}")).unwrap_or_default();
-    let attempt =
-        student.sender.attempts.map(|count| format!("This is the latest of your {count} attempts{when}."));
-    student.reason.iter().map(|reason| format!("{lead}: {reason}.")).chain(attempt).collect()
+pub fn of<'a>(run: &'a Run, student: &'a Student, command: &'a str) -> Vec<Section<'a>> {
+    let lines = run.rules().zip(student.verdicts());
+    let lines =
+        lines.map(|((task, rule), found)| Line { task, rule, verdict: &found.verdict, found: &found.lines });
+    let mut page = Page { run, student, command, lines: lines.collect(), sections: Vec::new() };
+    page.adjustments();
+    page.compile_errors();
+    page.functions_not_called();
+    page.failures();
+    page.source_rules();
+    page.section("Notes (these cost no marks)", student.notes.iter().collect());
+    page.sections
 }
 
 impl<'a> Page<'a> {
     fn add(&mut self, block: Block<'a>) {
-        self.sections
-            .last_mut()
-            .into_iter()
-            .zip([block])
-            .for_each(|(section, block)| section.blocks.push(block));
+        if let Some(section) = self.sections.last_mut() {
+            section.blocks.push(block);
+        }
     }
 
     fn say(&mut self, text: &str) {
@@ -146,7 +71,9 @@ impl<'a> Page<'a> {
     }
 
     fn quote(&mut self, line: Option<usize>, code: Option<&'a String>) {
-        line.into_iter().for_each(|line| self.add(Block::Quote(line, code.map_or("", |code| code))));
+        if let Some(line) = line {
+            self.add(Block::Quote(line, code.map_or("", |code| code)));
+        }
     }
 
     fn adjustments(&mut self) {
@@ -373,10 +300,9 @@ impl<'a> Page<'a> {
         };
         let cost = format!("Rule {}, {}{remark}", line.rule.id, plural(worth(&[line]), "mark"));
         self.heading(&format!("{}{again}: {}", own.title, line.rule.title), Some(cost));
-        self.sections
-            .last_mut()
-            .into_iter()
-            .for_each(|section| section.rule = Some((&line.task.id, &line.rule.id)));
+        if let Some(section) = self.sections.last_mut() {
+            section.rule = Some((&line.task.id, &line.rule.id));
+        }
     }
 
     fn section(&mut self, title: &str, notes: Vec<&'a Diagnostic>) {

@@ -1,0 +1,152 @@
+//! One value in memory: whether the submission left it as the model did, and how to show it if not.
+
+use super::{code, expression::width, looks::Look, memory::JUNK};
+use crate::model::{Evidence, Size, Type, Value, printable_bytes};
+
+/// What an uninitialised local holds.
+const GCC_PATTERN: u8 = 0xFE;
+const CLANG_PATTERN: u8 = 0xAA;
+const SHOWN_ELEMENTS: usize = 12;
+
+/// The same stretch of memory before the call, after the model's and after the submission's.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    of: &'a Type,
+    bytes: [&'a [u8]; 3],
+    look: &'a Look,
+    tolerance: f64,
+    /// How many of its elements count, if not all.
+    count: Option<usize>,
+    is_row: bool,
+    is_in_struct: bool,
+}
+
+impl<'a> Place<'a> {
+    pub fn whole(of: &'a Type, bytes: [&'a [u8]; 3], look: &'a Look, tolerance: f64) -> Self {
+        Self { of, bytes, look, tolerance, count: look.count, is_row: false, is_in_struct: false }
+    }
+
+    pub fn is_same(&self) -> bool {
+        let [before, expected, actual] = self.bytes;
+        if expected == actual {
+            return true;
+        } else if let Some(end) = self.text_end() {
+            return expected[..=end] == actual[..=end];
+        } else if let Some(parts) = self.parts() {
+            return parts.into_iter().all(|part| part.is_same());
+        }
+        // What the model never set is not judged.
+        let is_all = |bytes: &[u8], value: u8| bytes.iter().all(|byte| *byte == value);
+        // Outside a struct, 0xAAAAAAAA or -258 is more likely to be meant.
+        let is_unset = is_all(before, JUNK) && is_all(expected, JUNK)
+            || is_all(expected, GCC_PATTERN) && expected.len() > if self.is_in_struct { 1 } else { 2 }
+            || is_all(expected, CLANG_PATTERN) && expected.len() > 1 && self.is_in_struct;
+        is_unset
+            || match (self.value(1), self.value(2)) {
+                (Some(Value::Float(expected)), Some(Value::Float(actual))) => {
+                    expected.is_nan() && actual.is_nan()
+                        || expected.is_finite()
+                            && (expected - actual).abs() <= self.tolerance * expected.abs().max(1.0)
+                }
+                (expected, actual) => expected == actual,
+            }
+    }
+
+    /// A grid is drawn whole, an array round its first difference, and a struct by what differs.
+    pub fn show(&self, name: &str, evidence: &mut Vec<Evidence>) {
+        // What is close enough, or not judged, is shown as the model has it.
+        let shown = |part: Place, nth| part.shown(if nth == 2 && part.is_same() { 1 } else { nth });
+        let parts = self.parts().filter(|_| self.text_end().is_none()).unwrap_or_default();
+        let is_cell = |cell: &Place| cell.parts().is_none();
+        let is_row = |row: &Place| {
+            matches!(row.of, Type::Array(..))
+                && row.text_end().is_none()
+                && row.parts().iter().flatten().all(is_cell)
+        };
+        match self.of {
+            _ if parts.is_empty() => evidence.push(Evidence::Value {
+                name: name.into(),
+                expected: shown(*self, 1),
+                actual: shown(*self, 2),
+            }),
+            Type::Struct { fields, .. } => {
+                let differing = fields.iter().zip(parts).filter(|(_, part)| !part.is_same());
+                differing
+                    .take(SHOWN_ELEMENTS)
+                    .for_each(|((field, _), part)| part.show(&format!("{name}.{field}"), evidence));
+            }
+            _ if parts.iter().all(is_row) && parts.len() <= 40 && width(self.of) <= 8 << 10 => {
+                let cell = |cell: Place, nth| match (cell.of, shown(cell, nth)) {
+                    (_, text) if text == "not set" => "?".into(),
+                    (Type::Char, text) if text.len() == 3 && text.starts_with('\'') => text[1..2].into(),
+                    (_, text) => text,
+                };
+                let grid = |nth| {
+                    parts
+                        .iter()
+                        .map(|row| row.parts().into_iter().flatten().map(|each| cell(each, nth)).collect())
+                        .collect()
+                };
+                let is_new = self.bytes[0].iter().all(|byte| *byte == JUNK) || name.starts_with("returned");
+                evidence.push(Evidence::Cells {
+                    name: name.into(),
+                    before: if is_new { Vec::new() } else { grid(0) },
+                    expected: grid(1),
+                    actual: grid(2),
+                });
+            }
+            _ => {
+                let first = parts.iter().position(|part| !part.is_same()).unwrap_or(0);
+                let window = parts
+                    .into_iter()
+                    .enumerate()
+                    .skip(first.saturating_sub(SHOWN_ELEMENTS / 2))
+                    .take(SHOWN_ELEMENTS);
+                let telling =
+                    window.filter(|(_, part)| !part.is_same() || is_cell(part) && part.shown(1) != "not set");
+                telling.for_each(|(index, part)| part.show(&format!("{name}[{index}]"), evidence));
+            }
+        }
+    }
+
+    pub fn value(&self, nth: usize) -> Option<Value> {
+        self.of.decode(self.bytes[nth], &Size::default())
+    }
+
+    /// Where the model's string ends, if this is one.
+    fn text_end(&self) -> Option<usize> {
+        let is_text = matches!(self.of, Type::Array(element, _) if **element == Type::Char)
+            && self.look.is_text.unwrap_or(!self.is_row);
+        self.bytes[1].iter().position(|byte| *byte == 0).filter(|_| is_text && self.count.is_none())
+    }
+
+    fn parts(&self) -> Option<Vec<Self>> {
+        let members = self.of.members(&Size::default())?.into_iter().take(self.count.unwrap_or(usize::MAX));
+        let count = |index: usize| {
+            let Type::Struct { fields, .. } = self.of else { return None };
+            self.look.fields.iter().find(|(name, _)| *name == fields[index].0).map(|(_, count)| *count)
+        };
+        let part = |(index, (offset, of)): (usize, (usize, &'a Type))| Place {
+            of,
+            bytes: self.bytes.map(|bytes| &bytes[offset..][..width(of)]),
+            look: self.look,
+            tolerance: self.tolerance,
+            count: count(index),
+            is_row: matches!(self.of, Type::Array(..)),
+            is_in_struct: self.is_in_struct || matches!(self.of, Type::Struct { .. }),
+        };
+        Some(members.enumerate().map(part).collect())
+    }
+
+    fn shown(&self, nth: usize) -> String {
+        let bytes = self.bytes[nth];
+        if bytes.iter().all(|byte| *byte == JUNK) {
+            return "not set".into();
+        } else if self.text_end().is_none() {
+            return self.value(nth).map_or("nothing".into(), |value| code::literal(self.of, &value));
+        }
+        let text = bytes.split(|byte| *byte == 0 || *byte == JUNK).next().unwrap_or_default();
+        let ending = if bytes.get(text.len()) == Some(&0) { "" } else { " with no '\\0' after it" };
+        format!("\"{}\"{ending}", printable_bytes(&text[..text.len().min(200)]))
+    }
+}

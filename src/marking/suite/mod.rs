@@ -1,0 +1,159 @@
+//! Everything that is the same for a whole class: the rules, and their scenarios at each size.
+
+mod bind;
+mod build;
+mod scheme;
+
+use std::{collections::HashMap, sync::Arc};
+
+use anyhow::Result;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use crate::{
+    assignments::{Assignment, Focus, Reference, Stored},
+    compile::Order,
+    model::{Scenario, Size, Trial},
+    rubric::{Rubric, Rule},
+    runner::Pack,
+    source::Source,
+    worker::protocol::Surroundings,
+};
+
+/// A class uses two or three dialects. This bounds what an inventive one can cost in memory.
+const MAX_CACHED_REFERENCES: usize = 12;
+
+pub struct Suite {
+    pub rubric: Rubric,
+    pub assignment: &'static dyn Assignment,
+    pub seed: u64,
+    /// The main size comes first.
+    pub sizes: Vec<Size>,
+    pub(super) entries: Vec<Entry>,
+    /// Visible before hidden, fixed before seeded, and then by size, so that one library serves a long run of them.
+    pub(super) groups: Vec<Group>,
+    trials: Mutex<HashMap<String, Arc<Trials>>>,
+}
+
+/// The scenarios as one reference puts them.
+pub(super) struct Trials {
+    /// One for each scenario, group after group.
+    pub all: Vec<Trial>,
+    /// Where each group's start.
+    pub starts: Vec<usize>,
+    pub pack: Pack,
+}
+
+/// One rule in one task. A repeated rule has a second entry.
+pub(super) struct Entry {
+    pub task: usize,
+    pub rule: Arc<Rule>,
+    pub focus: Focus,
+    pub requires: Vec<usize>,
+    /// The entry that this one repeats.
+    pub original: Option<usize>,
+}
+
+/// One entry's scenarios at one size. The written ones come first.
+pub(super) struct Group {
+    pub entry: usize,
+    pub size: Size,
+    pub hidden: bool,
+    /// Whether these are the seed's own scenarios. They look for a fault in a function that
+    /// passes all the fixed ones. They do not run for a function that is known to be faulty,
+    /// where luck would only decide how many rules the one mistake costs.
+    pub seeded: bool,
+    pub scenarios: Vec<Scenario>,
+    written: usize,
+}
+
+const KINDS: usize = 3;
+
+impl Group {
+    pub fn runs(&self) -> usize {
+        self.scenarios.len() + (KINDS - 1) * self.written
+    }
+
+    /// A written scenario is run in each kind of surroundings, and the others take turns.
+    pub fn run(&self, nth: usize) -> Option<(usize, Surroundings)> {
+        let scenario =
+            if nth < KINDS * self.written { nth / KINDS } else { nth - (KINDS - 1) * self.written };
+        (scenario < self.scenarios.len()).then(|| (scenario, Surroundings::nth(nth)))
+    }
+}
+
+impl Suite {
+    pub(super) fn entries_of(&self, task: usize) -> impl Iterator<Item = (usize, &Entry)> {
+        self.entries.iter().enumerate().filter(move |(_, entry)| entry.task == task)
+    }
+
+    pub(super) fn trials(&self, reference: &dyn Reference) -> Result<Arc<Trials>> {
+        let key = reference.key();
+        if let Some(trials) = key.as_ref().and_then(|key| self.trials.lock().get(key).cloned()) {
+            return Ok(trials);
+        }
+        let of_group = |group: &Group| reference.trials(&self.entries[group.entry].focus, &group.scenarios);
+        let (mut all, mut starts) = (Vec::new(), Vec::new());
+        for group in self.groups.par_iter().map(of_group).collect::<Result<Vec<_>>>()? {
+            starts.push(all.len());
+            all.extend(group);
+        }
+        let trials = Arc::new(Trials { pack: Pack::new(&all)?, all, starts });
+        let mut cache = self.trials.lock();
+        if let Some(key) = key.filter(|_| cache.len() < MAX_CACHED_REFERENCES) {
+            cache.insert(key, trials.clone());
+        }
+        Ok(trials)
+    }
+
+    /// The files that a student starts with, by name. The C file comes first.
+    pub fn starter(&self) -> Vec<(String, String)> {
+        let Self { assignment, rubric, .. } = self;
+        let name = rubric.file.rsplit('/').next().unwrap_or_default();
+        let files = [(name, self.template())].into_iter().chain(assignment.samples().iter().copied());
+        files.map(|(name, text)| (name.into(), text.into())).collect()
+    }
+
+    /// Empty if there is none.
+    pub fn template(&self) -> &str {
+        self.rubric.template.as_deref().unwrap_or(self.assignment.starter())
+    }
+
+    /// The scenarios with their answers, unless the engine is built in.
+    pub fn frozen(&self) -> Option<Result<String>> {
+        let mut stored = Vec::<Stored>::new();
+        for Group { entry, seeded, written, scenarios, .. } in &self.groups {
+            let rule = self.entries[*entry].rule.id.value.clone();
+            // Two tasks may try one rule at the same size.
+            if !stored.iter().any(|other| {
+                (&other.rule, other.seeded, &other.scenarios[0].size) == (&rule, *seeded, &scenarios[0].size)
+            }) {
+                stored.push(Stored {
+                    rule,
+                    seeded: *seeded,
+                    written: *written,
+                    scenarios: scenarios.clone(),
+                });
+            }
+        }
+        self.assignment.freeze(stored)
+    }
+
+    pub fn order<'a>(&'a self, source: &'a Source) -> Order<'a> {
+        Order {
+            source,
+            interface: self.assignment.interface(),
+            sizes: &self.sizes,
+            salvage: self.rubric.partial_credit,
+        }
+    }
+
+    /// How much a file looks like an attempt at this assignment. 0 is not at all.
+    pub fn likeness(&self, name: &str, source: &Source) -> usize {
+        2 * source.coverage(self.assignment.interface()).1 + usize::from(self.rubric.names(name))
+    }
+
+    pub fn scenario_count(&self) -> usize {
+        self.groups.iter().map(|group| group.scenarios.len()).sum()
+    }
+}

@@ -1,0 +1,60 @@
+//! A suite's tasks and rules, as results and reports describe them.
+
+use super::{Entry, Suite, bind};
+use crate::{
+    results::{RuleScheme, TaskScheme},
+    rubric::SourceRule,
+};
+
+impl Suite {
+    /// The function that a task marks, unless it repeats other tasks.
+    pub fn function_of(&self, task: usize) -> Option<&str> {
+        let task = self.rubric.tasks.get(task).filter(|task| task.sizes.is_empty())?;
+        task.rules.first().map(|rule| rule.function.value.as_str())
+    }
+
+    pub fn scheme(&self) -> Vec<TaskScheme> {
+        let rule = |(index, entry): (usize, &Entry)| RuleScheme {
+            id: entry.rule.id.value.clone(),
+            title: entry.rule.title.clone(),
+            marks: entry.rule.marks,
+            requires: entry.rule.requires.clone(),
+            hidden: entry.rule.hidden,
+            scenarios: self
+                .groups
+                .iter()
+                .filter(|group| group.entry == index)
+                .map(|group| group.scenarios.len())
+                .sum(),
+        };
+        let source_rule = |rule: &SourceRule| RuleScheme {
+            id: rule.id.clone(),
+            title: rule.title.clone(),
+            marks: rule.marks,
+            requires: Vec::new(),
+            hidden: false,
+            scenarios: 0,
+        };
+        let tasks = self.rubric.tasks.iter().enumerate().map(|(index, task)| TaskScheme {
+            id: task.id.clone(),
+            title: task.title.clone(),
+            marks: task.marks,
+            prototype: self.function_of(index).and_then(|name| {
+                let interface = self.assignment.interface();
+                Some(interface.functions[interface.position(name)?].prototype())
+            }),
+            sizes: task
+                .sizes
+                .iter()
+                .filter_map(|other| bind::size(self.assignment, &other.size).ok())
+                .map(|size| size.to_string())
+                .collect(),
+            rules: self
+                .entries_of(index)
+                .map(rule)
+                .chain(task.source_rules.iter().map(source_rule))
+                .collect(),
+        });
+        tasks.collect()
+    }
+}

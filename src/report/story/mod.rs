@@ -1,0 +1,81 @@
+//! What one student is told: the marks, then each mistake once, in the order in which to fix them.
+//! The text and the HTML report are two layouts of this.
+
+mod sections;
+
+use crate::{
+    model::Evidence,
+    results::{Run, Student},
+};
+
+pub struct Story<'a> {
+    pub name: String,
+    pub total: String,
+    pub tasks: Vec<TaskLine>,
+    pub remarks: Vec<String>,
+    pub sections: Vec<Section<'a>>,
+    /// For full marks.
+    pub praise: Option<String>,
+}
+
+pub struct TaskLine {
+    pub label: String,
+    pub marks: String,
+    pub holds: bool,
+}
+
+pub struct Section<'a> {
+    /// Only something to fix has one.
+    pub number: Option<usize>,
+    pub title: String,
+    pub cost: Option<String>,
+    /// The ids of the task and the rule that it is about.
+    pub rule: Option<(&'a String, &'a String)>,
+    pub blocks: Vec<Block<'a>>,
+}
+
+pub enum Block<'a> {
+    Gap,
+    Text(String),
+    Point(String),
+    Code(Vec<String>),
+    /// A line of the student's, and its number.
+    Quote(usize, &'a str),
+    Evidence(&'a [Evidence]),
+    Command(String),
+}
+
+impl<'a> Story<'a> {
+    /// `command` is how the reader would check this file again, already quoted for a shell.
+    pub fn new(run: &'a Run, student: &'a Student, command: &'a str) -> Self {
+        let tasks = run.tasks.iter().zip(&student.tasks).map(|(task, earned)| TaskLine {
+            label: task.label(),
+            marks: format!("{}/{}", earned.marks, task.marks),
+            holds: earned.rules.iter().all(|rule| rule.verdict.holds()),
+        });
+        let is_flawless = student.total == Some(run.max)
+            && student.verdicts().next().is_some()
+            && student.verdicts().all(|rule| rule.verdict.holds());
+        let count: usize = run.rules().map(|(_, rule)| rule.scenarios).sum();
+        Self {
+            name: match &student.file {
+                Some(file) if !student.student.is_empty() => format!("{}: {file}", student.label()),
+                Some(file) => file.clone(),
+                None => student.label(),
+            },
+            total: student.total.map_or("not marked".into(), |total| format!("{total} / {}", run.max)),
+            tasks: tasks.collect(),
+            remarks: remarks(student),
+            sections: sections::of(run, student, command),
+            praise: is_flawless.then(|| format!("Every rule holds, in all {count} scenarios. Well done.")),
+        }
+    }
+}
+
+fn remarks(student: &Student) -> Vec<String> {
+    let lead = if student.total.is_some() { "Note" } else { "There is no mark yet" };
+    let when = student.sender.submitted.as_ref().map(|time| format!(", from {time}")).unwrap_or_default();
+    let attempt =
+        student.sender.attempts.map(|count| format!("This is the latest of your {count} attempts{when}."));
+    student.reason.iter().map(|reason| format!("{lead}: {reason}.")).chain(attempt).collect()
+}
