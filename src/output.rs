@@ -7,7 +7,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
     fs::{self, File},
-    io::ErrorKind,
+    io::{BufWriter, ErrorKind, Write},
     path::{Path, PathBuf},
 };
 
@@ -86,7 +86,21 @@ impl Output {
         let written =
             write().or_else(|_| path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write()));
         written.with_context(|| format!("cannot write {name} in {}", self.folder.display()))?;
-        self.written.lock().insert(name.into(), hash(contents));
+        self.written.lock().insert(name.into(), blake3::hash(contents).to_string());
+        Ok(())
+    }
+
+    /// Like [`Output::write`], for a file at the top that is too long to hold in memory.
+    pub fn stream(&self, name: &str, fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
+        let path = self.own("new").join(name);
+        let write = || {
+            let mut file = BufWriter::with_capacity(1 << 16, File::create(&path)?);
+            fill(&mut file)?;
+            file.flush()?;
+            hash_of_file(&path)
+        };
+        let hash = write().with_context(|| format!("cannot write {name} in {}", self.folder.display()))?;
+        self.written.lock().insert(name.into(), hash);
         Ok(())
     }
 
@@ -133,7 +147,7 @@ impl Output {
         let foreign = entries.par_iter().filter(|entry| !entry.file_type().is_dir()).map(|entry| {
             let path = entry.path().strip_prefix(&self.folder)?;
             let name = path.to_string_lossy();
-            let is_unedited = |known: &String| fs::read(entry.path()).is_ok_and(|bytes| hash(&bytes) == *known);
+            let is_unedited = |known: &String| hash_of_file(entry.path()).is_ok_and(|hash| hash == *known);
             if entry.file_type().is_file() && manifest.get(&*name).is_some_and(is_unedited) {
                 return Ok(None);
             }
@@ -183,8 +197,8 @@ impl Drop for Output {
     }
 }
 
-fn hash(contents: &[u8]) -> String {
-    blake3::hash(contents).to_string()
+fn hash_of_file(path: &Path) -> Result<String> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
 }
 
 fn remove(folder: &Path) -> Result<()> {

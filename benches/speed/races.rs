@@ -126,6 +126,12 @@ impl Field<'_> {
 
     fn tools(&self) -> Result<Race> {
         fs::write(self.scratch.join("hopeless.txt"), HOPELESS)?;
+        // No car can reach the exit, and together they have more positions than the limit.
+        let rows = (b'A'..=b'Z').map(|car| format!("#{0}{0}    #\n", char::from(car)));
+        fs::write(
+            self.scratch.join("endless.txt"),
+            format!("#O######\n{}########\n", rows.collect::<String>()),
+        )?;
         let audit = |course: &Course, solution| {
             let script = format!(
                 "\"$ROADTEST\" audit '{}' --solution '{PROJECT}/{solution}' --at-least 0",
@@ -133,15 +139,16 @@ impl Field<'_> {
             );
             (format!("`audit`, {}", course.title), script)
         };
-        let solve = |name, path: String| {
-            (format!("`solve`, {name}"), format!("\"$ROADTEST\" solve '{path}'; test $? -lt 2"))
+        let solve = |name, path: String, answer| {
+            (format!("`solve`, {name}"), format!("\"$ROADTEST\" solve '{path}' 2>&1 | grep -q '{answer}'"))
         };
         let contenders = [
             audit(&CUSTOM, "examples/assignments/words/solution.c"),
             audit(&RUSH_HOUR, "tests/solutions/rush-hour/stepwise.c"),
             audit(&TRAFFIC_JAM, "tests/solutions/traffic-jam/numbers.c"),
-            solve("a 7x18 road", format!("{PROJECT}/tests/puzzles/road-7x18.txt")),
-            solve("ten cars and no solution", "hopeless.txt".into()),
+            solve("a 7x18 road", format!("{PROJECT}/tests/puzzles/road-7x18.txt"), "Shortest"),
+            solve("ten cars and no solution", "hopeless.txt".into(), "is no solution"),
+            solve("up to its limit of positions", "endless.txt".into(), "gave up"),
         ];
         Ok(race("Tools for instructors", 1, contenders))
     }

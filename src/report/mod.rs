@@ -23,7 +23,7 @@ pub use csv::grades;
 pub use feedback::{feedback, zip};
 pub use html::{Form, index_page, student_page};
 pub use ink::{Ink, plural};
-pub use json::json;
+pub use json::{json, write_json};
 pub use overview::doubtful_rules;
 pub use repro::repro_comment;
 pub use rules::rules;

@@ -98,7 +98,7 @@ impl<'a> Publisher<'a> {
             lines.push(format!("{FEEDBACK} returns {}.", report::plural(feedback.len(), "report")));
         }
         output.write(GRADES, &report::grades(results)?)?;
-        output.write(RESULTS, report::json(results)?.as_bytes())?;
+        output.stream(RESULTS, |file| report::write_json(results, file))?;
         output.write(INDEX, report::index_page(results)?.as_bytes())?;
         self.output.commit()?;
         Ok(lines)
