@@ -198,7 +198,7 @@ fn a_slow_wrong_function_gets_its_mark_and_an_example() {
     let model = "int f(int v[], int n) { int sum = 0; for (int i = 0; i < n; i++) sum += v[i]; return sum; }";
     let desk = one_rule(model, "generate: 5, inputs: {n: 60..80, v: {length: n, each: -100..100}}");
     let slow =
-        edit(model, &[("int i = 0", "int i = 1"), ("return", "for (int j = 0; j < 4000000; j++) n++; @")]);
+        edit(model, &[("int i = 0", "int i = 1"), ("return", "for (int j = 0; j < 2500000; j++) n++; @")]);
     costs_with(&desk, "--assignment cases", &[("slow", slow, AllOf(1), "wrong value")]);
 }
 
