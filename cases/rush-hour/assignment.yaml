@@ -26,6 +26,10 @@ rulings:
     answer: Any. Only the message for a missing file is fixed. The step line and the last message must hold the right number.
   - question: Are the car and the step typed on one line or on two?
     answer: Whichever your program reads.
+  - question: May my game ask for anything else?
+    answer: >
+      It may wait for Enter before it starts, and for a key when it has ended. In between, every move is a car and a step,
+      with blanks between them, and both are asked for again after an invalid move. It plays one game.
   - question: What if moveCar calls my findCarPos, and that is wrong?
     answer: Each function runs with your own helpers, so moveCar fails with it. So does the game.
   - question: Which compiler warnings cost marks?

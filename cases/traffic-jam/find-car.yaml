@@ -20,7 +20,7 @@
 
 - id: find-horizontal-among
   title: a horizontal car is told apart from the others
-  marks: 2
+  marks: 1.5
   hint: Compare each cell with the number that stands for this car's letter. The next cell may hold a different car.
   inputs: find-horizontal-among
   compare: [position]
@@ -41,7 +41,7 @@
 
 - id: find-vertical-among
   title: a vertical car is told apart from the others
-  marks: 2
+  marks: 1.5
   hint: Compare each cell with the number that stands for this car's letter. The cell beside or below it may hold a different car.
   inputs: find-vertical-among
   compare: [position]
@@ -57,6 +57,17 @@
   inputs: find-crowded
   compare: [position]
   generate: 40
+
+- id: find-again
+  title: a car is found where it is now, whatever was found or moved before
+  marks: 1
+  hint: Look for the car on the road itself, each time. A global or static variable keeps its value from the last call.
+  inputs: find-again
+  compare: [position]
+  generate: 16
+  cases:
+    - calls: InitialiseRoad(E, 3); AddCar(3, 1, 2); AddCar(2, 4, -4); FindCar(A); FindCar(B)
+    - calls: InitialiseRoad(E, 3); AddCar(5, 3, 3); MoveCar(A); FindCar(A)
 
 - id: find-keeps-road
   title: finding a car leaves the road as it is

@@ -1,6 +1,6 @@
 - id: percent-cars
   title: the result is the percentage of the inside that cars cover
-  marks: 5
+  marks: 4
   hint: >
     Count the cells that hold a car, starting from 0, and divide by the number of cells inside the
     walls. Dividing one int by another drops the fraction, so multiply by 100.0 first.
@@ -59,6 +59,17 @@
         AddCar(2, 15, 2); AddCar(3, 1, 2); AddCar(3, 3, 2); AddCar(3, 5, 2); AddCar(3, 7, 2);
         AddCar(3, 9, 2); AddCar(3, 11, 2); AddCar(3, 13, 2); AddCar(3, 15, 2); AddCar(4, 1, 2);
         AddCar(5, 1, 16); PercentUsed()
+
+- id: percent-again
+  title: an earlier call makes no difference to a later one
+  marks: 1
+  hint: A global or static variable keeps its value from the last call. Start the count from 0 each time.
+  inputs: percent-again
+  compare: [rough-value]
+  generate: 12
+  requires: [percent-cars]
+  cases:
+    - calls: InitialiseRoad(E, 3); AddCar(3, 1, 2); PercentUsed(); AddCar(2, 4, -4); PercentUsed()
 
 - id: percent-keeps-road
   title: measuring leaves the road as it is

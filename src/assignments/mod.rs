@@ -163,6 +163,9 @@ pub trait Subject {
     /// Whether one call can affect the next through a global or `static` variable.
     fn keeps_state(&self) -> bool;
 
+    /// Whether its code refers to one of these functions.
+    fn uses_any(&self, names: &[&str]) -> Result<bool>;
+
     /// The main size comes first.
     fn sizes(&self) -> &[Size];
 

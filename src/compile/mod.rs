@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod library;
+mod remedy;
 mod stored;
 mod symbols;
 mod thunks;

@@ -81,6 +81,26 @@ void *__roadtest_inside(const volatile void *element, const volatile void *array
     return (void *)element;
 }
 
+/* The C library has just written a string to an array of this size, unless that is 0. */
+static int overflows(const volatile void *array, unsigned long size)
+{
+    return size && STATE.event && !__builtin_memchr((const void *)array, 0, size);
+}
+
+char *__roadtest_filled(char *result, const volatile void *array, unsigned long size)
+{
+    if (result && overflows(array, size))
+        STATE.event(OVERFLOWED, 0, CALLER);
+    return result;
+}
+
+int __roadtest_counted(int result, int least, const volatile void *array, unsigned long size)
+{
+    if (result >= least && overflows(array, size))
+        STATE.event(OVERFLOWED, 0, CALLER);
+    return result;
+}
+
 void __stack_chk_fail(void) { STATE.event(OVERFLOWED, 0, 0); }
 
 void __roadtest_gap(long number) { STATE.event(GAP, number, 0); }

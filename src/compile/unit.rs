@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::{
     Diagnostic, Gap, Library, Order, Unavailable,
     diagnostics::{Messages, STUDENT_FILE, Warning},
-    library, thunks,
+    library,
+    remedy::Remedy,
+    thunks,
     workshop::{Made, Workshop},
 };
 use crate::{
@@ -40,8 +42,7 @@ pub struct Unit<'a> {
     salvaged: Option<Rc<Source>>,
     unavailable: Vec<Option<Unavailable>>,
     gaps: Vec<Gap>,
-    /// Whether the headers declare only what ISO C does, as Visual Studio's do.
-    iso_headers: bool,
+    remedies: Vec<Remedy>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Warning>,
     /// Why the last attempt failed.
@@ -65,7 +66,7 @@ impl<'a> Unit<'a> {
             salvaged: None,
             unavailable: unavailable.collect(),
             gaps: Vec::new(),
-            iso_headers: false,
+            remedies: Vec::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
             obstacle: None,
@@ -104,9 +105,20 @@ impl<'a> Unit<'a> {
     }
 
     fn keep_warnings(&mut self, mut warnings: Vec<Warning>) {
-        if self.source().has_windows_header() {
-            warnings.retain(|warning| !warning.said.message.starts_with("implicit"));
+        let source = self.source();
+        if source.has_windows_header() {
+            let is_own = |message: &str| {
+                message.split('\'').nth(1).is_some_and(|name| source.function(name).is_some())
+            };
+            warnings.retain(|Warning { said, .. }| {
+                !said.message.starts_with("implicit") || is_own(&said.message)
+            });
         }
+        // The compiler has been given their prototypes, and so says nothing.
+        warnings.extend(source.early_calls().map(|(call, helper, _)| {
+            let message = format!("implicit declaration of function '{}'", source.name(helper));
+            Warning { said: Diagnostic::new(Some(source.tokens()[call].line), &message), is_pinned: true }
+        }));
         warnings.sort_by_key(|warning| !warning.is_pinned);
         let quoted = |warning: Warning| Warning { said: self.quoted(warning.said), ..warning };
         self.warnings = warnings.into_iter().take(MAX_WARNINGS).map(quoted).collect();
@@ -122,7 +134,7 @@ impl<'a> Unit<'a> {
             let Some(error) = self.obstacle.take() else {
                 return Err(self.blame("the compiler refused the file"));
             };
-            if self.is_clash_with_glibc(constants, &error)? {
+            if self.finds_remedy(constants, &error)? {
                 continue;
             }
             // A header that is missing, or that cannot be read, may be this machine's fault.
@@ -155,20 +167,24 @@ impl<'a> Unit<'a> {
         }
     }
 
-    /// glibc declares names such as `index` and `random` that are the student's to use on Windows.
-    fn is_clash_with_glibc(&mut self, constants: &Constants, error: &Diagnostic) -> Result<bool, Halt> {
-        let clash = ["conflicting types", "redeclared", "redefinition", "static declaration"];
-        if self.iso_headers || !clash.iter().any(|words| error.message.contains(words)) {
+    /// Keeps a remedy if it gets past this error.
+    fn finds_remedy(&mut self, constants: &Constants, error: &Diagnostic) -> Result<bool, Halt> {
+        let Some(remedy) = Remedy::suited_to(error).find(|remedy| !self.remedies.contains(remedy)) else {
             return Ok(false);
-        }
-        self.iso_headers = true;
-        self.iso_headers = self.attempt(constants, false)?.is_some() || self.obstacle.as_ref() != Some(error);
-        Ok(self.iso_headers)
+        };
+        self.remedies.push(remedy);
+        let helps = self.attempt(constants, false)?.is_some() || self.obstacle.as_ref() != Some(error);
+        self.remedies.pop_if(|_| !helps);
+        Ok(helps)
     }
 
     fn text(&self, constants: &Constants, instrumented: bool) -> String {
-        let (prelude, text) =
-            self.source().prepare(constants, instrumented, self.order.interface.position(MAIN).is_some());
+        let rewritten =
+            self.remedies.contains(&Remedy::Enumerators).then(|| self.source().with_enumerators());
+        let (source, runs_main) =
+            (rewritten.as_ref().unwrap_or(self.source()), self.order.interface.position(MAIN).is_some());
+        let (mut prelude, text) = source.prepare(constants, instrumented, runs_main);
+        prelude.extend(self.remedies.iter().map(|remedy| remedy.prelude()));
         let functions =
             self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());
         let thunks = thunks::entry_point(functions, self.source());
@@ -181,8 +197,9 @@ impl<'a> Unit<'a> {
         let names = source.functions().iter().map(|function| source.name(function));
         // The compiler must not take the student's own `round` or `isdigit` for the library's.
         let like_libc = names.filter(|name| name.len() < 16 && !name.contains(char::is_uppercase)).take(500);
-        let iso = self.iso_headers.then(|| "-D_ISOC11_SOURCE".into());
-        let not_iso = NOT_ISO_BUILTINS.into_iter().filter(|_| self.iso_headers);
+        let is_iso = self.remedies.contains(&Remedy::IsoHeaders);
+        let iso = is_iso.then(|| "-D_ISOC11_SOURCE".into());
+        let not_iso = NOT_ISO_BUILTINS.into_iter().filter(|_| is_iso);
         like_libc.chain(not_iso).map(|name| format!("-fno-builtin-{name}")).chain(iso).collect()
     }
 
@@ -254,8 +271,7 @@ impl<'a> Unit<'a> {
 
     fn first_use(&self, name: &str) -> Option<usize> {
         let source = self.source();
-        let mut bodies = source.functions().iter().flat_map(|function| function.body..function.tokens.end);
-        bodies.find(|index| source.at(*index) == name).map(|index| source.tokens()[index].line)
+        source.bodies().find(|index| source.at(*index) == name).map(|index| source.tokens()[index].line)
     }
 
     fn quoted(&self, diagnostic: Diagnostic) -> Diagnostic {

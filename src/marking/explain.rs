@@ -224,6 +224,14 @@ impl Explainer<'_, '_> {
             finding.summary =
                 wording::stop(name, cause, &library.gaps, reference) + earlier.unwrap_or_default();
         }
+        if let Some((Cause::Gap(number), _)) = stop
+            && let Some(gap) = library.gaps.get(number).filter(|gap| !gap.defined)
+        {
+            self.review.push(format!(
+                "it calls {}, which neither the file nor the C library here defines",
+                gap.name
+            ));
+        }
         if stop.is_none() && self.is_stub(entry.focus.function) {
             finding.summary = format!("{name} is not written yet. {}", finding.summary);
         }

@@ -37,6 +37,11 @@ impl Subject for Calibration<'_, '_> {
         self.runner.build.libraries().any(Library::keeps_state)
     }
 
+    fn uses_any(&self, names: &[&str]) -> Result<bool> {
+        let Some(library) = self.runner.build.libraries().next() else { return Ok(false) };
+        Ok(library.symbols()?.uses.values().flatten().any(|each| names.contains(&each.name.as_str())))
+    }
+
     fn sizes(&self) -> &[Size] {
         &self.suite.sizes
     }

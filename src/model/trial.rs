@@ -37,6 +37,8 @@ pub struct Plan {
     pub is_piped: bool,
     /// Whether it may still be asking when the lines run out. The call then ends there, with no stop.
     pub may_wait: bool,
+    /// Whether `fflush(stdin)` and `rewind(stdin)` drop the rest of the line, as they do on some systems.
+    pub may_discard: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -8,13 +8,14 @@
 use std::{
     ffi::{c_char, c_int, c_void},
     slice,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use anyhow::{Result, ensure};
 use libc::FILE;
 use rustix::{fs::SeekFrom, stdio};
 
-use crate::model::Output;
+use crate::model::{Output, Plan};
 
 /// The worker's file size limit.
 pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
@@ -28,12 +29,16 @@ const FSETLOCKING_BYCALLER: c_int = 2;
 /// Fills some of the room with input, and says how much.
 pub type Reader = fn(room: &mut [u8]) -> usize;
 
-/// `cookie_io_functions_t`, of a stream that can only be read.
+/// `cookie_io_functions_t`, of a stream that cannot be written.
 #[repr(C)]
 struct Functions {
     read: extern "C" fn(cookie: *mut c_void, room: *mut u8, length: usize) -> isize,
-    write_seek_and_close: [usize; 3],
+    write: usize,
+    seek: extern "C" fn(cookie: *mut c_void, offset: *mut i64, whence: c_int) -> c_int,
+    close: usize,
 }
+
+static MAY_DISCARD: AtomicBool = AtomicBool::new(false);
 
 unsafe extern "C" {
     static mut stdin: *mut FILE;
@@ -65,6 +70,13 @@ extern "C" fn read(reader: *mut c_void, room: *mut u8, length: usize) -> isize {
     }
 }
 
+/// `fflush(stdin)` and `rewind(stdin)` come here, and libc drops what it has read ahead if this succeeds.
+extern "C" fn seek(_: *mut c_void, offset: *mut i64, _: c_int) -> c_int {
+    // SAFETY: libc passes the address of its own variable.
+    unsafe { *offset = 0 };
+    if MAY_DISCARD.load(Relaxed) { 0 } else { -1 }
+}
+
 impl Streams {
     pub fn capture(reader: Reader) -> Result<Self> {
         let file = super::memory_file()?;
@@ -80,7 +92,7 @@ impl Streams {
             stdin = fopencookie(
                 reader as *mut c_void,
                 c"r".as_ptr(),
-                Functions { read, write_seek_and_close: [0; 3] },
+                Functions { read, write: 0, seek, close: 0 },
             );
             ensure!(!stdin.is_null(), "cannot make a stream");
             for stream in [stdin, stdout] {
@@ -105,7 +117,9 @@ impl Streams {
         Output { start: Vec::with_capacity(KEPT_START), cut: 0, end: Vec::with_capacity(KEPT_END) }
     }
 
-    pub fn begin_call(&mut self, scale: u32, typed: Option<&[u8]>, is_piped: bool) {
+    pub fn begin_call(&mut self, plan: &Plan) {
+        let Plan { scale, ref typed, is_piped, may_discard, .. } = *plan;
+        MAY_DISCARD.store(may_discard, Relaxed);
         let start = MAX_OUTPUT_BYTES.saturating_sub((64 << 10) + (2 << 10) * scale as usize);
         if self.moved || start != self.start {
             let _ = rustix::fs::seek(stdio::stdout(), SeekFrom::Start(start as u64));
@@ -121,7 +135,7 @@ impl Streams {
             stderr = if typed.is_some() && !is_piped { stdout } else { self.dropped };
         }
         self.is_piped = is_piped;
-        self.untyped = typed.map(|bytes| bytes.iter().rev().copied().collect());
+        self.untyped = typed.as_ref().map(|bytes| bytes.iter().rev().copied().collect());
         (self.start, self.moved, self.at_line_start, self.asked) = (start, false, true, false);
     }
 

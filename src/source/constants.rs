@@ -58,8 +58,7 @@ impl Constants<'_> {
 /// A variable-length array cannot have an initialiser, and `seen[NUM_ROWS] = {0}` is too common to
 /// cost a compile for each size. A second declarator clears the array instead.
 fn zero_by_hand(source: &Source, constants: &[String], edits: &mut Edits) {
-    let bodies = source.functions().iter().flat_map(|function| function.body..function.tokens.end);
-    for equals in bodies.filter(|at| source.at(*at) == "=" && source.at(at + 1) == "{") {
+    for equals in source.bodies().filter(|at| source.at(*at) == "=" && source.at(at + 1) == "{") {
         let mut name = equals - 1;
         while let ("]", Some(open)) = (source.at(name), source.partner(name)) {
             name = open - 1;

@@ -4,7 +4,7 @@
 use std::{collections::HashSet, ops::Range};
 
 use super::{
-    Edits, Function, Kind, Source,
+    Edits, Function, Kind, Source, strings,
     tokens::{is_statement_word, is_type_word},
 };
 
@@ -12,6 +12,9 @@ use super::{
 pub const PRELUDE: &str = "\
 int __roadtest_fell_off(void *), __roadtest_junk(void);
 void *__roadtest_inside(const volatile void *, const volatile void *, unsigned long);
+char *__roadtest_filled(char *, const volatile void *, unsigned long);
+int __roadtest_counted(int, int, const volatile void *, unsigned long);
+#define __roadtest_room(a) a, __roadtest_is_array(a) && sizeof((a)[0]) == 1 ? sizeof(a) : 0
 #define __roadtest_is_array(a) !__builtin_types_compatible_p(__typeof__(a), __typeof__(&(a)[0]))
 #define __roadtest_checked(a, is_flat, e) (*(__typeof__(e) *)__roadtest_inside(&(e), a, is_flat ? sizeof(a) : 0))
 ";
@@ -30,17 +33,21 @@ const FELL_OFF: &str = "__roadtest_fell_off(__builtin_frame_address(1))";
 pub fn apply(source: &Source, edits: &mut Edits) {
     let globals: HashSet<_> =
         source.declarations().iter().flat_map(|tokens| arrays(source, tokens.clone())).collect();
-    for function in
-        source.functions().iter().filter(|function| function.balanced && source.name(function) != "main")
-    {
-        mark_ends(source, function, edits);
+    for function in source.functions().iter().filter(|function| function.balanced) {
+        let is_main = source.name(function) == "main";
+        if !is_main {
+            mark_ends(source, function, edits);
+        }
         let body = function.body..function.tokens.end;
         let locals: HashSet<_> = arrays(source, body.clone()).collect();
         let in_header = |name| (function.name..function.body).any(|index| source.at(index) == name);
+        let is_own = |name| locals.contains(name) || globals.contains(name) && !in_header(name);
         for index in body {
-            let name = source.at(index);
-            if locals.contains(name) || globals.contains(name) && !in_header(name) {
+            if !is_main && is_own(source.at(index)) {
                 check_write(source, index, edits);
+            }
+            for (array, least) in strings::written_by(source, index).filter(|(array, _)| is_own(array)) {
+                check_string(source, index, array, least, edits);
             }
         }
     }
@@ -101,4 +108,17 @@ fn check_write(source: &Source, name: usize, edits: &mut Edits) {
         edits.insert(span.start, format!("__roadtest_checked({array}, {}, ", levels.join(" && ")));
         edits.insert(span.end, ")");
     }
+}
+
+/// Wraps a call such as `strcpy(name, text)`, which has filled `array` if it returns at least
+/// `least`, or else a pointer that is not null.
+fn check_string(source: &Source, call: usize, array: &str, least: Option<usize>, edits: &mut Edits) {
+    let Some(close) = source.partner(call + 1) else { return };
+    let span = source.span(&(call..close + 1));
+    let (before, after) = match least {
+        Some(least) => ("__roadtest_counted(", format!(", {least}")),
+        None => ("__roadtest_filled((char *)(long)", String::new()),
+    };
+    edits.insert(span.start, before);
+    edits.insert(span.end, format!("{after}, __roadtest_room({array}))"));
 }

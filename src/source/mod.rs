@@ -5,12 +5,14 @@
 mod choose;
 mod constants;
 mod edits;
+mod enumerators;
 mod instrument;
 mod outline;
 mod portable;
 mod preamble;
 mod preprocessor;
 mod salvage;
+mod strings;
 mod tokens;
 
 pub use choose::{Chosen, NoChoice, choose};

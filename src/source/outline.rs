@@ -1,6 +1,9 @@
 //! Where a file's functions and declarations lie, even when it does not parse.
 
-use std::{collections::HashSet, ops::Range};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use super::{
     preprocessor::{self, Directive, Separated},
@@ -14,6 +17,8 @@ pub struct Source {
     /// For each bracket, the token that pairs with it.
     partners: Vec<Option<usize>>,
     functions: Vec<Function>,
+    /// The position of the first function of each name.
+    by_name: HashMap<String, usize>,
     declarations: Vec<Range<usize>>,
 }
 
@@ -30,10 +35,19 @@ pub struct Function {
 impl Source {
     pub fn new(text: String) -> Self {
         let parts = preprocessor::separate(&text);
-        let mut source =
-            Self { text, parts, partners: Vec::new(), functions: Vec::new(), declarations: Vec::new() };
+        let mut source = Self {
+            text,
+            parts,
+            partners: Vec::new(),
+            functions: Vec::new(),
+            by_name: HashMap::new(),
+            declarations: Vec::new(),
+        };
         source.pair_brackets();
         source.find_items();
+        let named =
+            source.functions.iter().enumerate().rev().map(|(n, function)| (source.name(function).into(), n));
+        source.by_name = named.collect();
         source
     }
 
@@ -63,6 +77,11 @@ impl Source {
 
     pub fn functions(&self) -> &[Function] {
         &self.functions
+    }
+
+    /// The tokens of every function's body.
+    pub fn bodies(&self) -> impl Iterator<Item = usize> {
+        self.functions.iter().flat_map(|function| function.body..function.tokens.end)
     }
 
     /// Everything else at file scope.
@@ -110,7 +129,7 @@ impl Source {
     }
 
     pub fn function(&self, name: &str) -> Option<&Function> {
-        self.functions.iter().find(|function| self.name(function) == name)
+        self.functions.get(*self.by_name.get(name)?)
     }
 
     pub fn header(&self, function: &Function) -> String {
@@ -184,13 +203,12 @@ impl Source {
 
     /// The functions that `name` calls, directly or not, and itself.
     pub fn reach<'a>(&'a self, name: &'a str) -> HashSet<&'a str> {
-        let defined: HashSet<_> = self.functions.iter().map(|function| self.name(function)).collect();
         let (mut reached, mut pending) = (HashSet::from([name]), vec![name]);
         while let Some(name) = pending.pop() {
             let body = self.function(name).map_or(0..0, |function| function.body..function.tokens.end);
             pending.extend(
                 body.map(|index| self.at(index))
-                    .filter(|word| defined.contains(word) && reached.insert(word)),
+                    .filter(|word| self.by_name.contains_key(*word) && reached.insert(word)),
             );
         }
         reached

@@ -1,8 +1,8 @@
 //! Lets code that Visual Studio or one of our compilers accepts build on all of them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::{Edits, Kind, Source, tokens::is_type_word};
+use super::{Edits, Function, Kind, Source, tokens::is_type_word};
 
 /// A header that only Windows or Visual Studio has, and what stands in for it.
 const HEADERS: &[(&[&str], &str)] = &[
@@ -38,6 +38,12 @@ pub(super) fn apply(source: &Source, edits: &mut Edits) -> String {
     }
     separate_labels_from_declarations(source, edits);
     declare_early_helpers(source, edits);
+    // Visual Studio's `isupper` answers 1, where glibc's answers 256.
+    for index in source.bodies().filter(|at| source.at(*at) == "isupper" && source.at(at + 1) == "(") {
+        if !source.defines("isupper") && !is_type_word(source.at(index - 1)) {
+            edits.insert(source.tokens()[index].span.start, "!!");
+        }
+    }
 
     let words = source.words();
     let wanted = |name: &str| {
@@ -59,6 +65,22 @@ impl Source {
             let text = directive.words(self.text()).concat().to_lowercase();
             let name = text.trim_start_matches("include").trim_matches(['<', '>', '"']);
             HEADERS.iter().any(|(names, _)| names.contains(&name) && name != "conio.h")
+        })
+    }
+
+    /// Each `void` function whose first mention is a call: the call's token, the function and its caller.
+    pub fn early_calls(&self) -> impl Iterator<Item = (usize, &Function, &Function)> {
+        let helpers = self
+            .functions()
+            .iter()
+            .filter(|f| f.tokens.start + 1 == f.name && self.at(f.tokens.start) == "void");
+        let helpers: HashMap<_, _> = helpers.map(|function| (self.name(function), function)).collect();
+        let mut seen = HashSet::new();
+        (1..self.tokens().len()).filter_map(move |index| {
+            let helper = helpers.get(self.at(index)).filter(|helper| seen.insert(helper.name))?;
+            let caller =
+                self.functions().iter().find(|caller| (caller.body..caller.tokens.end).contains(&index))?;
+            (self.at(index + 1) == "(" && self.at(index - 1) != "void").then_some((index, *helper, caller))
         })
     }
 }
@@ -91,35 +113,40 @@ fn replace_directives(source: &Source, edits: &mut Edits) -> bool {
 
 /// gcc accepts `case 1: int x;` and a label before `}`. clang wants a statement between.
 fn separate_labels_from_declarations(source: &Source, edits: &mut Edits) {
-    for index in source.functions().iter().flat_map(|function| function.body..function.tokens.end) {
-        let next = source.at(index + 1);
-        if source.at(index) == ":" && (next == "}" || is_type_word(next)) {
-            edits.insert(source.tokens()[index].span.end, ";");
+    let (mut start, mut open_conditions) = (0, 0);
+    for index in source.bodies() {
+        let is_label = || {
+            matches!(source.at(start), "case" | "default")
+                || start + 1 == index
+                    && source.tokens()[start].kind == Kind::Word
+                    && !is_type_word(source.at(start))
+        };
+        match source.at(index) {
+            "?" => open_conditions += 1,
+            ":" if open_conditions > 0 => open_conditions -= 1,
+            ";" | "{" | "}" => (start, open_conditions) = (index + 1, 0),
+            ":" if is_label() => {
+                edits.insert(source.tokens()[index].span.end, ";");
+                start = index + 1;
+            }
+            _ => {}
         }
     }
 }
 
 /// gcc lets a `void` function be called before it is declared. clang does not.
 fn declare_early_helpers(source: &Source, edits: &mut Edits) {
-    let late = source
-        .functions()
-        .iter()
-        .filter(|f| f.tokens.start + 1 == f.name && source.at(f.tokens.start) == "void");
-    let late: std::collections::HashMap<_, _> =
-        late.map(|function| (source.name(function), function)).collect();
-    let mut seen = HashSet::new();
-    for index in 0..source.tokens().len() {
-        let Some(helper) = late.get(source.at(index)).filter(|helper| seen.insert(helper.name)) else {
-            continue;
+    for (_, helper, caller) in source.early_calls() {
+        // Parameters may use names that are not known yet, so they are left out wherever C allows.
+        let is_promoted = |parameter: &std::ops::Range<usize>| {
+            let has = |words: &[&str]| parameter.clone().any(|at| words.contains(&source.at(at)));
+            has(&["char", "short", "float", "bool", "_Bool", "..."]) && !has(&["*", "["])
         };
-        let is_call = source.at(index + 1) == "(" && index > 0 && source.at(index - 1) != "void";
-        let caller =
-            source.functions().iter().find(|caller| (caller.body..caller.tokens.end).contains(&index));
-        if let Some(caller) = caller.filter(|_| is_call) {
-            edits.insert(
-                source.span(&caller.tokens).start,
-                format!("{}; ", source.header(helper).replace('\n', " ")),
-            );
-        }
+        let prototype = if source.parameters(helper).iter().any(is_promoted) {
+            source.header(helper).replace('\n', " ")
+        } else {
+            format!("void {}()", source.name(helper))
+        };
+        edits.insert(source.span(&caller.tokens).start, prototype + "; ");
     }
 }

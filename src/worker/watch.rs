@@ -73,7 +73,7 @@ impl Watch {
 
     /// Constructors are watched like a call, though with no step count.
     pub fn during_load<T>(&self, load: impl FnOnce() -> T) -> T {
-        with_state(|state| state.streams.begin_call(0, None, false));
+        with_state(|state| state.streams.begin_call(&Plan::default()));
         let loaded = in_c(load);
         with_state(|state| state.streams.end_call(&mut state.seen.output));
         loaded
@@ -97,7 +97,7 @@ impl Watch {
             state.ticks_left = i64::from(patience) + (budget / STEPS_A_TICK) as i64 - 1;
             (state.seen.read_outside, state.last_tick) = (None, None);
             state.reply.set_step(step);
-            state.streams.begin_call(plan.scale, plan.typed.as_deref().map(Vec::as_slice), plan.is_piped);
+            state.streams.begin_call(plan);
             state.seen.asked_at.clear();
             (state.seen.exited, state.may_wait) = (None, plan.may_wait);
             state.buffers.arm(call.function)

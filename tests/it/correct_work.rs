@@ -152,6 +152,22 @@ fn visual_studio_habits_cost_nothing() {
         ("capital-header", with("#include <Stdio.h>", "@")),
         ("pragma", with("#pragma warning(disable : 4996)\n#pragma once\n@", "@")),
         ("pause", with("@\n#include <stdlib.h>\n#include <unistd.h>", "@ system(\"pause\"); sleep(5);")),
+        ("limits", with("@\n#include <stdlib.h>", "int used = INT_MAX + INT_MIN + 1;")),
+        ("isupper", with("@\n#include <ctype.h>", "int used = isupper('A') - 1;")),
+        (
+            "itoa",
+            with(
+                "@\n#include <string.h>",
+                "char s[9]; _itoa_s(171, s, 9, 16); int used = strcmp(_strrev(_strupr(s)), \"BA\") || strcmp(itoa(-10, s, 10), \"-10\");",
+            ),
+        ),
+        (
+            "truncate",
+            with(
+                "@\n#include <string.h>",
+                "char s[3]; strncpy_s(s, 3, \"abcd\", _TRUNCATE); int used = strcmp(s, \"ab\");",
+            ),
+        ),
         ("max", with("@\n#include <stdlib.h>", "int used = min(0, max(1, 2));")),
         (
             "own-max",
@@ -179,6 +195,27 @@ fn what_one_compiler_accepts_every_compiler_accepts() {
         (
             "declaration-after-case",
             with("@", "@ switch (used) { case 1: int spare = 2; used = spare; default: }", ""),
+        ),
+        (
+            "struct-after-case",
+            with(
+                "@\ntypedef int Count;",
+                "@ switch (used ? used : 0) { case 0 ? 1 : 2: Count *spare; again: Count more; }",
+                "",
+            ),
+        ),
+        (
+            "early-with-later-macro",
+            with("@", "int used; Clear(&used);", "#define ONE 1\nvoid Clear(int n[ONE]) { *n = 0; }"),
+        ),
+        ("built-in-bool", with("@", "bool none = false; int used = none;", "")),
+        (
+            "const-for-a-constant",
+            with(
+                "@\nstatic const int ONE = 1, TWO = ONE + 1; int pair[TWO];",
+                "const int rows = NUM_ROWS; int each[rows] = {1}, used = each[0]; switch (used) { case ONE: used = pair[1]; }",
+                "",
+            ),
         ),
         ("helper-without-return", with("@\nint Clear(int *n) { *n = 0; }", "int used; Clear(&used);", "")),
         (

@@ -1,6 +1,6 @@
 //! An instructor's own assignment, from a model solution.
 
-use std::{fs, process::Command};
+use std::fs;
 
 use crate::support::{Cost::*, *};
 
@@ -28,14 +28,7 @@ fn costs(example: &str, faults: Vec<(&'static str, [&str; 2], Cost, &'static str
 }
 
 fn repro(desk: &Desk, student: &str, rule: &str) -> String {
-    desk.write(
-        "repro.c",
-        desk.run(&format!("check class/{student}.c --assignment cases --repro {rule}")).exits(0).out,
-    );
-    let script = "${CC:-cc} -std=c99 -pedantic-errors repro.c -o repro && ./repro";
-    Ran::from(Command::new("sh").args(["-c", script]).current_dir(desk.path("")).output().unwrap())
-        .exits(0)
-        .out
+    desk.repro(&format!("class/{student}.c --assignment cases"), rule).1.exits(0).out
 }
 
 #[test]
@@ -183,6 +176,18 @@ fn an_answer_that_looks_uninitialised_is_still_judged() {
         "--assignment cases",
         &[("seven", "unsigned f(int n) { return 7; }".into(), AllOf(1), "2863311530")],
     );
+}
+
+#[test]
+fn a_function_that_is_right_only_once_is_caught_and_reproduced() {
+    let model = "int f(int v[], int n) { int sum = 0; while (n--) sum += v[n]++; return sum; }";
+    let desk = one_rule(model, "cases: [{calls: 'f({5, 6}, 2)'}]");
+    let faults = [
+        ("never-reset", edit(model, &[("int sum", "static @")]), AllOf(1), "done twice"),
+        ("reset", edit(model, &[("int sum", "static @; sum")]), Rules(&[]), "Well done"),
+    ];
+    costs_with(&desk, "--assignment cases", &faults);
+    says(&repro(&desk, "never-reset", "only"), "returned 22");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What a student reads.
 
-use std::{fs, process::Command};
+use std::fs;
 
 use roadtest::results::Verdict;
 
@@ -61,14 +61,7 @@ fn a_failure_is_shrunk_to_the_cars_that_matter() {
 #[test]
 fn a_repro_compiles_and_shows_the_fault() {
     let desk = Desk::with_class(faults());
-    let run = |student: &str, rule: &str| {
-        let text = desk.run(&format!("check class/{student}.c --repro {rule}")).exits(0).out;
-        desk.write("repro.c", &text);
-        let compiler = std::env::var("CC").unwrap_or("cc".into());
-        let flags = ["-std=c99", "-pedantic-errors", "repro.c", "-o", "repro"];
-        Ran::from(Command::new(compiler).args(flags).current_dir(desk.path("")).output().unwrap()).exits(0);
-        (text, Ran::from(Command::new(desk.path("repro")).output().unwrap()))
-    };
+    let run = |student: &str, rule: &str| desk.repro(&format!("class/{student}.c"), rule);
     let (text, ran) = run("fixed-36", "percent-cars");
     says(&text, "#define NUM_COLS 18");
     says(&text, "Expected: returned 2.500000");

@@ -1,11 +1,12 @@
 //! Rush Hour's functions and whole games: what is correct, and what each fault costs.
 
-use std::{fs, process::Command};
+use std::fs;
 
 use crate::support::{Cost::*, *};
 
 const FINDS: &str = "if (rh.grid[r][c] != '0' + car) continue;";
 const READS_MOVE: &str = "scanf(\"%d %d\", &car, &step);";
+const READS_ROW: &str = "fscanf(file, \"%9s\", rh.grid[r]);";
 const COMPLAINS: &str = "else printf(\"Invalid move.\\n\");";
 const FAREWELL: &str = "printf(\"Well done! You took %d steps.\\n\", rh.totalSteps);";
 
@@ -41,6 +42,26 @@ fn correct_solutions_score_100_whatever_their_words_and_habits() {
                 ("RushHour rh;", "@ typedef char *Row; Row rows[8];"),
                 ("fclose(file);", "@ rows[7] = rh.grid[7]; rows[7][8] = 0;"),
             ]),
+        ),
+        (
+            "flushes",
+            stepwise(&[(
+                READS_MOVE,
+                "char name; fflush(stdin); scanf(\"%c%d\", &name, &step); car = name - '0';",
+            )]),
+        ),
+        (
+            "rewinds",
+            edit(LONGHAND, &[("fgets(path, sizeof path, stdin);", "scanf(\"%s\", path); rewind(stdin);")]),
+        ),
+        ("flushes-in-vain", stepwise(&[(READS_MOVE, "@ fflush(stdin); while (getchar() != '\\n') {}")])),
+        ("step-line-runs-on", stepwise(&[("Steps: %d\\n", "Steps: %d ")])),
+        (
+            "row-just-fits",
+            stepwise(&[(
+                READS_ROW,
+                "{ char row[9]; fscanf(file, \"%s\", row); sprintf(rh.grid[r], \"%s\", row); }",
+            )]),
         ),
         ("key-to-end", stepwise(&[(FAREWELL, "@ scanf(\" %c\", fname);")])),
         ("touches-wins", stepwise(&[("rh.grid[3][7] == '0'", "rh.grid[3][6] == '0'")])),
@@ -136,6 +157,23 @@ fn a_fault_in_a_function_costs_its_own_rule() {
 }
 
 #[test]
+fn a_string_that_overflows_its_array_by_one_byte_is_caught() {
+    let reads = |code| stepwise(&[(READS_ROW, &format!("{{ {code} sprintf(rh.grid[r], \"%.8s\", row); }}"))]);
+    let copies = "char path[498]; sprintf(path, \"%s\", fname); FILE *file = fopen(path, \"r\");";
+    let desk = Desk::with_class([
+        ("scanned", reads("char row[8]; fscanf(file, \"%*[\\n]\"); fscanf(file, \"%s\", row);")),
+        ("line", reads("char row[9]; fgets(row, 10, file);")),
+        ("copied", stepwise(&[("FILE *file = fopen(fname, \"r\");", copies)])),
+        ("in-main", stepwise(&[("char fname[499]", "static char fname[498]")])),
+    ]);
+    let results = desk.grade("");
+    for name in ["scanned", "line", "copied", "in-main"] {
+        says(&desk.report(name), "wrote past the end");
+    }
+    assert_eq!(broken_rules(student(&results, "in-main")), ["game-long-path"]);
+}
+
+#[test]
 fn a_search_that_strays_beside_the_struct_finds_the_car_there() {
     let desk = Desk::with_class([
         ("by-value", edit(LONGHAND, &[("i = SIZE - 2; i > 0", "i = SIZE + 2; i > 0")])),
@@ -169,6 +207,18 @@ fn a_fault_in_main_costs_only_the_game() {
             Rules(&["game-prompt"]),
             "asking for the name",
         ),
+        (
+            "step-line-for-total",
+            stepwise(&[("Steps: %d\\n", "Steps: %d "), (FAREWELL, "puts(\"Well done!\");")]),
+            Rules(&["game-total"]),
+            "total of",
+        ),
+        (
+            "step-line-for-farewell",
+            stepwise(&[("Steps: %d\\n", "%d steps. "), (FAREWELL, "")]),
+            PartOf(7),
+            "congratulate",
+        ),
         ("no-ampersand", fault("&car, &step", "car, step"), PartOf(7), "needs an & before each"),
         ("plays-on", fault("while (!hasSolvedPuzzle(rh))", "for (;;)"), PartOf(7), "still asking for input"),
         (
@@ -194,6 +244,12 @@ fn each_function_is_judged_alone_and_a_faulty_callee_comes_first() {
     says(&report, "1. findCarPos:");
     says(&report, "This function calls findCarPos, which has a mistake of its own");
     says(&student(&results, "find").review.join(" "), "moveCar fails, and calls findCarPos");
+}
+
+#[test]
+fn a_call_to_a_function_that_nobody_defines_goes_to_review() {
+    let desk = Desk::with_class([("unknown", stepwise(&[("fclose(file);", "_chsize(file, 0);")]))]);
+    says(&desk.grade("").students[0].review.join(" "), "it calls _chsize, which neither the file nor");
 }
 
 #[test]
@@ -234,10 +290,8 @@ fn a_repro_compiles_and_shows_the_fault() {
     let desk = Desk::new();
     let run = |edit: (&str, &str), rule: &str| {
         desk.write("rushhour.c", stepwise(&[edit]));
-        desk.write("repro.c", desk.run(&format!("check rushhour.c --repro {rule}")).exits(0).out);
-        let script = "${CC:-cc} -std=c99 -pedantic-errors repro.c -o repro && ./repro";
-        let ran = Command::new("sh").args(["-c", script]).current_dir(desk.path("")).output();
-        (desk.read("repro.c"), Ran::from(ran.unwrap()).exits(0).out)
+        let (text, ran) = desk.repro("rushhour.c", rule);
+        (text, ran.exits(0).out)
     };
     let (text, printed) = run(("rh->totalSteps += distance", "rh->totalSteps += step"), "move-counts-steps");
     says(&text, "Expected: totalSteps 1");

@@ -61,6 +61,19 @@ fn each_finding_costs_its_rule_and_names_its_line() {
 }
 
 #[test]
+fn a_helper_that_is_called_before_it_is_declared_is_a_warning_whatever_it_returns() {
+    let early = |header: &str, helper: &str| {
+        stepwise(&[("#include <stdio.h>", header), (IN_MOVE_CAR, "@ help();")]) + helper
+    };
+    let warned =
+        |name, text| (name, text, Cost::Rules(&["warnings"]), "implicit declaration of function 'help'");
+    each_costs_what_it_should(&[
+        warned("void", early("@", "void help(void) {}")),
+        warned("windows", early("@\n#include <windows.h>", "int help(void) { return 0; }")),
+    ]);
+}
+
+#[test]
 fn printing_through_a_helper_is_found() {
     let text = stepwise(&[
         (BEFORE_FUNCTIONS, "@\nstatic void say(void) { puts(\"hi\"); }"),

@@ -158,6 +158,17 @@ impl Desk {
         self.results()
     }
 
+    /// What `--repro` writes for a rule, and what that does when it is compiled and run.
+    pub fn repro(&self, arguments: &str, rule: &str) -> (String, Ran) {
+        let text = self.run(&format!("check {arguments} --repro {rule}")).exits(0).out;
+        self.write("repro.c", &text);
+        let shell = |script| {
+            Ran::from(Command::new("sh").args(["-c", script]).current_dir(self.path("")).output().unwrap())
+        };
+        shell("${CC:-cc} -std=c99 -pedantic-errors repro.c -o repro").exits(0);
+        (text, shell("exec ./repro"))
+    }
+
     pub fn results(&self) -> Results {
         serde_json::from_str(&self.read("out/results.json")).unwrap()
     }

@@ -96,6 +96,48 @@ fn a_fault_that_shows_on_some_inputs_costs_its_own_rule() {
 }
 
 #[test]
+fn a_function_that_is_right_only_once_costs_one_rule() {
+    let remembered = numbers(&[
+        (INCLUDE, "@\nint ends[27][4];"),
+        (
+            "[col + i * dc] = car;",
+            "@ int *e = ends[car]; e[0] = row; e[1] = col; e[2] = row + (length - 1) * dr; e[3] = col + (length - 1) * dc;",
+        ),
+    ]);
+    let recalls =
+        "int *e = ends[move - 'A' + 1]; *rowStart = e[0]; *colStart = e[1]; *rowEnd = e[2]; *colEnd = e[3];";
+    let recalled = with_body(&remembered, "FindCar", recalls);
+    let desk = each_costs_what_it_should(&[
+        (
+            "keeps-counting",
+            numbers(&[(IN_PERCENT, "static int used;")]),
+            Rules(&["percent-again"]),
+            "keeps its value",
+        ),
+        (
+            "stays-found",
+            numbers(&[("int found = 0;", "static int found;")]),
+            Rules(&["find-again"]),
+            "keeps its value",
+        ),
+        ("misses-moves", recalled.clone(), Rules(&["find-again"]), "MoveCar(road"),
+    ]);
+    says(&desk.repro("class/stays-found.c", "find-again").1.out, "rowStart -858993460");
+
+    let notes_moves = "int *e = ends[car]; e[0] = r0; e[1] = c0; e[2] = r1; e[3] = c1;";
+    all_get_full_marks(vec![(
+        "keeps-up",
+        edit(
+            &recalled,
+            &[
+                ("return road[r0 - dr]", &format!("{notes_moves} @")),
+                ("return road[r1 + dr]", &format!("{notes_moves} @")),
+            ],
+        ),
+    )]);
+}
+
+#[test]
 fn a_move_that_needs_printing_first_costs_two_small_rules() {
     let text = numbers(&[
         (

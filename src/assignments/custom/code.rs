@@ -13,6 +13,7 @@ use crate::{
 };
 
 const LINE_WIDTH: usize = 72;
+pub const TWICE: &str = "/* All this is done twice: global and static variables keep their values. */";
 
 pub fn literal(of: &Type, value: &Value) -> String {
     match (of.innermost(), value) {
@@ -84,7 +85,13 @@ pub fn calls(interface: &Interface, scenario: &Scenario) -> Vec<String> {
 
 /// A `main` that makes the calls and prints all that they can change. If `is_filled_in`, the judged
 /// call gets what the model's set-up left.
-pub fn main(interface: &Interface, scenario: &Scenario, answer: &Answer, is_filled_in: bool) -> String {
+pub fn main(
+    interface: &Interface,
+    scenario: &Scenario,
+    answer: &Answer,
+    is_filled_in: bool,
+    twice: bool,
+) -> String {
     let (variables, mut lines) = (variables(scenario), Vec::new());
     for variable in &variables {
         lines.extend(declaration(variable, &variable.initial));
@@ -112,6 +119,15 @@ pub fn main(interface: &Interface, scenario: &Scenario, answer: &Answer, is_fill
         }
     } else {
         lines.extend(earlier.iter().map(|each| call(interface, each)));
+    }
+    if twice {
+        let first = lines.iter().cloned().chain([call(interface, judged)]).map(|line| format!("    {line}"));
+        lines = [TWICE.into(), "{".into()]
+            .into_iter()
+            .chain(first)
+            .chain(["}".into()])
+            .chain(lines.clone())
+            .collect();
     }
     let has_result = answer.returns != Type::Void;
     let kept = if has_result { answer.returns.declare("returned") + " = " } else { String::new() };

@@ -67,16 +67,18 @@ impl Planner<'_> {
     }
 
     /// The judged call, on the `state` that the model's set-up left. Code that `keeps_state` makes
-    /// its own set-up calls first.
-    pub fn judged(&self, state: &[ByteBuf], keeps_state: bool) -> Plan {
+    /// its own set-up calls first, and then, for `twice`, the judged call too.
+    pub fn judged(&self, state: &[ByteBuf], keeps_state: bool, twice: bool) -> Plan {
+        let call = self.scenario.calls.last().and_then(|call| self.steps(call).next());
         let mut plan = self.plan(state.into(), Vec::new());
-        if keeps_state && self.scenario.calls.len() > 1 {
+        if keeps_state && self.scenario.calls.len() > 1 || twice {
             plan = self.set_up();
+            plan.steps.extend(call.clone().filter(|_| twice));
             plan.steps.extend(
                 state.iter().enumerate().map(|(buffer, bytes)| Step::Write { buffer, bytes: bytes.clone() }),
             );
         }
-        plan.steps.extend(self.scenario.calls.last().and_then(|call| self.steps(call).next()));
+        plan.steps.extend(call);
         plan
     }
 

@@ -136,7 +136,11 @@ impl Oracle {
         let judged = scenarios.iter().zip(&states).map(|(scenario, state)| {
             (
                 *scenario,
-                planner(*scenario).judged(&state.clone().unwrap_or_else(|| initial(scenario)), keeps_state),
+                planner(*scenario).judged(
+                    &state.clone().unwrap_or_else(|| initial(scenario)),
+                    keeps_state,
+                    false,
+                ),
             )
         });
         let seen =

@@ -1,6 +1,6 @@
 //! The model's answers as trials for one submission.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::{Context, Result};
 
@@ -14,6 +14,15 @@ pub struct Dialect {
     pub assignment: &'static Custom,
     /// Set-up calls are made only if they can leave something behind.
     pub keeps_state: bool,
+    /// The functions that some scenario calls along with others. These may fairly remember a call.
+    pub in_sequences: BTreeSet<usize>,
+}
+
+impl Dialect {
+    /// A `static int sum` that is never reset is right once, so a second call is the one to judge.
+    fn calls_twice(&self, focus: &Focus) -> bool {
+        self.keeps_state && !self.assignment.keeps_state && !self.in_sequences.contains(&focus.function)
+    }
 }
 
 impl Reference for Dialect {
@@ -27,8 +36,11 @@ impl Reference for Dialect {
             let size = scenario.size.clone();
             // Shrinking may stray where the model has no answer, and nothing fails there.
             let Ok(answer) = answer else { return Trial { size, plan: Plan::default(), checks: Vec::new() } };
-            let plan = Planner { interface, scenario, scale: answer.scale }
-                .judged(&answer.before(scenario), self.keeps_state);
+            let plan = Planner { interface, scenario, scale: answer.scale }.judged(
+                &answer.before(scenario),
+                self.keeps_state,
+                self.calls_twice(focus),
+            );
             let case: Case = self.assignment.case(focus, scenario, answer);
             Trial { size, plan, checks: vec![Check::Satisfies(Arc::new(move |seen| case.judge(seen)))] }
         };
@@ -39,8 +51,9 @@ impl Reference for Dialect {
         self.assignment.keeps_state
     }
 
-    fn calls(&self, _: &Focus, scenario: &Scenario) -> Result<Vec<String>> {
-        Ok(code::calls(&self.assignment.interface, scenario))
+    fn calls(&self, focus: &Focus, scenario: &Scenario) -> Result<Vec<String>> {
+        let twice = self.calls_twice(focus).then(|| code::TWICE.into());
+        Ok(twice.into_iter().chain(code::calls(&self.assignment.interface, scenario)).collect())
     }
 
     fn explain(
@@ -78,6 +91,7 @@ impl Reference for Dialect {
             scenario,
             &*answer.context("the model has no answer")?,
             is_filled_in,
+            self.calls_twice(focus),
         ))
     }
 }

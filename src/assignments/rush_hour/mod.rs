@@ -127,16 +127,20 @@ impl Assignment for RushHour {
     /// does not forbid a "Press Enter to start".
     fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
         // `scanf` takes either, so two lines suit the most programs.
-        let usual = Dialect { lines_a_move: 2, lines_before_path: 0 };
+        let usual = Dialect { lines_a_move: 2, lines_before_path: 0, discards: false };
         let mut best = subject.score(Arc::new(usual))?;
         let mut others = vec![Dialect { lines_a_move: 1, ..usual }];
         if best.faulty.contains(&GAME) && !shows_its_board(subject, usual)? {
-            others.extend([1, 2].map(|lines_a_move| Dialect { lines_a_move, lines_before_path: 1 }));
+            others.extend([1, 2].map(|lines_a_move| Dialect { lines_a_move, lines_before_path: 1, ..usual }));
+        }
+        if best.faulty.contains(&GAME) && subject.uses_any(&["fflush", "rewind", "fseek"])? {
+            let plain = [&[usual][..], &others].concat();
+            others.extend(plain.into_iter().map(|dialect| Dialect { discards: true, ..dialect }));
         }
         for dialect in others {
             if best.faulty.contains(&GAME) {
                 // A failure is easier to read with each move on one line.
-                let wins_a_tie = dialect.lines_before_path == 0;
+                let wins_a_tie = dialect.lines_before_path == 0 && !dialect.discards;
                 let challenger = Challenger { reference: Arc::new(dialect), contested: &[GAME], wins_a_tie };
                 best = subject.challenge(&best, challenger)?.unwrap_or(best);
             }

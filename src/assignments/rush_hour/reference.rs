@@ -27,6 +27,8 @@ pub struct Dialect {
     pub lines_a_move: usize,
     /// 1 for a `main` that starts with "Press Enter".
     pub lines_before_path: usize,
+    /// For a `main` that counts on `fflush(stdin)` or `rewind(stdin)` to drop the rest of a line.
+    pub discards: bool,
 }
 
 impl Dialect {
@@ -38,7 +40,7 @@ impl Dialect {
     }
 
     fn plan(&self, focus: &Focus, script: &Script) -> Plan {
-        let mut plan = Plan { scale: TILES, ..Plan::default() };
+        let mut plan = Plan { scale: TILES, may_discard: self.discards, ..Plan::default() };
         let int = |number: i32| Argument::by_value(&number.to_ne_bytes());
         let by_value = |board| Argument::by_value(&to_bytes(board));
         let mut buffer = |bytes: Vec<u8>| {

@@ -50,7 +50,7 @@ impl Session {
     }
 
     fn answer<'a>(&self, seen: &'a Observation, round: usize) -> Result<Screen<'a>, Finding> {
-        let Dialect { lines_a_move, lines_before_path } = self.dialect;
+        let Dialect { lines_a_move, lines_before_path, .. } = self.dialect;
         let first = lines_before_path + 1 + round * lines_a_move;
         // After the last move, all that follows is its answer, however often Enter is pressed.
         let end = if round + 1 == self.rounds.len() { usize::MAX } else { first + lines_a_move };

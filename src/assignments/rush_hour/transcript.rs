@@ -55,14 +55,34 @@ impl<'a> Screen<'a> {
 
     /// Its text, without the lines that a `usual` screen also starts with, above and below the board.
     pub fn beyond(&self, usual: &Screen) -> Vec<u8> {
-        let rest = |own: &[u8], usual: &[u8]| {
-            let own: Vec<_> = lines(own).collect();
+        let rest = |own: &[u8], usual: &[u8], counts_steps: bool| {
+            let mut own: Vec<_> = lines(own).collect();
             let shared =
                 own.iter().zip(lines(usual)).take_while(|(own, usual)| shape(own) == shape(usual)).count();
+            if let (0, true, Some(first), Some(usual)) =
+                (shared, counts_steps, own.first_mut(), lines(usual).next())
+            {
+                *first = past_step_count(first, usual).unwrap_or(first);
+            }
             own[shared..].join(&b'\n')
         };
-        [rest(self.before, usual.before), rest(self.after, usual.after)].join(&b'\n').trim_ascii().to_vec()
+        let counts_below = !usual.before.iter().any(u8::is_ascii_digit);
+        [rest(self.before, usual.before, false), rest(self.after, usual.after, counts_below)]
+            .join(&b'\n')
+            .trim_ascii()
+            .to_vec()
     }
+}
+
+/// A step line with no line end runs into whatever is printed next. This is what follows it.
+fn past_step_count<'a>(line: &'a [u8], usual: &[u8]) -> Option<&'a [u8]> {
+    let number = |text: &[u8]| {
+        let start = text.iter().position(u8::is_ascii_digit)?;
+        Some(start..start + text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count())
+    };
+    let (own, other) = (number(line)?, number(usual)?);
+    let rest = if usual[other.end..].starts_with(&line[own.end..]) { &[] } else { &line[own.end..] };
+    (line[..own.start] == usual[..other.start]).then_some(rest)
 }
 
 /// Text with every number made alike.

@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 use super::{
     ADD, FIND, INITIALISE, PERCENT, PRINT,
     engine::{Car, Cell, MAX_CARS, Place, Road, Side},
-    inputs::{AFTER_MOVES, AFTER_REFUSAL},
+    inputs::{AFTER_REFUSAL, FIND_AGAIN, MOVE_AGAIN, PERCENT_AGAIN},
     script::{Action, Played, Script},
 };
 use crate::assignments::kinds::{Kind, PATIENCE, distinct};
@@ -89,6 +89,10 @@ impl Draw<'_> {
         match inputs.function {
             INITIALISE => {}
             PRINT => actions.push(Action::Print),
+            PERCENT if inputs.name == PERCENT_AGAIN => {
+                actions.insert(self.random.random_range(0..=actions.len()), Action::Percent);
+                actions.push(Action::Percent);
+            }
             PERCENT => actions.push(Action::Percent),
             ADD if refused => {
                 actions.push(Action::Add(*focus.insert(self.stray_car(inputs.name == "add-outside"))))
@@ -98,14 +102,16 @@ impl Draw<'_> {
                 actions.insert(at, Action::Add(self.stray_car(false)));
             }
             ADD => {}
-            FIND => actions.push(Action::Find(index)),
             _ => {
-                let earlier = if inputs.name == AFTER_MOVES { self.random.random_range(1..=4) } else { 0 };
-                for _ in 0..earlier {
+                let judged = if inputs.function == FIND { Action::Find } else { Action::Move };
+                let is_again = matches!(inputs.name, FIND_AGAIN | MOVE_AGAIN);
+                for _ in 0..if is_again { self.random.random_range(1..=4) } else { 0 } {
                     let other = self.random.random_range(0..=last);
-                    actions.push(Action::Move(*[index, other].choose(self.random)?));
+                    let car = *[index, other].choose(self.random)?;
+                    let finds = inputs.function == FIND && self.random.random_bool(0.5);
+                    actions.push(if finds { Action::Find(car) } else { Action::Move(car) });
                 }
-                actions.push(Action::Move(index));
+                actions.push(judged(index));
             }
         }
         let (side, position) = self.exit(focus)?;

@@ -16,8 +16,10 @@ use crate::assignments::kinds::{Kind, Situation, kind};
 pub const AFTER_REFUSAL: &str = "add-after-refusal";
 /// The one kind of move for which `PrintRoad` never runs first.
 pub const UNPRINTED: &str = "move-unprinted";
-/// The one kind for which the generator makes earlier moves.
-pub const AFTER_MOVES: &str = "move-again";
+// The kinds for which the generator makes other calls than `AddCar` before the judged one.
+pub const PERCENT_AGAIN: &str = "percent-again";
+pub const FIND_AGAIN: &str = "find-again";
+pub const MOVE_AGAIN: &str = "move-again";
 
 const FEW: RangeInclusive<usize> = 1..=14;
 const FEW_OR_NONE: RangeInclusive<usize> = 0..=14;
@@ -39,6 +41,7 @@ pub static ALL: &[Kind<Played>] = &[
 
     kind(PERCENT, "percent-empty", 0..=0, "a road with no cars", |_| true),
     kind(PERCENT, "percent-cars", FEW, "1 to 14 cars", |_| true),
+    kind(PERCENT, PERCENT_AGAIN, FEW, "1 to 14 cars, after an earlier PercentUsed", |game| game.script.set_up().contains(&Action::Percent)),
     kind(PERCENT, "percent-crowded", CROWDED, "15 or more cars", |_| true),
 
     kind(ADD, "add-horizontal", FEW, "a horizontal car that touches nothing", |game| added(game).is_some_and(|car| !car.is_vertical() && !touches(game, car))),
@@ -60,6 +63,7 @@ pub static ALL: &[Kind<Played>] = &[
     kind(FIND, "find-horizontal-among", SEVERAL, "a horizontal car, one of 2 to 14", |game| !is_vertical(game)),
     kind(FIND, "find-vertical-among", SEVERAL, "a vertical car, one of 2 to 14", is_vertical),
     kind(FIND, "find-any", FEW, "one of up to 14 cars", |_| true),
+    kind(FIND, FIND_AGAIN, FEW, "one of up to 14 cars, after earlier finds or moves", |game| game.script.set_up().iter().any(|action| matches!(action, Action::Find(_) | Action::Move(_)))),
     kind(FIND, "find-crowded", CROWDED, "one of 15 or more cars", |_| true),
 
     kind(MOVE, "move-left", FEW, "a car that can only go left, and stops at a wall", |game| one_way(game, false, true)),
@@ -76,7 +80,7 @@ pub static ALL: &[Kind<Played>] = &[
     kind(MOVE, "move-beside-exit", FEW, "a car that ends up sideways beside the exit", |game| moved(game, |m| m.beside_exit)),
     kind(MOVE, "move-other-at-exit", SEVERAL, "a move while another car is at the exit", |game| moved(game, |m| m.other_at_exit)),
     kind(MOVE, "move-ordinary", FEW, "a car that moves, with no car at the exit before or after", is_ordinary),
-    kind(MOVE, AFTER_MOVES, FEW, "a move after earlier ones, with no car at the exit", |game| is_ordinary(game) && game.script.set_up().iter().any(|action| matches!(action, Action::Move(_)))),
+    kind(MOVE, MOVE_AGAIN, FEW, "a move after earlier ones, with no car at the exit", |game| is_ordinary(game) && game.script.set_up().iter().any(|action| matches!(action, Action::Move(_)))),
     kind(MOVE, UNPRINTED, FEW, "a car that can only go one way and stops at a wall, on a road that was never printed", |game| moved(game, |m| m.is_plain())),
     kind(MOVE, "move-crowded", CROWDED, "a car that moves among 15 or more, and is never at the exit", |game| moved(game, |m| m.ways > 0 && !m.faced_exit && !m.beside_exit && m.stops_at != Some(Cell::Exit))),
 ];

@@ -91,12 +91,14 @@ impl Dialect {
         };
         steps.push(write(&road));
         for action in game.script.set_up() {
-            if let Action::Move(car) = action {
-                prepare_move(&road, *car, steps);
+            match action {
+                Action::Move(car) => prepare_move(&road, *car, steps),
+                Action::Find(_) | Action::Percent => steps.push(write(&road)),
+                Action::Add(_) | Action::Print => {}
             }
             match action.apply(&mut road, &mut origins).map_err(anyhow::Error::msg)? {
                 Judged::Add(_, Some(_)) if inputs != AFTER_REFUSAL => {}
-                Judged::Move(..) if game.function() != MOVE => {}
+                Judged::Move(..) if !matches!(game.function(), FIND | MOVE) => {}
                 done => steps.extend(call(done, SCRATCH_OUTPUTS)),
             }
         }

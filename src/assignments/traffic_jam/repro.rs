@@ -4,11 +4,11 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{
-    ADD, INITIALISE,
+    ADD, INITIALISE, INTERFACE, MOVE,
     encoding::from_bytes,
     explain,
     reference::{Dialect, ROAD, junk},
-    script::{Judged, Played},
+    script::{Action, Judged, Played},
 };
 use crate::{
     assignments::{Focus, repro::BREAKPOINT},
@@ -27,13 +27,15 @@ pub fn main(
 ) -> Result<String> {
     let mut set_up = explain::calls(game, dialect.prints_first(&focus.inputs, game))?;
     let judged = set_up.pop().unwrap_or_default();
+    let is_usable = |function| sound(function) || function == game.function();
+    let moves = game.script.set_up().iter().any(|action| matches!(action, Action::Move(_)));
     if game.judged != Judged::Initialise
-        && !(sound(INITIALISE) && (sound(ADD) || game.before.cars.is_empty()))
+        && !(sound(INITIALISE) && (sound(ADD) || game.before.cars.is_empty()) && (is_usable(MOVE) || !moves))
     {
         // The student's own calls would not build the right road, but they may keep a count.
         set_up.retain(|call| {
-            let function = if call.starts_with("Add") { ADD } else { INITIALISE };
-            dialect.keeps_state && (sound(function) || function == game.function())
+            let function = call.split('(').next().and_then(|name| INTERFACE.position(name));
+            dialect.keeps_state && function.is_some_and(is_usable)
         });
         set_up.push("/* The road is filled in directly, so that a mistake in another function does not get in the way. */".into());
         set_up.push("static const int start[REPRO_ROWS][REPRO_COLS] = {".into());
@@ -43,13 +45,16 @@ pub fn main(
         set_up.push("};".into());
         set_up.push("for (int i = 0; i < REPRO_CELLS; i++) memory[REPRO_MARGIN + i] = start[i / REPRO_COLS][i % REPRO_COLS];".into());
     }
+    if set_up.iter().chain([&judged]).any(|call| call.starts_with("FindCar")) {
+        set_up.insert(0, "int rowStart, colStart, rowEnd, colEnd;".into());
+    }
     let call = judged.trim_end_matches(';');
     let judged = match game.judged {
         Judged::Print => vec![judged],
         Judged::Percent => vec![format!("printf(\"returned %f\\n\", (double){call});")],
         Judged::Move(..) => vec![format!("printf(\"returned %d\\n\", (int){call});")],
         Judged::Find(..) => vec![
-            format!("int rowStart = {0}, colStart = {0}, rowEnd = {0}, colEnd = {0};", "REPRO_JUNK"),
+            "rowStart = colStart = rowEnd = colEnd = REPRO_JUNK;".into(),
             judged,
             "printf(\"rowStart %d, colStart %d, rowEnd %d, colEnd %d\\n\", rowStart, colStart, rowEnd, colEnd);".into(),
         ],

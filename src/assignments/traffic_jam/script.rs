@@ -107,12 +107,10 @@ impl Script {
         for action in self.set_up() {
             match action.apply(&mut before, &mut origins)? {
                 Judged::Add(_, refusal) => refused_earlier.extend(refusal),
-                Judged::Move(..) => {}
-                _ => {
-                    return Err(
-                        "only the last call is judged, so only AddCar and MoveCar can come before it".into(),
-                    );
+                Judged::Print => {
+                    return Err("only the last call is judged, so PrintRoad can only come last".into());
                 }
+                _ => {}
             }
         }
         let mut after = before.clone();

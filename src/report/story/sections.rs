@@ -94,9 +94,6 @@ impl<'a> Page<'a> {
         if first.line.is_some() && first.message.starts_with("expected") {
             self.say("If that line looks right, check the end of the line before it.");
         }
-        if first.message.contains("'bool'") {
-            self.say("To use bool, true and false, add #include <stdbool.h> at the top of the file.");
-        }
         for error in others.iter().take(SHOWN_ERRORS - 1) {
             self.add(Block::Gap);
             self.diagnostic("Also, ", error);
