@@ -10,7 +10,7 @@ pub enum Remedy {
     /// C23 has `bool` built in, and Visual Studio's `<stdlib.h>` brings `INT_MAX`.
     Include(&'static str),
     /// clang takes a `const int` for a constant.
-    Enumerators,
+    FoldConstants,
 }
 
 /// With the words, gcc's or clang's, of the errors that each may cure.
@@ -21,7 +21,7 @@ const REMEDIES: &[(Remedy, &[&str])] = &[
         Remedy::Include("limits.h"),
         &["INT_MAX'", "INT_MIN'", "LONG_MAX'", "LONG_MIN'", "CHAR_MAX'", "CHAR_MIN'"],
     ),
-    (Remedy::Enumerators, &["variably modified", "variable-sized", "case label", "isn't constant"]),
+    (Remedy::FoldConstants, &["variably modified", "variable-sized", "case label", "isn't constant"]),
 ];
 
 impl Remedy {

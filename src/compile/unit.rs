@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     model::MAIN,
-    source::{Constants, Removed, Source},
+    source::{Constants, Removed, Source, fold_constants},
     worker,
 };
 
@@ -179,11 +179,9 @@ impl<'a> Unit<'a> {
     }
 
     fn text(&self, constants: &Constants, instrumented: bool) -> String {
-        let rewritten =
-            self.remedies.contains(&Remedy::Enumerators).then(|| self.source().with_enumerators());
-        let (source, runs_main) =
-            (rewritten.as_ref().unwrap_or(self.source()), self.order.interface.position(MAIN).is_some());
-        let (mut prelude, text) = source.prepare(constants, instrumented, runs_main);
+        let (mut prelude, text) =
+            self.source().prepare(constants, instrumented, self.order.interface.position(MAIN).is_some());
+        let text = if self.remedies.contains(&Remedy::FoldConstants) { fold_constants(text) } else { text };
         prelude.extend(self.remedies.iter().map(|remedy| remedy.prelude()));
         let functions =
             self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());

@@ -31,7 +31,7 @@ pub fn summary(results: &Results, ink: Ink) -> String {
 
     let broken: Vec<_> = overview.rules.iter().filter(|rule| rule.broken() > 0).take(SHOWN_RULES).collect();
     if !broken.is_empty() {
-        text += &format!("\n{}", heading("Rules that most students break"));
+        text += &format!("\n{}", heading("Rules most often broken"));
         for each in broken {
             text += &paragraph(
                 &format!("  {:4}  ", each.broken()),

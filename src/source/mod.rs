@@ -5,7 +5,7 @@
 mod choose;
 mod constants;
 mod edits;
-mod enumerators;
+mod fold;
 mod instrument;
 mod outline;
 mod portable;
@@ -18,6 +18,7 @@ mod tokens;
 pub use choose::{Chosen, NoChoice, choose};
 pub use constants::Constants;
 pub use edits::Edits;
+pub use fold::fold_constants;
 pub use outline::{Function, Source};
 pub use salvage::{Removed, Salvage};
 pub use tokens::{Kind, Token, is_statement_word, is_type_word};

@@ -311,7 +311,10 @@ mod tests {
     use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
     use super::*;
-    use crate::{model::Size, source::Constants};
+    use crate::{
+        model::Size,
+        source::{Constants, fold_constants},
+    };
 
     fn outline(text: &str) -> Vec<(String, bool)> {
         let source = Source::new(text.into());
@@ -339,7 +342,7 @@ mod tests {
             pieces in prop::collection::vec(select(&[
                 "int ", "void ", "f", "main", "N", "(", ")", "f()", "{", "}", "[", "]", ";", ",", "=", "*", ":", "\n", "\n",
                 "return", "#", "#define N 1", "#include <Conio.h>", "#if 0", "#endif", "\"", "'", "/*", "*/", "//", "\\", "é",
-                "int f(){", "int a[N];", "a[1]=", "enum{N=1}",
+                "int f(){", "int a[N];", "a[1]=", "enum{N=1}", "const int N=", "case ", "sizeof ",
             ][..]), 0..40),
             line in 1..6_usize,
         ) {
@@ -351,6 +354,7 @@ mod tests {
                 prop_assert_eq!(lines(&source.prepare(&constants, true, false).1), lines(&text));
                 source.with_main(&constants, "");
             }
+            prop_assert_eq!(lines(&fold_constants(text.clone())), lines(&text));
             if let Some(salvage) = source.without_line(line, 0) {
                 prop_assert_eq!(lines(salvage.source.text()), lines(&text));
             }

@@ -24,6 +24,17 @@ const HEADERS: &[(&[&str], &str)] = &[
     ),
 ];
 
+/// What Visual Studio's tests of a character answer for "yes", as far as a `char` holds it.
+const YES: &[(&str, u8)] = &[
+    ("isupper", 1),
+    ("islower", 2),
+    ("isalpha", 2),
+    ("isalnum", 2),
+    ("isdigit", 4),
+    ("isspace", 8),
+    ("ispunct", 16),
+];
+
 /// Sections that each start with `/// name name ...`, the words that call for it.
 const LIBRARY: &str = include_str!("visual_studio.h");
 
@@ -38,12 +49,7 @@ pub(super) fn apply(source: &Source, edits: &mut Edits) -> String {
     }
     separate_labels_from_declarations(source, edits);
     declare_early_helpers(source, edits);
-    // Visual Studio's `isupper` answers 1, where glibc's answers 256.
-    for index in source.bodies().filter(|at| source.at(*at) == "isupper" && source.at(at + 1) == "(") {
-        if !source.defines("isupper") && !is_type_word(source.at(index - 1)) {
-            edits.insert(source.tokens()[index].span.start, "!!");
-        }
-    }
+    narrow_character_tests(source, edits);
 
     let words = source.words();
     let wanted = |name: &str| {
@@ -80,7 +86,8 @@ impl Source {
             let helper = helpers.get(self.at(index)).filter(|helper| seen.insert(helper.name))?;
             let caller =
                 self.functions().iter().find(|caller| (caller.body..caller.tokens.end).contains(&index))?;
-            (self.at(index + 1) == "(" && self.at(index - 1) != "void").then_some((index, *helper, caller))
+            (self.at(index + 1) == "(" && self.at(index - 1) != "void" && !is_type_word(self.at(index + 2)))
+                .then_some((index, *helper, caller))
         })
     }
 }
@@ -111,6 +118,21 @@ fn replace_directives(source: &Source, edits: &mut Edits) -> bool {
     windows
 }
 
+/// glibc's answers are 256 and more, which a `char` drops.
+fn narrow_character_tests(source: &Source, edits: &mut Edits) {
+    for index in source.bodies().filter(|at| source.at(at + 1) == "(") {
+        if let Some((name, yes)) = YES.iter().find(|(name, _)| *name == source.at(index))
+            && !source.defines(name)
+            && !is_type_word(source.at(index - 1))
+            && let Some(close) = source.partner(index + 1)
+        {
+            let span = source.span(&(index..close + 1));
+            edits.insert(span.start, "(");
+            edits.insert(span.end, format!(" ? {yes} : 0)"));
+        }
+    }
+}
+
 /// gcc accepts `case 1: int x;` and a label before `}`. clang wants a statement between.
 fn separate_labels_from_declarations(source: &Source, edits: &mut Edits) {
     let (mut start, mut open_conditions) = (0, 0);
@@ -136,17 +158,24 @@ fn separate_labels_from_declarations(source: &Source, edits: &mut Edits) {
 
 /// gcc lets a `void` function be called before it is declared. clang does not.
 fn declare_early_helpers(source: &Source, edits: &mut Edits) {
+    let macros = source.directives().iter().filter_map(|directive| match &directive.tokens[..] {
+        [define, name, ..] if source.of(define) == "define" => Some(name),
+        _ => None,
+    });
+    let types = source
+        .declarations()
+        .iter()
+        .filter(|tokens| source.at(tokens.start) == "typedef" && tokens.len() > 2);
+    let names = macros.chain(types.map(|tokens| &source.tokens()[tokens.end - 2]));
+    let defined_at: HashMap<_, _> = names.rev().map(|name| (source.of(name), name.span.start)).collect();
     for (_, helper, caller) in source.early_calls() {
-        // Parameters may use names that are not known yet, so they are left out wherever C allows.
-        let is_promoted = |parameter: &std::ops::Range<usize>| {
-            let has = |words: &[&str]| parameter.clone().any(|at| words.contains(&source.at(at)));
-            has(&["char", "short", "float", "bool", "_Bool", "..."]) && !has(&["*", "["])
-        };
-        let prototype = if source.parameters(helper).iter().any(is_promoted) {
-            source.header(helper).replace('\n', " ")
-        } else {
+        let start = source.span(&caller.tokens).start;
+        let is_unknown = |at| defined_at.get(source.at(at)).is_some_and(|defined| *defined > start);
+        let prototype = if (helper.name..helper.body).any(is_unknown) {
             format!("void {}()", source.name(helper))
+        } else {
+            source.header(helper).replace('\n', " ")
         };
-        edits.insert(source.span(&caller.tokens).start, prototype + "; ");
+        edits.insert(start, prototype + "; ");
     }
 }

@@ -106,6 +106,10 @@ fn the_size_may_be_defined_in_any_way() {
         ("tested-by-if", sizes("@\n#if NUM_ROWS < 3\n#error too small\n#endif")),
         ("enum", sizes("enum { NUM_ROWS = 8, NUM_COLS = 8 };")),
         ("const", sizes("const int NUM_ROWS = 8;\nconst int NUM_COLS = 8;")),
+        (
+            "const-for-a-global-array",
+            sizes("const int NUM_ROWS = 8;\nconst int NUM_COLS = 8;\nint copy[NUM_ROWS][NUM_COLS];"),
+        ),
         ("global-array", sizes("@\nint copy[NUM_ROWS][NUM_COLS];")),
         ("struct-member", sizes("@\nstruct row { int cells[NUM_COLS]; };")),
         (
@@ -153,7 +157,10 @@ fn visual_studio_habits_cost_nothing() {
         ("pragma", with("#pragma warning(disable : 4996)\n#pragma once\n@", "@")),
         ("pause", with("@\n#include <stdlib.h>\n#include <unistd.h>", "@ system(\"pause\"); sleep(5);")),
         ("limits", with("@\n#include <stdlib.h>", "int used = INT_MAX + INT_MIN + 1;")),
-        ("isupper", with("@\n#include <ctype.h>", "int used = isupper('A') - 1;")),
+        (
+            "isupper",
+            with("@\n#include <ctype.h>", "char low = islower('a'); int used = isupper('A') - !!low;"),
+        ),
         (
             "itoa",
             with(
@@ -215,6 +222,22 @@ fn what_one_compiler_accepts_every_compiler_accepts() {
                 "@\nstatic const int ONE = 1, TWO = ONE + 1; int pair[TWO];",
                 "const int rows = NUM_ROWS; int each[rows] = {1}, used = each[0]; switch (used) { case ONE: used = pair[1]; }",
                 "",
+            ),
+        ),
+        (
+            "const-of-any-type-and-scope",
+            with(
+                "@\nconst char GO = 'g'; const size_t N = sizeof \"ab\"; struct { int a[N]; } s;\nint Last(int N) { const int n = N; int v[n]; v[N - 1] = 0; return v[n - 1] + sizeof v - N * sizeof(int); }",
+                "int used = Last(9); switch (used) { case GO: used = s.a[N - 1]; }",
+                "",
+            ),
+        ),
+        (
+            "early-with-own-type",
+            with(
+                "@\ntypedef char Small;",
+                "int used; Set(&used, 0, 0);",
+                "void Set(int *n, Small a, double b) { *n = a + b; }",
             ),
         ),
         ("helper-without-return", with("@\nint Clear(int *n) { *n = 0; }", "int used; Clear(&used);", "")),

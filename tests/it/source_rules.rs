@@ -23,6 +23,10 @@ fn comments_strings_macros_and_constants_fool_no_rule() {
         ),
         ("declarations", at_top("struct pair { int row, col; }; int helper(int); // int counter;")),
         ("unused-helper", at_top("void debug(RushHour rh) { puts(rh.grid[0]); }")),
+        (
+            "local-prototypes",
+            in_move("void one(void), two(void); one(); two();") + "void one(void) {} void two(void) {}",
+        ),
         ("pragma", at_top("#pragma warning(disable : 4996)")),
         ("name", stepwise(&[(HEADER, "/* Name: Student One")])),
         ("name-and-login", stepwise(&[(HEADER, "/* student one, sone123")])),
@@ -46,6 +50,11 @@ fn each_finding_costs_its_rule_and_names_its_line() {
         ("no-reading", IN_MOVE_CAR, "@\nif (car == 999) scanf_s(\"%d\", &car);"),
         ("no-reading", IN_MOVE_CAR, "@\nif (car == 999) car = fgetc(stdin);"),
         ("warnings", IN_MOVE_CAR, "@\nint spare;"),
+        (
+            "warnings",
+            BEFORE_FUNCTIONS,
+            "@\nconst int N = 2; struct pair { int v[N]; };\nvoid f(void) { const int SPARE = 1; }",
+        ),
         ("prototypes", "void printPuzzle(const RushHour rh)", "void printPuzzle(RushHour rh)"),
         ("prototypes", "bool hasSolvedPuzzle(const RushHour rh)", "int hasSolvedPuzzle(const RushHour rh)"),
         ("prototypes", "RushHour createPuzzle(const char *fname)", "RushHour createPuzzle(char *fname)"),
