@@ -59,6 +59,13 @@ pub unsafe fn forget_pages(pages: Range<usize>) -> io::Result<()> {
     Ok(unsafe { mm::madvise(pages.start as *mut _, pages.len(), Advice::LinuxDontNeed) }?)
 }
 
+/// Makes what `malloc` returns repeatable. It then touches every page that it hands out, so our own
+/// large allocations come first.
+pub fn fill_new_memory() {
+    // SAFETY: this only sets a number inside libc.
+    unsafe { libc::mallopt(libc::M_PERTURB, 0x55) };
+}
+
 /// How far from a buffer a stray access is still recognised as one. At most 64 pages.
 const MARGIN: usize = 256 << 10;
 

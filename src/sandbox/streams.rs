@@ -85,9 +85,7 @@ impl Streams {
         // SAFETY: nothing has used the streams yet, the buffer is never freed, and a worker has one
         // thread. A buffer of a fixed size makes endless output stop at the same place on every
         // machine. With locks, a call that was stopped inside libc would keep us from its streams.
-        // Filling `malloc`'s memory only makes it repeatable.
         let dropped = unsafe {
-            libc::mallopt(libc::M_PERTURB, 0x55);
             libc::setvbuf(stdout, vec![0; 4096].leak().as_mut_ptr(), libc::_IOFBF, 4096);
             stdin = fopencookie(
                 reader as *mut c_void,

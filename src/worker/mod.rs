@@ -38,6 +38,7 @@ pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
     let mut input = InputFile::new()?;
     // Constructors run at load, so confinement comes first.
     let path = cell.lock(files)?;
+    sandbox::fill_new_memory();
     let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &batch, plans, &mut input)));
     watch.with(|state| {
         state.finish(if matches!(outcome, Ok(Ok(()))) { Stage::Finished } else { Stage::Failed })
