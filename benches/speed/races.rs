@@ -41,6 +41,12 @@ fn grade(name: &str, course: &Course, class: &str) -> Contender {
     roadtest(name, course, &format!("grade {class} --out out"))
 }
 
+/// Fails unless everybody gets full marks, since a failure changes the work that is timed.
+fn grade_correct(name: &str, course: &Course, class: &str) -> Contender {
+    let (name, script) = grade(name, course, class);
+    (name, script + " && awk -F, 'NR > 1 && $3 != $4 { exit 1 }' out/grades.csv")
+}
+
 impl Field<'_> {
     /// `others` are the peers that join the first race only, as they take minutes.
     pub fn races(&self, others: &[String]) -> Result<Vec<Race>> {
@@ -48,12 +54,13 @@ impl Field<'_> {
         let correct = course.class(self.scratch, "correct", course.correct().take(files))?;
         let faulty = course.class(self.scratch, "faulty", course.faulty().take(files))?;
         let cold = [
-            grade("`grade`", course, &correct),
-            grade("`grade`, from a zip", course, &self.zip(&correct)?),
+            grade_correct("`grade`", course, &correct),
+            grade_correct("`grade`, from a zip", course, &self.zip(&correct)?),
             self.floor(&correct),
         ];
         let peers = ["shell"].into_iter().chain(others.iter().map(String::as_str));
-        let mixed = [grade("`grade`", course, &faulty), grade("`grade`, all correct", course, &correct)];
+        let mixed =
+            [grade("`grade`", course, &faulty), grade_correct("`grade`, all correct", course, &correct)];
         let again =
             roadtest("`grade` with a new seed", course, &format!("grade {correct} --out kept --seed $$"));
         let mut races = vec![
@@ -81,7 +88,7 @@ impl Field<'_> {
             let faulty = course.class(self.scratch, "faulty", course.faulty().take(files))?;
             let contenders = [
                 self.floor(&correct),
-                grade("`grade`", course, &correct),
+                grade_correct("`grade`", course, &correct),
                 grade("`grade`, faulty", course, &faulty),
             ];
             races.push(race(format!("{}: {files} files", course.title), 1, contenders));
@@ -95,7 +102,7 @@ impl Field<'_> {
         for course in COURSES {
             let class = course.class(self.scratch, "long", course.long(count))?;
             contenders.extend(contenders.is_empty().then(|| self.floor(&class)));
-            contenders.push(grade(&format!("`grade`, {}", course.title), course, &class));
+            contenders.push(grade_correct(&format!("`grade`, {}", course.title), course, &class));
         }
         Ok(race(format!("Long: {count} files of 100 to 3,000 lines"), 1, contenders))
     }
