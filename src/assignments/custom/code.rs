@@ -122,12 +122,7 @@ pub fn main(
     }
     if twice {
         let first = lines.iter().cloned().chain([call(interface, judged)]).map(|line| format!("    {line}"));
-        lines = [TWICE.into(), "{".into()]
-            .into_iter()
-            .chain(first)
-            .chain(["}".into()])
-            .chain(lines.clone())
-            .collect();
+        lines = [vec![TWICE.into(), "{".into()], first.collect(), vec!["}".into()], lines].concat();
     }
     let has_result = answer.returns != Type::Void;
     let kept = if has_result { answer.returns.declare("returned") + " = " } else { String::new() };

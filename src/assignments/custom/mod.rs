@@ -326,12 +326,6 @@ impl Assignment for &'static Custom {
     }
 
     fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
-        let sequences = subject.scenarios().into_iter().filter(|scenario| scenario.calls.len() > 1);
-        let in_sequences = sequences.flat_map(|scenario| &scenario.calls).map(|call| call.function).collect();
-        subject.score(Arc::new(Dialect {
-            assignment: self,
-            keeps_state: subject.keeps_state(),
-            in_sequences,
-        }))
+        subject.score(Arc::new(Dialect::new(self, subject)))
     }
 }

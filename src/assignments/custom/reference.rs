@@ -6,22 +6,35 @@ use anyhow::{Context, Result};
 
 use super::{Custom, code, compare::Case, memory::Planner};
 use crate::{
-    assignments::{Focus, Reference},
+    assignments::{Focus, Reference, Subject},
     model::{Check, Finding, Observation, Plan, Scenario, Trial},
 };
 
 pub struct Dialect {
-    pub assignment: &'static Custom,
+    assignment: &'static Custom,
     /// Set-up calls are made only if they can leave something behind.
-    pub keeps_state: bool,
-    /// The functions that some scenario calls along with others. These may fairly remember a call.
-    pub in_sequences: BTreeSet<usize>,
+    keeps_state: bool,
+    /// The functions whose second call is the one to judge, as a `static int sum` that is never
+    /// reset is right once.
+    called_twice: BTreeSet<usize>,
 }
 
 impl Dialect {
-    /// A `static int sum` that is never reset is right once, so a second call is the one to judge.
+    pub fn new(assignment: &'static Custom, subject: &dyn Subject) -> Self {
+        let (keeps_state, mut called_twice) = (subject.keeps_state(), BTreeSet::new());
+        if keeps_state && !assignment.keeps_state {
+            called_twice.extend(0..assignment.interface.functions.len());
+            // A function that some scenario calls along with others may fairly remember a call.
+            let sequences = subject.scenarios().into_iter().filter(|scenario| scenario.calls.len() > 1);
+            for call in sequences.flat_map(|scenario| &scenario.calls) {
+                called_twice.remove(&call.function);
+            }
+        }
+        Self { assignment, keeps_state, called_twice }
+    }
+
     fn calls_twice(&self, focus: &Focus) -> bool {
-        self.keeps_state && !self.assignment.keeps_state && !self.in_sequences.contains(&focus.function)
+        self.called_twice.contains(&focus.function)
     }
 }
 

@@ -80,7 +80,7 @@ pub static ALL: &[Kind<Played>] = &[
     kind(MOVE, "move-beside-exit", FEW, "a car that ends up sideways beside the exit", |game| moved(game, |m| m.beside_exit)),
     kind(MOVE, "move-other-at-exit", SEVERAL, "a move while another car is at the exit", |game| moved(game, |m| m.other_at_exit)),
     kind(MOVE, "move-ordinary", FEW, "a car that moves, with no car at the exit before or after", is_ordinary),
-    kind(MOVE, MOVE_AGAIN, FEW, "a move after earlier ones, with no car at the exit", |game| is_ordinary(game) && game.script.set_up().iter().any(|action| matches!(action, Action::Move(_)))),
+    kind(MOVE, MOVE_AGAIN, FEW, "a move after earlier ones, with no car at the exit", |game| is_ordinary(game) && game.script.has_earlier_move()),
     kind(MOVE, UNPRINTED, FEW, "a car that can only go one way and stops at a wall, on a road that was never printed", |game| moved(game, |m| m.is_plain())),
     kind(MOVE, "move-crowded", CROWDED, "a car that moves among 15 or more, and is never at the exit", |game| moved(game, |m| m.ways > 0 && !m.faced_exit && !m.beside_exit && m.stops_at != Some(Cell::Exit))),
 ];

@@ -8,7 +8,7 @@ use super::{
     encoding::from_bytes,
     explain,
     reference::{Dialect, ROAD, junk},
-    script::{Action, Judged, Played},
+    script::{Judged, Played},
 };
 use crate::{
     assignments::{Focus, repro::BREAKPOINT},
@@ -28,7 +28,7 @@ pub fn main(
     let mut set_up = explain::calls(game, dialect.prints_first(&focus.inputs, game))?;
     let judged = set_up.pop().unwrap_or_default();
     let is_usable = |function| sound(function) || function == game.function();
-    let moves = game.script.set_up().iter().any(|action| matches!(action, Action::Move(_)));
+    let moves = game.script.has_earlier_move();
     if game.judged != Judged::Initialise
         && !(sound(INITIALISE) && (sound(ADD) || game.before.cars.is_empty()) && (is_usable(MOVE) || !moves))
     {

@@ -92,6 +92,10 @@ impl Script {
         self.actions.split_last().map_or(&[], |(_, earlier)| earlier)
     }
 
+    pub fn has_earlier_move(&self) -> bool {
+        self.set_up().iter().any(|action| matches!(action, Action::Move(_)))
+    }
+
     /// Refuses whatever the handout does not cover.
     pub fn play(self) -> Result<Played, String> {
         let positions = self.side.positions(self.rows, self.cols);
