@@ -19,6 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             "-fno-builtin",
             "-U_FORTIFY_SOURCE",
             "-fno-stack-protector",
+            "-fno-stack-clash-protection",
             "-fno-asynchronous-unwind-tables",
         ])
         .args([RUNTIME, "-o"])

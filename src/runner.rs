@@ -1,6 +1,6 @@
 //! The parent's end of the worker protocol: trials go in, observations come out.
 
-use std::{fs::File, os::unix::fs::FileExt, sync::Arc, time::Duration};
+use std::{os::unix::fs::FileExt, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
@@ -10,7 +10,7 @@ use crate::{
     model::{Cause, Observation, Stop, Trial},
     sandbox::{self, Exit, Launcher, Limits},
     worker::{
-        self,
+        self, Pack,
         protocol::{Batch, Conditions, HEADER_BYTES, Reply, Stage},
     },
 };
@@ -26,36 +26,19 @@ const CPU_WITHOUT_PROGRESS: Duration = Duration::from_secs(1);
 #[error("{0}")]
 pub struct OverLimit(&'static str);
 
-/// Plans in the form that a worker reads. A whole class can share one pack.
-pub struct Pack {
-    file: File,
-    starts: Vec<usize>,
-}
-
-impl Pack {
-    pub fn new<'t>(trials: impl IntoIterator<Item = &'t Trial>) -> Result<Self> {
-        let (mut bytes, mut starts) = (Vec::new(), Vec::new());
-        for trial in trials {
-            starts.push(bytes.len());
-            postcard::to_io(&trial.plan, &mut bytes)?;
-        }
-        // An empty file cannot be mapped.
-        bytes.push(0);
-        Ok(Self { file: sandbox::sealed_file(&bytes)?, starts })
-    }
-}
-
 pub struct Runner<'a> {
     launcher: &'a Launcher,
     pub build: &'a Build,
     cpu_left: Duration,
     /// One bit for each function that has been stopped in an endless loop.
     hung: u64,
+    /// Whether hurrying has cut short a call that would have ended.
+    pub is_slow: bool,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(launcher: &'a Launcher, build: &'a Build) -> Self {
-        Self { launcher, build, cpu_left: TOTAL_CPU, hung: 0 }
+        Self { launcher, build, cpu_left: TOTAL_CPU, hung: 0, is_slow: false }
     }
 
     pub fn renew(&mut self) {
@@ -68,7 +51,7 @@ impl<'a> Runner<'a> {
 
     /// Runs trials in one fresh worker. Observes at least the first, and none after one that stops.
     pub fn run(&mut self, trials: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
-        self.run_packed(trials, &Pack::new(trials.iter().map(|(trial, _)| *trial))?, 0..)
+        self.run_packed(trials, &Pack::new(trials.iter().map(|(trial, _)| &trial.plan))?, 0..)
     }
 
     /// Like [`Runner::run`], for trials that are in a pack already, at these positions.
@@ -96,7 +79,7 @@ impl<'a> Runner<'a> {
         };
         let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
         let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
-        let picked = trials.iter().zip(positions).map(|((_, conditions), at)| (pack.starts[at], *conditions));
+        let picked = trials.iter().zip(positions).map(|((_, conditions), at)| (pack.ends[at], *conditions));
         let batch = Batch { image: library.image.clone(), trials: picked.collect(), absent, hung: self.hung };
         let (ended, file) =
             self.launcher.run_worker(&postcard::to_stdvec(&batch)?, &pack.file, &library.file, limits)?;
@@ -110,8 +93,9 @@ impl<'a> Runner<'a> {
         file.read_exact_at(&mut bytes, 0).context("cannot read a worker's reply")?;
 
         let observations = complete(Reply::decode(&bytes, trials.len()), ended.exit, trials.len())?;
-        if let Some((seen, (trial, _))) = observations.iter().zip(trials).next_back()
-            && let Some(stop) = seen.stop.filter(|stop| stop.cause == Cause::EndlessLoop)
+        if let Some((seen, (trial, conditions))) = observations.iter().zip(trials).next_back()
+            && let Some(stop) =
+                seen.stop.filter(|stop| stop.cause == Cause::EndlessLoop && !conditions.hurried)
         {
             self.hung |= trial.plan.function_at(stop.step).map_or(0, |function| 1 << function);
         }

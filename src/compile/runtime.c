@@ -9,7 +9,7 @@ _Noreturn void _exit(int);
 enum event { OVER_BUDGET, OVERFLOWED, EXITED, GAP };
 
 typedef void thunk(unsigned long function, void **arguments, void **result);
-static void enter(thunk *call, unsigned long function, void **arguments, void **result);
+static void enter(thunk *call, unsigned long function, void **arguments, void **result, char *stack);
 static _Noreturn void leave(void);
 
 extern char __ehdr_start;
@@ -29,20 +29,26 @@ static struct state {
     __typeof__(leave) *leave;
 } __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start, .enter = enter, .leave = leave};
 
-static jmp_buf __roadtest_entered;
+static jmp_buf *__roadtest_entered;
 
 #define STATE __roadtest_state
 #define CALLER __builtin_return_address(0)
 
 __attribute__((visibility("default"))) struct state *roadtest_attach(void) { return &STATE; }
 
-static void enter(thunk *call, unsigned long function, void **arguments, void **result)
+/* Makes the call with the stack pointer moved down to `stack`. */
+static void enter(thunk *call, unsigned long function, void **arguments, void **result, char *stack)
 {
-    if (!_setjmp(__roadtest_entered))
+    jmp_buf entered;
+    __roadtest_entered = &entered;
+    if (!_setjmp(entered)) {
+        void *volatile passed = __builtin_alloca((char *)&entered - stack);
+        (void)passed;
         call(function, arguments, result);
+    }
 }
 
-static void leave(void) { _longjmp(__roadtest_entered, 1); }
+static void leave(void) { _longjmp(*__roadtest_entered, 1); }
 
 /* Where exit is a proper way to end, the event returns, and the worker lives on for the next call. */
 __attribute__((weak)) void exit(int code)

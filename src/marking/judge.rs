@@ -229,7 +229,7 @@ impl<'a> Judge<'a, '_> {
             (progress.next..).map_while(|nth| group.run(nth)).map(move |(scenario, surroundings)| Run {
                 group: index,
                 scenario,
-                conditions: Conditions { skipped, surroundings },
+                conditions: Conditions { skipped, surroundings, hurried: false },
             })
         };
         // A challenger is likely to fail, and one run of each group shows that soonest.
@@ -243,33 +243,42 @@ impl<'a> Judge<'a, '_> {
     fn run(&mut self, batch: &[Run]) -> Result<()> {
         let Trials { all, starts, pack } = self.trials;
         let positions = batch.iter().map(|run| starts[run.group] + run.scenario);
-        let requests: Vec<_> =
-            positions.clone().zip(batch).map(|(at, run)| (&all[at], run.conditions)).collect();
-        let observations = self.runner.run_packed(&requests, pack, positions)?;
+        // libc's state and the heap carry over in a batch, so a failure must repeat alone.
+        // Alone, it also cannot print the hidden scenarios in the pack.
         let has_hidden = self.suite.groups.last().is_some_and(|last| last.hidden);
-        for (position, (seen, (run, request))) in
+        let must_repeat = |position| position > 0 || has_hidden;
+        let request = |(position, (at, run)): (usize, (usize, &Run))| {
+            (
+                &all[at],
+                Conditions { hurried: must_repeat(position) && !self.runner.is_slow, ..run.conditions },
+            )
+        };
+        let requests: Vec<_> = positions.clone().zip(batch).enumerate().map(request).collect();
+        let observations = self.runner.run_packed(&requests, pack, positions)?;
+        for (position, (seen, (run, (trial, _)))) in
             observations.into_iter().zip(batch.iter().zip(requests)).enumerate()
         {
             if !self.is_open(&self.suite.groups[run.group]) {
                 // A worker tells of a function's stray read only once.
-                if seen.read_outside.is_some() && flaw(request.0, &seen).is_none() {
-                    self.pass(*run, request.0, &seen);
+                if seen.read_outside.is_some() && flaw(trial, &seen).is_none() {
+                    self.pass(*run, trial, &seen);
                 }
                 continue;
             } else if self.skipped(run.group) != run.conditions.skipped {
                 // What has been learned since this batch was made would have changed it.
                 break;
             }
-            if flaw(request.0, &seen).is_none() {
-                self.pass(*run, request.0, &seen);
+            if flaw(trial, &seen).is_none() {
+                self.pass(*run, trial, &seen);
                 continue;
             }
-            // libc's state and the heap carry over in a batch, so a failure must repeat alone.
-            // Alone, it also cannot print the hidden scenarios in the pack.
-            let seen = if position > 0 || has_hidden { self.runner.run_alone(request)? } else { seen };
-            match flaw(request.0, &seen) {
-                None => self.pass(*run, request.0, &seen),
-                Some(_) => self.fail(*run, request.0, seen),
+            let looped = seen.loops();
+            let seen =
+                if must_repeat(position) { self.runner.run_alone((trial, run.conditions))? } else { seen };
+            self.runner.is_slow |= looped && !seen.loops();
+            match flaw(trial, &seen) {
+                None => self.pass(*run, trial, &seen),
+                Some(_) => self.fail(*run, trial, seen),
             }
             if self.is_hopeless() {
                 break;

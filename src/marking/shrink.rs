@@ -12,7 +12,7 @@ use crate::{
 };
 
 const MAX_ROUNDS: usize = 60;
-/// Each round of an endless loop spends a whole budget.
+/// Each round of an endless loop spends a budget of steps.
 const MAX_ROUNDS_OF_A_LOOP: usize = 6;
 const MAX_STOPS_A_ROUND: usize = 3;
 /// A slow function gets smaller batches, as what follows a failure in one runs for nothing.
@@ -60,8 +60,8 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     }
 
     pub fn shrink(&mut self, focus: &Focus, original: Example) -> Result<Example> {
-        let loops = original.seen.stop.is_some_and(|stop| stop.cause == Cause::EndlessLoop);
-        let (assignment, rounds) = (self.assignment, if loops { MAX_ROUNDS_OF_A_LOOP } else { MAX_ROUNDS });
+        let (assignment, rounds) =
+            (self.assignment, if original.seen.loops() { MAX_ROUNDS_OF_A_LOOP } else { MAX_ROUNDS });
         let smallest = descend(assignment, &original.scenario, rounds, |simpler| {
             self.first_to_fail(focus, simpler, &original)
         })?;
@@ -101,7 +101,9 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     ) -> Result<Option<Scenario>> {
         scenarios.retain(|scenario| self.assignment.admits(&focus.inputs, scenario).is_ok());
         let trials = self.reference.trials(focus, &scenarios)?;
-        let mut untried: Vec<_> = trials.iter().map(|trial| (trial, model.conditions)).collect();
+        let conditions =
+            Conditions { hurried: model.seen.loops() && !self.runner.is_slow, ..model.conditions };
+        let mut untried: Vec<_> = trials.iter().map(|trial| (trial, conditions)).collect();
         let (at_once, mut stops) = ((STEPS_A_BATCH / model.seen.steps_taken.max(1)).max(1) as usize, 0);
         while !untried.is_empty() && stops < MAX_STOPS_A_ROUND && self.steps_left > 0 {
             for seen in self.run(&untried[..at_once.min(untried.len())])? {

@@ -13,5 +13,7 @@ pub use interface::{Interface, MAIN, Parameter, Signature};
 pub use marks::Marks;
 pub use observation::{Address, Cause, Change, Observation, Output, Stop};
 pub use scenario::{Call, Drawn, Scenario, Size};
-pub use trial::{Argument, Check, INPUT_FILE, Plan, Step, Tolerance, Trial};
+pub use trial::{
+    ArchivedArgument, ArchivedPlan, ArchivedStep, Argument, Check, INPUT_FILE, Plan, Step, Tolerance, Trial,
+};
 pub use types::{Length, Type, Value, Variable};

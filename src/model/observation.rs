@@ -80,6 +80,10 @@ pub enum Cause {
 }
 
 impl Observation {
+    pub fn loops(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.cause == Cause::EndlessLoop)
+    }
+
     pub fn change(&self, buffer: usize) -> Option<&Change> {
         self.changes.iter().find(|change| change.buffer == buffer)
     }
@@ -94,10 +98,7 @@ impl Change {
     /// The stretch from the first to the last block of bytes that differs.
     pub fn between(buffer: usize, before: &[u8], after: &[u8]) -> Option<Self> {
         const BLOCK: usize = 32;
-        // Not `memcmp`, whose masked loads are slow beside a guard page.
-        let differs = |(old, new): (&[u8], &[u8])| {
-            old.iter().zip(new).fold(0, |all, (old, new)| all | (old ^ new)) != 0
-        };
+        let differs = |(old, new)| Self::differs(old, new);
         if !differs((before, after)) {
             return None;
         }
@@ -105,6 +106,11 @@ impl Change {
         let offset = blocks().position(differs)? * BLOCK;
         let end = (blocks().rposition(differs)? + 1) * BLOCK;
         Some(Self { buffer, offset, bytes: after[offset..end.min(after.len())].to_vec() })
+    }
+
+    /// Not `memcmp`, whose masked loads are slow beside a guard page.
+    pub fn differs(before: &[u8], after: &[u8]) -> bool {
+        before.iter().zip(after).fold(0, |all, (old, new)| all | (old ^ new)) != 0
     }
 
     /// A change that does not fit the buffer is left out.

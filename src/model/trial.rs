@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
+use rkyv::{Archive, Serialize};
 
 use super::{Change, Finding, Observation, Size, Type, Value};
 
@@ -17,22 +16,22 @@ pub struct Trial {
     pub checks: Vec<Check>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Archive, Serialize)]
 pub struct Plan {
     pub constants: Vec<i32>,
     /// How much data the calls handle, in cells. Step and output budgets grow with it.
     pub scale: u32,
     /// The memory that pointer arguments refer to, as it is before the first step.
-    pub buffers: Vec<ByteBuf>,
+    pub buffers: Vec<Vec<u8>>,
     /// A byte that would mislead a call which strays from its data, such as the one it looks for.
     pub decoy: Option<u8>,
     /// The last step is the call that is observed.
     pub steps: Vec<Step>,
     /// The contents of the one file that can be opened, as [`INPUT_FILE`].
-    pub file: Option<ByteBuf>,
+    pub file: Option<Vec<u8>>,
     /// With this, the call runs as a program does at a console. These lines are typed, one each
     /// time it asks, standard error is seen too, and `exit` is a proper way to end.
-    pub typed: Option<ByteBuf>,
+    pub typed: Option<Vec<u8>>,
     /// Whether what is typed comes from a pipe instead: it ends, and standard error is not seen.
     pub is_piped: bool,
     /// Whether it may still be asking when the lines run out. The call then ends there, with no stop.
@@ -41,7 +40,7 @@ pub struct Plan {
     pub may_discard: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Archive, Serialize)]
 pub enum Step {
     Call {
         function: usize,
@@ -50,7 +49,7 @@ pub enum Step {
     /// Replaces a buffer's contents, so that no call depends on an earlier one being right.
     Write {
         buffer: usize,
-        bytes: ByteBuf,
+        bytes: Vec<u8>,
     },
     /// Stores what the last call returned.
     Keep {
@@ -58,14 +57,13 @@ pub enum Step {
     },
 }
 
-/// The wide tag aligns a `Word` as any C scalar needs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[repr(u64)]
+/// Values are held in words, which are aligned as any C scalar needs.
+#[derive(Clone, Debug, Archive, Serialize)]
 pub enum Argument {
     /// A value of up to 8 bytes, which needs no allocation.
-    Word([u8; 8]),
+    Word(u64),
     /// A larger struct, passed by value.
-    Bytes(ByteBuf),
+    Words(Vec<u64>),
     /// The address of a buffer.
     Buffer(usize),
     Null,
@@ -73,12 +71,12 @@ pub enum Argument {
 
 impl Argument {
     pub fn by_value(bytes: &[u8]) -> Self {
-        let mut word = [0; 8];
-        match word.get_mut(..bytes.len()) {
-            Some(start) => start.copy_from_slice(bytes),
-            None => return Self::Bytes(bytes.to_vec().into()),
+        let word = |bytes: &[u8]| bytes.iter().rfold(0, |word, byte| word << 8 | u64::from(*byte));
+        if bytes.len() <= 8 {
+            Self::Word(word(bytes))
+        } else {
+            Self::Words(bytes.chunks(8).map(word).collect())
         }
-        Self::Word(word)
     }
 }
 

@@ -9,6 +9,7 @@ use landlock::{
 use rustix::process::{Gid, Signal, Uid};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+    sock_filter,
 };
 use serde::{Deserialize, Serialize};
 
@@ -153,7 +154,11 @@ fn always(calls: &[i64]) -> Calls {
 
 fn filter(calls: Calls, listed: SeccompAction, others: SeccompAction) -> Result<()> {
     let filter = SeccompFilter::new(calls, others, listed, std::env::consts::ARCH.try_into()?)?;
-    Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
+    let mut program = BpfProgram::try_from(filter)?;
+    // The kernel rehearses a new filter on every call number, which costs a short-lived process more
+    // than it saves. It stops at an instruction that it cannot rehearse, as this idle one is.
+    program.insert(0, sock_filter { code: (libc::BPF_LD | libc::BPF_IMM) as u16, jt: 0, jf: 0, k: 0 });
+    Ok(seccompiler::apply_filter(&program)?)
 }
 
 fn restrict_files(readable: &[PathBuf], writable: &[PathBuf]) -> Result<()> {

@@ -66,8 +66,10 @@ pub fn fill_new_memory() {
     unsafe { libc::mallopt(libc::M_PERTURB, 0x55) };
 }
 
-/// How far from a buffer a stray access is still recognised as one. At most 64 pages.
+/// How far from a buffer a stray access is still recognised as one.
 const MARGIN: usize = 256 << 10;
+/// Beyond each margin lies a moat, which ends a runaway loop before it reaches anything of ours.
+const REACH: usize = MARGIN + (64 << 10);
 
 /// A buffer that lies flush against one of two margins, with filled slack towards the other.
 ///
@@ -77,8 +79,8 @@ pub struct Guarded {
     pages: Range<usize>,
     buffer: Range<usize>,
     fill: u8,
-    /// The pages of the margins that can be read, one bit each.
-    opened: [u64; 2],
+    /// The part of each margin that can be read.
+    opened: [Range<usize>; 2],
 }
 
 impl Guarded {
@@ -86,9 +88,9 @@ impl Guarded {
         let length = capacity.max(1).next_multiple_of(page_size());
         let (none, private) = (ProtFlags::empty(), MapFlags::PRIVATE);
         // SAFETY: the kernel picks an address that nothing else uses.
-        let base = unsafe { mm::mmap_anonymous(ptr::null_mut(), length + 2 * MARGIN, none, private) }?;
-        let start = base as usize + MARGIN;
-        let guarded = Self { pages: start..start + length, buffer: start..start, fill, opened: [0; 2] };
+        let base = unsafe { mm::mmap_anonymous(ptr::null_mut(), length + 2 * REACH, none, private) }?;
+        let start = base as usize + REACH;
+        let guarded = Self { pages: start..start + length, buffer: start..start, fill, opened: [0..0, 0..0] };
         protect(&guarded.pages, MprotectFlags::READ | MprotectFlags::WRITE)?;
         Ok(guarded)
     }
@@ -107,12 +109,8 @@ impl Guarded {
 
     /// Makes any read of a margin fault again.
     pub fn close_margins(&mut self) -> io::Result<()> {
-        for (side, margin) in self.margins().iter().enumerate() {
-            if std::mem::take(&mut self.opened[side]) != 0 {
-                protect(margin, MprotectFlags::empty())?;
-            }
-        }
-        Ok(())
+        let mut opened = self.opened.iter_mut().map(std::mem::take).filter(|pages| !pages.is_empty());
+        opened.try_for_each(|pages| protect(&pages, MprotectFlags::empty()))
     }
 
     pub fn fill_slack(&mut self) {
@@ -138,18 +136,21 @@ impl Guarded {
     pub fn touch(&mut self, address: usize) -> Option<bool> {
         let margins = self.margins();
         let side = margins.iter().position(|margin| margin.contains(&address))?;
-        let start = address - address % page_size();
-        let page = start..start + page_size();
         // A page that can already be read faults only for a write.
-        let bit = 1 << ((start - margins[side].start) / page_size());
-        if self.opened[side] & bit != 0 {
+        if self.opened[side].contains(&address) {
             return Some(false);
         }
-        self.opened[side] |= bit;
-        protect(&page, MprotectFlags::READ | MprotectFlags::WRITE).ok()?;
-        let fill = self.fill;
-        self.view(page.clone()).fill(fill);
-        protect(&page, MprotectFlags::READ).ok()?;
+        // Whatever needs a second page is running away, and gets the whole margin at once.
+        let start = address - address % page_size();
+        let pages =
+            if self.opened[side].is_empty() { start..start + page_size() } else { margins[side].clone() };
+        self.opened[side] = pages.clone();
+        if self.fill != 0 {
+            protect(&pages, MprotectFlags::READ | MprotectFlags::WRITE).ok()?;
+            let fill = self.fill;
+            self.view(pages.clone()).fill(fill);
+        }
+        protect(&pages, MprotectFlags::READ).ok()?;
         Some(true)
     }
 
@@ -177,7 +178,7 @@ impl Guarded {
 impl Drop for Guarded {
     fn drop(&mut self) {
         // SAFETY: this is the whole mapping that `new` made, and nothing borrows from it.
-        let _ = unsafe { mm::munmap((self.pages.start - MARGIN) as *mut _, self.pages.len() + 2 * MARGIN) };
+        let _ = unsafe { mm::munmap((self.pages.start - REACH) as *mut _, self.pages.len() + 2 * REACH) };
     }
 }
 

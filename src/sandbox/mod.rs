@@ -16,6 +16,7 @@ mod input_file;
 mod launcher;
 mod memory;
 mod signals;
+mod stack;
 mod streams;
 mod supervisor;
 mod wire;
@@ -32,7 +33,8 @@ pub use memory::{
     Guarded, fill_new_memory, forget_pages, map_to_read, map_to_write, memory_file, sealed_file,
 };
 pub use signals::{TICK, Trap, callers, catch_traps, exit_now, uninterrupted};
-pub use streams::{MAX_OUTPUT_BYTES, Streams};
+pub use stack::CallStack;
+pub use streams::{Input, MAX_OUTPUT_BYTES, Streams};
 pub use supervisor::serve;
 
 /// This path still leads to the same binary if it is replaced during a long run.

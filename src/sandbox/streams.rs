@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use libc::FILE;
 use rustix::{fs::SeekFrom, stdio};
 
-use crate::model::{Output, Plan};
+use crate::model::Output;
 
 /// The worker's file size limit.
 pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
@@ -49,6 +49,14 @@ unsafe extern "C" {
     fn __fpurge(stream: *mut FILE);
 }
 
+/// Standard input at a console. The fields are those of a plan.
+#[derive(Clone, Copy)]
+pub struct Input {
+    pub typed: &'static [u8],
+    pub is_piped: bool,
+    pub may_discard: bool,
+}
+
 pub struct Streams {
     file: &'static mut [u8],
     /// Where this call's output starts.
@@ -56,11 +64,10 @@ pub struct Streams {
     moved: bool,
     /// Where standard error goes when nobody is looking.
     dropped: *mut FILE,
-    /// What is still to be typed, last byte first.
-    untyped: Option<Vec<u8>>,
+    /// What is still to be typed.
+    input: Option<Input>,
     at_line_start: bool,
     asked: bool,
-    is_piped: bool,
 }
 
 extern "C" fn read(reader: *mut c_void, room: *mut u8, length: usize) -> isize {
@@ -103,10 +110,9 @@ impl Streams {
             start: 0,
             moved: true,
             dropped,
-            untyped: None,
+            input: None,
             at_line_start: true,
             asked: false,
-            is_piped: false,
         })
     }
 
@@ -115,9 +121,8 @@ impl Streams {
         Output { start: Vec::with_capacity(KEPT_START), cut: 0, end: Vec::with_capacity(KEPT_END) }
     }
 
-    pub fn begin_call(&mut self, plan: &Plan) {
-        let Plan { scale, ref typed, is_piped, may_discard, .. } = *plan;
-        MAY_DISCARD.store(may_discard, Relaxed);
+    pub fn begin_call(&mut self, scale: u32, input: Option<Input>) {
+        MAY_DISCARD.store(input.is_some_and(|input| input.may_discard), Relaxed);
         let start = MAX_OUTPUT_BYTES.saturating_sub((64 << 10) + (2 << 10) * scale as usize);
         if self.moved || start != self.start {
             let _ = rustix::fs::seek(stdio::stdout(), SeekFrom::Start(start as u64));
@@ -130,29 +135,28 @@ impl Streams {
                 __fpurge(stdin);
                 libc::clearerr(stdin);
             }
-            stderr = if typed.is_some() && !is_piped { stdout } else { self.dropped };
+            stderr = if input.is_some_and(|input| !input.is_piped) { stdout } else { self.dropped };
         }
-        self.is_piped = is_piped;
-        self.untyped = typed.as_ref().map(|bytes| bytes.iter().rev().copied().collect());
+        self.input = input;
         (self.start, self.moved, self.at_line_start, self.asked) = (start, false, true, false);
     }
 
     pub fn is_console(&self) -> bool {
-        self.untyped.is_some()
+        self.input.is_some()
     }
 
     /// Gives up to one line, and notes how much had been printed. `None` if the lines have run out.
     pub fn type_line(&mut self, room: &mut [u8], asked_at: &mut Vec<u32>) -> Option<usize> {
         self.asked = true;
-        if self.untyped.as_ref().is_none_or(|rest| rest.is_empty() && self.is_piped) {
+        if self.input.is_none_or(|rest| rest.typed.is_empty() && rest.is_piped) {
             return Some(0);
         } else if self.at_line_start {
             asked_at.push(self.flush().saturating_sub(self.start) as u32);
         }
-        let untyped = self.untyped.as_mut().filter(|rest| !rest.is_empty())?;
-        let line = untyped.iter().rev().position(|byte| *byte == b'\n').map_or(untyped.len(), |end| end + 1);
+        let untyped = &mut self.input.as_mut()?.typed;
+        let line = untyped.split_inclusive(|byte| *byte == b'\n').next()?.len();
         let count = line.min(room.len());
-        room[..count].fill_with(|| untyped.pop().unwrap_or_default());
+        room[..count].copy_from_slice(untyped.split_off(..count)?);
         self.at_line_start = count == line;
         Some(count)
     }

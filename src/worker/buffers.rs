@@ -10,13 +10,17 @@ use std::{
 };
 
 use super::protocol::Surroundings;
-use crate::{model::Plan, sandbox::Guarded};
+use crate::{
+    model::{ArchivedPlan, Change},
+    sandbox::Guarded,
+};
 
 /// Gives those of the current trial.
 #[derive(Default)]
 pub struct Buffers {
     set: Vec<Guarded>,
-    in_use: usize,
+    /// What the plan last put in each of those that are in use.
+    planned: Vec<&'static [u8]>,
     fill: u8,
     other_sets: BTreeMap<u8, Vec<Guarded>>,
     /// One bit for each function whose read beside a buffer has been reported.
@@ -24,10 +28,16 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn place(&mut self, plan: &Plan, Surroundings { fill, guard_end }: Surroundings) -> io::Result<()> {
+    pub fn place(
+        &mut self,
+        plan: &'static ArchivedPlan,
+        Surroundings { fill, guard_end }: Surroundings,
+    ) -> io::Result<()> {
         mem::swap(&mut self.set, self.other_sets.entry(self.fill).or_default());
         mem::swap(&mut self.set, self.other_sets.entry(fill).or_default());
-        (self.fill, self.in_use) = (fill, plan.buffers.len());
+        self.fill = fill;
+        self.planned.clear();
+        self.planned.extend(plan.buffers.iter().map(|contents| contents.as_slice()));
         for (index, contents) in plan.buffers.iter().enumerate() {
             if !self.set.get(index).is_some_and(|guarded| guarded.suits(contents.len())) {
                 self.set.truncate(index);
@@ -36,6 +46,20 @@ impl Buffers {
             self.set[index].place(contents, guard_end);
         }
         Ok(())
+    }
+
+    /// Returns whether the buffer held something else.
+    pub fn write(&mut self, buffer: usize, bytes: &'static [u8]) -> bool {
+        self.planned[buffer] = bytes;
+        let contents = self.set[buffer].contents();
+        let differs = Change::differs(contents, bytes);
+        contents.copy_from_slice(bytes);
+        differs
+    }
+
+    pub fn changes(&mut self) -> impl Iterator<Item = Change> {
+        let pairs = self.planned.iter().zip(&mut self.set).enumerate();
+        pairs.filter_map(|(buffer, (planned, guarded))| Change::between(buffer, planned, guarded.contents()))
     }
 
     /// Makes the surroundings as they should be before a call.
@@ -52,12 +76,12 @@ impl Deref for Buffers {
     type Target = [Guarded];
 
     fn deref(&self) -> &[Guarded] {
-        &self.set[..self.in_use]
+        &self.set[..self.planned.len()]
     }
 }
 
 impl DerefMut for Buffers {
     fn deref_mut(&mut self) -> &mut [Guarded] {
-        &mut self.set[..self.in_use]
+        &mut self.set[..self.planned.len()]
     }
 }

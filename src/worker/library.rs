@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 
 use super::protocol::Image;
-use crate::sandbox;
+use crate::sandbox::{self, CallStack};
 
 /// Zeroed data above this size is given back to the kernel, which is quicker than copying it.
 const COPY_LIMIT: usize = 64 << 10;
@@ -28,7 +28,7 @@ pub struct Runtime {
     pub junk: c_int,
     constants: *mut [c_int; 16],
     base: usize,
-    enter: unsafe extern "C" fn(Thunk, usize, *const usize, *mut Returned),
+    enter: unsafe extern "C" fn(Thunk, usize, *const usize, *mut Returned, usize),
     /// Jumps back to the end of `enter`.
     pub leave: unsafe extern "C" fn() -> !,
 }
@@ -49,6 +49,7 @@ pub struct Loaded {
     base: usize,
     fresh_data: (usize, Vec<u8>),
     zero_pages: Range<usize>,
+    stack: CallStack,
 }
 
 /// A call that is ready to be made.
@@ -59,6 +60,7 @@ pub struct Prepared<'a> {
     pub runtime: *mut Runtime,
     pub base: usize,
     pub code: Range<usize>,
+    pub stack: CallStack,
 }
 
 /// Submissions link against nothing, and find libc and libm in the process that loads them.
@@ -95,12 +97,20 @@ impl Loaded {
             let zero_pages = if zero.len() > COPY_LIMIT { zero } else { end..end };
             let fresh = slice::from_raw_parts(start as *const u8, zero_pages.start - start).to_vec();
             let code = base + image.code.start..base + image.code.end;
-            Ok(Self { runtime, code, thunk, base, fresh_data: (start, fresh), zero_pages })
+            Ok(Self {
+                runtime,
+                code,
+                thunk,
+                base,
+                fresh_data: (start, fresh),
+                zero_pages,
+                stack: CallStack::new()?,
+            })
         }
     }
 
     /// Puts the globals back as they were after loading, and sets the constants.
-    pub fn reset(&mut self, constants: &[i32]) -> Result<()> {
+    pub fn reset(&mut self, constants: impl ExactSizeIterator<Item = i32>) -> Result<()> {
         let (start, fresh) = &self.fresh_data;
         // SAFETY: these are the library's own writable pages, into which Rust holds no reference.
         unsafe {
@@ -110,7 +120,7 @@ impl Loaded {
             }
             let slots = &mut *(*self.runtime).constants;
             ensure!(constants.len() <= slots.len(), "too many constants");
-            slots[..constants.len()].copy_from_slice(constants);
+            slots.iter_mut().zip(constants).for_each(|(slot, constant)| *slot = constant);
         }
         Ok(())
     }
@@ -124,19 +134,27 @@ impl Loaded {
             runtime: self.runtime,
             base: self.base,
             code: self.code.clone(),
+            stack: self.stack,
         }
     }
 }
 
 impl Prepared<'_> {
-    /// The bytes that it returned.
-    pub fn call(&self) -> Vec<u8> {
+    /// Gives the bytes that it returned, which last until the next call.
+    pub fn call(&self) -> &[u8] {
         let mut result = Returned { bytes: [].as_ptr(), length: 0 };
+        self.stack.refresh();
         // SAFETY: the thunk's prototype was checked by the compiler against the signature that the
         // arguments were built for, and it points `result` at a static of its own.
         unsafe {
-            ((*self.runtime).enter)(self.thunk, self.function, self.arguments.as_ptr(), &mut result);
-            slice::from_raw_parts(result.bytes, result.length).to_vec()
+            ((*self.runtime).enter)(
+                self.thunk,
+                self.function,
+                self.arguments.as_ptr(),
+                &mut result,
+                self.stack.top,
+            );
+            slice::from_raw_parts(result.bytes, result.length)
         }
     }
 }

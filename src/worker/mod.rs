@@ -2,6 +2,7 @@
 
 mod buffers;
 mod library;
+mod plans;
 pub mod protocol;
 mod state;
 mod watch;
@@ -9,21 +10,25 @@ mod watch;
 use std::{
     convert::Infallible,
     panic::{AssertUnwindSafe, catch_unwind},
+    ptr,
 };
 
 use anyhow::Result;
+use rkyv::primitive::ArchivedUsize;
 
 use self::{
     library::Loaded,
+    plans::Plans,
     protocol::{Batch, Conditions, REPLY_BYTES, ReplyWriter, Stage},
     watch::Watch,
 };
 use crate::{
-    model::{Argument, Change, Plan, Step},
+    model::{ArchivedArgument, ArchivedPlan, ArchivedStep},
     sandbox::{self, Cell, InputFile, Streams, WorkerFiles},
 };
 
 pub use library::{is_provided, load_system_libraries};
+pub use plans::Pack;
 pub use watch::{step_budget, time_for_steps};
 
 /// The exit code of a worker whose own code faulted after a call had scribbled on its memory.
@@ -32,27 +37,28 @@ pub const DAMAGED: i32 = 125;
 /// Runs the trials in order, until one stops or the reply is full.
 pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
     let batch: Batch = postcard::from_bytes(sandbox::map_to_read(&files.batch)?)?;
-    let plans = sandbox::map_to_read(&files.plans)?;
+    let plans = Plans::map(&files.plans)?;
     let reply = ReplyWriter::new(sandbox::map_to_write(&files.reply, REPLY_BYTES)?);
     let watch = Watch::start(reply, Streams::capture(watch::on_read)?)?;
     let mut input = InputFile::new()?;
     // Constructors run at load, so confinement comes first.
     let path = cell.lock(files)?;
     sandbox::fill_new_memory();
-    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &batch, plans, &mut input)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &batch, &plans, &mut input)));
     watch.with(|state| {
         state.finish(if matches!(outcome, Ok(Ok(()))) { Stage::Finished } else { Stage::Failed })
     })
 }
 
-fn run_all(watch: &Watch, path: &str, batch: &Batch, plans: &[u8], input: &mut InputFile) -> Result<()> {
+fn run_all(watch: &Watch, path: &str, batch: &Batch, plans: &Plans, input: &mut InputFile) -> Result<()> {
     let mut library = watch.during_load(|| Loaded::load(path, &batch.image))?;
-    for &(start, mut conditions) in &batch.trials {
-        let plan: Plan = postcard::from_bytes(&plans[start..])?;
-        conditions.surroundings = conditions.surroundings.with_decoy(plan.decoy);
-        library.reset(&plan.constants)?;
-        input.fill(plan.file.as_deref().map(Vec::as_slice))?;
-        run_trial(watch, &library, &plan, conditions, batch)?;
+    let mut addresses = Vec::with_capacity(8);
+    for &(end, mut conditions) in &batch.trials {
+        let plan = plans.ending_at(end);
+        conditions.surroundings = conditions.surroundings.with_decoy(plan.decoy.as_ref().copied());
+        library.reset(plan.constants.iter().map(|constant| constant.to_native()))?;
+        input.fill(plan.file.as_deref())?;
+        run_trial(watch, &library, plan, conditions, batch, &mut addresses)?;
         if !watch.with(|state| state.send()) {
             break;
         }
@@ -63,55 +69,45 @@ fn run_all(watch: &Watch, path: &str, batch: &Batch, plans: &[u8], input: &mut I
 fn run_trial(
     watch: &Watch,
     library: &Loaded,
-    plan: &Plan,
+    plan: &'static ArchivedPlan,
     conditions: Conditions,
     batch: &Batch,
+    addresses: &mut Vec<usize>,
 ) -> Result<()> {
+    let number = |archived: &ArchivedUsize| archived.to_native() as usize;
     watch.with(|state| state.buffers.place(plan, conditions.surroundings))?;
-    let mut addresses = Vec::with_capacity(8);
     for (index, step) in plan.steps.iter().enumerate() {
         let observed = index + 1 == plan.steps.len();
         match step {
-            Step::Write { buffer, bytes } => watch.with(|state| {
-                let contents = state.buffers[*buffer].contents();
-                state.seen.overwritten |= contents != bytes.as_slice();
-                contents.copy_from_slice(bytes);
-            }),
-            Step::Keep { buffer } => watch.with(|state| {
-                state.buffers[*buffer]
+            ArchivedStep::Write { buffer, bytes } => {
+                watch.with(|state| state.seen.overwritten |= state.buffers.write(number(buffer), bytes));
+            }
+            ArchivedStep::Keep { buffer } => watch.with(|state| {
+                state.buffers[number(buffer)]
                     .contents()
                     .iter_mut()
                     .zip(&state.seen.returned)
                     .for_each(|(kept, byte)| *kept = *byte);
             }),
-            Step::Call { function, .. }
-                if !observed && (conditions.skipped | batch.absent) >> function & 1 == 1 => {}
-            Step::Call { function, arguments } => {
+            ArchivedStep::Call { function, .. }
+                if !observed && (conditions.skipped | batch.absent) >> number(function) & 1 == 1 => {}
+            ArchivedStep::Call { function, arguments } => {
                 watch.with(|state| {
-                    let address = |argument: &Argument| match argument {
-                        Argument::Word(bytes) => bytes.as_ptr() as usize,
-                        Argument::Bytes(bytes) => bytes.as_ptr() as usize,
-                        Argument::Buffer(buffer) => state.buffers[*buffer].address(),
-                        Argument::Null => 0,
+                    let address = |argument: &ArchivedArgument| match argument {
+                        ArchivedArgument::Word(word) => ptr::from_ref(word) as usize,
+                        ArchivedArgument::Words(words) => words.as_ptr() as usize,
+                        ArchivedArgument::Buffer(buffer) => state.buffers[number(buffer)].address(),
+                        ArchivedArgument::Null => 0,
                     };
                     addresses.clear();
                     addresses.extend(arguments.iter().map(address));
                 });
-                let call = library.prepare(*function, &addresses);
-                watch.during_call(
-                    call,
-                    plan,
-                    index,
-                    conditions.surroundings,
-                    batch.hung >> function & 1 == 1,
-                )?;
+                let call = library.prepare(number(function), addresses);
+                let has_hung = batch.hung >> call.function & 1 == 1;
+                watch.during_call(call, plan, index, conditions, has_hung)?;
             }
         }
     }
-    watch.with(|state| {
-        for (buffer, guarded) in state.buffers.iter_mut().enumerate() {
-            state.seen.changes.extend(Change::between(buffer, plan.before(buffer), guarded.contents()));
-        }
-    });
+    watch.with(|state| state.seen.changes.extend(state.buffers.changes()));
     Ok(())
 }

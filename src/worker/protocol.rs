@@ -1,6 +1,6 @@
 //! What passes between the runner and a worker. Both ends know no assignment.
 //!
-//! A request is a file of `Plan`s, and a [`Batch`] that picks among them. The reply is a file that
+//! A request is a [`Pack`](super::Pack) of plans, and a [`Batch`] that picks among them. The reply is a file that
 //! the worker maps: a header, then one `Observation` a trial. It survives any crash, and the
 //! student's code has no descriptor for it.
 
@@ -31,7 +31,7 @@ pub enum Stage {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Batch {
     pub image: Image,
-    /// Where the plan of each trial starts in its file.
+    /// Where the plan of each trial ends in its pack.
     pub trials: Vec<(usize, Conditions)>,
     /// One bit for each function that cannot be called.
     pub absent: u64,
@@ -54,6 +54,8 @@ pub struct Conditions {
     /// One bit for each function whose set-up calls are left out.
     pub skipped: u64,
     pub surroundings: Surroundings,
+    /// Whether calls get only a part of their steps. That finds an endless loop sooner, but proves none.
+    pub hurried: bool,
 }
 
 /// What lies beside each buffer. An answer must be right in all of them.
@@ -128,7 +130,7 @@ impl Reply {
         let stage =
             [Stage::Finished, Stage::Failed].into_iter().find(|stage| *stage as usize == field(bytes, STAGE));
         let mut reply = Self {
-            observations: Vec::new(),
+            observations: Vec::with_capacity(trials),
             step: field(bytes, STEP),
             stage: stage.unwrap_or(Stage::Running),
         };
@@ -199,7 +201,7 @@ mod tests {
             for (place, byte) in damage {
                 *place.get_mut(&mut bytes) = byte;
             }
-            let plan = Plan { buffers: vec![vec![7; 8].into()], ..Plan::default() };
+            let plan = Plan { buffers: vec![vec![7; 8]], ..Plan::default() };
             for observation in Reply::decode(&bytes, returns.len()).observations {
                 prop_assert_eq!(observation.after(&plan, 0).len(), 8);
             }

@@ -25,6 +25,7 @@ pub struct State {
     pub code: Range<usize>,
     pub step: usize,
     pub may_wait: bool,
+    pub hurried: bool,
     pub stack_floor: usize,
     pub ticks_left: i64,
     /// The instruction and the steps that were left at this call's last tick.
@@ -51,6 +52,7 @@ impl State {
             code: 0..0,
             step: 0,
             may_wait: false,
+            hurried: false,
             stack_floor: 0,
             ticks_left: ticks.into(),
             last_tick: None,
@@ -102,7 +104,7 @@ impl State {
             overtime.blocks = [overtime.blocks[0].min(block), overtime.blocks[1].max(block)];
         }
         overtime.steps += 1;
-        if overtime.steps > OVERTIME_STEPS {
+        if overtime.steps > OVERTIME_STEPS || self.hurried {
             self.stop_loop(block);
         }
     }

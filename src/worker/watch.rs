@@ -19,16 +19,14 @@ use anyhow::Result;
 
 use super::{
     library::Prepared,
-    protocol::{ReplyWriter, Surroundings},
+    protocol::{Conditions, ReplyWriter},
     state::State,
 };
 use crate::{
-    model::{Cause, Plan},
-    sandbox::{self, Streams, Trap},
+    model::{ArchivedPlan, Cause},
+    sandbox::{self, Input, Streams, Trap},
 };
 
-/// Seven times Visual Studio's stack, and short of the worker's own.
-const STACK_BYTES: usize = 7 << 20;
 const OVERTIME_TICKS: u32 = 1;
 const PATIENT_TICKS: u32 = 40;
 const IMPATIENT_TICKS: u32 = 2;
@@ -37,6 +35,11 @@ const STEPS_A_TICK: u64 = 1_000_000;
 
 pub fn step_budget(scale: u32) -> u64 {
     1_000_000 + 20_000 * u64::from(scale)
+}
+
+/// Several times what a usual solution takes.
+fn hurried_budget(scale: u32) -> u64 {
+    step_budget(scale) / 20
 }
 
 /// The most processor time that a call's steps are taken to need.
@@ -73,7 +76,7 @@ impl Watch {
 
     /// Constructors are watched like a call, though with no step count.
     pub fn during_load<T>(&self, load: impl FnOnce() -> T) -> T {
-        with_state(|state| state.streams.begin_call(&Plan::default()));
+        with_state(|state| state.streams.begin_call(0, None));
         let loaded = in_c(load);
         with_state(|state| state.streams.end_call(&mut state.seen.output));
         loaded
@@ -82,24 +85,26 @@ impl Watch {
     pub fn during_call(
         &self,
         call: Prepared,
-        plan: &Plan,
+        plan: &'static ArchivedPlan,
         step: usize,
-        surroundings: Surroundings,
+        Conditions { surroundings, hurried, .. }: Conditions,
         has_hung: bool,
     ) -> Result<()> {
-        let budget = step_budget(plan.scale);
-
+        let scale = plan.scale.to_native();
+        let budget = if hurried { hurried_budget(scale) } else { step_budget(scale) };
+        let (is_piped, may_discard) = (plan.is_piped, plan.may_discard);
+        let input = plan.typed.as_deref().map(|typed| Input { typed, is_piped, may_discard });
         let patience = if has_hung { IMPATIENT_TICKS } else { PATIENT_TICKS };
-        let stack_floor = (&raw const budget as usize).saturating_sub(STACK_BYTES);
+        let stack_floor = call.stack.floor();
         with_state(|state| {
             (state.runtime, state.base, state.code) = (call.runtime, call.base, call.code.clone());
             (state.step, state.stack_floor, state.overtime) = (step, stack_floor, None);
-            state.ticks_left = i64::from(patience) + (budget / STEPS_A_TICK) as i64 - 1;
+            state.ticks_left = i64::from(patience) + (step_budget(scale) / STEPS_A_TICK) as i64 - 1;
             (state.seen.read_outside, state.last_tick) = (None, None);
             state.reply.set_step(step);
-            state.streams.begin_call(plan);
+            state.streams.begin_call(scale, input);
             state.seen.asked_at.clear();
-            (state.seen.exited, state.may_wait) = (None, plan.may_wait);
+            (state.seen.exited, state.may_wait, state.hurried) = (None, plan.may_wait, hurried);
             state.buffers.arm(call.function)
         })?;
         // SAFETY: the runtime's state lives as long as the library, and no C runs just now.
@@ -121,7 +126,7 @@ impl Watch {
                     state.stop(Cause::NoReturn, [state.call_at(after.no_return); 2]);
                 }
             }
-            state.seen.returned = returned;
+            returned.clone_into(&mut state.seen.returned);
             state.seen.steps_taken = (budget as c_long).wrapping_sub(after.steps_left) as u64;
             state.seen.read_input = state.streams.end_call(&mut state.seen.output);
         });

@@ -60,7 +60,7 @@ fn a_struct_is_passed_and_returned_by_value() {
         Argument::Buffer(0),
     ];
     let plan = Plan {
-        buffers: vec![vec![0; 4].into()],
+        buffers: vec![vec![0; 4]],
         steps: vec![Step::Call { function: 0, arguments }],
         ..Plan::default()
     };

@@ -77,9 +77,9 @@ impl Custom {
             scale: scale as u32
                 * recipe.and_then(|recipe| recipe.patience).map_or(1, |times| u32::from(times.max(1))),
             state,
-            returned: seen.returned.into(),
+            returned: seen.returned,
             changes: seen.changes,
-            output: seen.output.start.into(),
+            output: seen.output.start,
             exited: seen.exited,
             looks: Vec::new(),
             returns,

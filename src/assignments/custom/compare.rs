@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_bytes::ByteBuf;
-
 use super::{
     expression::real,
     looks::Look,
@@ -24,7 +22,7 @@ const SHOWN_LINES: usize = 30;
 /// What is worked out once for a whole class.
 pub struct Case {
     answer: Arc<Answer>,
-    before: Vec<ByteBuf>,
+    before: Vec<Vec<u8>>,
     /// Those that count, with their buffers.
     variables: Vec<(usize, Variable)>,
     value: Option<String>,
@@ -135,7 +133,7 @@ impl Case {
         let has_the_words = words(&answer.output).eq(words(&seen.output.start));
         if self
             .is_output_exact
-            .is_some_and(|is_exact| !has_the_words || is_exact && seen.output.start != **answer.output)
+            .is_some_and(|is_exact| !has_the_words || is_exact && seen.output.start != answer.output)
         {
             faults.push(
                 if has_the_words {

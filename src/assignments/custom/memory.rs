@@ -1,7 +1,5 @@
 //! A scenario as a plan for a worker. Each variable is a buffer.
 
-use serde_bytes::ByteBuf;
-
 use super::expression::width;
 use crate::model::{Argument, Call, Interface, Plan, Scenario, Size, Step, Type, Value, Variable};
 
@@ -46,10 +44,10 @@ pub fn buffer_of(variables: &[&Variable], given: &Value) -> Option<usize> {
     variables.iter().position(|known| matches!(given, Value::Variable(given) if given.name == known.name))
 }
 
-pub fn initial(scenario: &Scenario) -> Vec<ByteBuf> {
+pub fn initial(scenario: &Scenario) -> Vec<Vec<u8>> {
     variables(scenario)
         .iter()
-        .map(|variable| encode(&variable.of, &variable.initial).unwrap_or_default().into())
+        .map(|variable| encode(&variable.of, &variable.initial).unwrap_or_default())
         .collect()
 }
 
@@ -68,7 +66,7 @@ impl Planner<'_> {
 
     /// The judged call, on the `state` that the model's set-up left. Code that `keeps_state` makes
     /// its own set-up calls first, and then, for `twice`, the judged call too.
-    pub fn judged(&self, state: &[ByteBuf], keeps_state: bool, twice: bool) -> Plan {
+    pub fn judged(&self, state: &[Vec<u8>], keeps_state: bool, twice: bool) -> Plan {
         let call = self.scenario.calls.last().and_then(|call| self.steps(call).next());
         let mut plan = self.plan(state.into(), Vec::new());
         if keeps_state && self.scenario.calls.len() > 1 || twice {
@@ -82,8 +80,8 @@ impl Planner<'_> {
         plan
     }
 
-    fn plan(&self, buffers: Vec<ByteBuf>, steps: Vec<Step>) -> Plan {
-        let typed = self.scenario.typed.clone().map(|text| text.into_bytes().into());
+    fn plan(&self, buffers: Vec<Vec<u8>>, steps: Vec<Step>) -> Plan {
+        let typed = self.scenario.typed.clone().map(|text| text.into_bytes());
         Plan {
             constants: self.scenario.size.values().collect(),
             scale: self.scale,

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 use super::{
     looks::Look,
@@ -32,10 +31,10 @@ pub struct Oracle {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Answer {
     /// What the set-up calls left in each variable, if there were any.
-    pub state: Option<Vec<ByteBuf>>,
-    pub returned: ByteBuf,
+    pub state: Option<Vec<Vec<u8>>>,
+    pub returned: Vec<u8>,
     pub changes: Vec<Change>,
-    pub output: ByteBuf,
+    pub output: Vec<u8>,
     pub exited: Option<i32>,
     /// Sets a submission's budget of steps.
     pub scale: u32,
@@ -45,10 +44,10 @@ pub struct Answer {
 }
 
 /// What the model did: the state after its set-up, and the judged call.
-pub type Behaviour = (Option<Vec<ByteBuf>>, Observation);
+pub type Behaviour = (Option<Vec<Vec<u8>>>, Observation);
 
 impl Answer {
-    pub fn before(&self, scenario: &Scenario) -> Vec<ByteBuf> {
+    pub fn before(&self, scenario: &Scenario) -> Vec<Vec<u8>> {
         self.state.clone().unwrap_or_else(|| initial(scenario))
     }
 
@@ -127,9 +126,9 @@ impl Oracle {
             .map(|scenario| (scenario.calls.len() > 1).then(|| set_ups.next()).flatten())
             .collect();
         let state = |(seen, plan): &(Observation, Plan)| {
-            (0..plan.buffers.len()).map(|buffer| seen.after(plan, buffer).into()).collect()
+            (0..plan.buffers.len()).map(|buffer| seen.after(plan, buffer)).collect()
         };
-        let states: Vec<Option<Vec<ByteBuf>>> =
+        let states: Vec<Option<Vec<Vec<u8>>>> =
             set_ups.iter().map(|set_up| set_up.as_ref().map(state)).collect();
 
         let keeps_state = self.keeps_state();
@@ -157,7 +156,7 @@ impl Oracle {
             .into_iter()
             .map(|(scenario, plan)| Trial { size: scenario.size.clone(), plan, checks: Vec::new() })
             .collect();
-        let conditions = Conditions { skipped: 0, surroundings: Surroundings::nth(round) };
+        let conditions = Conditions { surroundings: Surroundings::nth(round), ..Conditions::default() };
         let mut batch: Vec<_> = trials.iter().map(|trial| (trial, conditions)).collect();
         let mut seen = Vec::<Observation>::new();
         if round % 2 == 1 {
@@ -168,7 +167,7 @@ impl Oracle {
             for next in Runner::new(launcher, &self.build).observations(&batch) {
                 let next = next?;
                 stops += usize::from(next.stop.is_some());
-                if stops >= MAX_STOPS || next.stop.is_some_and(|stop| stop.cause == Cause::EndlessLoop) {
+                if stops >= MAX_STOPS || next.loops() {
                     seen.resize(batch.len(), next);
                     break;
                 }

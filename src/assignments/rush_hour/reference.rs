@@ -44,7 +44,7 @@ impl Dialect {
         let int = |number: i32| Argument::by_value(&number.to_ne_bytes());
         let by_value = |board| Argument::by_value(&to_bytes(board));
         let mut buffer = |bytes: Vec<u8>| {
-            plan.buffers.push(bytes.into());
+            plan.buffers.push(bytes);
             Argument::Buffer(plan.buffers.len() - 1)
         };
         let path = path(focus);
@@ -65,13 +65,13 @@ impl Dialect {
             plan.decoy = Some(b'0' + *car as u8);
         }
         if let Script::Create(board) | Script::Game(board, _) = script {
-            plan.file = Some((board.draw().join("\n") + "\n").into_bytes().into());
+            plan.file = Some((board.draw().join("\n") + "\n").into_bytes());
         }
         plan.may_wait =
             matches!(script, Script::Game(..)) && !focus.aspects.iter().any(|aspect| aspect == "ending");
         plan.typed = match script {
-            Script::CreateMissing => Some(LAST_KEYS.as_bytes().to_vec().into()),
-            Script::Game(_, moves) => Some(self.typed(&path, needed(focus, moves)).into_bytes().into()),
+            Script::CreateMissing => Some(LAST_KEYS.as_bytes().to_vec()),
+            Script::Game(_, moves) => Some(self.typed(&path, needed(focus, moves)).into_bytes()),
             _ => None,
         };
         plan

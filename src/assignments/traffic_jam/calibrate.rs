@@ -143,9 +143,9 @@ impl Search<'_> {
             let mut road = script.empty_road();
             let empty = to_bytes(&Encoding::counting_from(1).paint(&road, &[]));
             let mut plan = reference::empty_plan(&script);
-            plan.buffers.push(empty.clone().into());
+            plan.buffers.push(empty.clone());
             plan.steps.extend(self.subject.keeps_state().then(|| reference::initialise(&script)));
-            plan.steps.push(Step::Write { buffer: ROAD, bytes: empty.into() });
+            plan.steps.push(Step::Write { buffer: ROAD, bytes: empty });
             for action in script.actions {
                 if let Action::Add(car) = action
                     && road.add(car).is_ok()
@@ -186,7 +186,7 @@ impl Search<'_> {
     fn print(&mut self, size: &Size, script: &Script, roads: &[Vec<i32>]) -> Result<Vec<Option<Printed>>> {
         let trial = |values: &Vec<i32>| {
             let mut plan = reference::empty_plan(script);
-            plan.buffers.push(to_bytes(values).into());
+            plan.buffers.push(to_bytes(values));
             plan.steps.extend(reference::call(Judged::Print, OUTPUTS));
             Trial { size: size.clone(), plan, checks: Vec::new() }
         };

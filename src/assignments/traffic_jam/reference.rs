@@ -57,14 +57,14 @@ impl Dialect {
         let before = to_bytes(&self.paint(inputs, game, &game.before));
         let mut plan = empty_plan(script);
         if game.judged == Judged::Initialise || self.keeps_state {
-            plan.buffers.push(to_bytes(&vec![junk; game.before.cells().len()]).into());
+            plan.buffers.push(to_bytes(&vec![junk; game.before.cells().len()]));
             plan.steps.push(initialise(script));
         } else {
-            plan.buffers.push(before.clone().into());
+            plan.buffers.push(before.clone());
         }
         if self.keeps_state && game.judged != Judged::Initialise {
             self.set_up(inputs, game, &mut plan.steps)?;
-            plan.steps.push(Step::Write { buffer: ROAD, bytes: before.into() });
+            plan.steps.push(Step::Write { buffer: ROAD, bytes: before });
         }
         plan.steps.extend(call(game.judged, OUTPUTS));
         let last_buffer = plan.steps.iter().filter_map(|step| match step {
@@ -73,7 +73,7 @@ impl Dialect {
         });
         let outputs =
             last_buffer.map(|last| if let Argument::Buffer(buffer) = last { *buffer } else { 0 }).max();
-        plan.buffers.resize(outputs.unwrap_or(0) + 1, to_bytes(&[junk]).into());
+        plan.buffers.resize(outputs.unwrap_or(0) + 1, to_bytes(&[junk]));
         Ok(plan)
     }
 
@@ -82,7 +82,7 @@ impl Dialect {
         let (mut road, mut origins) = (game.script.empty_road(), Vec::new());
         let write = |road: &Road| Step::Write {
             buffer: ROAD,
-            bytes: to_bytes(&self.encoding.paint(road, &game.origins)).into(),
+            bytes: to_bytes(&self.encoding.paint(road, &game.origins)),
         };
         let prepare_move = |road: &Road, car: usize, steps: &mut Vec<Step>| {
             steps.push(write(road));

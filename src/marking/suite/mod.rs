@@ -15,9 +15,8 @@ use crate::{
     compile::Order,
     model::{Scenario, Size, Trial},
     rubric::{Rubric, Rule},
-    runner::Pack,
     source::Source,
-    worker::protocol::Surroundings,
+    worker::{Pack, protocol::Surroundings},
 };
 
 /// A class uses two or three dialects. This bounds what an inventive one can cost in memory.
@@ -93,12 +92,15 @@ impl Suite {
             return Ok(trials);
         }
         let of_group = |group: &Group| reference.trials(&self.entries[group.entry].focus, &group.scenarios);
-        let (mut all, mut starts) = (Vec::new(), Vec::new());
+        let (mut all, mut starts) = (Vec::<Trial>::new(), Vec::new());
         for group in self.groups.par_iter().map(of_group).collect::<Result<Vec<_>>>()? {
             starts.push(all.len());
             all.extend(group);
         }
-        let trials = Arc::new(Trials { pack: Pack::new(&all)?, all, starts });
+        // Every student's reply is held against these in order. Copied in one go, they lie in order too.
+        let checks: Vec<_> = all.iter().map(|trial| trial.checks.clone()).collect();
+        all.iter_mut().zip(checks).for_each(|(trial, checks)| trial.checks = checks);
+        let trials = Arc::new(Trials { pack: Pack::new(all.iter().map(|trial| &trial.plan))?, all, starts });
         let mut cache = self.trials.lock();
         if let Some(key) = key.filter(|_| cache.len() < MAX_CACHED_REFERENCES) {
             cache.insert(key, trials.clone());

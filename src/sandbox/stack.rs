@@ -1,0 +1,65 @@
+//! The stack on which a submission's calls run.
+//!
+//! It is the far end of the worker's own, behind a wall. What a call finds there by mistake is then
+//! the same in every run, and is nothing of ours.
+#![allow(unsafe_code)]
+
+use std::{io, ptr};
+
+use rustix::mm::{self, MprotectFlags};
+
+/// Seven times Visual Studio's stack, and short of the worker's limit.
+const DEPTH: usize = 7 << 20;
+/// Left for the worker's own functions.
+const OURS: usize = 128 << 10;
+/// Whole pages, of any size that Linux has.
+const WALL: usize = 64 << 10;
+/// Between the wall and the first frame, so that a read a little past a local array is no crash.
+const HEADROOM: usize = 62 << 10;
+/// How much is filled anew for each call, on either side of the top.
+const FRESH: usize = 1 << 10;
+/// What gcc puts in a variable that is given no value.
+const JUNK: u8 = 0xFE;
+
+#[derive(Clone, Copy)]
+pub struct CallStack {
+    pub top: usize,
+}
+
+impl CallStack {
+    /// At most once in a worker, and from near the start of its stack.
+    pub fn new() -> io::Result<Self> {
+        let here = 0_u8;
+        let wall = (&raw const here as usize - OURS) / WALL * WALL - WALL;
+        let top = wall - HEADROOM;
+        // SAFETY: this is our own stack, well below any frame that is in use. The write makes the
+        // kernel extend it that far.
+        unsafe {
+            ptr::write_bytes(top as *mut u8, JUNK, FRESH);
+            mm::mprotect(wall as *mut _, WALL, MprotectFlags::empty())?;
+        }
+        fix_canary();
+        Ok(Self { top })
+    }
+
+    /// A frame below this is out of stack.
+    pub fn floor(self) -> usize {
+        self.top - DEPTH
+    }
+
+    /// Covers what the last call left, for the variables that the compiler does not fill.
+    pub fn refresh(self) {
+        // SAFETY: no call is running, and nothing else uses this part of the stack.
+        unsafe { ptr::write_bytes((self.top - FRESH) as *mut u8, JUNK, FRESH) };
+    }
+}
+
+/// The stack protector's value is random, and lingers wherever a frame has been. It guards against
+/// mistakes here, so it need be no secret.
+fn fix_canary() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: this is the ABI's place for it, and no function that has checked it in will return.
+    unsafe {
+        std::arch::asm!("mov fs:[0x28], {}", in(reg) 0x5AC3_9E71_D4B8_6F00_u64, options(nostack));
+    }
+}
