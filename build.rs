@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let status = Command::new(cc::Build::new().try_get_compiler()?.path())
         .args([
             "-c",
-            "-O1",
+            "-O2",
             "-fPIC",
             "-fno-builtin",
             "-U_FORTIFY_SOURCE",

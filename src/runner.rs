@@ -1,8 +1,8 @@
 //! The parent's end of the worker protocol: trials go in, observations come out.
 
-use std::{os::unix::fs::FileExt, sync::Arc, time::Duration};
+use std::{iter, os::unix::fs::FileExt, sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use crate::{
@@ -51,17 +51,22 @@ impl<'a> Runner<'a> {
 
     /// Runs trials in one fresh worker. Observes at least the first, and none after one that stops.
     pub fn run(&mut self, trials: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
-        self.run_packed(trials, &Pack::new(trials.iter().map(|(trial, _)| &trial.plan))?, 0..)
+        let pack = Pack::new(trials.iter().map(|(trial, _)| &trial.plan))?;
+        let observations: Vec<_> = self.run_packed(trials, &pack, &pack.ends)?.collect();
+        for (seen, (trial, _)) in observations.iter().zip(trials).filter(|(_, (_, how))| !how.hurried) {
+            self.note_hang(trial, seen);
+        }
+        Ok(observations)
     }
 
-    /// Like [`Runner::run`], for trials that are in a pack already, at these positions.
+    /// Like [`Runner::run`], for trials whose plans are in a pack already, and have these ends there.
     pub fn run_packed(
         &mut self,
         trials: &[(&Trial, Conditions)],
         pack: &Pack,
-        positions: impl Iterator<Item = usize>,
-    ) -> Result<Vec<Observation>> {
-        let Some((first, _)) = trials.first() else { return Ok(Vec::new()) };
+        ends: &[usize],
+    ) -> Result<impl Iterator<Item = Observation> + use<>> {
+        let (first, _) = trials.first().context("a worker was given nothing to do")?;
         let library = self.library(first)?;
         if library.image.data.len() as u64 > MEMORY_BYTES / 2 {
             bail!(OverLimit("its global variables take more than 256 MB"));
@@ -79,7 +84,7 @@ impl<'a> Runner<'a> {
         };
         let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
         let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
-        let picked = trials.iter().zip(positions).map(|((_, conditions), at)| (pack.ends[at], *conditions));
+        let picked = trials.iter().zip(ends).map(|((_, conditions), end)| (*end, *conditions));
         let batch = Batch { image: library.image.clone(), trials: picked.collect(), absent, hung: self.hung };
         let (ended, file) =
             self.launcher.run_worker(&postcard::to_stdvec(&batch)?, &pack.file, &library.file, limits)?;
@@ -92,14 +97,13 @@ impl<'a> Runner<'a> {
         bytes.resize(Reply::length(&bytes), 0);
         file.read_exact_at(&mut bytes, 0).context("cannot read a worker's reply")?;
 
-        let observations = complete(Reply::decode(&bytes, trials.len()), ended.exit, trials.len())?;
-        if let Some((seen, (trial, conditions))) = observations.iter().zip(trials).next_back()
-            && let Some(stop) =
-                seen.stop.filter(|stop| stop.cause == Cause::EndlessLoop && !conditions.hurried)
-        {
-            self.hung |= trial.plan.function_at(stop.step).map_or(0, |function| 1 << function);
-        }
-        Ok(observations)
+        complete(Reply::new(bytes), ended.exit, trials.len())
+    }
+
+    /// Later workers are less patient with a function that has hung.
+    pub fn note_hang(&mut self, trial: &Trial, seen: &Observation) {
+        let function = seen.stop.filter(|_| seen.loops()).and_then(|stop| trial.plan.function_at(stop.step));
+        self.hung |= function.map_or(0, |function| 1 << function);
     }
 
     /// Observes every trial, starting another worker after a stop only if more are asked for.
@@ -107,7 +111,7 @@ impl<'a> Runner<'a> {
         &mut self,
         mut trials: &[(&Trial, Conditions)],
     ) -> impl Iterator<Item = Result<Observation>> {
-        let batches = std::iter::from_fn(move || {
+        let batches = iter::from_fn(move || {
             let batch = (!trials.is_empty()).then(|| self.run(trials))?;
             trials = &trials[batch.as_ref().map_or(trials.len(), Vec::len)..];
             Some(batch)
@@ -120,22 +124,29 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// A worker that ends without a last word has failed the call that it was making.
-fn complete(reply: Reply, exit: Exit, trials: usize) -> Result<Vec<Observation>> {
-    let Reply { mut observations, step, stage } = reply;
-    if stage == Stage::Failed && observations.is_empty() {
-        bail!("a worker could not load or call the compiled submission");
-    }
-    let told_why = observations.last().is_some_and(|last| last.stop.is_some() || stage != Stage::Running);
-    if !told_why && observations.len() < trials {
-        let cause = match exit {
-            Exit::Code(code) if code != worker::DAMAGED => Cause::Exited(code),
-            Exit::NoProgress | Exit::OutOfCpu => Cause::EndlessLoop,
-            Exit::FileTooLarge => Cause::EndlessOutput,
-            Exit::Code(_) | Exit::Fault => Cause::Crashed,
-        };
-        observations
-            .push(Observation { stop: Some(Stop { cause, step, at: [None; 2] }), ..Observation::default() });
-    }
-    Ok(observations)
+/// At least one observation, and at most one for each trial. A worker that ends without a last word
+/// has failed the call that it was making.
+fn complete(
+    mut reply: Reply,
+    exit: Exit,
+    trials: usize,
+) -> Result<impl Iterator<Item = Observation> + use<>> {
+    let cause = match exit {
+        Exit::Code(code) if code != worker::DAMAGED => Cause::Exited(code),
+        Exit::NoProgress | Exit::OutOfCpu => Cause::EndlessLoop,
+        Exit::FileTooLarge => Cause::EndlessOutput,
+        Exit::Code(_) | Exit::Fault => Cause::Crashed,
+    };
+    let stop = Some(Stop { cause, step: reply.step, at: [None; 2] });
+    let cut_off = move || Observation { stop, ..Observation::default() };
+    let first = reply.next();
+    ensure!(
+        first.is_some() || reply.stage != Stage::Failed,
+        "a worker could not load or call the compiled submission"
+    );
+    let observations = iter::successors(first.or_else(|| Some(cut_off())), move |last| match last.stop {
+        Some(_) => None,
+        None => reply.next().or_else(|| (reply.stage == Stage::Running).then(cut_off)),
+    });
+    Ok(observations.take(trials))
 }

@@ -76,6 +76,7 @@ pub fn main() -> ExitCode {
     let outcome = if std::env::args_os().nth(1).is_some_and(|first| first == sandbox::LAUNCHER_ARGUMENT) {
         worker::load_system_libraries().and_then(|_| sandbox::serve(worker::run)).map(|()| Exit::Done)
     } else {
+        sandbox::keep_freed_memory();
         let command = Arguments::parse().command;
         // A panic has already said its piece, and must not read as lost marks.
         std::panic::catch_unwind(|| run(command)).unwrap_or(Ok(Exit::Error))

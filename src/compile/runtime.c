@@ -62,8 +62,9 @@ __attribute__((weak)) void exit(int code)
 /* The compiler calls this in every basic block. */
 void __sanitizer_cov_trace_pc(void)
 {
-    char *frame = __builtin_frame_address(0);
-    if ((--STATE.steps_left < 0 || frame < STATE.stack_floor) && STATE.event)
+    /* Unlike the frame's address, this needs no frame. */
+    char *frame = __builtin_dwarf_cfa();
+    if (__builtin_expect(--STATE.steps_left < 0 || frame < STATE.stack_floor, 0) && STATE.event)
         STATE.event(OVER_BUDGET, (long)frame, CALLER);
 }
 

@@ -22,6 +22,7 @@ const FLAGS: &[&str] = &[
     "-std=gnu17",
     "-O0",
     "-g1",
+    "-gno-column-info",
     "-Wall",
     "-fPIC",
     "-fsigned-char",

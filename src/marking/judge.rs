@@ -242,22 +242,18 @@ impl<'a> Judge<'a, '_> {
 
     fn run(&mut self, batch: &[Run]) -> Result<()> {
         let Trials { all, starts, pack } = self.trials;
-        let positions = batch.iter().map(|run| starts[run.group] + run.scenario);
         // libc's state and the heap carry over in a batch, so a failure must repeat alone.
         // Alone, it also cannot print the hidden scenarios in the pack.
         let has_hidden = self.suite.groups.last().is_some_and(|last| last.hidden);
         let must_repeat = |position| position > 0 || has_hidden;
-        let request = |(position, (at, run)): (usize, (usize, &Run))| {
-            (
-                &all[at],
-                Conditions { hurried: must_repeat(position) && !self.runner.is_slow, ..run.conditions },
-            )
+        let request = |(position, run): (usize, &Run)| {
+            let at = starts[run.group] + run.scenario;
+            let hurried = must_repeat(position) && !self.runner.is_slow;
+            ((&all[at], Conditions { hurried, ..run.conditions }), pack.ends[at])
         };
-        let requests: Vec<_> = positions.clone().zip(batch).enumerate().map(request).collect();
-        let observations = self.runner.run_packed(&requests, pack, positions)?;
-        for (position, (seen, (run, (trial, _)))) in
-            observations.into_iter().zip(batch.iter().zip(requests)).enumerate()
-        {
+        let (requests, ends): (Vec<_>, Vec<_>) = batch.iter().enumerate().map(request).unzip();
+        for (position, seen) in self.runner.run_packed(&requests, pack, &ends)?.enumerate() {
+            let (run, (trial, _)) = (&batch[position], requests[position]);
             if !self.is_open(&self.suite.groups[run.group]) {
                 // A worker tells of a function's stray read only once.
                 if seen.read_outside.is_some() && flaw(trial, &seen).is_none() {
@@ -275,6 +271,7 @@ impl<'a> Judge<'a, '_> {
             let looped = seen.loops();
             let seen =
                 if must_repeat(position) { self.runner.run_alone((trial, run.conditions))? } else { seen };
+            self.runner.note_hang(trial, &seen);
             self.runner.is_slow |= looped && !seen.loops();
             match flaw(trial, &seen) {
                 None => self.pass(*run, trial, &seen),

@@ -66,6 +66,15 @@ pub fn fill_new_memory() {
     unsafe { libc::mallopt(libc::M_PERTURB, 0x55) };
 }
 
+/// Lets the grader's heaps grow and shrink in large steps, and not by a system call for every page.
+pub fn keep_freed_memory() {
+    // SAFETY: these only set numbers inside libc.
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, 4 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+    }
+}
+
 /// How far from a buffer a stray access is still recognised as one.
 const MARGIN: usize = 256 << 10;
 /// Beyond each margin lies a moat, which ends a runaway loop before it reaches anything of ours.

@@ -30,7 +30,8 @@ pub use confine::{Confinement, Protection, is_root, protections};
 pub use input_file::InputFile;
 pub use launcher::{Launcher, glibc_needed};
 pub use memory::{
-    Guarded, fill_new_memory, forget_pages, map_to_read, map_to_write, memory_file, sealed_file,
+    Guarded, fill_new_memory, forget_pages, keep_freed_memory, map_to_read, map_to_write, memory_file,
+    sealed_file,
 };
 pub use signals::{TICK, Trap, callers, catch_traps, exit_now, uninterrupted};
 pub use stack::CallStack;

@@ -111,12 +111,14 @@ impl ReplyWriter {
     }
 }
 
-/// A reply, read as hostile input: any bytes give some reply, of bounded size.
+/// A reply, read as hostile input: any bytes give some observations, of which only the last can hold
+/// a stop. They are decoded one by one, as most are looked at once and dropped.
 #[derive(Debug)]
 pub struct Reply {
-    /// Only the last can hold a stop.
-    pub observations: Vec<Observation>,
+    bytes: Vec<u8>,
+    read: usize,
     pub step: usize,
+    /// Back to [`Stage::Running`] once an observation has proved to be damaged.
     pub stage: Stage,
 }
 
@@ -126,25 +128,28 @@ impl Reply {
         field(header, USED).clamp(HEADER_BYTES, REPLY_BYTES)
     }
 
-    pub fn decode(bytes: &[u8], trials: usize) -> Self {
-        let stage =
-            [Stage::Finished, Stage::Failed].into_iter().find(|stage| *stage as usize == field(bytes, STAGE));
-        let mut reply = Self {
-            observations: Vec::with_capacity(trials),
-            step: field(bytes, STEP),
-            stage: stage.unwrap_or(Stage::Running),
+    pub fn new(bytes: Vec<u8>) -> Self {
+        let stage = [Stage::Finished, Stage::Failed]
+            .into_iter()
+            .find(|stage| *stage as usize == field(&bytes, STAGE));
+        Self { read: HEADER_BYTES, step: field(&bytes, STEP), stage: stage.unwrap_or(Stage::Running), bytes }
+    }
+}
+
+impl Iterator for Reply {
+    type Item = Observation;
+
+    fn next(&mut self) -> Option<Observation> {
+        let rest = self.bytes.get(self.read..).filter(|rest| !rest.is_empty())?;
+        self.read = self.bytes.len();
+        let Ok((observation, after)) = postcard::take_from_bytes::<Observation>(rest) else {
+            self.stage = Stage::Running;
+            return None;
         };
-        let mut rest = bytes.get(HEADER_BYTES..).unwrap_or_default();
-        while reply.observations.len() < trials && !rest.is_empty() {
-            let Ok((observation, after)) = postcard::take_from_bytes::<Observation>(rest) else {
-                reply.stage = Stage::Running;
-                break;
-            };
-            let stopped = observation.stop.is_some();
-            reply.observations.push(observation);
-            rest = if stopped { &[] } else { after };
+        if observation.stop.is_none() {
+            self.read -= after.len();
         }
-        reply
+        Some(observation)
     }
 }
 
@@ -179,17 +184,17 @@ mod tests {
         #[test]
         fn an_honest_reply_is_read_back_whole(returns in vec(vec(any::<u8>(), 0..9), 0..9)) {
             let (bytes, observations) = honest_reply(&returns);
-            let reply = Reply::decode(&bytes, returns.len());
-            prop_assert_eq!(reply.observations, observations);
+            let mut reply = Reply::new(bytes);
+            prop_assert_eq!(reply.by_ref().collect::<Vec<_>>(), observations);
             prop_assert_eq!(reply.stage, Stage::Finished);
         }
 
         #[test]
-        fn any_bytes_give_a_bounded_reply(bytes in vec(prop_oneof![0..3_u8, any::<u8>()], 0..300), trials in 0..5_usize) {
+        fn any_bytes_give_a_bounded_reply(bytes in vec(prop_oneof![0..3_u8, any::<u8>()], 0..300)) {
             prop_assert!((HEADER_BYTES..=REPLY_BYTES).contains(&Reply::length(&bytes)));
-            let reply = Reply::decode(&bytes, trials);
-            prop_assert!(reply.observations.len() <= trials);
-            prop_assert!(reply.observations.iter().rev().skip(1).all(|seen| seen.stop.is_none()));
+            let observations: Vec<_> = Reply::new(bytes.clone()).collect();
+            prop_assert!(observations.len() <= bytes.len());
+            prop_assert!(observations.iter().rev().skip(1).all(|seen| seen.stop.is_none()));
         }
 
         #[test]
@@ -202,7 +207,7 @@ mod tests {
                 *place.get_mut(&mut bytes) = byte;
             }
             let plan = Plan { buffers: vec![vec![7; 8]], ..Plan::default() };
-            for observation in Reply::decode(&bytes, returns.len()).observations {
+            for observation in Reply::new(bytes) {
                 prop_assert_eq!(observation.after(&plan, 0).len(), 8);
             }
         }
