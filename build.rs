@@ -9,6 +9,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // The cases are embedded by a macro, which cannot tell Cargo about them itself.
     println!("cargo::rerun-if-changed=cases");
     println!("cargo::rerun-if-changed={RUNTIME}");
+    println!("cargo::rerun-if-changed=src/compile/heap.h");
 
     // Only the program is taken from `cc`, so that `CFLAGS` cannot change what students run with.
     let status = Command::new(cc::Build::new().try_get_compiler()?.path())
@@ -16,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             "-c",
             "-O2",
             "-fPIC",
+            "-ffunction-sections",
             "-fno-builtin",
             "-U_FORTIFY_SOURCE",
             "-fno-stack-protector",

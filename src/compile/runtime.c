@@ -2,11 +2,14 @@
 
 #include <setjmp.h>
 
+#define CALLER __builtin_return_address(0)
+#include "heap.h"
+
 _Noreturn void _exit(int);
 
 #pragma GCC visibility push(hidden)
 
-enum event { OVER_BUDGET, OVERFLOWED, EXITED, GAP };
+enum event { OVER_BUDGET, OVERFLOWED, OVERRAN, EXITED, GAP };
 
 typedef void thunk(unsigned long function, void **arguments, void **result);
 static void enter(thunk *call, unsigned long function, void **arguments, void **result, char *stack);
@@ -32,7 +35,6 @@ static struct state {
 static jmp_buf *__roadtest_entered;
 
 #define STATE __roadtest_state
-#define CALLER __builtin_return_address(0)
 
 __attribute__((visibility("default"))) struct state *roadtest_attach(void) { return &STATE; }
 
@@ -40,13 +42,20 @@ __attribute__((visibility("default"))) struct state *roadtest_attach(void) { ret
 static void enter(thunk *call, unsigned long function, void **arguments, void **result, char *stack)
 {
     jmp_buf entered;
+    struct heap heap;
+    heap.count = 0;
     __roadtest_entered = &entered;
+    __roadtest_heap = &heap;
     if (!_setjmp(entered)) {
         void *volatile passed = __builtin_alloca((char *)&entered - stack);
         (void)passed;
         call(function, arguments, result);
     }
+    for (int n = 0; n < __roadtest_heap->count; n++)
+        inspect(&__roadtest_heap->blocks[n]);
 }
+
+static void overran(void *made_at) { STATE.event(OVERRAN, 0, made_at); }
 
 static void leave(void) { _longjmp(*__roadtest_entered, 1); }
 

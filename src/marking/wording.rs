@@ -23,6 +23,7 @@ pub fn stop(name: &str, cause: Cause, gaps: &[Gap], reference: &dyn Reference) -
         Cause::Exited(code) => format!("called exit({code}), which ends the whole program. Use return to leave a function."),
         Cause::WroteOutside(buffer) => format!("wrote outside {}, into memory that belongs to something else.", reference.buffer_name(buffer)),
         Cause::Overflowed => "wrote past the end of one of your own arrays. Check the array's size against the index.".into(),
+        Cause::Overran => "wrote past the end of memory that it allocated. Check the size that it asks for: malloc counts bytes, and a string needs one more for its '\\0'.".into(),
         Cause::NoReturn => "reached its end without returning a value. Every path through it needs a return with a value.".into(),
         Cause::Gap(gap) => match gaps.get(gap) {
             Some(Gap { name, defined: true, .. }) => format!("needs {name}, which does not compile."),

@@ -74,6 +74,8 @@ pub enum Cause {
     WroteOutside(usize),
     /// Wrote past an array of the submission's own.
     Overflowed,
+    /// Wrote past a block from `malloc`. The stop is placed where the block was made.
+    Overran,
     NoReturn,
     /// Reached a part that did not build, by its number among the library's gaps.
     Gap(usize),

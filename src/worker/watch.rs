@@ -186,7 +186,8 @@ fn on_trap(trap: Trap, instruction: usize) {
 // `enum event` in `compile/runtime.c`. The last is a gap.
 const OVER_BUDGET: c_int = 0;
 const OVERFLOWED: c_int = 1;
-const EXITED: c_int = 2;
+const OVERRAN: c_int = 2;
+const EXITED: c_int = 3;
 
 extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
     set_in_c(false);
@@ -197,6 +198,7 @@ extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
             }
             OVER_BUDGET => Cause::OutOfStack,
             OVERFLOWED => Cause::Overflowed,
+            OVERRAN => Cause::Overran,
             EXITED if state.streams.is_console() => return state.seen.exited = Some(detail as i32),
             EXITED => Cause::Exited(detail as i32),
             _ => Cause::Gap(detail as usize),

@@ -67,6 +67,22 @@ fn results_are_the_same_bytes_whatever_the_number_of_jobs() {
 }
 
 #[test]
+fn what_a_mistake_finds_in_memory_is_the_same_in_every_run() {
+    let prints = |code: &str| {
+        let body = format!("{code} for (int n = 0; n < 9; n++) printf(\"%lx\\n\", junk[n]);");
+        with_body(&numbers(&[(INCLUDE, "@ \n#include <stdlib.h>")]), "PrintRoad", &body)
+    };
+    let desk = Desk::with_class([
+        ("stack", prints("long cell[1], *junk = cell;")),
+        ("freed", prints("long *junk = malloc(24); free(junk);")),
+    ]);
+    for name in ["stack", "freed"] {
+        let report = || desk.run(&format!("check class/{name}.c")).exits(1).out;
+        assert_eq!(report(), report());
+    }
+}
+
+#[test]
 fn check_agrees_with_grade_and_says_so_in_its_exit_code() {
     let desk = Desk::with_class([("right", NUMBERS.into()), ("wrong", numbers(&[(BOUNDS, "")]))]);
     says(&desk.run("grade class").exits(0).out, "reports/traffic-jam/grades.csv");

@@ -282,6 +282,54 @@ fn any_text_encoding_scores_the_same() {
 }
 
 #[test]
+fn allocated_memory_may_be_used_in_any_proper_way() {
+    let percent = |code: &str| {
+        numbers(&[
+            (INCLUDE, "@ \n#include <stdlib.h>\n#include <string.h>"),
+            (IN_PERCENT, &format!("@ {code}")),
+        ])
+    };
+    all_get_full_marks(vec![
+        ("exact", percent("char *s = malloc(5); strcpy(s, \"road\"); free(s); free(NULL); free(malloc(0));")),
+        ("zeroed", percent("int *n = calloc(3, sizeof *n); used = n[2]; n[2] = 1;")),
+        (
+            "grows",
+            percent(
+                "int *n = NULL; for (int i = 0; i < 99; i++) { n = realloc(n, 4 * i + 4); n[i] = i; } used = n[5] - 5;",
+            ),
+        ),
+        (
+            "shrinks",
+            percent(
+                "char *s = realloc(memset(malloc(90), 1, 90), 3); used = s[2] - 1; used += !!realloc(s, 0);",
+            ),
+        ),
+        (
+            "many",
+            percent(
+                "char *all[200]; for (int i = 0; i < 200; i++) all[i] = strdup(\"a\"); for (int i = 0; i < 200; i++) free(all[i]);",
+            ),
+        ),
+        ("too-much", percent("size_t most = -1; used = malloc(most) || calloc(most / 2 + 2, 2);")),
+        ("kept", percent("static char *s; free(s); s = malloc(1); *s = 1;")),
+        ("from-libc", percent("free(strndup(\"road\", 2));")),
+        (
+            "moved-by-libc",
+            percent(
+                "size_t room = 1; char *s = malloc(room); FILE *f = fmemopen((char[99]){0}, 99, \"r\"); getline(&s, &room, f); fclose(f); free(s);",
+            ),
+        ),
+        ("own-free", numbers(&[(INCLUDE, "@ \nint free;"), (IN_PERCENT, "@ free = 1;")])),
+    ]);
+}
+
+#[test]
+fn slow_work_within_its_steps_keeps_its_marks() {
+    let slow = numbers(&[(IN_MOVE, "@ if (r0 == 2 && NUM_ROWS == 8) for (int n = 0; n < 200000; n++) { }")]);
+    all_get_full_marks(vec![("slow", slow)]);
+}
+
+#[test]
 fn harmless_habits_get_a_note_and_cost_nothing() {
     let desk = all_get_full_marks(vec![
         ("prints", numbers(&[(IN_ADD, "@ printf(\"adding\\n\");")])),

@@ -258,11 +258,39 @@ fn a_call_that_does_not_return_costs_only_the_rules_it_happens_in() {
             AllOf(3),
             "without returning a value",
         ),
+        ("set-from-itself", percent("int used = used;"), AllOf(3), "PercentUsed"),
+        (
+            "runs-off-the-road",
+            percent("@ for (int *cell = road[0]; ; cell++) used += *cell;"),
+            AllOf(3),
+            "memory that is not its own",
+        ),
         ("uninitialised", percent("int used;"), AllOf(3), "never given a starting value"),
     ]);
     says(&desk.report("loops"), &format!("line {} |", line_of(NUMBERS, BLOCKED)));
     says(&desk.report("null"), &format!("line {} | *rowEnd = r;", line_of(NUMBERS, "*rowEnd = r;")));
     assert!(desk.report("prints-for-ever").len() < 4000);
+}
+
+#[test]
+fn a_write_past_allocated_memory_fails_and_shows_the_allocation() {
+    let percent = |code: &str| {
+        numbers(&[
+            (INCLUDE, "@ \n#include <stdlib.h>\n#include <string.h>"),
+            (IN_PERCENT, &format!("@ {code}")),
+        ])
+    };
+    let faults = [
+        ("no-terminator", "char *s = malloc(4);\n strcpy(s, \"road\"); free(s);"),
+        ("leaked", "int *n = calloc(3, sizeof *n); n[3] = 0;"),
+        ("counts-cells", "int *n = malloc(4); n[2] = 7; n = realloc(n, 16); free(n);"),
+        ("grown", "char *s = realloc(malloc(2), 9); s[9] = 1; free(s);"),
+        ("appended", "char *s = strdup(\"a\"); strcat(s, \"b\"); free(s);"),
+    ];
+    let desk = each_costs_what_it_should(
+        &faults.map(|(name, code)| (name, percent(code), AllOf(3), "memory that it allocated")),
+    );
+    says(&desk.report("no-terminator"), "| int used = 0; char *s = malloc(4);");
 }
 
 #[test]

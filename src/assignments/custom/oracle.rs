@@ -190,6 +190,7 @@ impl Oracle {
         let what = match stop.cause {
             Cause::EndlessLoop | Cause::EndlessOutput => "does not finish",
             Cause::WroteOutside(_) | Cause::Overflowed => "writes outside an array",
+            Cause::Overran => "writes past the end of the memory that it allocates",
             Cause::DivisionByZero => "divides by zero",
             Cause::Exited(_) => "calls exit, which only a rule with `stdin` allows,",
             Cause::NoReturn => "returns no value",
