@@ -93,18 +93,18 @@ impl Field<'_> {
             ];
             races.push(race(format!("{}: {files} files", course.title), 1, contenders));
         }
-        races.extend([self.long()?, self.check()?, self.worst()?, self.tools()?]);
+        for course in COURSES {
+            races.push(self.long(course)?);
+        }
+        races.extend([self.check()?, self.worst()?, self.tools()?]);
         Ok(races)
     }
 
-    fn long(&self) -> Result<Race> {
-        let (count, mut contenders) = (self.files.div_ceil(10), Vec::new());
-        for course in COURSES {
-            let class = course.class(self.scratch, "long", course.long(count))?;
-            contenders.extend(contenders.is_empty().then(|| self.floor(&class)));
-            contenders.push(grade_correct(&format!("`grade`, {}", course.title), course, &class));
-        }
-        Ok(race(format!("Long: {count} files of 100 to 3,000 lines"), 1, contenders))
+    fn long(&self, course: &Course) -> Result<Race> {
+        let count = self.files.div_ceil(10);
+        let class = course.class(self.scratch, "long", course.long(count))?;
+        let contenders = [self.floor(&class), grade_correct("`grade`", course, &class)];
+        Ok(race(format!("Long: {count} {} files of 100 to 3,000 lines", course.title), 1, contenders))
     }
 
     fn check(&self) -> Result<Race> {
