@@ -1,20 +1,22 @@
-/* Part of runtime.c: notices a write just past a block from malloc.
-   Each block gets a tail, which is looked at when the block is freed or the call ends. */
+/* Notices a write just past a block from malloc. Each block gets a tail, which is checked when the
+   block is freed or the call ends. runtime.c includes this, and defines CALLER and `overran`. */
 
 typedef unsigned long size;
+typedef unsigned long __attribute__((aligned(1), may_alias)) word;
 
-void *__libc_calloc(size, size), *__libc_realloc(void *, size), __libc_free(void *);
+void *__libc_malloc(size), *__libc_calloc(size, size), *__libc_realloc(void *, size), __libc_free(void *);
 long __getdelim(char **, size *, int, void *);
 
 #pragma GCC visibility push(hidden)
 
-/* The filling is that of fresh memory from malloc. */
-enum { TAIL = 32, FILLING = 0xAA, MAX_WATCHED = 64 };
+enum { TAIL_WORDS = 4, TAIL = TAIL_WORDS * sizeof(word), MAX_WATCHED = 32 };
+/* What a new block holds, by `fresh_heap` in sandbox/heap.rs. */
+static const word FILLING = 0xAAAAAAAAAAAAAAAA;
 
 /* The first blocks of one call that are still in use. */
 struct heap {
     int count;
-    struct block { unsigned char *start, *end; void *made_at; } blocks[MAX_WATCHED];
+    struct block { void *start; word *tail; void *made_at; } blocks[MAX_WATCHED];
 };
 
 /* Null while constructors run. */
@@ -22,20 +24,34 @@ static struct heap *__roadtest_heap;
 
 static void overran(void *made_at);
 
-static void inspect(const struct block *block)
+static void check(const struct block *block)
 {
-    for (int n = 0; n < TAIL; n++)
-        if (block->end[n] != FILLING)
+    for (int n = 0; n < TAIL_WORDS; n++)
+        if (block->tail[n] != FILLING)
             overran(block->made_at);
 }
 
-static void *release(void *start)
+static void *watch(char *start, size length, void *made_at)
 {
     struct heap *heap = __roadtest_heap;
-    for (int n = 0; heap && n < heap->count; n++)
+    if (start && heap && heap->count < MAX_WATCHED) {
+        word *tail = (word *)(start + length);
+        for (int n = 0; n < TAIL_WORDS; n++)
+            tail[n] = FILLING;
+        heap->blocks[heap->count++] = (struct block){start, tail, made_at};
+    }
+    return start;
+}
+
+/* Checks a block for the last time. */
+static void *unwatch(void *start)
+{
+    struct heap *heap = __roadtest_heap;
+    for (int n = heap ? heap->count : 0; n--;)
         if (heap->blocks[n].start == start) {
-            inspect(&heap->blocks[n]);
+            check(&heap->blocks[n]);
             heap->blocks[n] = heap->blocks[--heap->count];
+            break;
         }
     return start;
 }
@@ -45,29 +61,21 @@ static size with_tail(size length) { return length + TAIL < length ? length : le
 
 static size product(size count, size each) { return each && count > -1UL / each ? -1UL : count * each; }
 
-static void *watch(unsigned char *start, size length, void *made_at)
-{
-    struct heap *heap = __roadtest_heap;
-    if (start && heap && heap->count < MAX_WATCHED) {
-        __builtin_memset(start + length, FILLING, TAIL);
-        heap->blocks[heap->count++] = (struct block){start, start + length, made_at};
-    }
-    return start;
-}
+static void *allocate(size length, void *made_at) { return watch(__libc_malloc(with_tail(length)), length, made_at); }
 
 static void *resize(void *old, size length, void *made_at)
 {
     /* With a length of 0, this frees. */
-    return watch(__libc_realloc(release(old), old && !length ? 0 : with_tail(length)), length, made_at);
+    return watch(__libc_realloc(unwatch(old), old && !length ? 0 : with_tail(length)), length, made_at);
 }
 
 /* A submission's own function of the same name wins. */
 #define WEAK __attribute__((weak))
 
-WEAK void *malloc(size length) { return resize(0, length, CALLER); }
+WEAK void *malloc(size length) { return allocate(length, CALLER); }
 WEAK void *realloc(void *old, size length) { return resize(old, length, CALLER); }
 WEAK void *reallocarray(void *old, size count, size each) { return resize(old, product(count, each), CALLER); }
-WEAK void free(void *start) { __libc_free(release(start)); }
+WEAK void free(void *start) { __libc_free(unwatch(start)); }
 
 WEAK void *calloc(size count, size each)
 {
@@ -77,21 +85,24 @@ WEAK void *calloc(size count, size each)
 
 WEAK char *strdup(const char *text)
 {
-    size length = __builtin_strlen(text) + 1;
-    char *copy = resize(0, length, CALLER);
-    return copy ? __builtin_memcpy(copy, text, length) : 0;
+    size length = 0;
+    while (text[length++]) {}
+    char *copy = allocate(length, CALLER);
+    while (copy && length--)
+        copy[length] = text[length];
+    return copy;
 }
 
 /* These may move a block without our knowing. */
 WEAK long getdelim(char **line, size *room, int end, void *stream)
 {
-    release(line ? *line : 0);
+    unwatch(line ? *line : 0);
     return __getdelim(line, room, end, stream);
 }
 
 WEAK long getline(char **line, size *room, void *stream)
 {
-    release(line ? *line : 0);
+    unwatch(line ? *line : 0);
     return __getdelim(line, room, '\n', stream);
 }
 

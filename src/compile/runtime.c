@@ -1,4 +1,5 @@
-/* Linked into every submission. Its other half is worker/watch.rs. */
+/* Linked into every submission. Its other half is worker/watch.rs.
+   It calls nothing like strlen or memset, as the submission may have its own. */
 
 #include <setjmp.h>
 
@@ -52,7 +53,7 @@ static void enter(thunk *call, unsigned long function, void **arguments, void **
         call(function, arguments, result);
     }
     for (int n = 0; n < __roadtest_heap->count; n++)
-        inspect(&__roadtest_heap->blocks[n]);
+        check(&__roadtest_heap->blocks[n]);
 }
 
 static void overran(void *made_at) { STATE.event(OVERRAN, 0, made_at); }
@@ -88,7 +89,11 @@ int __roadtest_fell_off(void *callers_frame)
 
 int __roadtest_junk(void) { return STATE.junk; }
 
-void __roadtest_pad(char *bytes, unsigned long count) { __builtin_memset(bytes, STATE.junk, count); }
+void __roadtest_pad(int *room, unsigned long bytes)
+{
+    for (unsigned long n = 0; n < bytes / sizeof *room; n++)
+        room[n] = STATE.junk;
+}
 
 void *__roadtest_inside(const volatile void *element, const volatile void *array, unsigned long size)
 {
@@ -100,7 +105,10 @@ void *__roadtest_inside(const volatile void *element, const volatile void *array
 /* The C library has just written a string to an array of this size, unless that is 0. */
 static int overflows(const volatile void *array, unsigned long size)
 {
-    return size && STATE.event && !__builtin_memchr((const void *)array, 0, size);
+    for (unsigned long n = 0; n < size; n++)
+        if (!((const char *)array)[n])
+            return 0;
+    return size && STATE.event;
 }
 
 char *__roadtest_filled(char *result, const volatile void *array, unsigned long size)

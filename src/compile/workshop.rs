@@ -154,3 +154,16 @@ fn clear(launcher: &Launcher) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use object::{Object, ObjectSymbol};
+
+    #[test]
+    fn the_runtime_calls_no_name_that_a_submission_may_define() {
+        let runtime = object::File::parse(super::RUNTIME.to_vec().leak() as &[u8]).unwrap();
+        let needed = runtime.symbols().filter(|symbol| symbol.is_undefined() && symbol.is_global());
+        let names: Vec<_> = needed.map(|symbol| symbol.name().unwrap()).collect();
+        assert!(!names.is_empty() && names.iter().all(|name| name.starts_with('_')), "{names:?}");
+    }
+}

@@ -49,8 +49,7 @@ impl Launcher {
             .arg0("roadtest")
             .arg(LAUNCHER_ARGUMENT)
             .env_clear()
-            // `malloc`'s cache of small blocks fills none of them, and marks them at random.
-            .env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")
+            .envs([super::heap::NO_CACHE])
             .current_dir(scratch.path())
             .stdin(theirs)
             .stdout(Stdio::null())

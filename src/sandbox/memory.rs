@@ -59,22 +59,6 @@ pub unsafe fn forget_pages(pages: Range<usize>) -> io::Result<()> {
     Ok(unsafe { mm::madvise(pages.start as *mut _, pages.len(), Advice::LinuxDontNeed) }?)
 }
 
-/// Makes what `malloc` returns repeatable. It then touches every page that it hands out, so our own
-/// large allocations come first.
-pub fn fill_new_memory() {
-    // SAFETY: this only sets a number inside libc.
-    unsafe { libc::mallopt(libc::M_PERTURB, 0x55) };
-}
-
-/// Lets the grader's heaps grow and shrink in large steps, and not by a system call for every page.
-pub fn keep_freed_memory() {
-    // SAFETY: these only set numbers inside libc.
-    unsafe {
-        libc::mallopt(libc::M_TOP_PAD, 4 << 20);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
-    }
-}
-
 /// How far from a buffer a stray access is still recognised as one.
 const MARGIN: usize = 256 << 10;
 /// Beyond each margin lies a moat, which ends a runaway loop before it reaches anything of ours.

@@ -12,6 +12,7 @@
 
 mod child;
 mod confine;
+mod heap;
 mod input_file;
 mod launcher;
 mod memory;
@@ -27,12 +28,10 @@ use serde::{Deserialize, Serialize};
 
 pub use child::{Cell, WorkerFiles, WorkerMain};
 pub use confine::{Confinement, Protection, is_root, protections};
+pub use heap::{fresh_heap, keep_freed_memory};
 pub use input_file::InputFile;
 pub use launcher::{Launcher, glibc_needed};
-pub use memory::{
-    Guarded, fill_new_memory, forget_pages, keep_freed_memory, map_to_read, map_to_write, memory_file,
-    sealed_file,
-};
+pub use memory::{Guarded, forget_pages, map_to_read, map_to_write, memory_file, sealed_file};
 pub use signals::{TICK, Trap, callers, catch_traps, exit_now, uninterrupted};
 pub use stack::CallStack;
 pub use streams::{Input, MAX_OUTPUT_BYTES, Streams};

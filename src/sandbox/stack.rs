@@ -58,7 +58,8 @@ impl CallStack {
 /// mistakes here, so it need be no secret.
 fn fix_canary() {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: this is the ABI's place for it, and no function that has checked it in will return.
+    // SAFETY: this is the ABI's place for it, and no running function has a copy of the old value
+    // but libc's start-up code, to which a worker never returns.
     unsafe {
         std::arch::asm!("mov fs:[0x28], {}", in(reg) 0x5AC3_9E71_D4B8_6F00_u64, options(nostack));
     }

@@ -37,6 +37,7 @@ pub fn serve(worker: WorkerMain) -> Result<()> {
     // Fails on anything but a socket, so that a launcher started by hand removes nothing.
     rustix::net::sockopt::socket_type(socket).context("this option is for roadtest's own use")?;
     let scratch = std::env::current_dir()?;
+    // libc has read its one setting, which no child is to inherit.
     // SAFETY: this process has one thread.
     unsafe { libc::clearenv() };
     signals::reset();

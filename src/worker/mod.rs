@@ -43,7 +43,6 @@ pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
     let mut input = InputFile::new()?;
     // Constructors run at load, so confinement comes first.
     let path = cell.lock(files)?;
-    sandbox::fill_new_memory();
     let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &batch, &plans, &mut input)));
     watch.with(|state| {
         state.finish(if matches!(outcome, Ok(Ok(()))) { Stage::Finished } else { Stage::Failed })
@@ -52,6 +51,7 @@ pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
 
 fn run_all(watch: &Watch, path: &str, batch: &Batch, plans: &Plans, input: &mut InputFile) -> Result<()> {
     let mut library = watch.during_load(|| Loaded::load(path, &batch.image))?;
+    sandbox::fresh_heap();
     let mut addresses = Vec::with_capacity(8);
     for &(end, mut conditions) in &batch.trials {
         let plan = plans.ending_at(end);

@@ -75,8 +75,14 @@ fn what_a_mistake_finds_in_memory_is_the_same_in_every_run() {
     let desk = Desk::with_class([
         ("stack", prints("long cell[1], *junk = cell;")),
         ("freed", prints("long *junk = malloc(24); free(junk);")),
+        (
+            "heap",
+            prints(
+                "long *p = malloc(8), junk[9] = {0}; for (int n = -4000; n < 4000; n++) *junk = *junk * 31 + p[n];",
+            ),
+        ),
     ]);
-    for name in ["stack", "freed"] {
+    for name in ["stack", "freed", "heap"] {
         let report = || desk.run(&format!("check class/{name}.c")).exits(1).out;
         assert_eq!(report(), report());
     }

@@ -319,7 +319,17 @@ fn allocated_memory_may_be_used_in_any_proper_way() {
                 "size_t room = 1; char *s = malloc(room); FILE *f = fmemopen((char[99]){0}, 99, \"r\"); getline(&s, &room, f); fclose(f); free(s);",
             ),
         ),
-        ("own-free", numbers(&[(INCLUDE, "@ \nint free;"), (IN_PERCENT, "@ free = 1;")])),
+        (
+            "own-memcpy",
+            numbers(&[
+                (INCLUDE, "@ \nchar *strdup(const char *); int memcpy(int n) { return n; }"),
+                (IN_PERCENT, "@ used = memcpy(*strdup(\"a\") - 'a');"),
+            ]),
+        ),
+        (
+            "own-free",
+            numbers(&[(INCLUDE, "@ \nint free(int n) { return n; }"), (IN_PERCENT, "@ used = free(0);")]),
+        ),
     ]);
 }
 

@@ -97,7 +97,7 @@ impl Suite {
             starts.push(all.len());
             all.extend(group);
         }
-        // Every student's reply is held against these in order. Copied in one go, they lie in order too.
+        // Copied together, the checks lie side by side in memory, which saves each student a cache miss a trial.
         let checks: Vec<_> = all.iter().map(|trial| trial.checks.clone()).collect();
         all.iter_mut().zip(checks).for_each(|(trial, checks)| trial.checks = checks);
         let trials = Arc::new(Trials { pack: Pack::new(all.iter().map(|trial| &trial.plan))?, all, starts });
