@@ -150,3 +150,26 @@ fn complete(
     });
     Ok(observations.take(trials))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_reply_observes_the_first_trial_and_no_more_than_were_sent(
+            bytes in vec(prop_oneof![9 => Just(0), 1 => any::<u8>()], 0..300),
+            trials in 1..5_usize,
+        ) {
+            let reply = Reply::new(bytes);
+            prop_assume!(reply.stage != Stage::Failed);
+            let observations: Vec<_> = complete(reply, Exit::Fault, trials).unwrap().collect();
+            prop_assert!((1..=trials).contains(&observations.len()));
+            prop_assert!(observations.iter().rev().skip(1).all(|seen| seen.stop.is_none()));
+        }
+    }
+}
