@@ -269,9 +269,12 @@ impl<'a> Judge<'a, '_> {
                 continue;
             }
             let looped = seen.loops();
-            let seen =
-                if must_repeat(position) { self.runner.run_alone((trial, run.conditions))? } else { seen };
-            self.runner.note_hang(trial, &seen);
+            let seen = if must_repeat(position) {
+                self.runner.run_alone((trial, run.conditions))?
+            } else {
+                self.runner.note_hang(trial, &seen);
+                seen
+            };
             self.runner.is_slow |= looped && !seen.loops();
             match flaw(trial, &seen) {
                 None => self.pass(*run, trial, &seen),

@@ -283,39 +283,36 @@ fn any_text_encoding_scores_the_same() {
 
 #[test]
 fn allocated_memory_may_be_used_in_any_proper_way() {
-    let percent = |code: &str| {
-        numbers(&[
-            (INCLUDE, "@ \n#include <stdlib.h>\n#include <string.h>"),
-            (IN_PERCENT, &format!("@ {code}")),
-        ])
-    };
     all_get_full_marks(vec![
-        ("exact", percent("char *s = malloc(5); strcpy(s, \"road\"); free(s); free(NULL); free(malloc(0));")),
-        ("zeroed", percent("int *n = calloc(3, sizeof *n); used = n[2]; n[2] = 1;")),
+        (
+            "exact",
+            allocating("char *s = malloc(5); strcpy(s, \"road\"); free(s); free(NULL); free(malloc(0));"),
+        ),
+        ("zeroed", allocating("int *n = calloc(3, sizeof *n); used = n[2]; n[2] = 1;")),
         (
             "grows",
-            percent(
+            allocating(
                 "int *n = NULL; for (int i = 0; i < 99; i++) { n = realloc(n, 4 * i + 4); n[i] = i; } used = n[5] - 5;",
             ),
         ),
         (
             "shrinks",
-            percent(
+            allocating(
                 "char *s = realloc(memset(malloc(90), 1, 90), 3); used = s[2] - 1; used += !!realloc(s, 0);",
             ),
         ),
         (
             "many",
-            percent(
+            allocating(
                 "char *all[200]; for (int i = 0; i < 200; i++) all[i] = strdup(\"a\"); for (int i = 0; i < 200; i++) free(all[i]);",
             ),
         ),
-        ("too-much", percent("size_t most = -1; used = malloc(most) || calloc(most / 2 + 2, 2);")),
-        ("kept", percent("static char *s; free(s); s = malloc(1); *s = 1;")),
-        ("from-libc", percent("free(strndup(\"road\", 2));")),
+        ("too-much", allocating("size_t most = -1; used = malloc(most) || calloc(most / 2 + 2, 2);")),
+        ("kept", allocating("static char *s; free(s); s = malloc(1); *s = 1;")),
+        ("from-libc", allocating("free(strndup(\"road\", 2));")),
         (
             "moved-by-libc",
-            percent(
+            allocating(
                 "size_t room = 1; char *s = malloc(room); FILE *f = fmemopen((char[99]){0}, 99, \"r\"); getline(&s, &room, f); fclose(f); free(s);",
             ),
         ),

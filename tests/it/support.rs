@@ -45,6 +45,11 @@ pub fn numbers(edits: &[(&str, &str)]) -> String {
     edit(NUMBERS, edits)
 }
 
+/// numbers.c, with code that may use `malloc` and strings at the start of `PercentUsed`.
+pub fn allocating(code: &str) -> String {
+    numbers(&[(INCLUDE, "@ \n#include <stdlib.h>\n#include <string.h>"), (IN_PERCENT, &format!("@ {code}"))])
+}
+
 pub fn stepwise(edits: &[(&str, &str)]) -> String {
     edit(STEPWISE, edits)
 }

@@ -274,12 +274,6 @@ fn a_call_that_does_not_return_costs_only_the_rules_it_happens_in() {
 
 #[test]
 fn a_write_past_allocated_memory_fails_and_shows_the_allocation() {
-    let percent = |code: &str| {
-        numbers(&[
-            (INCLUDE, "@ \n#include <stdlib.h>\n#include <string.h>"),
-            (IN_PERCENT, &format!("@ {code}")),
-        ])
-    };
     let faults = [
         ("no-terminator", "char *s = malloc(4);\n strcpy(s, \"road\"); free(s);"),
         ("leaked", "int *n = calloc(3, sizeof *n); n[3] = 0;"),
@@ -288,7 +282,7 @@ fn a_write_past_allocated_memory_fails_and_shows_the_allocation() {
         ("appended", "char *s = strdup(\"a\"); strcat(s, \"b\"); free(s);"),
     ];
     let desk = each_costs_what_it_should(
-        &faults.map(|(name, code)| (name, percent(code), AllOf(3), "memory that it allocated")),
+        &faults.map(|(name, code)| (name, allocating(code), AllOf(3), "memory that it allocated")),
     );
     says(&desk.report("no-terminator"), "| int used = 0; char *s = malloc(4);");
 }
