@@ -3,13 +3,12 @@
 
 use std::{env, error::Error, path::PathBuf, process::Command};
 
-const RUNTIME: &str = "src/compile/runtime.c";
+const RUNTIME: &str = "src/compile/runtime/runtime.c";
 
 fn main() -> Result<(), Box<dyn Error>> {
     // The cases are embedded by a macro, which cannot tell Cargo about them itself.
     println!("cargo::rerun-if-changed=cases");
-    println!("cargo::rerun-if-changed={RUNTIME}");
-    println!("cargo::rerun-if-changed=src/compile/heap.h");
+    println!("cargo::rerun-if-changed=src/compile/runtime");
 
     // Only the program is taken from `cc`, so that `CFLAGS` cannot change what students run with.
     let status = Command::new(cc::Build::new().try_get_compiler()?.path())

@@ -26,6 +26,7 @@ impl Lab<'_> {
     /// `None` if the file does not compile as it is.
     pub fn judgements(&self, source: &Source) -> Result<Option<Vec<Judgement>>> {
         self.machinery.with_launcher(|launcher| {
+            let source = &self.machinery.resolved(source, launcher)?;
             let mut order = self.suites[0].order(source);
             order.salvage = false;
             let build = self.machinery.build(&order, launcher)?;
@@ -34,11 +35,12 @@ impl Lab<'_> {
         })
     }
 
+    /// `None` if it does not compile, or if a person would have to decide.
     pub fn marks(&self, source: &Source) -> Result<Option<Marked>> {
         let marks = |all: Vec<Judgement>| {
             all.iter().zip(self.suites).map(|(judgement, suite)| judgement.marks(suite)).collect()
         };
-        Ok(self.judgements(source)?.map(marks))
+        Ok(self.judgements(source)?.filter(|all| all.iter().all(Judgement::is_decided)).map(marks))
     }
 
     pub fn is_full(&self, tasks: &[Marks]) -> bool {

@@ -10,6 +10,7 @@ use std::{
 use anyhow::{Result, anyhow};
 
 use crate::{
+    assignments::ENGINES,
     cache::Cache,
     compile::{Build, Unavailable},
     intake::{Found, Obstacle},
@@ -31,7 +32,10 @@ pub struct Grader {
 
 pub struct Graded {
     pub student: Student,
+    /// What the compiler was given.
     pub source: Option<Source>,
+    /// The text to which the result's line numbers refer.
+    pub listing: Option<String>,
     /// What a repro needs. A result from the cache has none.
     pub explained: Option<Explained>,
 }
@@ -76,7 +80,7 @@ impl Grader {
 
     /// Never fails: a failure of ours is a status, with a blank mark.
     pub fn grade(&self, student: &str, files: Found) -> Graded {
-        let without_source = |student| Graded { student, source: None, explained: None };
+        let without_source = |student| Graded { student, source: None, listing: None, explained: None };
         let graded = catch_unwind(AssertUnwindSafe(|| {
             let chosen = source::choose(files, self.suite.assignment.interface(), &self.suite.rubric.file);
             chosen.map_or_else(|why| without_source(without_a_file(why)), |chosen| self.grade_file(chosen))
@@ -88,35 +92,63 @@ impl Grader {
     }
 
     fn grade_file(&self, chosen: Chosen) -> Graded {
-        let Chosen { name, hash, source, passed_over } = chosen;
-        let (mut result, explained) =
-            self.recall_or_mark(&source, &hash).unwrap_or_else(|error| (failed(&error), None));
+        let Chosen { name, hash, source, listing, passed_over } = chosen;
+        let (mut result, explained) = match self.is_for_another_assignment(&source) {
+            Some(why) => (Student::unmarked(Status::WrongFile, format!("{name} {why}")), None),
+            None => self.recall_or_mark(&source).unwrap_or_else(|error| (failed(&error), None)),
+        };
+        result.renumber(|line| listing.line(line));
         if !passed_over.is_empty() {
             let choice = format!("{name} was marked, and not {}", passed_over.join(" or "));
             result.review.push(choice.clone());
             result.reason.get_or_insert(choice);
         }
         Graded {
-            student: Student { file: Some(name), source_hash: Some(hash), ..result },
+            student: Student {
+                file: Some(name),
+                source_hash: Some(hash),
+                included: listing.included,
+                ..result
+            },
+            listing: Some(listing.text),
             source: Some(source),
             explained,
         }
     }
 
-    /// An error returns early, so a blank mark is never stored.
-    fn recall_or_mark(&self, source: &Source, hash: &str) -> Result<(Student, Option<Explained>)> {
+    /// A file with no trace of the required functions says nothing of what its author can do.
+    fn is_for_another_assignment(&self, source: &Source) -> Option<String> {
+        let interface = self.suite.assignment.interface();
+        if source.coverage(interface).1 > 0 {
+            return None;
+        }
+        let (words, names): (_, Vec<_>) =
+            (source.all_words(), interface.particular().map(|each| &*each.name).collect());
+        let misspelt = names.iter().filter(|name| words.iter().any(|word| word.eq_ignore_ascii_case(name)));
+        if names.iter().any(|name| words.contains(name)) || 2 * misspelt.count() >= names.len() {
+            return None;
+        }
+        let other = ENGINES.iter().find(|(_, engine)| source.coverage(engine.interface()).1 > 0);
+        let other = other.map(|(name, _)| format!(", and looks like work on {name}")).unwrap_or_default();
+        Some(format!("has none of this assignment's functions ({}){other}", names.join(", ")))
+    }
+
+    /// An error returns early, so a failure of ours is never stored.
+    fn recall_or_mark(&self, source: &Source) -> Result<(Student, Option<Explained>)> {
         let (suite, machinery) = (&self.suite, &self.machinery);
         let Some((cache, basis)) = &self.cache else {
             return machinery.with_launcher(|launcher| {
+                let source = &machinery.resolved(source, launcher)?;
                 self.mark(source, machinery.build(&suite.order(source), launcher)?, launcher)
             });
         };
-        let built = cache.name(&[basis, hash]);
+        let built = cache.name(&[basis, &blake3::hash(source.text().as_bytes()).to_hex()]);
         let marked = cache.name(&[&built, &suite.rubric.hash, &suite.seed.to_string()]);
         if let Some(student) = cache.get(&marked).and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
             return Ok((student, None));
         }
         machinery.with_launcher(|launcher| {
+            let source = &machinery.resolved(source, launcher)?;
             let build = match cache.get(&built) {
                 Some(bytes) => Build::from_bytes(&bytes, &suite.sizes)?,
                 None => {
@@ -160,21 +192,29 @@ impl Grader {
         if status != Status::DoesNotCompile {
             let mut runner = Runner::new(launcher, &build);
             let judgement = marking::judge(&self.suite, &mut runner)?;
-            // The verdicts are settled, so their examples get time of their own.
             runner.renew();
             explained = Some(marking::explain(&self.suite, source, judgement, &mut runner)?);
         }
         let tasks =
             explained.as_ref().map_or_else(|| self.not_compiled(), |explained| explained.tasks.clone());
         review.extend(explained.iter().flat_map(|explained| explained.review.clone()));
-        let result = Student {
-            total: Some(tasks.iter().map(|task| task.marks).sum()),
+        let mut result = Student {
             tasks,
             notes: explained.as_ref().map(|explained| explained.notes.clone()).unwrap_or_default(),
             errors: build.errors,
             review,
             ..Student::new(status)
         };
+        result.add_up();
+        if let Some(doubt) = build.doubt.filter(|_| result.total != Some(self.suite.rubric.marks)) {
+            return Ok((
+                Student { errors: result.errors, ..Student::unmarked(Status::Undecided, doubt) },
+                None,
+            ));
+        } else if result.total.is_none() {
+            result.status = Status::Undecided;
+            result.reason = Some("a function took too many steps to be judged".into());
+        }
         Ok((result, explained))
     }
 

@@ -1,6 +1,7 @@
 //! The compiler, and launchers to run it and the workers.
 
 use std::{
+    borrow::Cow,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -11,6 +12,7 @@ use parking_lot::Mutex;
 use crate::{
     compile::{self, Build, Order, Toolchain},
     sandbox::{Confinement, Launcher},
+    source::Source,
 };
 
 /// Gives the machinery to whoever turns out to need it. A built-in assignment's cases do not.
@@ -43,6 +45,11 @@ impl Machinery {
         let outcome = work(&launcher)?;
         self.idle.lock().push(launcher);
         Ok(outcome)
+    }
+
+    /// Whatever is built or marked goes through this first.
+    pub fn resolved<'a>(&self, source: &'a Source, launcher: &Launcher) -> Result<Cow<'a, Source>> {
+        compile::resolve(source, &self.toolchain, launcher)
     }
 
     pub fn build(&self, order: &Order, launcher: &Launcher) -> Result<Build> {

@@ -30,7 +30,11 @@ pub fn mutants<'a>(source: &'a Source, functions: impl Iterator<Item = &'a str>)
         let names = names(source, function);
         for index in function.body + 1..function.tokens.end {
             let replaced = replacements(source, index, &names).into_iter().map(|new| (index..index + 1, new));
-            for (tokens, new) in replaced.chain(statement(source, index).map(|tokens| (tokens, ";".into()))) {
+            let dropped = statement(source, index).map(|tokens| (tokens, ";".into()));
+            for (tokens, new) in replaced
+                .chain(dropped)
+                .chain(initialiser(source, index).map(|tokens| (tokens, String::new())))
+            {
                 let mut edits = Edits::default();
                 edits.replace(source.span(&tokens), format!(" {new} "));
                 mutants.push(Mutant {
@@ -89,6 +93,14 @@ fn replacements(source: &Source, index: usize, names: &BTreeSet<&str>) -> Vec<St
         }
         _ => Vec::new(),
     }
+}
+
+/// The `= 0` of `int sum = 0`, if it starts at `index`.
+fn initialiser(source: &Source, index: usize) -> Option<Range<usize>> {
+    let is_plain = source.at(index) == "="
+        && is_type_word(source.at(index - 2))
+        && matches!(source.at(index + 2), ";" | ",");
+    is_plain.then_some(index..index + 2)
 }
 
 /// The simple statement that starts at `index`, if one does.

@@ -6,6 +6,7 @@ use crate::{
     compile::{Diagnostic, Unavailable},
     intake::{Lms, Sender},
     model::{Cause, Evidence, Marks},
+    source::Included,
 };
 
 pub const FORMAT: u32 = 1;
@@ -74,7 +75,7 @@ pub struct Student {
     pub source_hash: Option<String>,
     /// `None` is a blank, which is never the same as 0.
     pub total: Option<Marks>,
-    /// In the order of [`Run::tasks`], or empty if there is no mark.
+    /// In the order of [`Run::tasks`], or empty if nothing could be marked.
     pub tasks: Vec<TaskMarks>,
     /// The marks above include these.
     pub adjustments: Vec<Adjustment>,
@@ -82,6 +83,9 @@ pub struct Student {
     pub notes: Vec<Diagnostic>,
     /// For the instructor only.
     pub review: Vec<String>,
+    /// The student's own files that the marked one includes. Their lines are numbered on from its last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub included: Vec<Included>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,6 +104,8 @@ pub enum Status {
     Marked,
     PartlyCompiled,
     DoesNotCompile,
+    Undecided,
+    WrongFile,
     NoFile,
     Ambiguous,
     TooLarge,
@@ -132,6 +138,8 @@ pub struct RuleVerdict {
 pub enum Verdict {
     Passed,
     Failed(Box<Failure>),
+    /// Nothing fails, but a call took too many steps to be judged.
+    Undecided(Box<Failure>),
     /// A rule about the source does not hold.
     FailedInSource {
         hint: String,
@@ -149,7 +157,7 @@ pub enum Verdict {
     NotCompiled,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Failure {
     pub size: String,
     pub calls: Vec<String>,
@@ -181,7 +189,7 @@ impl Run {
         self.tasks = vec![self.tasks.swap_remove(task)];
         self.max = self.tasks[0].marks;
         student.tasks = student.tasks.drain(..).skip(task).take(1).collect();
-        student.total = student.tasks.first().map(|task| task.marks);
+        student.add_up();
         for rule in student.tasks.iter_mut().flat_map(|task| &mut task.rules) {
             match &mut rule.verdict {
                 Verdict::Failed(failure) => {
@@ -253,6 +261,48 @@ impl Student {
             tasks: Vec::new(),
             errors: Vec::new(),
             notes: Vec::new(),
+            included: Vec::new(),
+        }
+    }
+
+    /// `None` while a person has yet to decide it.
+    pub fn marks_for(&self, task: usize) -> Option<Marks> {
+        let task = self.tasks.get(task)?;
+        let is_adjusted = self.adjustments.iter().any(|change| change.task.as_ref() == Some(&task.id));
+        let is_undecided = task.rules.iter().any(|rule| matches!(rule.verdict, Verdict::Undecided(_)));
+        (is_adjusted || !is_undecided).then_some(task.marks)
+    }
+
+    /// The total is blank if any task is.
+    pub fn add_up(&mut self) {
+        self.total = (0..self.tasks.len().max(1)).map(|task| self.marks_for(task)).sum();
+    }
+
+    /// Changes every line number.
+    pub fn renumber(&mut self, new: impl Fn(usize) -> usize) {
+        let rules = self.tasks.iter_mut().flat_map(|task| &mut task.rules);
+        let mut lines: Vec<_> =
+            self.errors.iter_mut().chain(&mut self.notes).filter_map(|each| each.line.as_mut()).collect();
+        for RuleVerdict { verdict, lines: found, .. } in rules {
+            lines.extend(found.iter_mut().filter_map(|each| each.line.as_mut()));
+            match verdict {
+                Verdict::Failed(failure) | Verdict::Undecided(failure) => {
+                    lines.extend(failure.line.iter_mut().chain(&mut failure.defined_at));
+                }
+                Verdict::NotCalled {
+                    reason: Unavailable::Mismatched { line, .. } | Unavailable::Broken { line: Some(line) },
+                } => lines.push(line),
+                _ => {}
+            }
+        }
+        lines.into_iter().for_each(|line| *line = new(*line));
+    }
+
+    /// Such as `line 7`, or `road.h line 2`.
+    pub fn place(&self, line: usize) -> String {
+        match self.included.iter().rfind(|file| file.first_line <= line) {
+            Some(file) => format!("{} line {}", file.name, line - file.first_line + 1),
+            None => format!("line {line}"),
         }
     }
 
@@ -269,8 +319,13 @@ impl Student {
     pub fn without_secrets(&self) -> Self {
         let mut student = Self { review: Vec::new(), ..self.clone() };
         for rule in student.tasks.iter_mut().flat_map(|task| &mut task.rules) {
-            if matches!(&rule.verdict, Verdict::Failed(failure) if failure.hidden) {
-                rule.verdict = Verdict::FailedHidden;
+            match &mut rule.verdict {
+                Verdict::Failed(failure) if failure.hidden => rule.verdict = Verdict::FailedHidden,
+                Verdict::Undecided(failure) if failure.hidden => {
+                    let summary = std::mem::take(&mut failure.summary);
+                    **failure = Failure { summary, hidden: true, ..Failure::default() };
+                }
+                _ => {}
             }
         }
         student

@@ -11,12 +11,14 @@ use crate::{
     sandbox::{self, Exit, Launcher, Limits},
     worker::{
         self, Pack,
-        protocol::{Batch, Conditions, HEADER_BYTES, Reply, Stage},
+        protocol::{Batch, Conditions, HEADER_BYTES, Patience, Reply, Stage},
     },
 };
 
-/// For all of one submission's calls. A correct one needs about a hundredth of a second.
-const TOTAL_CPU: Duration = Duration::from_secs(20);
+/// For all of one submission's calls. A usual one needs about a hundredth of a second.
+const TOTAL_CPU: Duration = Duration::from_secs(30);
+/// For all the calls of one submission's slow functions: about ten seconds.
+const SPARE_STEPS: u64 = 5_000_000_000;
 const MEMORY_BYTES: u64 = 512 << 20;
 /// Stands behind the worker's own watch on each call, which a submission could sabotage.
 const CPU_WITHOUT_PROGRESS: Duration = Duration::from_secs(1);
@@ -30,19 +32,22 @@ pub struct Runner<'a> {
     launcher: &'a Launcher,
     pub build: &'a Build,
     cpu_left: Duration,
-    /// One bit for each function that has been stopped in an endless loop.
-    hung: u64,
+    /// The loops that are known to be endless, each with the function whose call it stopped.
+    pub endless: Vec<(usize, Stop)>,
     /// Whether hurrying has cut short a call that would have ended.
     pub is_slow: bool,
+    pub patience: Patience,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(launcher: &'a Launcher, build: &'a Build) -> Self {
-        Self { launcher, build, cpu_left: TOTAL_CPU, hung: 0, is_slow: false }
+        let patience = Patience { functions: 0, spare_steps: SPARE_STEPS };
+        Self { launcher, build, cpu_left: TOTAL_CPU, endless: Vec::new(), is_slow: false, patience }
     }
 
+    /// The verdicts are settled, so their examples get time of their own.
     pub fn renew(&mut self) {
-        self.cpu_left = TOTAL_CPU;
+        (self.cpu_left, self.patience.spare_steps) = (TOTAL_CPU, SPARE_STEPS / 5);
     }
 
     pub fn library(&self, trial: &Trial) -> Result<&'a Arc<Library>> {
@@ -52,11 +57,7 @@ impl<'a> Runner<'a> {
     /// Runs trials in one fresh worker. Observes at least the first, and none after one that stops.
     pub fn run(&mut self, trials: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
         let pack = Pack::new(trials.iter().map(|(trial, _)| &trial.plan))?;
-        let observations: Vec<_> = self.run_packed(trials, &pack, &pack.ends)?.collect();
-        for (seen, (trial, _)) in observations.iter().zip(trials).filter(|(_, (_, how))| !how.hurried) {
-            self.note_hang(trial, seen);
-        }
-        Ok(observations)
+        Ok(self.run_packed(trials, &pack, &pack.ends)?.collect())
     }
 
     /// Like [`Runner::run`], for trials whose plans are in a pack already, and have these ends there.
@@ -76,34 +77,44 @@ impl<'a> Runner<'a> {
         let trials = &trials[..trials.iter().take_while(|(trial, _)| shares_library(trial)).count()];
 
         let scale = trials.iter().map(|(trial, _)| trial.plan.scale).max().unwrap_or(0);
+        let spare = if self.patience.functions == 0 { 0 } else { self.patience.spare_steps };
         let limits = Limits {
             memory_bytes: MEMORY_BYTES,
             file_bytes: sandbox::MAX_OUTPUT_BYTES as u64,
             cpu: self.cpu_left,
-            cpu_without_progress: CPU_WITHOUT_PROGRESS + worker::time_for_steps(scale),
+            cpu_without_progress: CPU_WITHOUT_PROGRESS
+                + worker::time_for_steps(worker::step_budget(scale) + spare),
         };
         let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
         let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
         let picked = trials.iter().zip(ends).map(|((_, conditions), end)| (*end, *conditions));
-        let batch = Batch { image: library.image.clone(), trials: picked.collect(), absent, hung: self.hung };
+        let hung = self.endless.iter().fold(0, |mask, (function, _)| mask | 1 << function);
+        let batch = Batch {
+            image: library.image.clone(),
+            trials: picked.collect(),
+            absent,
+            hung,
+            patience: self.patience,
+        };
         let (ended, file) =
             self.launcher.run_worker(&postcard::to_stdvec(&batch)?, &pack.file, &library.file, limits)?;
         self.cpu_left = self.cpu_left.saturating_sub(ended.cpu);
         if ended.exit == Exit::OutOfCpu || self.cpu_left.is_zero() {
-            bail!(OverLimit("it used more than 20 seconds of processor time in all"));
+            bail!(OverLimit("it used more than 30 seconds of processor time in all"));
         }
         let mut bytes = vec![0; HEADER_BYTES];
         file.read_exact_at(&mut bytes, 0).context("a worker ended before it began")?;
         bytes.resize(Reply::length(&bytes), 0);
         file.read_exact_at(&mut bytes, 0).context("cannot read a worker's reply")?;
 
-        complete(Reply::new(bytes), ended.exit, trials.len())
+        let reply = Reply::new(bytes);
+        self.patience.spare_steps = self.patience.spare_steps.saturating_sub(reply.spent());
+        complete(reply, ended.exit, trials.len())
     }
 
     /// Later workers are less patient with a function that has hung.
-    pub fn note_hang(&mut self, trial: &Trial, seen: &Observation) {
-        let function = seen.stop.filter(|_| seen.loops()).and_then(|stop| trial.plan.function_at(stop.step));
-        self.hung |= function.map_or(0, |function| 1 << function);
+    pub fn note_endless(&mut self, function: usize, stop: Stop) {
+        self.endless.push((function, stop));
     }
 
     /// Observes every trial, starting another worker after a stop only if more are asked for.
@@ -133,7 +144,7 @@ fn complete(
 ) -> Result<impl Iterator<Item = Observation> + use<>> {
     let cause = match exit {
         Exit::Code(code) if code != worker::DAMAGED => Cause::Exited(code),
-        Exit::NoProgress | Exit::OutOfCpu => Cause::EndlessLoop,
+        Exit::NoProgress | Exit::OutOfCpu => Cause::OutOfTime,
         Exit::FileTooLarge => Cause::EndlessOutput,
         Exit::Code(_) | Exit::Fault => Cause::Crashed,
     };

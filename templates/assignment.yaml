@@ -16,6 +16,7 @@
 #   requires: [an-earlier-rule]              for a rule that an empty function would pass
 #   before: [{ call: start }, { call: add, times: 0..5, inputs: { item: 1..9 } }]
 #   cases: [{ calls: "mean({1, 2}, 2)", expect: { returns: 1.5 } }]
+#   again: true                              its calls come after an earlier one. Strike it out to allow globals that remember
 #   hidden: true
 format: 1
 title: @TITLE@

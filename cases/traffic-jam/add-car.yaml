@@ -73,7 +73,7 @@
     - calls: InitialiseRoad(E, 3); AddCar(3, 6, -2); AddCar(3, 3, 2)
 
 - id: add-many-cars
-  title: the letters go on from O to Z
+  title: a road takes many cars, with letters up to Z
   marks: 0.5
   hint: A road can hold up to 26 cars, and the 15th, O, is a car like any other.
   inputs: add-crowded
@@ -105,7 +105,7 @@
 
 - id: add-wall
   title: a car that would cover a wall is not added
-  marks: 1
+  marks: 0.75
   hint: Every cell must be SPACE, the first and the last included. Check them all before you change any.
   inputs: add-on-wall
   compare: [road]
@@ -117,6 +117,15 @@
     - calls: InitialiseRoad(E, 3); AddCar(1, 0, 2)
     - calls: InitialiseRoad(E, 3); AddCar(0, 1, -2)
     - calls: InitialiseRoad(E, 3); AddCar(5, 1, -5)
+
+- id: add-long
+  title: a car that is far longer than the grid is not added
+  marks: 0.25
+  hint: A size can be any number. Stop at the first cell that is not free, and keep no list of the cells.
+  inputs: add-long
+  compare: [road]
+  generate: 6
+  requires: [add-horizontal, add-vertical]
 
 - id: add-exit
   title: a car that would cover the exit is not added

@@ -41,6 +41,10 @@ rulings:
     answer: Within 0.0001, so float arithmetic is good enough.
   - question: What if AddCar is asked to start a car outside the array, such as at row 1, column 9?
     answer: The car is not added.
+  - question: What if a car is far longer than the grid, such as 200 cells?
+    answer: It is not added. That is one small rule of its own.
+  - question: What if my program has room for only so many cars?
+    answer: That costs each function's rule about many cars. Such a rule fails only where the number of cars or a late letter makes the difference.
   - question: The 15th car is drawn as O, like the exit. Is it special?
     answer: No. It must behave like any other car.
   - question: What if a car faces the exit and has room behind it?
@@ -53,6 +57,10 @@ rulings:
     answer: No. That costs one rule of its task. A MoveCar that works only after PrintRoad has run also loses one rule.
   - question: What if a function ends without returning its value?
     answer: That call fails, whatever value your compiler happens to give.
+  - question: What if I read a variable that I never gave a value?
+    answer: It holds junk, which differs from scenario to scenario. Each rule whose answer that changes fails.
+  - question: May a function wait, or write a log file?
+    answer: Yes. A wait ends at once, and a file that you write is kept in memory until the scenario ends.
   - question: May a function other than PrintRoad print?
     answer: It costs no marks, but you get a note.
   - question: May I count the cars in a global or static variable?
@@ -62,6 +70,6 @@ rulings:
   - question: Do my name, my comments, warnings or global variables count?
     answer: No. You get a note about each, which costs nothing.
   - question: What is never tested?
-    answer: Cars of size 0 or 1, more than 26 cars, an exit in a corner, and FindCar for a car that is not there.
+    answer: Cars of size 0 or 1 or longer than 999, more than 26 cars, an exit in a corner, and FindCar for a car that is not there.
   - question: What if I upload both project2.c and traffic_simulation.c?
     answer: traffic_simulation.c is marked, unless the other file has more of the required functions. The report says which.

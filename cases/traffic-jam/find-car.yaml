@@ -51,7 +51,7 @@
       expect: { position: "(2, 4) - (5, 4)" }
 
 - id: find-many-cars
-  title: cars from O to Z are found too
+  title: a car is found among many, up to Z
   marks: 1
   hint: A road can hold up to 26 cars, and the 15th, O, is not the exit.
   inputs: find-crowded

@@ -159,7 +159,7 @@
   hint: Return 1 only when the car has driven up to the exit, and 0 in every other case.
   inputs: move-ordinary
   compare: [value]
-  generate: 70
+  generate: 40
   requires: [move-left, move-right, move-up, move-down]
   cases:
     - calls: InitialiseRoad(E, 3); AddCar(3, 1, 2); AddCar(3, 4, -3); MoveCar(B)
@@ -170,7 +170,7 @@
   hint: Look for the exit only in the direction in which the car travelled.
   inputs: move-beside-exit
   compare: [value]
-  generate: 50
+  generate: 30
   requires: [returns-zero]
   cases:
     - calls: InitialiseRoad(E, 6); AddCar(1, 6, -2); MoveCar(A)
@@ -201,7 +201,7 @@
     - calls: InitialiseRoad(N, 3); AddCar(1, 3, -6); MoveCar(A)
 
 - id: move-many-cars
-  title: cars from O to Z move and block like any other
+  title: among many cars, up to Z, each moves and blocks like any other
   marks: 0.25
   hint: The 15th car is drawn as O, but it is not the exit. Compare cells with EXIT, not with 'O'.
   inputs: move-crowded

@@ -41,7 +41,7 @@
       expect: { returns: 0.000000 }
 
 - id: percent-many-cars
-  title: cars from O to Z count too
+  title: many cars all count, up to Z
   marks: 1
   hint: A road can hold up to 26 cars, and the 15th, O, is not the exit.
   inputs: percent-crowded

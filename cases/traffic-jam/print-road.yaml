@@ -61,7 +61,7 @@
           ######O###########
 
 - id: print-many-cars
-  title: cars from O to Z are drawn too
+  title: many cars are all drawn, up to Z
   marks: 1
   hint: A road can hold up to 26 cars. The 15th is drawn as O, just like the exit.
   inputs: print-crowded

@@ -33,6 +33,16 @@ pub struct Focus {
     pub aspects: Vec<String>,
     /// The exact words that the instructor wants printed.
     pub wording: Option<String>,
+    /// Whether the judged call comes after an earlier one, which must make no difference.
+    pub again: bool,
+}
+
+/// Scenarios at the boundaries of a kind of input, which must not be left to luck at any size.
+#[derive(Default)]
+pub struct Edges {
+    pub scenarios: Vec<Scenario>,
+    /// Whether a faulty call would meet what lies beside its buffers, so that each kind must be tried.
+    pub may_stray: bool,
 }
 
 /// Some of one rule's scenarios, all of one size. The written ones come first.
@@ -106,6 +116,22 @@ pub trait Assignment: Sync {
     /// Up to `count` different scenarios. None, if such inputs do not exist at this size.
     fn generate(&self, inputs: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario>;
 
+    fn edges(&self, _inputs: &str, _size: &Size) -> Edges {
+        Edges::default()
+    }
+
+    /// For inputs that are ordinary but for one thing, such as the number of cars: the same call
+    /// without that thing.
+    fn plain_forms(&self, _inputs: &str, _scenario: &Scenario) -> Option<Vec<Scenario>> {
+        None
+    }
+
+    /// Is shown the visible fixed scenarios, from which earlier calls are taken. Returns whether it
+    /// has a use for [`Focus::again`].
+    fn prepare_second_calls(&self, _visible: &[(&Focus, &[Scenario])]) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Strictly smaller scenarios, the boldest first. They need not be legal.
     fn simpler(&self, scenario: &Scenario) -> Vec<Scenario>;
 
@@ -124,8 +150,13 @@ pub trait Reference: Send + Sync {
 
     fn trials(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<Vec<Trial>>;
 
-    /// Whether a trial means nothing without the submission's own set-up calls.
-    fn needs_set_up(&self) -> bool {
+    /// Whether a trial of this function means nothing without the submission's own set-up calls.
+    fn needs_set_up(&self, _function: usize) -> bool {
+        false
+    }
+
+    /// Whether an earlier call of this function could leave something behind that it must not use.
+    fn may_go_stale(&self, _function: usize) -> bool {
         false
     }
 

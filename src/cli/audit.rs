@@ -88,7 +88,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     let lab = Lab { suites: std::slice::from_ref(&grader.suite), machinery: &grader.machinery };
     let progress = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-    let mutants = lab.mutate(&Source::new(solution.clone()), 1, |count| {
+    let source = Source::new(solution.clone());
+    let source = grader.machinery.with_launcher(|launcher| grader.machinery.resolved(&source, launcher))?;
+    let mutants = lab.mutate(&source, 1, |count| {
         progress.set_length(count as u64);
         progress.inc(1);
     })?;

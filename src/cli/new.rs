@@ -12,12 +12,12 @@ use super::{
     tell,
 };
 use crate::{
-    assignments::custom::scaffold,
+    assignments::custom::scaffold::{self, Draft},
     compile::Order,
     intake::{MAX_FILE_MB, decode, read_file},
     machinery::Machinery,
     marking::Suite,
-    model::{Interface, Signature, Size},
+    model::{Interface, Size},
     report::{plural, quoted},
     rubric::{self, Folder, MAIN_FILE, Rubric},
     sandbox,
@@ -37,9 +37,11 @@ pub struct Arguments {
 
 pub fn run(Arguments { folder, from }: &Arguments) -> Result<Exit> {
     let source = Source::new(decode(&read_file(from, MAX_FILE_MB)?));
+    let machinery = Machinery::new(sandbox::OWN_PROGRAM.as_ref(), setup::confinement_for_own_code())?;
+    let source = machinery.with_launcher(|launcher| machinery.resolved(&source, launcher))?;
     let title = std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let files = |tasks: &[(&Signature, &str)]| {
-        let functions: Vec<_> = tasks.iter().map(|(signature, _)| *signature).collect();
+    let files = |tasks: &[Draft]| {
+        let functions: Vec<_> = tasks.iter().map(|task| task.signature).collect();
         [
             (MAIN_FILE, scaffold::rubric(&title, &source, tasks)),
             ("template.c", scaffold::template(&title, &source, &functions)),
@@ -47,11 +49,8 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<Exit> {
             ("assignment.schema.json", rubric::schema()),
         ]
     };
-    let (machinery, draft) = (
-        Machinery::new(sandbox::OWN_PROGRAM.as_ref(), setup::confinement_for_own_code())?,
-        tempfile::tempdir()?,
-    );
-    let runs = |task: (&Signature, &str)| {
+    let draft = tempfile::tempdir()?;
+    let runs = |task: Draft| {
         files(&[task]).iter().try_for_each(|(name, text)| fs::write(draft.path().join(name), text))?;
         Suite::new(Rubric::load(&Folder::OnDisk(draft.path().into()))?, DEFAULT_SEED, &|| {
             Ok(machinery.clone())
@@ -70,15 +69,17 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<Exit> {
     for function in &functions {
         let outcome = function.as_ref().map_err(String::clone).and_then(|signature| {
             let mut why = String::new();
-            let fits =
-                |range: &&str| runs((signature, range)).map_err(|error| why = format!("{error:#}")).is_ok();
-            let range = scaffold::RANGES.into_iter().find(fits);
-
+            let drafts = scaffold::RANGES
+                .into_iter()
+                .flat_map(|range| [true, false].map(|has_again| Draft { signature, range, has_again }));
+            let found = drafts
+                .into_iter()
+                .find(|task| runs(*task).map_err(|error| why = format!("{error:#}")).is_ok());
             let why = why
                 .split_once(&format!("{MAIN_FILE}:"))
                 .and_then(|(_, rest)| rest.split_once(": "))
                 .map_or(&*why, |(_, why)| why);
-            range.map(|range| (signature, range)).ok_or(format!(
+            found.ok_or(format!(
                 "no inputs could be guessed for {}, so add its task yourself: {why}",
                 signature.name
             ))

@@ -69,6 +69,15 @@ impl Diagnostic {
         Self { line, message: message.chars().take(MAX_MESSAGE_CHARS).collect(), code: None }
     }
 
+    /// Whether it is a sentence of ours. The compiler ends none with a full stop.
+    pub fn is_ours(&self) -> bool {
+        self.message.ends_with('.')
+    }
+
+    pub fn is_missing_header(&self) -> bool {
+        self.message.ends_with("No such file or directory") || self.message.ends_with("file not found")
+    }
+
     /// With the student's own text of the line.
     pub fn quoting(source: &Source, line: Option<usize>, message: &str) -> Self {
         Self { code: line.and_then(|line| source.excerpt(line)), ..Self::new(line, message) }

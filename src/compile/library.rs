@@ -1,6 +1,9 @@
 //! A built submission, and what its ELF file says about it.
 
-use std::{fs::File, ops::Range};
+use std::{
+    fs::File,
+    ops::{Range, RangeInclusive},
+};
 
 use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian};
 use anyhow::{Context, Result};
@@ -22,6 +25,8 @@ pub struct Library {
     /// Why each required function cannot be called, if it cannot.
     pub unavailable: Vec<Option<Unavailable>>,
     pub gaps: Vec<Gap>,
+    /// The lines of each loop that nothing can end once it has gone round.
+    pub(super) stuck_loops: Vec<RangeInclusive<usize>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,14 +61,22 @@ impl Library {
         object: Vec<u8>,
         unavailable: Vec<Option<Unavailable>>,
         gaps: Vec<Gap>,
+        stuck_loops: Vec<RangeInclusive<usize>>,
     ) -> Result<Self> {
         let image = image(&parse(&elf)?);
-        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, object, image, unavailable, gaps })
+        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, object, image, unavailable, gaps, stuck_loops })
     }
 
     /// Whether it has a global or `static` variable, through which one call can affect the next.
     pub fn keeps_state(&self) -> bool {
         !self.image.data.is_empty()
+    }
+
+    /// Whether a call that is busy between these two instructions can never get out.
+    pub fn is_stuck_at(&self, ends: [Option<Address>; 2]) -> bool {
+        let holds =
+            |lines: &RangeInclusive<usize>, end| self.line(&[end]).is_some_and(|line| lines.contains(&line));
+        self.stuck_loops.iter().any(|lines| ends.into_iter().all(|end| holds(lines, end)))
     }
 
     pub fn symbols(&self) -> Result<Symbols> {
@@ -88,6 +101,11 @@ impl Library {
         let ours = places.filter(|place| place.file.is_some_and(|file| file.ends_with(STUDENT_FILE)));
         ours.filter_map(|place| place.line).filter(|line| *line > 0).min().map(|line| line as usize)
     }
+}
+
+/// Whether an object file uses this name and does not define it.
+pub(super) fn lacks(object: &[u8], name: &str) -> Result<bool> {
+    Ok(parse(object)?.symbol_by_name(name).is_some_and(|symbol| symbol.is_undefined()))
 }
 
 /// The symbols that a library needs from elsewhere.
@@ -120,7 +138,15 @@ fn image(file: &ElfFile64) -> Image {
     let (data, from_file) = segment(elf::PF_W).filter(|_| has_variables(file)).unwrap_or_default();
     // A constructor may have written to what starts as zero.
     let constructs = file.section_by_name(".init_array").is_some();
-    Image { code, zero_from: if constructs { data.end } else { data.start + from_file }, data }
+    let has =
+        |names: &[&str]| file.symbols().any(|symbol| symbol.name().is_ok_and(|name| names.contains(&name)));
+    Image {
+        code,
+        zero_from: if constructs { data.end } else { data.start + from_file },
+        data,
+        makes_files: has(&["fopen", "freopen", "tmpfile", "open", "creat"]),
+        draws_at_random: has(&["rand", "random", "drand48", "lrand48", "arc4random"]),
+    }
 }
 
 fn has_variables(file: &ElfFile64) -> bool {

@@ -10,7 +10,7 @@ mod toolchain;
 mod unit;
 mod workshop;
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use anyhow::Result;
 
@@ -21,7 +21,7 @@ pub use toolchain::Toolchain;
 
 use self::{
     unit::{Halt, Unit},
-    workshop::Workshop,
+    workshop::{Made, Workshop},
 };
 use crate::{
     model::{Interface, Size},
@@ -44,6 +44,8 @@ pub struct Build {
     libraries: Vec<(Size, Arc<Library>)>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Warning>,
+    /// Why what did not build is not known to be the student's fault.
+    pub doubt: Option<String>,
 }
 
 impl Build {
@@ -69,18 +71,52 @@ impl Build {
 /// An error is our own failure. A file that does not compile is a `Build` with no libraries.
 pub fn build(order: &Order, toolchain: &Toolchain, launcher: &Launcher) -> Result<Build> {
     let workshop = Workshop::new(toolchain, launcher);
-    match build_in(order, &workshop) {
-        Ok(build) => Ok(build),
-        Err(Halt::DoesNotCompile(errors)) => Ok(Build { errors, ..Build::default() }),
-        Err(Halt::Ours(error)) => Err(error),
+    let build = match build_in(order, &workshop) {
+        Ok(build) => build,
+        Err(Halt::DoesNotCompile(errors)) => Build { errors, ..Build::default() },
+        Err(Halt::GaveUp(errors, why)) if errors.is_empty() => {
+            Build { errors: vec![Diagnostic::new(None, &why)], doubt: Some(why), ..Build::default() }
+        }
+        Err(Halt::GaveUp(errors, why)) => Build { errors, doubt: Some(why), ..Build::default() },
+        Err(Halt::Ours(error)) => return Err(error),
+    };
+    Ok(Build { doubt: needed_header(order.source, &build).or(build.doubt), ..build })
+}
+
+/// A header of the student's or the course's that is not here, if its absence may be what breaks the rest.
+fn needed_header(source: &Source, build: &Build) -> Option<String> {
+    let is_missing =
+        |line| build.errors.iter().any(|error| error.line == Some(line) && error.is_missing_header());
+    let (_, name) = source.quoted_includes().find(|(line, _)| is_missing(*line))?;
+    let is_whole =
+        |library: &Library| library.gaps.is_empty() && library.unavailable.iter().all(Option::is_none);
+    let is_harmless = build.libraries().next().is_some_and(is_whole)
+        && build.errors.iter().all(Diagnostic::is_missing_header);
+    (!is_harmless)
+        .then(|| format!("it includes {name}, which was not found among the files that were handed in"))
+}
+
+/// The same text, with each `#if` decided by the compiler.
+pub fn resolve<'a>(
+    source: &'a Source,
+    toolchain: &Toolchain,
+    launcher: &Launcher,
+) -> Result<Cow<'a, Source>> {
+    if !source.has_guess() {
+        return Ok(Cow::Borrowed(source));
     }
+    Ok(match Workshop::new(toolchain, launcher).compile(&source.question_about_branches(), &[])? {
+        Made::Done(_, said) => Cow::Owned(source.with_answer(&said)),
+        // The file itself will fail in the same way, and be told why.
+        Made::Refused(_) | Made::OverLimit(_) => Cow::Borrowed(source),
+    })
 }
 
 /// Tries the cheapest way first: nearly every file needs one compile.
 fn build_in(order: &Order, workshop: &Workshop) -> Result<Build, Halt> {
     let names = &order.interface.constants;
     let mut build = Build::default();
-    let mut unit = Unit::new(order, workshop);
+    let mut unit = Unit::new(order, workshop)?;
     if let Some(library) = unit.attempt(&Constants::Variable(names), true)? {
         build.add(order.sizes, library, &unit);
         return Ok(build);

@@ -1,6 +1,6 @@
 //! A build as bytes, so that new cases need no new compile.
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -9,11 +9,14 @@ use serde_bytes::{ByteBuf, Bytes};
 use super::{Build, Diagnostic, Gap, Library, Unavailable, Warning};
 use crate::model::Size;
 
+type LibraryFacts = (Vec<Option<Unavailable>>, Vec<Gap>, Vec<RangeInclusive<usize>>);
+
 #[derive(Serialize, Deserialize)]
 struct Facts {
-    libraries: Vec<(Vec<Option<Unavailable>>, Vec<Gap>)>,
+    libraries: Vec<LibraryFacts>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Warning>,
+    doubt: Option<String>,
 }
 
 impl Build {
@@ -23,10 +26,13 @@ impl Build {
         let facts = Facts {
             libraries: libraries
                 .iter()
-                .map(|library| (library.unavailable.clone(), library.gaps.clone()))
+                .map(|library| {
+                    (library.unavailable.clone(), library.gaps.clone(), library.stuck_loops.clone())
+                })
                 .collect(),
             errors: self.errors.clone(),
             warnings: self.warnings.clone(),
+            doubt: self.doubt.clone(),
         };
         let files: Vec<_> =
             libraries.iter().map(|library| (Bytes::new(&library.elf), Bytes::new(&library.object))).collect();
@@ -37,15 +43,17 @@ impl Build {
     /// `sizes` are those that it was built for: it has one library for all, or one for each.
     pub fn from_bytes(bytes: &[u8], sizes: &[Size]) -> Result<Self> {
         let (facts, files): (&str, Vec<(ByteBuf, ByteBuf)>) = postcard::from_bytes(bytes)?;
-        let Facts { libraries, errors, warnings } = serde_json::from_str(facts)?;
-        let libraries = files.into_iter().zip(libraries).map(|((elf, object), (unavailable, gaps))| {
-            Library::new(elf.into_vec(), object.into_vec(), unavailable, gaps).map(Arc::new)
-        });
+        let Facts { libraries, errors, warnings, doubt } = serde_json::from_str(facts)?;
+        let libraries =
+            files.into_iter().zip(libraries).map(|((elf, object), (unavailable, gaps, loops))| {
+                Library::new(elf.into_vec(), object.into_vec(), unavailable, gaps, loops).map(Arc::new)
+            });
         let libraries: Vec<_> = libraries.collect::<Result<_>>()?;
         Ok(Self {
             libraries: sizes.iter().cloned().zip(libraries.into_iter().cycle()).collect(),
             errors,
             warnings,
+            doubt,
         })
     }
 }

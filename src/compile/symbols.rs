@@ -68,7 +68,7 @@ fn uses_in(file: &ElfFile64, section: &ElfSection64) -> Vec<Use> {
             _ => symbol
                 .name()
                 .ok()
-                .filter(|name| !name.starts_with(['.']) && !name.starts_with("__sanitizer"))
+                .filter(|name| ![".", "__sanitizer", "__fentry__"].iter().any(|ours| name.starts_with(ours)))
                 .map(String::from),
         }
     };

@@ -19,8 +19,10 @@ pub const EXACT: &str = "__roadtest_exact_";
 /// Is in the error when a struct is not the required one.
 pub const LAYOUT: &str = "roadtest-layout";
 
-/// Compilers differ on whether these two are errors. In a thunk they must be.
+/// A twin is laid out in the usual way. Compilers differ on whether the two warnings are errors, and
+/// in a thunk they must be.
 const OPENING: &str = r#"
+#pragma pack()
 #pragma GCC diagnostic error "-Wint-conversion"
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
 extern __attribute__((visibility("hidden"))) void *__roadtest_thunk_frame;

@@ -33,12 +33,15 @@ const FLAGS: &[&str] = &[
     "-ffunction-sections",
     "-fdata-sections",
     "-fstack-protector-strong",
-    "-ftrivial-auto-var-init=pattern",
+    "-fno-stack-clash-protection",
     "-fdiagnostics-color=never",
     "-U_FORTIFY_SOURCE",
     "-Ulinux",
     "-Uunix",
 ];
+/// How a variable that is given no value comes by its junk. Only `runtime/junk.h` can vary it.
+const JUNK_FLAGS: &[&str] =
+    if cfg!(target_arch = "x86_64") { &["-pg", "-mfentry"] } else { &["-ftrivial-auto-var-init=pattern"] };
 const GCC_FLAGS: &[&str] = &[
     "-fsanitize-coverage=trace-pc",
     "-fno-diagnostics-show-caret",
@@ -76,7 +79,7 @@ impl Toolchain {
         let (name, mut flags) = driver.identify(&said)?;
         let headers = said.lines().skip_while(|line| !line.starts_with("#include <")).skip(1);
         let headers = headers.map_while(|line| line.strip_prefix(' ')).map(PathBuf::from);
-        flags.extend(FLAGS);
+        flags.extend(FLAGS.iter().chain(JUNK_FLAGS));
         let linker = driver.ask(&["-print-prog-name=ld"])?;
         let mut linker =
             Tool { program: locate(linker.trim())?, arguments: Vec::new(), readable: Vec::new() };

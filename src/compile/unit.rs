@@ -6,25 +6,25 @@ use super::{
     Diagnostic, Gap, Library, Order, Unavailable,
     diagnostics::{Messages, STUDENT_FILE, Warning},
     library,
-    remedy::Remedy,
+    remedy::{self, Remedy},
     thunks,
     workshop::{Made, Workshop},
 };
 use crate::{
     model::MAIN,
-    source::{Constants, Removed, Source, fold_constants},
+    source::{Cause, Constants, Removed, Source, fold_constants},
     worker,
 };
 
 /// A file with more errors than this is not worth taking apart.
 const MAX_ERRORS: usize = 40;
-/// clang declares these by itself, whatever the headers do.
-const NOT_ISO_BUILTINS: [&str; 5] = ["index", "rindex", "bzero", "bcmp", "finite"];
 const MAX_WARNINGS: usize = 20;
 const MAX_UNDEFINED: usize = 200;
 
 pub enum Halt {
     DoesNotCompile(Vec<Diagnostic>),
+    /// With the reason why it is not known which of its functions compile.
+    GaveUp(Vec<Diagnostic>, String),
     Ours(anyhow::Error),
 }
 
@@ -44,14 +44,23 @@ pub struct Unit<'a> {
     gaps: Vec<Gap>,
     remedies: Vec<Remedy>,
     pub errors: Vec<Diagnostic>,
+    /// How many parts have been taken out.
+    removals: usize,
     pub warnings: Vec<Warning>,
     /// Why the last attempt failed.
     obstacle: Option<Diagnostic>,
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(order: &'a Order, workshop: &'a Workshop) -> Self {
-        let (source, words) = (order.source, order.source.words());
+    pub fn new(order: &'a Order, workshop: &'a Workshop) -> Result<Self, Halt> {
+        let (line, salvaged) = order.source.without_open_comment().unzip();
+        let message = "This comment is never closed. End it with */ where it should stop.";
+        let errors = Vec::from_iter(line.map(|line| Diagnostic::quoting(order.source, Some(line), message)));
+        if !errors.is_empty() && !order.salvage {
+            return Err(Halt::DoesNotCompile(errors));
+        }
+        let source = salvaged.as_ref().unwrap_or(order.source);
+        let words = source.words();
         let unavailable =
             order.interface.functions.iter().map(|signature| match source.function(&signature.name) {
                 Some(function) if thunks::is_mismatched(signature, source, function) => {
@@ -60,17 +69,18 @@ impl<'a> Unit<'a> {
                 None if !words.contains(signature.name.as_str()) => Some(Unavailable::Missing),
                 _ => None,
             });
-        Self {
+        Ok(Self {
             order,
             workshop,
-            salvaged: None,
             unavailable: unavailable.collect(),
+            salvaged: salvaged.map(Rc::new),
             gaps: Vec::new(),
             remedies: Vec::new(),
-            errors: Vec::new(),
+            errors,
+            removals: 0,
             warnings: Vec::new(),
             obstacle: None,
-        }
+        })
     }
 
     fn source(&self) -> &Source {
@@ -82,8 +92,10 @@ impl<'a> Unit<'a> {
         loop {
             let said = match self.workshop.compile(&self.text(constants, instrumented), &self.options())? {
                 Made::Done(object, said) => {
-                    self.keep_warnings(Messages::parse(&said).warnings);
-                    return self.link(&object).map(Some);
+                    let warnings = Messages::parse(&said).warnings;
+                    let declared = self.with_declarations(constants, instrumented, &warnings)?;
+                    self.keep_warnings(warnings);
+                    return self.link(&declared.unwrap_or(object)).map(Some);
                 }
                 Made::Refused(said) => said,
                 Made::OverLimit(limit) => {
@@ -102,6 +114,23 @@ impl<'a> Unit<'a> {
                 return Ok(None);
             }
         }
+    }
+
+    /// The object file again, if a function that the text does not declare needs its return type.
+    fn with_declarations(
+        &self,
+        constants: &Constants,
+        instrumented: bool,
+        warnings: &[Warning],
+    ) -> Result<Option<Vec<u8>>, Halt> {
+        let needed: Vec<_> =
+            warnings.iter().filter_map(|warning| Remedy::for_warning(&warning.said, self.source())).collect();
+        if needed.is_empty() {
+            return Ok(None);
+        }
+        let declared = Self { remedies: [&self.remedies[..], &needed].concat(), ..self.clone() };
+        let made = self.workshop.compile(&declared.text(constants, instrumented), &self.options())?;
+        Ok(if let Made::Done(object, _) = made { Some(object) } else { None })
     }
 
     fn keep_warnings(&mut self, mut warnings: Vec<Warning>) {
@@ -132,7 +161,7 @@ impl<'a> Unit<'a> {
                 return Ok(library);
             }
             let Some(error) = self.obstacle.take() else {
-                return Err(self.blame("the compiler refused the file"));
+                return Err(self.blame("the compiler fails on it without saying why"));
             };
             if self.finds_remedy(constants, &error)? {
                 continue;
@@ -147,11 +176,17 @@ impl<'a> Unit<'a> {
                 }
                 _ => error,
             };
-            self.errors.push(self.quoted(error.clone()));
-            let rest = error.line.filter(|_| salvage && self.errors.len() <= MAX_ERRORS);
+            self.report(&error);
+            self.removals += 1;
+            let rest = error.line.filter(|_| salvage && self.removals <= MAX_ERRORS);
             let Some(rest) = rest.and_then(|line| self.source().without_line(line, self.gaps.len())) else {
                 self.workshop.prove_healthy()?;
-                return Err(Halt::DoesNotCompile(self.errors.clone()));
+                let (errors, why) = (self.errors.clone(), "its errors could not be worked round");
+                return Err(if salvage {
+                    Halt::GaveUp(errors, why.into())
+                } else {
+                    Halt::DoesNotCompile(errors)
+                });
             };
             if let Removed::Body(name) | Removed::Function(name) = rest.removed {
                 let still_there = rest.source.functions().iter().filter(|f| rest.source.name(f) == name);
@@ -167,22 +202,49 @@ impl<'a> Unit<'a> {
         }
     }
 
+    /// Adds an error, or what lies behind it.
+    fn report(&mut self, error: &Diagnostic) {
+        let ours = |line, sentence: String| Diagnostic::new(Some(line), &sentence);
+        let all = match error.line.and_then(|line| self.source().cause_of(line, &error.message)) {
+            Some(Cause::Certain(line, sentence)) => vec![ours(line, sentence)],
+            Some(Cause::Likely(line, sentence)) => vec![error.clone(), ours(line, sentence)],
+            None => vec![error.clone()],
+        };
+        for each in all.into_iter().map(|each| self.quoted(each)).collect::<Vec<_>>() {
+            self.errors.extend((!self.errors.contains(&each)).then_some(each));
+        }
+    }
+
     /// Keeps a remedy if it gets past this error.
     fn finds_remedy(&mut self, constants: &Constants, error: &Diagnostic) -> Result<bool, Halt> {
-        let Some(remedy) = Remedy::suited_to(error).find(|remedy| !self.remedies.contains(remedy)) else {
-            return Ok(false);
-        };
-        self.remedies.push(remedy);
-        let helps = self.attempt(constants, false)?.is_some() || self.obstacle.as_ref() != Some(error);
-        self.remedies.pop_if(|_| !helps);
-        Ok(helps)
+        for remedy in Remedy::suited_to(error, self.source()) {
+            if self.remedies.contains(&remedy) || self.remedies.len() >= MAX_ERRORS {
+                continue;
+            }
+            self.remedies.push(if let Remedy::Hide(name) = &remedy {
+                Remedy::IsoHeaders(name.clone())
+            } else {
+                remedy.clone()
+            });
+            let helps = self.attempt(constants, false)?.is_some() || self.obstacle.as_ref() != Some(error);
+            self.remedies.pop();
+            if helps {
+                self.remedies.push(remedy);
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn text(&self, constants: &Constants, instrumented: bool) -> String {
         let (mut prelude, text) =
             self.source().prepare(constants, instrumented, self.order.interface.position(MAIN).is_some());
-        let text = if self.remedies.contains(&Remedy::FoldConstants) { fold_constants(text) } else { text };
-        prelude.extend(self.remedies.iter().map(|remedy| remedy.prelude()));
+        let text = if self.remedies.contains(&Remedy::FoldConstants) {
+            fold_constants(&self.source().edited(text))
+        } else {
+            text
+        };
+        prelude += &remedy::prelude(&self.remedies, || self.source().edited(text.clone()));
         let functions =
             self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());
         let thunks = thunks::entry_point(functions, self.source());
@@ -195,10 +257,10 @@ impl<'a> Unit<'a> {
         let names = source.functions().iter().map(|function| source.name(function));
         // The compiler must not take the student's own `round` or `isdigit` for the library's.
         let like_libc = names.filter(|name| name.len() < 16 && !name.contains(char::is_uppercase)).take(500);
-        let is_iso = self.remedies.contains(&Remedy::IsoHeaders);
-        let iso = is_iso.then(|| "-D_ISOC11_SOURCE".into());
-        let not_iso = NOT_ISO_BUILTINS.into_iter().filter(|_| is_iso);
-        like_libc.chain(not_iso).map(|name| format!("-fno-builtin-{name}")).chain(iso).collect()
+        like_libc
+            .map(|name| format!("-fno-builtin-{name}"))
+            .chain(self.remedies.iter().flat_map(Remedy::options))
+            .collect()
     }
 
     /// Returns whether any thunk was newly dropped.
@@ -230,7 +292,15 @@ impl<'a> Unit<'a> {
         let (mut gaps, mut unavailable) = (self.gaps.clone(), self.unavailable.clone());
         let mut elf = self.product(self.workshop.link(&[object])?)?;
         let mut stand_ins = String::new();
-        for name in library::imports(&elf)? {
+        let mut wanted = library::imports(&elf)?;
+        // The runtime has a `strcpy`, which must not pass for the one that a student was to write.
+        for function in &self.order.interface.functions {
+            wanted.extend(
+                (!wanted.contains(&function.name) && library::lacks(object, &function.name)?)
+                    .then(|| function.name.clone()),
+            );
+        }
+        for name in wanted {
             let required = self.order.interface.position(&name);
             if let Some(position) = required {
                 unavailable[position].get_or_insert(Unavailable::Missing);
@@ -256,7 +326,7 @@ impl<'a> Unit<'a> {
             let stand_ins = self.product(self.workshop.compile(&text, &["-fno-builtin".into()])?)?;
             elf = self.product(self.workshop.link(&[object, &stand_ins])?)?;
         }
-        Ok(Library::new(elf, object.to_vec(), unavailable, gaps)?)
+        Ok(Library::new(elf, object.to_vec(), unavailable, gaps, self.source().stuck_loops())?)
     }
 
     fn product(&self, made: Made) -> Result<Vec<u8>, Halt> {
@@ -282,7 +352,7 @@ impl<'a> Unit<'a> {
     }
 
     fn give_up(&self, reason: &str) -> Halt {
-        Halt::DoesNotCompile(self.errors.iter().cloned().chain([Diagnostic::new(None, reason)]).collect())
+        Halt::GaveUp(self.errors.clone(), reason.into())
     }
 }
 

@@ -11,7 +11,7 @@ pub const SOURCE: &str = "unit.c";
 pub const ASSEMBLY: &str = "unit.s";
 pub const OBJECT: &str = "unit.o";
 const LIBRARY: &str = "unit.so";
-/// `runtime.c`, as build.rs compiled it.
+/// `runtime/runtime.c`, as build.rs compiled it.
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
 const EXPORTS: &str = "{ global: roadtest_attach; roadtest_call; local: *; };";
 
@@ -137,8 +137,8 @@ fn blame(exit: Exit, said: String) -> Result<Made> {
             Made::OverLimit("room for its output")
         }
         _ if mentions(OUT_OF_MEMORY).is_some() => Made::OverLimit("memory"),
-        Exit::Code(1) => Made::Refused(said),
-        _ => bail!("the compiler crashed"),
+        // Whatever errors it gave first are true. With none, a correct file is tried before the crash is put down to this one.
+        Exit::Code(_) | Exit::Fault => Made::Refused(said),
     })
 }
 

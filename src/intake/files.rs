@@ -10,6 +10,8 @@ use super::item::{Item, Obstacle, Refusal, Shape};
 pub const MAX_FILE_MB: u64 = 1;
 const MAX_ENTRIES: usize = 20_000;
 const MAX_CANDIDATES: usize = 100;
+const MAX_HEADERS: usize = 200;
+const HEADERS: &[&str] = &["h", "hpp", "inc"];
 const MAX_DEPTH: usize = 20;
 const MAX_ZIPS: usize = 10;
 const MAX_ZIP_NESTING: usize = 3;
@@ -18,13 +20,15 @@ const MAX_OTHERS: usize = 5;
 #[derive(Clone, Default)]
 pub struct Found {
     pub candidates: Vec<Candidate>,
+    /// What a candidate may include.
+    pub headers: Vec<Candidate>,
     /// Files that may be or hold C, but cannot be taken.
     pub problems: Vec<Problem>,
     /// The first few files of other kinds.
     pub others: Vec<String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Candidate {
     /// Within the student's upload.
     pub name: String,
@@ -47,9 +51,28 @@ pub fn read_file(path: &Path, megabytes: u64) -> Result<Vec<u8>> {
 }
 
 impl Found {
-    /// A file that the user named: it may be a link, and have any name.
+    /// A file that the user named, which may be a link and have any name, and the headers beside it
+    /// or one folder below.
     pub fn single(path: &Path) -> Result<Self> {
-        Ok(Self::of(&Item::named(path).name, read_file(path, MAX_FILE_MB)?))
+        let found = Self::of(&Item::named(path).name, read_file(path, MAX_FILE_MB)?);
+        let text = super::decode(&found.candidates[0].bytes);
+        if !text.lines().any(|line| line.contains("include") && line.contains('"')) {
+            return Ok(found);
+        }
+        let folder = Item::named(std::path::absolute(path)?.parent().unwrap_or(path));
+        let mut search = Search { found, home: folder.real_path(), ..Search::default() };
+        for item in folder.children().unwrap_or_default() {
+            let inner =
+                (item.shape == Shape::Folder).then(|| item.children().ok()).flatten().unwrap_or_default();
+            let inner = inner.into_iter().map(|child| (format!("{}/{}", item.name, child.name), child));
+            for (name, file) in inner
+                .chain([(item.name.clone(), item.clone())])
+                .filter(|(_, file)| file.has_extension(HEADERS))
+            {
+                search.visit(&file, &name, 1, 0);
+            }
+        }
+        Ok(search.found)
     }
 
     /// Visual Studio names a new file `.cpp`.
@@ -152,8 +175,16 @@ impl Search {
         // Visual Studio offers `.cpp` for a new file, and Notepad adds `.txt`.
         } else if item.has_extension(&["c", "cpp", "cc", "txt", ""]) {
             self.take(item, path, named_c);
-        } else if self.found.others.len() < MAX_OTHERS {
-            self.found.others.push(path.into());
+        } else {
+            if item.has_extension(HEADERS) && self.found.headers.len() < MAX_HEADERS {
+                let read = item.read(MAX_FILE_MB).ok();
+                self.found.headers.extend(read.map(|bytes| Candidate {
+                    name: path.into(),
+                    bytes,
+                    named_c: false,
+                }));
+            }
+            self.found.others.extend((self.found.others.len() < MAX_OTHERS).then(|| path.into()));
         }
     }
 

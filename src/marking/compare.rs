@@ -1,6 +1,6 @@
 //! Holds an observation against a trial's checks. Every verdict comes from here.
 
-use crate::model::{Change, Check, Observation, Output, Stop, Trial, Value, lines};
+use crate::model::{Cause, Change, Check, Observation, Output, Stop, Trial, Value, lines};
 
 #[derive(Clone, Copy)]
 pub enum Flaw<'a> {
@@ -12,7 +12,11 @@ impl Flaw<'_> {
     /// Whether a smaller scenario still shows the same thing.
     pub fn is_like(&self, other: &Flaw) -> bool {
         match (self, other) {
-            (Self::Stopped(this), Flaw::Stopped(other)) => this.cause == other.cause,
+            (Self::Stopped(this), Flaw::Stopped(other)) => {
+                // Endless output shows what was printed, and so is kept apart.
+                let is_silent = |cause: Cause| cause.is_unfinished() && cause != Cause::EndlessOutput;
+                this.cause == other.cause || is_silent(this.cause) && is_silent(other.cause)
+            }
             (Self::Wrong(_), Flaw::Wrong(_)) => true,
             _ => false,
         }
@@ -39,7 +43,9 @@ fn holds(check: &Check, trial: &Trial, seen: &Observation) -> bool {
         Check::Holds { buffer, change, .. } if seen.change(*buffer) == change.as_ref() => true,
         Check::Holds { buffer, change, tolerance } => {
             let expected = Change::applied(change.as_ref(), trial.plan.before(*buffer));
-            tolerance.is_some_and(|tolerates| tolerates(&expected, &seen.after(&trial.plan, *buffer)))
+            tolerance
+                .as_ref()
+                .is_some_and(|tolerates| tolerates(&expected, &seen.after(&trial.plan, *buffer)))
         }
         Check::Prints(text) => {
             whole(&seen.output).is_some_and(|printed| *text == printed || lines(text).eq(lines(&printed)))

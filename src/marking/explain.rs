@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::{
-    Judgement, Suite,
+    Judgement, Suite, clues,
     compare::{Flaw, flaw, stopped_in_set_up},
     inspect::Inspector,
-    judge::{Counterexample, Outcome},
+    judgement::{Counterexample, Outcome},
     notes,
     shrink::{Example, Shrinker},
     wording,
 };
 use crate::{
+    assignments::Focus,
     compile::Diagnostic,
     model::{Cause, MAIN},
     results::{Failure, RuleVerdict, TaskMarks, Verdict},
@@ -28,7 +29,7 @@ pub struct Explained {
     pub review: Vec<String>,
     judgement: Judgement,
     /// By entry.
-    examples: BTreeMap<usize, Example>,
+    examples: BTreeMap<usize, (Focus, Example)>,
 }
 
 type StopAtLine = (Cause, Option<usize>);
@@ -38,9 +39,11 @@ struct Explainer<'a, 'r> {
     source: &'a Source,
     judgement: &'a Judgement,
     shrinker: Shrinker<'a, 'r>,
-    examples: BTreeMap<usize, Example>,
+    examples: BTreeMap<usize, (Focus, Example)>,
     /// The visible failures that are shown in full, by entry, with the line of their stop.
     shown: Vec<(usize, Option<StopAtLine>)>,
+    /// The lines whose stray reads are shown with a failure.
+    harmful_reads: Vec<usize>,
     review: Vec<String>,
 }
 
@@ -51,7 +54,7 @@ pub fn explain(
     runner: &mut Runner,
 ) -> Result<Explained> {
     let inspector = Inspector::new(suite, source, runner.build)?;
-    let notes = notes::of(suite, source, &judgement, runner.build, &inspector);
+    let build = runner.build;
     let shrinker = Shrinker::new(suite.assignment, &*judgement.reference, runner);
     let mut explainer = Explainer {
         suite,
@@ -60,6 +63,7 @@ pub fn explain(
         shrinker,
         examples: BTreeMap::new(),
         shown: Vec::new(),
+        harmful_reads: Vec::new(),
         review: inspector.forbidden_attempts().into_iter().collect(),
     };
     let mut tasks = Vec::new();
@@ -75,7 +79,10 @@ pub fn explain(
         let rules = suite.entries_of(index).map(verdict).collect::<Result<_>>()?;
         tasks.push(TaskMarks { id: task.id.clone(), marks, rules });
     }
-    let Explainer { examples, mut review, .. } = explainer;
+    let Explainer { examples, mut review, harmful_reads, .. } = explainer;
+    let mut notes = notes::uncharged_stops(suite, source, &judgement, build);
+    review.extend(notes.iter().map(|note| note.message.trim_end_matches('.').to_owned()));
+    notes.extend(notes::of(suite, source, &judgement, build, &inspector, &harmful_reads));
     review.sort();
     review.dedup();
     Ok(Explained { tasks, notes, review, judgement, examples })
@@ -84,13 +91,12 @@ pub fn explain(
 impl Explained {
     /// The student's program with a `main` that shows a failure of this rule, under `comment`.
     pub fn repro(&self, suite: &Suite, source: &Source, rule: &str, comment: &str) -> Result<Option<String>> {
-        let Some((entry, example)) =
+        let Some((_, (focus, example))) =
             self.examples.iter().find(|(entry, _)| suite.entries[**entry].rule.id.value == rule)
         else {
             return Ok(None);
         };
         let faulty = self.judgement.faulty_functions(suite);
-        let focus = &suite.entries[*entry].focus;
         // Set-up calls to the judged function itself are trusted as far as they were in the run.
         let stopped = stopped_in_set_up(&example.trial, &example.seen);
         let sound = |function| !faulty.contains(&function) || stopped == Some(function);
@@ -112,15 +118,17 @@ impl Explainer<'_, '_> {
             Outcome::Passed => Verdict::Passed,
             Outcome::Blocked(by) => Verdict::Blocked { by: self.id(*by) },
             Outcome::Unavailable(why) => Verdict::NotCalled { reason: why.clone() },
-            Outcome::Failed(_) if original.is_some_and(|original| !self.judgement.holds(original)) => {
+            Outcome::Failed(_) if original.is_some_and(|original| !self.judgement.may_hold(original)) => {
                 Verdict::FailedAgain
             }
             Outcome::Failed(found) => Verdict::Failed(Box::new(self.failure(entry, found)?)),
+            Outcome::Undecided(found) => Verdict::Undecided(Box::new(self.doubt(entry, found)?)),
         })
     }
 
     fn failure(&mut self, entry: usize, found: &Counterexample) -> Result<Failure> {
-        let (group, focus) = (&self.suite.groups[found.group], &self.suite.entries[entry].focus);
+        let group = &self.suite.groups[found.group];
+        let focus = &group.focus;
         let scenario = group.scenarios[found.scenario].clone();
         let mut example = self.shrinker.example(focus, scenario, found.conditions, found.seen.clone())?;
         self.shrinker.locate_stray_write(&mut example)?;
@@ -136,10 +144,30 @@ impl Explainer<'_, '_> {
         let failure = Failure {
             hidden: group.hidden,
             same_as: same_as.map(|other| self.id(other)),
-            ..self.describe(entry, &example)?
+            ..self.describe(entry, focus, &example, same_as.is_none())?
         };
-        self.examples.insert(entry, example);
+        self.examples.insert(entry, (focus.clone(), example));
         Ok(failure)
+    }
+
+    /// The scenario that was neither seen to end nor shown to be endless.
+    fn doubt(&mut self, entry: usize, found: &Counterexample) -> Result<Failure> {
+        let group = &self.suite.groups[found.group];
+        let scenario = group.scenarios[found.scenario].clone();
+        let example = self.shrinker.example(&group.focus, scenario, found.conditions, found.seen.clone())?;
+        let (name, stop) =
+            (self.stopped_function(&group.focus, &example), example.seen.stop.map(|stop| stop.cause));
+        let failure = self.describe(entry, &group.focus, &example, false)?;
+        let task = &self.suite.rubric.tasks[self.suite.entries[entry].task].id;
+        self.review.push(format!("{name} took too many steps to be judged, and may be only slow: give `{task}` its mark as an adjustment"));
+        let summary = wording::stop(name, stop.unwrap_or(Cause::OutOfSteps), &[], self.shrinker.reference);
+        Ok(Failure { hidden: group.hidden, stop, summary, hint: String::new(), ..failure })
+    }
+
+    /// The one that was running, which may only have been setting up.
+    fn stopped_function(&self, focus: &Focus, example: &Example) -> &'static str {
+        let function = stopped_in_set_up(&example.trial, &example.seen).unwrap_or(focus.function);
+        &self.suite.assignment.interface().functions[function].name
     }
 
     fn stop_of(&self, example: &Example) -> Option<StopAtLine> {
@@ -149,7 +177,7 @@ impl Explainer<'_, '_> {
             Cause::Gap(gap) => library.gaps.get(gap).and_then(|gap| gap.line),
             _ => library.line(&stop.at),
         };
-        Some((stop.cause, line))
+        Some((wording::settled(stop.cause), line))
     }
 
     /// An earlier failure that stopped for the same reason at the same line.
@@ -205,7 +233,14 @@ impl Explainer<'_, '_> {
         Ok(None)
     }
 
-    fn describe(&mut self, entry: usize, example: &Example) -> Result<Failure> {
+    /// Only a failure that `is_shown` in full is worth running again for clues.
+    fn describe(
+        &mut self,
+        entry: usize,
+        focus: &Focus,
+        example: &Example,
+        is_shown: bool,
+    ) -> Result<Failure> {
         let (reference, interface) = (self.shrinker.reference, self.suite.assignment.interface());
         let entry = &self.suite.entries[entry];
         let Example { scenario, trial, seen, conditions } = example;
@@ -215,14 +250,19 @@ impl Explainer<'_, '_> {
             Some(Flaw::Wrong(check)) => Some(check),
             _ => None,
         };
-        let mut finding = reference.explain(&entry.focus, scenario, trial, seen, wrong)?;
+        let mut finding = reference.explain(focus, scenario, trial, seen, wrong)?;
         wording::add_output(&mut finding, trial, seen, wrong);
         let stop = self.stop_of(example);
         if let Some((cause, _)) = stop {
             let earlier =
                 stopped_in_set_up(trial, seen).map(|_| " This happened in one of the earlier calls.");
+            let stopped = self.stopped_function(focus, example);
             finding.summary =
-                wording::stop(name, cause, &library.gaps, reference) + earlier.unwrap_or_default();
+                wording::stop(stopped, cause, &library.gaps, reference) + earlier.unwrap_or_default();
+            if stopped != name {
+                self.review
+                    .push(format!("{name} fails because {stopped} is stopped while it sets a scenario up"));
+            }
         }
         if let Some((Cause::Gap(number), _)) = stop
             && let Some(gap) = library.gaps.get(number).filter(|gap| !gap.defined)
@@ -240,11 +280,20 @@ impl Explainer<'_, '_> {
                 " {name} also tried to read from the keyboard. Nobody types while it is marked, so leave reading input to main."
             );
         }
-        if seen.read_outside.is_some() && stop.is_none() {
-            let at =
-                library.line(&[seen.read_outside]).map(|line| format!(" at line {line}")).unwrap_or_default();
-            finding.summary += &format!(" It also read outside its array{at}, where anything may lie.");
+        let file_use = seen.file_use.as_ref().and_then(|used| wording::file_use(used, self.source));
+        let blames_a_file = file_use.is_some();
+        if let Some((said, review)) = file_use {
+            finding.summary += &said;
+            self.review.push(format!("{name} {review}"));
         }
+        let clues = if is_shown && !self.is_stub(focus.function) {
+            clues::of(&mut self.shrinker, example)?
+        } else {
+            Default::default()
+        };
+        let stray_line = library.line(&[clues.reads_outside]).filter(|_| stop.is_none());
+        self.harmful_reads.extend(stray_line.filter(|_| clues.depends_on_surroundings));
+        finding.summary += &wording::clues(&clues);
         if library.keeps_state()
             && (seen.overwritten || conditions.skipped != 0)
             && self.has_faulty_set_up(example)
@@ -258,10 +307,10 @@ impl Explainer<'_, '_> {
             self.review
                 .push(format!("{name} fails, and calls {}, which fails too", faulty_callees.join(" and ")));
         }
-        let line = stop.and_then(|(_, line)| line);
+        let line = stop.and_then(|(_, line)| line).or(stray_line.filter(|_| clues.depends_on_surroundings));
         Ok(Failure {
             size: scenario.size.to_string(),
-            calls: reference.calls(&entry.focus, scenario)?,
+            calls: reference.calls(focus, scenario)?,
             stop: stop.map(|(cause, _)| cause),
             summary: finding.summary,
             defined_at: self.source.function(name).map(|function| self.source.line(function)),
@@ -270,7 +319,10 @@ impl Explainer<'_, '_> {
             evidence: finding.evidence,
             // A hint is about the rule, which these stops have nothing to do with.
             hint: match stop {
-                Some((Cause::Gap(_) | Cause::NoReturn, _)) => String::new(),
+                Some((Cause::Gap(_) | Cause::NoReturn | Cause::WroteConstant | Cause::Overlapped, _)) => {
+                    String::new()
+                }
+                _ if clues.depends_on_surroundings || blames_a_file => String::new(),
                 _ => entry.rule.hint.clone(),
             },
             faulty_callees,

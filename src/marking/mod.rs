@@ -3,18 +3,21 @@
 //! [`judge`] decides every rule about behaviour. [`explain`] adds the rules about the source, and
 //! finds and words the smallest example of each failure, which cannot change a verdict.
 
+mod clues;
 mod compare;
 mod explain;
 mod inspect;
 mod judge;
+mod judgement;
 mod notes;
+mod patience;
 mod shrink;
 mod subject;
 mod suite;
 mod wording;
 
 pub use explain::{Explained, explain};
-pub use judge::Judgement;
+pub use judgement::Judgement;
 pub use notes::READS_OUTSIDE;
 pub use subject::judge;
 pub use suite::Suite;

@@ -1,14 +1,35 @@
 //! Remarks that cost no marks.
 
-use super::{Judgement, Suite, inspect::Inspector};
+use itertools::Itertools;
+
+use super::{Judgement, Suite, inspect::Inspector, wording};
 use crate::{
     compile::{Build, Diagnostic},
     rubric::Habit,
     source::Source,
 };
 
-pub const READS_OUTSIDE: &str =
-    "reads outside its array. That did no harm here, but it can crash: check the index first.";
+pub const READS_OUTSIDE: &str = "reads outside its array, which can crash. Check the index first.";
+
+/// The functions that were stopped while they set a scenario up, and that have lost no mark.
+pub fn uncharged_stops(
+    suite: &Suite,
+    source: &Source,
+    judgement: &Judgement,
+    build: &Build,
+) -> Vec<Diagnostic> {
+    let faulty = judgement.faulty_functions(suite);
+    let uncharged = judgement.set_up_stops.iter().filter(|(function, _)| !faulty.contains(function));
+    let notes = uncharged.filter_map(|(function, found)| {
+        let (stop, library) = (found.seen.stop?, build.library(&suite.groups[found.group].size)?);
+        let name =
+            format!("In setting a scenario up, {}", suite.assignment.interface().functions[*function].name);
+        let message =
+            wording::stop(&name, wording::settled(stop.cause), &library.gaps, &*judgement.reference);
+        Some(Diagnostic::quoting(source, library.line(&stop.at), &message))
+    });
+    notes.collect()
+}
 
 pub fn of(
     suite: &Suite,
@@ -16,6 +37,7 @@ pub fn of(
     judgement: &Judgement,
     build: &Build,
     inspector: &Inspector,
+    harmful_reads: &[usize],
 ) -> Vec<Diagnostic> {
     let (mut notes, found) = (Vec::new(), inspector.unscored());
     // What the source rules have found, with its line, need not be said again.
@@ -33,9 +55,10 @@ pub fn of(
         }
         if let Some((size, address)) = &habits.reads_outside {
             let line = build.library(size).and_then(|library| library.line(&[Some(*address)]));
-            note(line, READS_OUTSIDE);
+            if line.is_none_or(|line| !harmful_reads.contains(&line)) {
+                note(line, READS_OUTSIDE);
+            }
         }
     }
-    notes.extend(found);
-    notes
+    notes.into_iter().chain(found).unique_by(|note| (note.line, note.message.clone())).collect()
 }

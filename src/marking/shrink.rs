@@ -14,6 +14,8 @@ use crate::{
 const MAX_ROUNDS: usize = 60;
 /// Each round of an endless loop spends a budget of steps.
 const MAX_ROUNDS_OF_A_LOOP: usize = 6;
+/// Enough to come down from the 90th Fibonacci number to one that plain recursion can reach.
+const MAX_ROUNDS_UNHURRIED: usize = 24;
 const MAX_STOPS_A_ROUND: usize = 3;
 /// A slow function gets smaller batches, as what follows a failure in one runs for nothing.
 const STEPS_A_BATCH: u64 = 20_000_000;
@@ -33,6 +35,8 @@ pub struct Shrinker<'a, 'r> {
     pub reference: &'a dyn Reference,
     pub runner: &'a mut Runner<'r>,
     steps_left: u64,
+    /// Whether a loop is taken to be endless once it has spent a part of its steps.
+    hurries: bool,
 }
 
 impl<'a, 'r> Shrinker<'a, 'r> {
@@ -41,7 +45,7 @@ impl<'a, 'r> Shrinker<'a, 'r> {
         reference: &'a dyn Reference,
         runner: &'a mut Runner<'r>,
     ) -> Self {
-        Self { assignment, reference, runner, steps_left: TOTAL_STEPS }
+        Self { assignment, reference, runner, steps_left: TOTAL_STEPS, hurries: true }
     }
 
     pub fn example(
@@ -60,9 +64,18 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     }
 
     pub fn shrink(&mut self, focus: &Focus, original: Example) -> Result<Example> {
-        let (assignment, rounds) =
-            (self.assignment, if original.seen.loops() { MAX_ROUNDS_OF_A_LOOP } else { MAX_ROUNDS });
-        let smallest = descend(assignment, &original.scenario, rounds, |simpler| {
+        let rounds = if original.seen.is_unfinished() { MAX_ROUNDS_OF_A_LOOP } else { MAX_ROUNDS };
+        self.shrink_for(rounds, focus, original)
+    }
+
+    /// The smallest scenario that spends its whole budget.
+    pub fn shrink_unhurried(mut self, focus: &Focus, original: Example) -> Result<Example> {
+        self.hurries = false;
+        self.shrink_for(MAX_ROUNDS_UNHURRIED, focus, original)
+    }
+
+    fn shrink_for(&mut self, rounds: usize, focus: &Focus, original: Example) -> Result<Example> {
+        let smallest = descend(self.assignment, &original.scenario, rounds, |simpler| {
             self.first_to_fail(focus, simpler, &original)
         })?;
         if smallest == original.scenario {
@@ -101,10 +114,12 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     ) -> Result<Option<Scenario>> {
         scenarios.retain(|scenario| self.assignment.admits(&focus.inputs, scenario).is_ok());
         let trials = self.reference.trials(focus, &scenarios)?;
-        let conditions =
-            Conditions { hurried: model.seen.loops() && !self.runner.is_slow, ..model.conditions };
+        let hurried = self.hurries && model.seen.is_unfinished() && !self.runner.is_slow;
+        let conditions = Conditions { hurried, ..model.conditions };
         let mut untried: Vec<_> = trials.iter().map(|trial| (trial, conditions)).collect();
-        let (at_once, mut stops) = ((STEPS_A_BATCH / model.seen.steps_taken.max(1)).max(1) as usize, 0);
+        // A stop ends its batch anyway.
+        let steps = if model.seen.stop.is_some() { 1 } else { model.seen.steps_taken.max(1) };
+        let (at_once, mut stops) = ((STEPS_A_BATCH / steps).max(1) as usize, 0);
         while !untried.is_empty() && stops < MAX_STOPS_A_ROUND && self.steps_left > 0 {
             for seen in self.run(&untried[..at_once.min(untried.len())])? {
                 let (scenario, (trial, _)) = (scenarios.remove(0), untried.remove(0));
@@ -118,7 +133,7 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     }
 
     /// Observes nothing once the time is used up. A poorer example must not cost the mark.
-    fn run(&mut self, batch: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
+    pub fn run(&mut self, batch: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
         match self.runner.run(batch) {
             Ok(observations) => {
                 observations
@@ -175,7 +190,7 @@ mod tests {
                 ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 300, ..ProptestConfig::default() };
             proptest!(config, |(group: prop::sample::Index, scenario: prop::sample::Index, least in 0..6_usize)| {
                 let group = group.get(&suite.groups);
-                let (start, inputs) = (scenario.get(&group.scenarios), &suite.entries[group.entry].focus.inputs);
+                let (start, inputs) = (scenario.get(&group.scenarios), &group.focus.inputs);
                 // Stands for a fault that needs some number of calls to show.
                 let fails = |scenario: &Scenario| {
                     suite.assignment.admits(inputs, scenario).is_ok() && scenario.calls.len() >= least.min(start.calls.len())

@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::{
     Judgement, Suite,
     compare::{flaw, stopped_in_set_up},
-    judge::{Incumbent, Outcome},
+    judgement::{Incumbent, Outcome},
+    patience::{self, Settled},
 };
 use crate::{
     assignments::{Challenger, Reference, Score, Subject},
@@ -47,7 +48,7 @@ impl Subject for Calibration<'_, '_> {
     }
 
     fn scenarios(&self) -> Vec<&Scenario> {
-        self.suite.groups.iter().flat_map(|group| &group.scenarios).collect()
+        self.suite.own_groups().flat_map(|group| group.scenarios.iter()).collect()
     }
 
     fn observe(&mut self, trials: &[Trial]) -> Result<Vec<Option<Observation>>> {
@@ -66,7 +67,9 @@ impl Subject for Calibration<'_, '_> {
         let (mut conditions, mut done, mut stops) = (Conditions::default(), 0, 0);
         while done < queue.len() && stops < MAX_STOPS {
             let batch: Vec<_> = queue[done..].iter().map(|index| (&trials[*index], conditions)).collect();
-            for (seen, (trial, _)) in self.runner.run(&batch)?.into_iter().zip(batch) {
+            for (seen, run @ (trial, _)) in self.runner.run(&batch)?.into_iter().zip(batch) {
+                let (Settled::Known(seen) | Settled::Unknown(seen)) =
+                    patience::settle(self.runner, run, seen, |_, _| Ok(None))?;
                 stops += usize::from(seen.stop.is_some());
                 match stopped_in_set_up(trial, &seen)
                     .filter(|function| Some(*function) != observed_function(trial))
@@ -120,12 +123,12 @@ fn mends_a_failure(
         for (entry, outcome) in suite.entries.iter().zip(&incumbent.judgement.outcomes) {
             if let Outcome::Failed(found) = outcome
                 && entry.focus.function == *function
-                && entry.original.is_none_or(|original| incumbent.judgement.holds(original))
+                && entry.original.is_none_or(|original| incumbent.judgement.may_hold(original))
             {
-                let scenario = &suite.groups[found.group].scenarios[found.scenario..][..1];
+                let group = &suite.groups[found.group];
                 trials.extend(
                     reference
-                        .trials(&entry.focus, scenario)?
+                        .trials(&group.focus, &group.scenarios[found.scenario..][..1])?
                         .into_iter()
                         .map(|trial| (trial, found.conditions)),
                 );

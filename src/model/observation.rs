@@ -25,6 +25,17 @@ pub struct Observation {
     /// Whether a set-up call left a buffer other than the plan says.
     pub overwritten: bool,
     pub steps_taken: u64,
+    /// The last thing that it did with a file and that may explain a failure.
+    pub file_use: Option<Box<FileUse>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FileUse {
+    /// There is no file of this name.
+    Missing(Vec<u8>),
+    /// `freopen` put this file in place of the keyboard.
+    AsInput(Vec<u8>),
+    AsOutput(Vec<u8>),
 }
 
 /// The part of a buffer that differs from the plan.
@@ -59,8 +70,15 @@ pub struct Stop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
+    /// A loop that is known never to end.
     EndlessLoop,
     EndlessOutput,
+    /// Spent its budget going round a loop, which may yet have ended.
+    OutOfSteps,
+    /// Spent its budget with no loop in sight, as plain recursion can.
+    OutOfCalls,
+    /// Spent its processor time before its steps.
+    OutOfTime,
     /// Asked for more than was typed.
     OutOfInput,
     OutOfStack,
@@ -76,14 +94,36 @@ pub enum Cause {
     Overflowed,
     /// Wrote past a block from `malloc`. The stop is placed where the block was made.
     Overran,
+    /// Wrote to a string literal or a `const` global.
+    WroteConstant,
+    /// Copied a string onto a part of itself that was still to be read.
+    Overlapped,
     NoReturn,
     /// Reached a part that did not build, by its number among the library's gaps.
     Gap(usize),
 }
 
+impl Cause {
+    /// Whether the call was stopped for going on too long, endlessly or not.
+    pub fn is_unfinished(self) -> bool {
+        matches!(
+            self,
+            Self::EndlessLoop | Self::OutOfSteps | Self::OutOfCalls | Self::OutOfTime | Self::EndlessOutput
+        )
+    }
+}
+
+impl Stop {
+    /// Whether it seems to be the same fault: the same cause in the same place, or the same loop.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let overlaps = self.at[0] <= other.at[1] && other.at[0] <= self.at[1];
+        overlaps && (self.cause == other.cause || self.cause.is_unfinished() && other.cause.is_unfinished())
+    }
+}
+
 impl Observation {
-    pub fn loops(&self) -> bool {
-        self.stop.is_some_and(|stop| stop.cause == Cause::EndlessLoop)
+    pub fn is_unfinished(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.cause.is_unfinished())
     }
 
     pub fn change(&self, buffer: usize) -> Option<&Change> {

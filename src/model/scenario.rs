@@ -32,6 +32,15 @@ impl Scenario {
     pub fn new(size: Size, calls: Vec<Call>) -> Self {
         Self { size, calls, typed: None, drawn: None }
     }
+
+    /// The largest of its numbers and lengths, with which the work that it takes may grow.
+    pub fn magnitude(&self) -> u64 {
+        let arguments = self.calls.iter().flat_map(|call| &call.arguments).map(Value::magnitude);
+        let typed = self.typed.iter().flat_map(|text| text.split(|c: char| !c.is_ascii_digit()));
+        let typed =
+            typed.filter(|digits| !digits.is_empty()).map(|digits| digits.parse().unwrap_or(u64::MAX));
+        arguments.chain(typed).max().unwrap_or(0)
+    }
 }
 
 /// `arguments` are those that a person chooses. The assignment supplies the rest.

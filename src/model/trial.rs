@@ -1,6 +1,6 @@
 //! A scenario made concrete for one submission: what the worker does, and what must come of it.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use rkyv::{Archive, Serialize};
 
@@ -23,6 +23,8 @@ pub struct Plan {
     pub scale: u32,
     /// The memory that pointer arguments refer to, as it is before the first step.
     pub buffers: Vec<Vec<u8>>,
+    /// What nothing has set when the observed call starts. It holds each run's own junk.
+    pub unset: Vec<Unset>,
     /// A byte that would mislead a call which strays from its data, such as the one it looks for.
     pub decoy: Option<u8>,
     /// The last step is the call that is observed.
@@ -38,6 +40,12 @@ pub struct Plan {
     pub may_wait: bool,
     /// Whether `fflush(stdin)` and `rewind(stdin)` drop the rest of the line, as they do on some systems.
     pub may_discard: bool,
+}
+
+#[derive(Clone, Debug, Archive, Serialize)]
+pub struct Unset {
+    pub buffer: usize,
+    pub bytes: Range<usize>,
 }
 
 #[derive(Clone, Debug, Archive, Serialize)]
@@ -80,8 +88,8 @@ impl Argument {
     }
 }
 
-/// Whether `actual` bytes will do, although they differ from the `expected` ones.
-pub type Tolerance = fn(expected: &[u8], actual: &[u8]) -> bool;
+/// Is given the expected bytes and the actual ones, which differ, and says whether they will do.
+pub type Tolerance = Arc<dyn Fn(&[u8], &[u8]) -> bool + Send + Sync>;
 
 pub type Judge = dyn Fn(&Observation) -> Option<Finding> + Send + Sync;
 

@@ -59,6 +59,19 @@ pub struct Variable {
     pub initial: Value,
 }
 
+impl Value {
+    /// The largest of its numbers and lengths.
+    pub fn magnitude(&self) -> u64 {
+        match self {
+            Self::Int(number) => number.unsigned_abs(),
+            Self::Float(number) => number.abs() as u64,
+            Self::Text(text) | Self::File { text, .. } => text.len() as u64,
+            Self::List(values) => values.iter().map(Self::magnitude).fold(values.len() as u64, u64::max),
+            Self::Variable(variable) => variable.initial.magnitude(),
+        }
+    }
+}
+
 impl Length {
     fn at(&self, size: &Size) -> Option<usize> {
         match self {

@@ -25,7 +25,7 @@ fn entries<'a>(run: &'a Run, student: &'a Student, story: &'a Story) -> impl Ite
     run.rules().zip(student.verdicts()).map(|((task, rule), found)| {
         let line = match &found.verdict {
             Verdict::Passed => return Entry { task, rule, failure: None },
-            Verdict::Failed(failure) => failure.summary.clone(),
+            Verdict::Failed(failure) | Verdict::Undecided(failure) => failure.summary.clone(),
             Verdict::FailedInSource { .. } => "The source breaks this rule.".into(),
             Verdict::FailedAgain => "It fails at the main size too.".into(),
             Verdict::FailedHidden => "It fails on a hidden case.".into(),
@@ -93,6 +93,10 @@ pub fn gradescope(run: &Run, student: &Student, story: &Story) -> Value {
     let general =
         story.sections.iter().filter(|section| section.rule.is_none()).map(|own| section(own, Ink::Plain));
     let output: String = story.remarks.iter().map(|remark| printable(remark) + "\n").chain(general).collect();
+    if student.total.is_none() {
+        // With no score, Gradescope shows that a person must mark it.
+        return json!({ "output": text(story, Ink::Plain), "output_format": "text", "stdout_visibility": "hidden" });
+    }
     json!({
         // It overrides the sum of the tests, whose shares of a task are rounded one by one.
         "score": student.total.unwrap_or_default(),

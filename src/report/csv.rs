@@ -25,7 +25,7 @@ pub fn grades(results: &Results) -> Result<Vec<u8>> {
             cell(student.total),
             cell(Some(results.run.max)),
         ];
-        let marks = (0..tasks.len()).map(|task| cell(student.tasks.get(task).map(|task| task.marks)));
+        let marks = (0..tasks.len()).map(|task| cell(student.marks_for(task)));
         let sender = &student.sender;
         let reasons: Vec<_> = student.adjustments.iter().map(|change| change.reason.as_str()).collect();
         let late = sender.late.map(|is_late| if is_late { "yes" } else { "no" });

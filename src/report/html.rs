@@ -86,7 +86,7 @@ pub fn student_page(
     student.errors.iter().for_each(|error| remark(error.line, &error.message, true));
     for found in student.verdicts() {
         match &found.verdict {
-            Verdict::Failed(failure) if failure.same_as.is_none() => {
+            Verdict::Failed(failure) | Verdict::Undecided(failure) if failure.same_as.is_none() => {
                 remark(failure.line.or(failure.defined_at), &failure.summary, true)
             }
             Verdict::FailedInSource { .. } => {

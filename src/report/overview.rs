@@ -49,7 +49,7 @@ impl<'a> Overview<'a> {
         let mut tallies: Vec<_> = results.run.rules().map(|_| (0, BTreeMap::<_, Vec<_>>::new())).collect();
         for student in students {
             for ((lost, mistakes), found) in tallies.iter_mut().zip(student.verdicts()) {
-                *lost += usize::from(!found.verdict.holds());
+                *lost += usize::from(!matches!(found.verdict, Verdict::Passed | Verdict::Undecided(_)));
                 // The same mistake shrinks to the same scenario, and gives the same wrong answer there.
                 let mistake = match &found.verdict {
                     other if !other.is_own_mistake() => continue,

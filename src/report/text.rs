@@ -41,7 +41,13 @@ fn marks(story: &Story, ink: Ink) -> String {
     let width = story.tasks.iter().map(|task| printable(&task.label).chars().count()).max().unwrap_or(0);
     let cell = |index: usize| {
         let task = story.tasks.get(index)?;
-        let word = if task.holds { ink.paint(GOOD, "ok  ") } else { ink.paint(BAD, "FAIL") };
+        let word = if task.holds {
+            ink.paint(GOOD, "ok  ")
+        } else if task.is_undecided {
+            ink.paint(NOTE, "SLOW")
+        } else {
+            ink.paint(BAD, "FAIL")
+        };
         Some(format!("{word}  {:width$} {:>7}", printable(&task.label), task.marks))
     };
     let rows = if width <= 22 { story.tasks.len().div_ceil(2) } else { story.tasks.len() };
@@ -59,8 +65,8 @@ pub(super) fn section(section: &Section, ink: Ink) -> String {
         Block::Text(text) => paragraph("  ", "  ", text),
         Block::Point(text) => paragraph("  - ", INDENT, text),
         Block::Code(lines) => lines.iter().map(|line| format!("{INDENT}{}\n", printable(line))).collect(),
-        Block::Quote(line, code) => {
-            format!("{INDENT}{} {}", ink.paint(FAINT, &format!("line {line} |")), printable(code))
+        Block::Quote { place, code, .. } => {
+            format!("{INDENT}{} {}", ink.paint(FAINT, &format!("{} |", printable(place))), printable(code))
                 .trim_end()
                 .to_owned()
                 + "\n"

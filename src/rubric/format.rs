@@ -136,6 +136,8 @@ pub struct Rule {
     pub tolerance: Option<f64>,
     /// Multiplies the steps that a call may take.
     pub patience: Option<u8>,
+    /// With true, each call comes after an earlier one with other inputs. With false, none does.
+    pub again: Option<bool>,
     /// The aspects of the result that count. With a model, the default is everything.
     pub compare: Option<At<Vec<String>>>,
     pub wording: Option<At<String>>,
@@ -174,7 +176,9 @@ pub struct SourceRule {
     pub hint: String,
     pub check: Inspection,
     #[serde(default)]
-    pub forbid: Vec<String>,
+    pub forbid: Vec<At<String>>,
+    #[serde(default)]
+    pub require: Vec<At<String>>,
     #[serde(default, rename = "in")]
     pub functions: Vec<At<String>>,
     pub at_least: Option<usize>,

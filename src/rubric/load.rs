@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 
 use super::{
-    Answers, Case, Folder, Forbidden, Form, Habit, Inspection, Located, OtherSize, Recipe, Rubric, Rule,
-    SourceRule, Task,
+    Answers, Case, Conduct, Folder, Form, Inspection, Located, OtherSize, Recipe, Rubric, Rule, SourceRule,
+    Task,
     calls::{parse_calls, parse_size},
     folder::MAIN_FILE,
     format::{self, At},
@@ -71,6 +71,9 @@ impl Rubric {
             _ => return Err(version.error("an assignment has either an `engine` or a `model`")),
         };
         loader.has_engine = matches!(answers.value, Answers::Engine(_));
+        if loader.has_engine && !written.constants.is_empty() {
+            return Err(answers.error("a built-in engine has its own `constants`"));
+        }
         let mut tasks = Vec::new();
         for task in written.tasks {
             tasks.push(loader.task(&file, task, &tasks)?);
@@ -209,17 +212,19 @@ impl Loader<'_> {
         let rule = |rule: format::SourceRule| {
             let id = self.new_id(file.locate(rule.id))?;
             let about_calls = rule.check == Inspection::Calls;
-            if rule.forbid.is_empty() == about_calls || rule.functions.is_empty() == about_calls {
-                return Err(id.error("`check: calls` needs `forbid` and `in`, and no other check has them"));
+            if (rule.forbid.is_empty() && rule.require.is_empty()) == about_calls
+                || rule.functions.is_empty() == about_calls
+            {
+                return Err(id.error(
+                    "`check: calls` needs `in`, and `forbid` or `require`, and no other check has them",
+                ));
             } else if rule.at_least.is_some() && rule.check != Inspection::Comments {
                 return Err(id.error("only `check: comments` has `at_least`"));
             } else if !scored && rule.marks != Marks::ZERO {
                 return Err(id.error("a rule among the `notes` carries no marks"));
             }
-            let forbidden = |name: String| match name.as_str() {
-                "printing" => Forbidden::Habit(Habit::Printing),
-                "reading" => Forbidden::Habit(Habit::Reading),
-                _ => Forbidden::Function(name),
+            let conduct = |names: Vec<At<String>>| {
+                names.into_iter().map(|name| file.locate(name).map(Conduct::named)).collect()
             };
             Ok(SourceRule {
                 id: id.value,
@@ -227,7 +232,8 @@ impl Loader<'_> {
                 marks: rule.marks,
                 hint: rule.hint.trim().into(),
                 check: rule.check,
-                forbid: rule.forbid.into_iter().map(forbidden).collect(),
+                forbid: conduct(rule.forbid),
+                require: conduct(rule.require),
                 functions: rule.functions.into_iter().map(|name| file.locate(name)).collect(),
                 at_least: rule.at_least.unwrap_or(ENOUGH_COMMENTS),
             })
@@ -289,7 +295,7 @@ impl Loader<'_> {
             Recipe { inputs: Default::default(), before, condition, stdin, up_to, tolerance, patience };
         let inputs = rule.inputs.map_or(id.with(Form::Map(Default::default())), |inputs| file.locate(inputs));
         let inputs = match &inputs.value {
-            Form::Text(Scalar(kind)) if self.has_engine && recipe == Recipe::default() => inputs.with(kind.clone()),
+            Form::Text(Scalar(kind)) if self.has_engine && recipe == Recipe::default() && rule.again.is_none() => inputs.with(kind.clone()),
             Form::Map(each) if !self.has_engine => {
                 recipe.inputs = each.clone();
                 inputs.with(id.value.clone())
@@ -297,6 +303,7 @@ impl Loader<'_> {
             _ if self.has_engine => return Err(inputs.error("with a built-in engine, a rule has `inputs` that name a kind of scenario, and no recipe of its own")),
             _ => return Err(inputs.error("`inputs` gives each parameter an input, as in `inputs: { n: 1..9 }`")),
         };
+        recipe.respell(&file.text);
         let everything = if self.has_engine { Vec::new() } else { vec![super::EVERYTHING.into()] };
         Ok(Rule {
             title: rule.title,
@@ -310,6 +317,7 @@ impl Loader<'_> {
             wording: rule.wording.map(|wording| file.locate(wording)),
             generate: generate.map_or(0, |count| count.value),
             requires: requires.into_iter().map(|id| id.value).collect(),
+            again: rule.again,
             hidden: rule.hidden.unwrap_or(false),
             cases: rule.cases.into_iter().map(|case| self.case(file, case)).collect::<Result<_>>()?,
         })

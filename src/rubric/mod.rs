@@ -1,6 +1,7 @@
 //! The instructor's YAML: tasks, rules, marks and written cases.
 
 mod calls;
+mod conduct;
 mod folder;
 mod format;
 mod handout;
@@ -10,6 +11,7 @@ mod visible;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
+pub use conduct::{Conduct, Habit};
 pub use folder::{Folder, MAIN_FILE};
 pub use format::{Inspection, Ruling, schema};
 pub use handout::FROZEN_FILE;
@@ -69,22 +71,12 @@ pub struct SourceRule {
     pub hint: String,
     pub check: Inspection,
     /// What `functions` must not do, themselves or through a helper.
-    pub forbid: Vec<Forbidden>,
+    pub forbid: Vec<Located<Conduct>>,
+    /// What they must do.
+    pub require: Vec<Located<Conduct>>,
     pub functions: Vec<Located<String>>,
     /// How many comments are enough.
     pub at_least: usize,
-}
-
-#[derive(PartialEq)]
-pub enum Forbidden {
-    Habit(Habit),
-    Function(String),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Habit {
-    Printing,
-    Reading,
 }
 
 pub struct OtherSize {
@@ -108,6 +100,8 @@ pub struct Rule {
     pub generate: usize,
     /// It earns nothing unless one of these rules holds.
     pub requires: Vec<String>,
+    /// Whether its calls come after an earlier one, if it says.
+    pub again: Option<bool>,
     pub hidden: bool,
     pub cases: Vec<Case>,
 }

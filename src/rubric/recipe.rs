@@ -1,6 +1,6 @@
 //! How a rule that is marked against a model solution describes its inputs.
 
-use std::{borrow::Cow, fmt, marker::PhantomData};
+use std::{borrow::Cow, fmt, marker::PhantomData, ops::Range};
 
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -12,7 +12,9 @@ use serde::{
     },
 };
 
-#[derive(Clone, Default, PartialEq)]
+use serde_saphyr::Spanned;
+
+#[derive(Clone, Default, PartialEq, Serialize)]
 pub struct Recipe {
     pub inputs: IndexMap<String, Input>,
     pub before: Vec<SetUp>,
@@ -36,9 +38,25 @@ pub struct SetUp {
 }
 
 /// A value, a range such as `1..n`, `out`, a list of choices, or a description.
-#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
-pub struct Input(pub Form<Vec<Input>, Box<Shape>>);
+pub struct Input {
+    pub form: Form<Vec<Input>, Box<Shape>>,
+    #[serde(skip)]
+    pub is_quoted: bool,
+    /// The bytes of the file that it was read from.
+    #[serde(skip)]
+    written_at: Range<usize>,
+}
+
+impl<'de> Deserialize<'de> for Input {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Spanned { value: form, defined, .. } = Spanned::deserialize(deserializer)?;
+        let [start, length] =
+            [defined.span().byte_offset(), defined.span().byte_len()].map(|n| n.unwrap_or(0) as usize);
+        Ok(Self { form, is_quoted: false, written_at: start..start + length })
+    }
+}
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -53,7 +71,8 @@ pub struct Shape {
     pub capacity: Option<Scalar>,
     /// A struct's.
     pub fields: IndexMap<String, Input>,
-    pub sorted: bool,
+    /// True, or for structs the field to sort them by.
+    pub sorted: Option<Scalar>,
     pub distinct: bool,
     /// One element of this array or string.
     pub pick: Option<String>,
@@ -64,13 +83,77 @@ pub struct Shape {
     pub text: Option<bool>,
 }
 
+impl Recipe {
+    /// YAML reads `007` as 7 and `1.50` as 1.5, which a string must not become. `file` has the spellings.
+    pub(super) fn respell(&mut self, file: &str) {
+        let earlier = self.before.iter_mut().flat_map(|call| call.inputs.values_mut().chain(&mut call.times));
+        self.inputs.values_mut().chain(earlier).for_each(|input| input.respell(file));
+    }
+}
+
+impl Shape {
+    /// The keys that it has.
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> {
+        let keys = [
+            ("length", self.length.is_some()),
+            ("each", self.each.is_some()),
+            ("alphabet", self.alphabet.is_some()),
+            ("capacity", self.capacity.is_some()),
+            ("fields", !self.fields.is_empty()),
+            ("sorted", self.order().is_some()),
+            ("distinct", self.distinct),
+            ("pick", self.pick.is_some()),
+            ("is", self.is.is_some()),
+            ("text", self.text.is_some()),
+        ];
+        keys.into_iter().filter_map(|(key, is_there)| is_there.then_some(key))
+    }
+
+    /// If it is sorted: by which field, if it names one.
+    pub fn order(&self) -> Option<Option<&str>> {
+        let word =
+            self.sorted.as_ref().map(|word| &*word.0).filter(|word| !word.eq_ignore_ascii_case("false"))?;
+        Some((!word.eq_ignore_ascii_case("true")).then_some(word))
+    }
+}
+
 impl Input {
+    pub fn new(form: Form<Vec<Input>, Box<Shape>>) -> Self {
+        Self { form, is_quoted: false, written_at: 0..0 }
+    }
+
     pub fn text(text: &str) -> Self {
-        Self(Form::Text(Scalar(text.into())))
+        Self::new(Form::Text(Scalar(text.into())))
+    }
+
+    fn respell(&mut self, file: &str) {
+        match &mut self.form {
+            Form::Text(Scalar(text)) => {
+                let written = file.get(self.written_at.clone()).unwrap_or_default();
+                self.is_quoted = written.starts_with(['"', '\'']);
+                let is_converted = text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+                if is_converted
+                    && !self.is_quoted
+                    && !written.is_empty()
+                    && !written.contains(char::is_whitespace)
+                {
+                    *text = written.into();
+                }
+            }
+            Form::List(options) => options.iter_mut().for_each(|option| option.respell(file)),
+            Form::Map(shape) => {
+                let Shape { length, each, is, fields, .. } = &mut **shape;
+                [length, each, is]
+                    .into_iter()
+                    .flatten()
+                    .chain(fields.values_mut())
+                    .for_each(|part| part.respell(file));
+            }
+        }
     }
 
     pub fn shape(&self) -> Option<&Shape> {
-        match &self.0 {
+        match &self.form {
             Form::Text(_) => None,
             Form::List(options) => options.iter().find_map(Self::shape),
             Form::Map(shape) => Some(shape),

@@ -121,6 +121,8 @@ pub(super) fn worker(confinement: Confinement) -> Result<()> {
     ]);
     for (call, conditions) in [
         (libc::SYS_openat, vec![is(2, writing, 0)?]),
+        // `fdopen` asks.
+        (libc::SYS_fcntl, vec![is(1, -1, libc::F_GETFL)?]),
         // How the loader spells `fstat`.
         (libc::SYS_newfstatat, vec![is(3, -1, libc::AT_EMPTY_PATH)?]),
         // Shared memory can outlive its mapping, and so escape the memory limit.

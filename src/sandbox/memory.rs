@@ -115,6 +115,10 @@ impl Guarded {
         self.buffer.start
     }
 
+    pub fn addresses(&self) -> Range<usize> {
+        self.buffer.clone()
+    }
+
     pub fn contents(&mut self) -> &mut [u8] {
         self.view(self.buffer.clone())
     }

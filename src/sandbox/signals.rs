@@ -62,8 +62,11 @@ pub fn catch_traps(handler: Handler) -> io::Result<()> {
 
 extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     // SAFETY: the kernel passes both structures to an `SA_SIGINFO` handler.
-    let (address, registers) =
-        unsafe { ((*info).si_addr() as usize, &(*context.cast::<libc::ucontext_t>()).uc_mcontext) };
+    let (code, address, registers) = unsafe {
+        ((*info).si_code, (*info).si_addr() as usize, &(*context.cast::<libc::ucontext_t>()).uc_mcontext)
+    };
+    // An address that no program can have is reported as 0, and is no null pointer.
+    let address = if code == libc::SI_KERNEL { usize::MAX } else { address };
     #[cfg(target_arch = "x86_64")]
     let [instruction, stack_pointer] =
         [libc::REG_RIP, libc::REG_RSP].map(|r| registers.gregs[r as usize] as usize);

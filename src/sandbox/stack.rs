@@ -18,8 +18,8 @@ const WALL: usize = 64 << 10;
 const HEADROOM: usize = 62 << 10;
 /// How much is filled anew for each call, on either side of the top.
 const FRESH: usize = 1 << 10;
-/// What gcc puts in a variable that is given no value.
-const JUNK: u8 = 0xFE;
+/// What a read past the first frame finds.
+const ABOVE: u8 = 0xFE;
 
 #[derive(Clone, Copy)]
 pub struct CallStack {
@@ -35,7 +35,7 @@ impl CallStack {
         // SAFETY: this is our own stack, well below any frame that is in use. The write makes the
         // kernel extend it that far.
         unsafe {
-            ptr::write_bytes(top as *mut u8, JUNK, FRESH);
+            ptr::write_bytes(top as *mut u8, ABOVE, FRESH);
             mm::mprotect(wall as *mut _, WALL, MprotectFlags::empty())?;
         }
         fix_canary();
@@ -47,10 +47,10 @@ impl CallStack {
         self.top - DEPTH
     }
 
-    /// Covers what the last call left, for the variables that the compiler does not fill.
-    pub fn refresh(self) {
+    /// Covers what the last call left between the frames.
+    pub fn refresh(self, junk: u8) {
         // SAFETY: no call is running, and nothing else uses this part of the stack.
-        unsafe { ptr::write_bytes((self.top - FRESH) as *mut u8, JUNK, FRESH) };
+        unsafe { ptr::write_bytes((self.top - FRESH) as *mut u8, junk, FRESH) };
     }
 }
 

@@ -42,7 +42,7 @@ static MAY_DISCARD: AtomicBool = AtomicBool::new(false);
 
 unsafe extern "C" {
     static mut stdin: *mut FILE;
-    static stdout: *mut FILE;
+    static mut stdout: *mut FILE;
     static mut stderr: *mut FILE;
     fn fopencookie(cookie: *mut c_void, mode: *const c_char, functions: Functions) -> *mut FILE;
     fn __fsetlocking(stream: *mut FILE, kind: c_int) -> c_int;
@@ -62,6 +62,8 @@ pub struct Streams {
     /// Where this call's output starts.
     start: usize,
     moved: bool,
+    /// Standard input and output, whatever `freopen` has put in their place.
+    console: [*mut FILE; 2],
     /// Where standard error goes when nobody is looking.
     dropped: *mut FILE,
     /// What is still to be typed.
@@ -92,7 +94,7 @@ impl Streams {
         // SAFETY: nothing has used the streams yet, the buffer is never freed, and a worker has one
         // thread. A buffer of a fixed size makes endless output stop at the same place on every
         // machine. With locks, a call that was stopped inside libc would keep us from its streams.
-        let dropped = unsafe {
+        let (console, dropped) = unsafe {
             libc::setvbuf(stdout, vec![0; 4096].leak().as_mut_ptr(), libc::_IOFBF, 4096);
             stdin = fopencookie(
                 reader as *mut c_void,
@@ -103,12 +105,13 @@ impl Streams {
             for stream in [stdin, stdout] {
                 __fsetlocking(stream, FSETLOCKING_BYCALLER);
             }
-            stderr
+            ([stdin, stdout], stderr)
         };
         Ok(Self {
             file: mapped,
             start: 0,
             moved: true,
+            console,
             dropped,
             input: None,
             at_line_start: true,
@@ -121,9 +124,11 @@ impl Streams {
         Output { start: Vec::with_capacity(KEPT_START), cut: 0, end: Vec::with_capacity(KEPT_END) }
     }
 
-    pub fn begin_call(&mut self, scale: u32, input: Option<Input>) {
+    /// With no `scale`, it may print all that the file holds.
+    pub fn begin_call(&mut self, scale: Option<u32>, input: Option<Input>) {
         MAY_DISCARD.store(input.is_some_and(|input| input.may_discard), Relaxed);
-        let start = MAX_OUTPUT_BYTES.saturating_sub((64 << 10) + (2 << 10) * scale as usize);
+        let start =
+            scale.map_or(0, |scale| MAX_OUTPUT_BYTES.saturating_sub((64 << 10) + (2 << 10) * scale as usize));
         if self.moved || start != self.start {
             let _ = rustix::fs::seek(stdio::stdout(), SeekFrom::Start(start as u64));
             self.file[start..][..UNTOUCHED.len()].copy_from_slice(&UNTOUCHED);
@@ -131,6 +136,7 @@ impl Streams {
         // SAFETY: no C runs just now. A stream that the submission has closed may crash this
         // worker, and then the next one makes the call.
         unsafe {
+            [stdin, stdout] = self.console;
             if self.asked {
                 __fpurge(stdin);
                 libc::clearerr(stdin);
@@ -139,6 +145,35 @@ impl Streams {
         }
         self.input = input;
         (self.start, self.moved, self.at_line_start, self.asked) = (start, false, true, false);
+    }
+
+    /// Puts `new` in the place of a standard stream, and returns that one's descriptor.
+    pub fn redirect(&mut self, old: *mut FILE, new: *mut FILE) -> Option<c_int> {
+        // SAFETY: this only sets libc's variables, and a worker has one thread.
+        unsafe {
+            let streams = [&raw mut stdin, &raw mut stdout, &raw mut stderr];
+            let descriptor = streams.iter().position(|stream| **stream == old)?;
+            if !new.is_null() {
+                *streams[descriptor] = new;
+            } else if descriptor == 0 {
+                // A stream that cannot be opened again is closed.
+                self.input = self.input.map(|input| Input { typed: &[], is_piped: true, ..input });
+            }
+            Some(descriptor as c_int)
+        }
+    }
+
+    /// Whether a read has found the end of the input. If so, the next one will ask again.
+    pub fn forget_end(&mut self) -> bool {
+        // SAFETY: this is our own stream, which has been read in this call.
+        self.asked && unsafe { (libc::feof(self.console[0]) != 0, libc::clearerr(self.console[0])).0 }
+    }
+
+    /// How far the input has been read: what is still to be typed, and libc's place in the rest.
+    pub fn input_position(&self) -> (usize, usize) {
+        // SAFETY: every glibc's `FILE` has its read pointer here, as `getc_unlocked` is a macro.
+        let read_pointer = unsafe { self.console[0].cast::<usize>().add(1).read() };
+        (self.input.map_or(0, |input| input.typed.len()), read_pointer)
     }
 
     pub fn is_console(&self) -> bool {
@@ -177,7 +212,7 @@ impl Streams {
     /// Returns where the output has got to.
     fn flush(&self) -> usize {
         // SAFETY: this is libc's own stream, which stays valid even when closed.
-        unsafe { libc::fflush(stdout) };
+        unsafe { libc::fflush(self.console[1]) };
         if self.file[self.start..].starts_with(&UNTOUCHED) {
             return self.start;
         }

@@ -81,16 +81,16 @@ impl Adjustments {
         self.0.keys().map(String::as_str)
     }
 
-    /// A blank mark stays blank unless it is given a final one.
+    /// A blank mark stays blank unless it is given a final one, or each undecided task is given its own.
     pub fn apply(&self, run: &Run, student: &mut Student) {
         let own = self.0.get(&student.student).map_or(&[][..], Vec::as_slice);
         for (change, reason) in own {
             let total = student.total;
             let (task, before, after) = match (*change, total.map(f64::from)) {
                 (Change::Task(index, marks), _) if index < student.tasks.len() => {
-                    let before = std::mem::replace(&mut student.tasks[index].marks, marks);
-                    student.total = Some(student.tasks.iter().map(|task| task.marks).sum());
-                    (Some(run.tasks[index].id.clone()), Some(before), marks)
+                    let before = student.marks_for(index);
+                    student.tasks[index].marks = marks;
+                    (Some(run.tasks[index].id.clone()), before, marks)
                 }
                 (Change::Final(marks), _) => (None, total, marks),
                 (Change::Percent(percent), Some(so_far)) => {
@@ -108,8 +108,13 @@ impl Adjustments {
                 student.review.push(format!("a bonus was cut to keep the total at {}", run.max));
             }
             let after = after.min(run.max);
-            student.total = if task.is_none() { Some(after) } else { student.total };
+            let is_of_task = task.is_some();
             student.adjustments.push(Adjustment { task, before, after, reason: reason.clone() });
+            if is_of_task {
+                student.add_up();
+            } else {
+                student.total = Some(after);
+            }
         }
     }
 }

@@ -170,9 +170,12 @@ impl Export {
         else {
             return;
         };
-        let tasks = results.run.tasks.iter().zip(&student.tasks);
-        let tasks: Vec<_> =
-            tasks.map(|(task, earned)| format!("{} {}/{}", task.title, earned.marks, task.marks)).collect();
+        let tasks = results.run.tasks.iter().enumerate();
+        let tasks: Vec<_> = tasks
+            .filter_map(|(index, task)| {
+                Some(format!("{} {}/{}", task.title, student.marks_for(index)?, task.marks))
+            })
+            .collect();
         let reasons: String =
             student.adjustments.iter().map(|change| format!(" Adjusted: {}.", change.reason)).collect();
         row.cells[at] = format!("Marks: {}.{reasons}", tasks.join(", ")).replace('<', "&lt;");

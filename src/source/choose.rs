@@ -1,6 +1,6 @@
 //! Which of a student's files is the submission.
 
-use super::Source;
+use super::{Listing, Source, includes::splice};
 use crate::{
     intake::{Candidate, Found, Obstacle, Problem, decode},
     model::Interface,
@@ -9,7 +9,9 @@ use crate::{
 pub struct Chosen {
     pub name: String,
     pub hash: String,
+    /// With the student's own headers put in.
     pub source: Source,
+    pub listing: Listing,
     /// Other files that define required functions too.
     pub passed_over: Vec<String>,
 }
@@ -30,23 +32,57 @@ impl Source {
     }
 }
 
+/// What a file is in its place, and what to do about it.
+fn not_plain_text(text: &str) -> Option<&'static str> {
+    let start: String = text.trim_start().chars().take(20).flat_map(char::to_lowercase).collect();
+    let starts = |marks: &[&str]| marks.iter().any(|mark| start.starts_with(mark));
+    if starts(&["{\\rtf"]) {
+        Some(
+            "it was saved as rich text (RTF). In TextEdit choose Format, Make Plain Text, and in WordPad or Word choose Save As, Plain Text",
+        )
+    } else if starts(&["<!doctype", "<html", "<?xml", "<head", "<meta", "<!--"]) {
+        Some("it is a web page. Copy the code into an editor, and save it from there")
+    } else if starts(&["%pdf"]) {
+        Some("it is a PDF. Hand in the C file itself")
+    } else {
+        text.contains('\0')
+            .then_some("it may be a Word document, or UTF-16 without a byte-order mark. Save it as UTF-8")
+    }
+}
+
 /// The file with the most of the required functions. Among equals, the one with the handout's name.
 pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result<Chosen, NoChoice> {
-    let Found { candidates, mut problems, mut others } = found;
+    let Found { candidates, headers, mut problems, mut others } = found;
+    let upload: Vec<_> = candidates.iter().chain(&headers).collect();
     let has_handout_name =
         |name: &str| name.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(handout_name));
     let mut ranked = Vec::new();
-    for Candidate { name, bytes, named_c } in candidates {
-        let source = Source::new(decode(&bytes));
+    for Candidate { name, bytes, named_c } in &candidates {
+        let (name, named_c, source) = (name.clone(), *named_c, Source::new(decode(bytes)));
         let coverage = source.coverage(interface);
-        if source.text().contains('\0') {
-            let why = "is not plain text (it may be a Word document, or UTF-16 without a byte-order mark): save it as UTF-8".into();
-            problems.extend(named_c.then_some(Problem { name, obstacle: Obstacle::Unreadable, why }));
+        if let Some(why) = not_plain_text(source.text()) {
+            let is_work = named_c || coverage.1 > 0;
+            problems.extend(is_work.then(|| Problem {
+                name,
+                obstacle: Obstacle::Unreadable,
+                why: format!("is not plain text: {why}"),
+            }));
         } else if named_c || coverage.1 > 0 {
+            let (source, listing) = splice(&name, source, &upload);
+            // Its functions may all be in a header, but a C file that it includes stands for itself.
+            let is_whole =
+                listing.included.iter().all(|file| headers.iter().any(|header| header.name == file.name));
+            let coverage = if is_whole { source.coverage(interface) } else { coverage };
             let rank = (coverage, has_handout_name(&name), named_c);
             ranked.push((
                 rank,
-                Chosen { name, hash: blake3::hash(&bytes).to_string(), source, passed_over: Vec::new() },
+                Chosen {
+                    name,
+                    hash: blake3::hash(bytes).to_string(),
+                    source,
+                    listing,
+                    passed_over: Vec::new(),
+                },
             ));
         } else if others.is_empty() {
             others.push(name);

@@ -13,10 +13,14 @@ pub enum Constants<'a> {
 }
 
 impl Constants<'_> {
+    pub(super) fn names(&self) -> &[String] {
+        let (Self::Variable(names) | Self::Literal(names, _)) = self;
+        names
+    }
+
     /// Returns what must precede the text.
     pub(super) fn apply(&self, source: &Source, edits: &mut Edits) -> String {
-        let (Self::Variable(names) | Self::Literal(names, _)) = self;
-        let mut prelude = String::new();
+        let (names, mut prelude) = (self.names(), String::new());
         for (position, name) in names.iter().enumerate() {
             let value = match self {
                 Self::Variable(_) => format!("(__roadtest_constants[{position}])"),

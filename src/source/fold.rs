@@ -21,9 +21,8 @@ struct Folder<'a> {
     edits: Edits,
 }
 
-pub fn fold_constants(text: String) -> String {
-    let source = Source::new(text);
-    let mut folder = Folder { source: &source, meanings: HashMap::new(), edits: Edits::default() };
+pub fn fold_constants(source: &Source) -> String {
+    let mut folder = Folder { source, meanings: HashMap::new(), edits: Edits::default() };
     let count = source.tokens().len();
     let (mut scopes, mut folds_until, mut declared_until) = (Vec::new(), 0, 0);
     let mut functions = source.functions().iter().peekable();

@@ -1,22 +1,22 @@
-//! Makes two kinds of undefined behaviour come out the same on every compiler: a function that
-//! ends without its value, and a write past an array of the submission's own.
+//! Makes three kinds of undefined behaviour come out the same on every compiler: a function that
+//! ends without its value, a write past an array of the submission's own, and a read of one that is unset.
 
 use std::{collections::HashSet, ops::Range};
 
 use super::{
-    Edits, Function, Kind, Source, strings,
+    Edits, Function, Kind, Source,
     tokens::{is_statement_word, is_type_word},
 };
 
-/// The functions are in `compile/runtime.c`. What lies behind a pointer has no known size, and passes 0.
+/// The functions are in `compile/runtime/`. What lies behind a pointer has no known size, and passes 0.
 pub const PRELUDE: &str = "\
 int __roadtest_fell_off(void *), __roadtest_junk(void);
-void *__roadtest_inside(const volatile void *, const volatile void *, unsigned long);
-char *__roadtest_filled(char *, const volatile void *, unsigned long);
-int __roadtest_counted(int, int, const volatile void *, unsigned long);
-#define __roadtest_room(a) a, __roadtest_is_array(a) && sizeof((a)[0]) == 1 ? sizeof(a) : 0
+void *__roadtest_inside(void *, void *, unsigned long), *__roadtest_unset(void *, unsigned long);
+char *__roadtest_filled(char *, void *, unsigned long);
+int __roadtest_counted(int, int, void *, unsigned long);
+#define __roadtest_room(a) (void *)(a), __roadtest_is_array(a) && sizeof((a)[0]) == 1 ? sizeof(a) : 0
 #define __roadtest_is_array(a) !__builtin_types_compatible_p(__typeof__(a), __typeof__(&(a)[0]))
-#define __roadtest_checked(a, is_flat, e) (*(__typeof__(e) *)__roadtest_inside(&(e), a, is_flat ? sizeof(a) : 0))
+#define __roadtest_checked(a, is_flat, e) (*(__typeof__(e) *)__roadtest_inside((void *)&(e), (void *)(a), is_flat ? sizeof(a) : 0))
 ";
 
 /// With this, gcc checks a function but makes no code for it. clang forbids it on `main`.
@@ -30,23 +30,30 @@ const UNUSED: &str = "\
 
 const FELL_OFF: &str = "__roadtest_fell_off(__builtin_frame_address(1))";
 
-pub fn apply(source: &Source, edits: &mut Edits) {
-    let globals: HashSet<_> =
-        source.declarations().iter().flat_map(|tokens| arrays(source, tokens.clone())).collect();
+/// `constants` are the macros that vary.
+pub fn apply(source: &Source, constants: &[String], edits: &mut Edits) {
+    let globals: HashSet<_> = source
+        .declarations()
+        .iter()
+        .flat_map(|tokens| arrays(source, tokens.clone()))
+        .map(|name| source.at(name))
+        .collect();
     for function in source.functions().iter().filter(|function| function.balanced) {
         let is_main = source.name(function) == "main";
         if !is_main {
             mark_ends(source, function, edits);
         }
         let body = function.body..function.tokens.end;
-        let locals: HashSet<_> = arrays(source, body.clone()).collect();
+        let locals: HashSet<_> = arrays(source, body.clone()).map(|name| source.at(name)).collect();
+        arrays(source, body.clone())
+            .for_each(|name| fill_with_junk(source, function, name, constants, edits));
         let in_header = |name| (function.name..function.body).any(|index| source.at(index) == name);
         let is_own = |name| locals.contains(name) || globals.contains(name) && !in_header(name);
         for index in body {
             if !is_main && is_own(source.at(index)) {
                 check_write(source, index, edits);
             }
-            for (array, least) in strings::written_by(source, index).filter(|(array, _)| is_own(array)) {
+            for (array, least) in source.strings_written_by(index).filter(|(array, _)| is_own(array)) {
                 check_string(source, index, array, least, edits);
             }
         }
@@ -82,7 +89,7 @@ fn mark_ends(source: &Source, function: &Function, edits: &mut Edits) {
 }
 
 /// The names that these tokens seem to declare as arrays. The compiler has the last word.
-fn arrays(source: &Source, tokens: Range<usize>) -> impl Iterator<Item = &str> {
+fn arrays(source: &Source, tokens: Range<usize>) -> impl Iterator<Item = usize> {
     let mut in_declaration = false;
     tokens.filter_map(move |index| {
         let word = source.at(index);
@@ -90,8 +97,53 @@ fn arrays(source: &Source, tokens: Range<usize>) -> impl Iterator<Item = &str> {
         let before = index.checked_sub(1).map(|before| (source.tokens()[before].kind, source.at(before)))?;
         let declared =
             before.0 == Kind::Word && !is_statement_word(before.1) || in_declaration && before.1 == ",";
-        (declared && source.tokens()[index].kind == Kind::Word && source.at(index + 1) == "[").then_some(word)
+        (declared && source.tokens()[index].kind == Kind::Word && source.at(index + 1) == "[")
+            .then_some(index)
     })
+}
+
+/// Fills an array whose length may be known only when it runs. Any other is filled with its frame.
+fn fill_with_junk(
+    source: &Source,
+    function: &Function,
+    name: usize,
+    constants: &[String],
+    edits: &mut Edits,
+) {
+    let (array, mut end) = (source.at(name), name + 1);
+    while let ("[", Some(close)) = (source.at(end), source.partner(end)) {
+        end = close + 1;
+    }
+    let words: Vec<_> = (name + 1..end)
+        .filter(|at| source.tokens()[*at].kind == Kind::Word)
+        .map(|at| source.at(at))
+        .collect();
+    let behind = source.macros_behind(words.clone());
+    let mut words = words.into_iter().chain(
+        behind
+            .iter()
+            .flat_map(|(_, directive)| &directive.tokens[2..])
+            .filter(|token| token.kind == Kind::Word)
+            .map(|token| source.of(token)),
+    );
+    if !matches!(source.at(end), ";" | ",")
+        || !words.any(|word| !source.defines(word) || constants.iter().any(|each| each == word))
+    {
+        return;
+    }
+    let start = (function.body..name).rfind(|at| matches!(source.at(*at), ";" | "{" | "}")).unwrap_or(name);
+    let is_outside_frame = (start..name).any(|at| matches!(source.at(at), "static" | "extern" | "typedef"));
+    let opener = (function.body..name)
+        .rfind(|at| source.partner(*at).is_some_and(|close| close > name))
+        .unwrap_or(function.body);
+    let is_member = source.at(opener) != "{"
+        || (1..=2).any(|back| matches!(source.at(opener.wrapping_sub(back)), "struct" | "union"));
+    // One that is never used must still draw its warning.
+    let is_used = (end..source.partner(opener).unwrap_or(end)).any(|at| source.at(at) == array);
+    if is_used && !is_outside_frame && !is_member {
+        let fill = format!(", *__roadtest_{array} = __roadtest_unset((void *){array}, sizeof {array})");
+        edits.insert(source.tokens()[end].span.start, fill);
+    }
 }
 
 /// Wraps the target of a statement such as `seen[row][col] = 1;`.
@@ -104,9 +156,11 @@ fn check_write(source: &Source, name: usize, edits: &mut Edits) {
     let starts_statement = matches!(source.at(name - 1), ";" | "{" | "}" | ")" | ":" | "else");
     let writes = matches!(source.at(end), "=" | "+=" | "-=" | "*=" | "/=" | "|=" | "&=" | "++" | "--");
     if end > name + 1 && starts_statement && writes && source.at(end + 1) != "{" {
-        let span = source.span(&(name..end));
-        edits.insert(span.start, format!("__roadtest_checked({array}, {}, ", levels.join(" && ")));
-        edits.insert(span.end, ")");
+        edits.wrap(
+            source.span(&(name..end)),
+            format!("__roadtest_checked({array}, {}, ", levels.join(" && ")),
+            ")",
+        );
     }
 }
 
@@ -119,6 +173,5 @@ fn check_string(source: &Source, call: usize, array: &str, least: Option<usize>,
         Some(least) => ("__roadtest_counted(", format!(", {least}")),
         None => ("__roadtest_filled((char *)(long)", String::new()),
     };
-    edits.insert(span.start, before);
-    edits.insert(span.end, format!("{after}, __roadtest_room({array}))"));
+    edits.wrap(span, before, format!("{after}, __roadtest_room({array}))"));
 }

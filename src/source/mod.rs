@@ -2,26 +2,37 @@
 //!
 //! Every change keeps each line where it was, so a line number is always the student's own.
 
+mod causes;
 mod choose;
+mod conditions;
 mod constants;
 mod edits;
 mod fold;
+mod formats;
+mod includes;
 mod instrument;
+mod loops;
+mod mentions;
 mod outline;
+mod pasted;
 mod portable;
 mod preamble;
 mod preprocessor;
 mod salvage;
-mod strings;
 mod tokens;
 
+pub use causes::Cause;
 pub use choose::{Chosen, NoChoice, choose};
 pub use constants::Constants;
 pub use edits::Edits;
 pub use fold::fold_constants;
+pub use includes::{Included, Listing};
+pub use mentions::Mention;
 pub use outline::{Function, Source};
+pub use portable::is_from_visual_studio;
+pub use preamble::Macro;
 pub use salvage::{Removed, Salvage};
-pub use tokens::{Kind, Token, is_statement_word, is_type_word};
+pub use tokens::{Kind, Token, is_statement_word, is_type_word, spellings};
 
 impl Source {
     /// What the compiler is given: a prelude of ours, and the student's text.
@@ -32,7 +43,9 @@ impl Source {
         if instrumented {
             prelude += instrument::PRELUDE;
             prelude += if runs_main { "" } else { instrument::skip_main(self, &mut edits) };
-            instrument::apply(self, &mut edits);
+            prelude += formats::match_widths(self, &mut edits);
+            instrument::apply(self, constants.names(), &mut edits);
+            loops::skip_delays(self, &mut edits);
         }
         (prelude, edits.apply(self.text()))
     }

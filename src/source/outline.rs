@@ -6,13 +6,17 @@ use std::{
 };
 
 use super::{
-    preprocessor::{self, Directive, Separated},
+    pasted,
+    preprocessor::{self, Directive, Separated, Taken},
     tokens::{Kind, Token, is_statement_word, is_type_word},
 };
 use crate::model::MAIN;
 
+#[derive(Clone)]
 pub struct Source {
     text: String,
+    /// What the compiler has said of its `#if`s, if it has been asked.
+    taken: Option<Taken>,
     parts: Separated,
     /// For each bracket, the token that pairs with it.
     partners: Vec<Option<usize>>,
@@ -34,9 +38,24 @@ pub struct Function {
 
 impl Source {
     pub fn new(text: String) -> Self {
-        let parts = preprocessor::separate(&text);
+        Self::read(pasted::with_plain_spaces(text), None)
+    }
+
+    /// The same text, once the compiler has said which of its branches it takes.
+    pub fn with_branches(&self, taken: Taken) -> Self {
+        Self::read(self.text.clone(), Some(taken))
+    }
+
+    /// Another text that has every line where this one does.
+    pub fn edited(&self, text: String) -> Self {
+        Self::read(text, self.taken.clone())
+    }
+
+    fn read(text: String, taken: Option<Taken>) -> Self {
+        let parts = preprocessor::separate(&text, taken.as_ref());
         let mut source = Self {
             text,
+            taken,
             parts,
             partners: Vec::new(),
             functions: Vec::new(),
@@ -73,6 +92,21 @@ impl Source {
 
     pub(super) fn directives(&self) -> &[Directive] {
         &self.parts.directives
+    }
+
+    /// Whether it has an `#if` that only the compiler can decide.
+    pub fn has_guess(&self) -> bool {
+        self.parts.has_guess
+    }
+
+    /// Each `#define` of a name.
+    pub(super) fn macro_named(&self, name: &str) -> impl Iterator<Item = &Directive> + use<'_> {
+        self.parts.macros.get(name).into_iter().flatten().map(|at| &self.parts.directives[*at])
+    }
+
+    /// Those of the code, and then those of the directives.
+    pub(super) fn every_token(&self) -> impl Iterator<Item = &Token> {
+        self.tokens().iter().chain(self.directives().iter().flat_map(|directive| &directive.tokens))
     }
 
     pub fn functions(&self) -> &[Function] {
@@ -174,13 +208,12 @@ impl Source {
 
     /// Every word in the code and the directives.
     pub fn words(&self) -> HashSet<&str> {
-        let directives = self.directives().iter().flat_map(|directive| &directive.tokens);
-        let words = self.tokens().iter().chain(directives).filter(|token| token.kind == Kind::Word);
+        let words = self.every_token().filter(|token| token.kind == Kind::Word);
         words.map(|token| self.of(token)).collect()
     }
 
     pub fn defines(&self, name: &str) -> bool {
-        self.parts.macros.contains(name) || self.function(name).is_some()
+        self.parts.macros.contains_key(name) || self.function(name).is_some()
     }
 
     /// Whether a function has a loop or uses a parameter, which a starter's stub does not. For `main`,
@@ -342,7 +375,7 @@ mod tests {
             pieces in prop::collection::vec(select(&[
                 "int ", "void ", "f", "main", "N", "(", ")", "f()", "{", "}", "[", "]", ";", ",", "=", "*", ":", "\n", "\n",
                 "return", "#", "#define N 1", "#include <Conio.h>", "#if 0", "#endif", "\"", "'", "/*", "*/", "//", "\\", "é",
-                "int f(){", "int a[N];", "a[1]=", "enum{N=1}", "const int N=", "case ", "sizeof ",
+                "int f(){", "int a[N];", "a[1]=", "enum{N=1}", "const int N=", "case ", "sizeof ", "for(", "while(", "do", "++", "<", "\u{a0}", "\u{2013}", "scanf(\"%ld%s\",", "#else",
             ][..]), 0..40),
             line in 1..6_usize,
         ) {
@@ -353,8 +386,10 @@ mod tests {
             for constants in [Constants::Variable(&names), Constants::Literal(&names, &size)] {
                 prop_assert_eq!(lines(&source.prepare(&constants, true, false).1), lines(&text));
                 source.with_main(&constants, "");
+                source.stuck_loops();
+                source.cause_of(line, "'N'");
             }
-            prop_assert_eq!(lines(&fold_constants(text.clone())), lines(&text));
+            prop_assert_eq!(lines(&fold_constants(&source)), lines(&text));
             if let Some(salvage) = source.without_line(line, 0) {
                 prop_assert_eq!(lines(salvage.source.text()), lines(&text));
             }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Edits, Function, Kind, Source, tokens::is_type_word};
+use super::{Edits, Function, Kind, Source, formats, pasted, tokens::is_type_word};
 
 /// A header that only Windows or Visual Studio has, and what stands in for it.
 const HEADERS: &[(&[&str], &str)] = &[
@@ -17,6 +17,9 @@ const HEADERS: &[(&[&str], &str)] = &[
             "dos.h",
             "crtdbg.h",
             "targetver.h",
+            "sdkddkver.h",
+            "corecrt.h",
+            "winsdkver.h",
             "sal.h",
             "vcruntime.h",
         ],
@@ -35,7 +38,7 @@ const YES: &[(&str, u8)] = &[
     ("ispunct", 16),
 ];
 
-/// Sections that each start with `/// name name ...`, the words that call for it.
+/// Sections that each start with `///`. The words after that call for it, and so do the macros that it defines.
 const LIBRARY: &str = include_str!("visual_studio.h");
 
 /// Returns what must precede the text.
@@ -50,18 +53,38 @@ pub(super) fn apply(source: &Source, edits: &mut Edits) -> String {
     separate_labels_from_declarations(source, edits);
     declare_early_helpers(source, edits);
     narrow_character_tests(source, edits);
+    standardise_numbers(source, edits);
+    formats::standardise_lengths(source, edits);
+    pasted::make_errors(source, edits);
+    complete_main(source, edits);
 
     let words = source.words();
     let wanted = |name: &str| {
         if name == "<windows.h>" { windows } else { words.contains(name) && !source.defines(name) }
     };
-    let sections = LIBRARY.split("\n/// ").skip(1).filter_map(|section| section.split_once('\n'));
-    let needed = sections.filter(|(names, _)| names.split(' ').any(wanted));
+    let needed = sections().filter(|(title, code)| title.split(' ').chain(offered(title, code)).any(wanted));
     let mut prelude: String = needed.flat_map(|(_, code)| [code, "\n"]).collect();
     // A section may define several names, and the student's own must win.
-    let own = LIBRARY.lines().filter_map(|line| line.strip_prefix("#define ")?.split(['(', ' ']).next());
-    prelude.extend(own.filter(|name| source.defines(name)).map(|name| format!("#undef {name}\n")));
     prelude
+        .extend(macros(LIBRARY).filter(|name| source.defines(name)).map(|name| format!("#undef {name}\n")));
+    prelude
+}
+
+fn sections() -> impl Iterator<Item = (&'static str, &'static str)> {
+    LIBRARY.split("\n///").skip(1).filter_map(|section| section.split_once('\n'))
+}
+
+fn macros(code: &str) -> impl Iterator<Item = &str> {
+    code.lines().filter_map(|line| line.strip_prefix("#define ")?.split(['(', ' ']).next())
+}
+
+/// The macros that call for a section. Those of a header are the student's own names without it.
+fn offered<'a>(title: &str, code: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    macros(if title.contains('<') { "" } else { code })
+}
+
+pub fn is_from_visual_studio(name: &str) -> bool {
+    macros(LIBRARY).any(|known| known == name)
 }
 
 impl Source {
@@ -110,12 +133,35 @@ fn replace_directives(source: &Source, edits: &mut Edits) -> bool {
                 }
             }
             // These would renumber the lines, or change how the code is compiled.
-            ["line", ..] | ["pragma", "GCC" | "clang", ..] => edits.replace(span, ""),
+            ["line", ..] | ["pragma", "GCC" | "clang" | "once", ..] => edits.replace(span, ""),
             [_, ..] if directive.tokens[0].kind == Kind::Number => edits.replace(span, ""),
             _ => {}
         }
     }
     windows
+}
+
+/// `1i64` is `1LL`.
+fn standardise_numbers(source: &Source, edits: &mut Edits) {
+    for token in source.every_token().filter(|token| token.kind == Kind::Number) {
+        let text = source.of(token).to_ascii_lowercase();
+        let mut suffixes = [("i64", "LL"), ("i32", ""), ("i16", ""), ("i8", "")].into_iter();
+        if let Some((theirs, ours)) = suffixes.find(|(theirs, _)| text.ends_with(theirs)) {
+            edits.replace(token.span.end - theirs.len()..token.span.end, ours);
+        }
+    }
+}
+
+/// gcc accepts `main(int argc, char *argv)`, and clang does not.
+fn complete_main(source: &Source, edits: &mut Edits) {
+    let Some(main) = source.function("main") else { return };
+    if let [_, last] = &source.parameters(main)[..]
+        && let name = last.end - 1
+        && (last.len(), source.at(last.start), source.at(last.start + 1)) == (3, "char", "*")
+        && (main.body..main.tokens.end).all(|at| source.at(at) != source.at(name))
+    {
+        edits.insert(source.tokens()[name].span.start, "*");
+    }
 }
 
 /// glibc's answers are 256 and more, which a `char` drops.
@@ -126,9 +172,7 @@ fn narrow_character_tests(source: &Source, edits: &mut Edits) {
             && !is_type_word(source.at(index - 1))
             && let Some(close) = source.partner(index + 1)
         {
-            let span = source.span(&(index..close + 1));
-            edits.insert(span.start, "(");
-            edits.insert(span.end, format!(" ? {yes} : 0)"));
+            edits.wrap(source.span(&(index..close + 1)), "(", format!(" ? {yes} : 0)"));
         }
     }
 }

@@ -4,17 +4,45 @@ use std::ops::Range;
 
 use super::{Function, Source, preprocessor::Directive};
 
+#[derive(Clone)]
+pub struct Macro {
+    pub parameters: Option<Vec<String>>,
+    pub text: String,
+}
+
+impl Macro {
+    /// One that has no parameters.
+    pub fn of(text: String) -> Self {
+        Self { parameters: None, text }
+    }
+}
+
 impl Source {
-    /// Each macro that has no parameters, with its text.
-    pub fn definitions(&self) -> impl Iterator<Item = (String, String)> {
+    /// Each macro that the compiler sees, in order.
+    pub fn definitions(&self) -> impl Iterator<Item = (String, Macro)> {
         self.directives().iter().filter_map(|directive| self.definition(directive))
     }
 
-    fn definition(&self, directive: &Directive) -> Option<(String, String)> {
-        let [define, name, first, ..] = &directive.tokens[..] else { return None };
+    fn definition(&self, directive: &Directive) -> Option<(String, Macro)> {
+        let ([_, name, first, ..], true) = (&directive.tokens[..], directive.is_live) else { return None };
+        let words = directive.words(self.text());
         let has_parameters = self.of(first) == "(" && first.span.start == name.span.end;
-        let text = &self.text()[first.span.start..directive.span.end];
-        (self.of(define) == "define" && !has_parameters).then(|| (self.of(name).into(), text.into()))
+        let start = if has_parameters { words.iter().position(|word| *word == ")")? + 1 } else { 2 };
+        let parameters = has_parameters
+            .then(|| words[3..start - 1].iter().step_by(2).map(|word| (*word).into()).collect());
+        (words[0] == "define")
+            .then(|| (words[1].into(), Macro { parameters, text: words[start..].join(" ") }))
+    }
+
+    /// Whether it may lay a struct out in another way than C's usual one.
+    pub fn has_packing(&self) -> bool {
+        let words: Vec<_> = self.every_token().map(|token| self.of(token).trim_matches('_')).collect();
+        words.windows(3).any(|words| {
+            matches!(
+                words,
+                ["pragma", "pack", _] | ["(", "(", "packed" | "aligned"] | ["Alignas" | "alignas", "(", _]
+            )
+        })
     }
 
     /// The includes, constants and types at file scope, in order and as they are written.
@@ -23,7 +51,8 @@ impl Source {
             !self.functions().iter().any(|function| self.span(&function.tokens).contains(&span.start))
         };
         let is_wanted = |directive: &&Directive| {
-            directive.words(self.text()).first() == Some(&"include") || self.definition(directive).is_some()
+            directive.is_live && directive.words(self.text()).first() == Some(&"include")
+                || self.definition(directive).is_some_and(|(_, each)| each.parameters.is_none())
         };
         let directives = self
             .directives()

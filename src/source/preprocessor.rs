@@ -1,8 +1,12 @@
 //! Just enough of the preprocessor to tell code from directives and from what `#if` leaves out.
 //!
-//! The compiler has the last word. A wrong guess here costs a line number, not a mark.
+//! Only the plainest conditions are decided here. The rest are guessed until the compiler has been
+//! asked, which is done before anything is marked.
 
-use std::{collections::HashSet, ops::Range};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
 
 use super::tokens::{Kind, Token, lex};
 
@@ -11,15 +15,33 @@ pub struct Directive {
     pub span: Range<usize>,
     /// The tokens after the `#`.
     pub tokens: Vec<Token>,
+    /// Whether it lies in a branch that is taken.
+    pub is_live: bool,
 }
 
-#[derive(Default)]
+/// The lines of the `#if`s, `#elif`s and `#else`s whose branches the compiler takes.
+pub type Taken = BTreeSet<usize>;
+
+/// No compiler here defines these.
+const ELSEWHERE: &[&str] =
+    &["_WIN32", "_WIN64", "WIN32", "_MSC_VER", "__APPLE__", "__cplusplus", "_CRT_SECURE_NO_WARNINGS"];
+
+#[derive(Clone, Default)]
 pub struct Separated {
     pub code: Vec<Token>,
     pub comments: Vec<Token>,
     /// All of them, also those that are left out.
     pub directives: Vec<Directive>,
-    pub macros: HashSet<String>,
+    /// Each name that is ever defined, with its definitions among the directives.
+    pub macros: HashMap<String, Vec<usize>>,
+    /// Whether any condition had to be guessed.
+    pub has_guess: bool,
+}
+
+struct Conditions<'a> {
+    branches: Vec<Branch>,
+    defined: BTreeSet<&'a str>,
+    taken: Option<&'a Taken>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,9 +57,9 @@ impl Directive {
     }
 }
 
-pub fn separate(text: &str) -> Separated {
+pub fn separate(text: &str, taken: Option<&Taken>) -> Separated {
     let mut all = Separated::default();
-    let mut branches = Vec::new();
+    let mut conditions = Conditions { branches: Vec::new(), defined: BTreeSet::new(), taken };
     let mut tokens = lex(text);
     let mut at_line_start = true;
     while let Some(token) = tokens.next() {
@@ -49,13 +71,17 @@ pub fn separate(text: &str) -> Separated {
                 let (comments, rest): (Vec<_>, Vec<_>) = line.partition(|token| token.kind == Kind::Comment);
                 all.comments.extend(comments);
                 let span = token.span.start..rest.last().unwrap_or(&token).span.end;
-                let directive = Directive { span, tokens: rest };
-                follow(&directive.words(text), &mut branches, &mut all.macros);
+                let directive = Directive { span, tokens: rest, is_live: conditions.is_live() };
+                let words = directive.words(text);
+                all.has_guess |= !conditions.follow(&words, token.line);
+                if let (["define", name, ..], true) = (&words[..], directive.is_live) {
+                    all.macros.entry((*name).into()).or_default().push(all.directives.len());
+                }
                 all.directives.push(directive);
             }
             _ => {
                 at_line_start = false;
-                if is_live(&branches) {
+                if conditions.is_live() {
                     all.code.push(token);
                 }
             }
@@ -64,37 +90,50 @@ pub fn separate(text: &str) -> Separated {
     all
 }
 
-fn is_live(branches: &[Branch]) -> bool {
-    branches.last().is_none_or(|branch| *branch == Branch::Taken)
-}
-
-fn follow(words: &[&str], branches: &mut Vec<Branch>, macros: &mut HashSet<String>) {
-    let live = is_live(branches);
-    let choose = |holds| if holds { Branch::Taken } else { Branch::NotYet };
-    match (words, branches.last_mut()) {
-        (["if" | "ifdef" | "ifndef", ..], _) => {
-            branches.push(if live { choose(holds(words, macros)) } else { Branch::Over });
-        }
-        (["elif" | "else", ..], Some(branch)) => {
-            *branch = if *branch == Branch::NotYet { choose(holds(words, macros)) } else { Branch::Over };
-        }
-        (["endif", ..], _) => drop(branches.pop()),
-        (["define", name, ..], _) if live => drop(macros.insert((*name).into())),
-        (["undef", name, ..], _) if live => drop(macros.remove(*name)),
-        _ => {}
+impl<'a> Conditions<'a> {
+    fn is_live(&self) -> bool {
+        self.branches.last().is_none_or(|branch| *branch == Branch::Taken)
     }
-}
 
-/// A condition that is not one of the usual few is taken to hold.
-fn holds(words: &[&str], macros: &HashSet<String>) -> bool {
-    let defined = |name: &str| {
-        macros.contains(name) || matches!(name, "__GNUC__" | "__linux__" | "__unix__" | "__STDC__")
-    };
-    let words: Vec<_> = words.iter().copied().filter(|word| !matches!(*word, "(" | ")")).collect();
-    match words[..] {
-        ["ifdef", name] | [_, "defined", name] => defined(name),
-        ["ifndef", name] | [_, "!", "defined", name] => !defined(name),
-        [_, word] => word != "0" && (defined(word) || word.starts_with(|c: char| c.is_ascii_digit())),
-        _ => true,
+    /// Returns `false` if it had to guess.
+    fn follow(&mut self, words: &[&'a str], line: usize) -> bool {
+        let is_live = self.is_live();
+        match words {
+            ["if" | "ifdef" | "ifndef", ..] => {
+                self.branches.push(if is_live { Branch::NotYet } else { Branch::Over })
+            }
+            ["elif" | "elifdef" | "elifndef" | "else", ..] => {}
+            other => {
+                match other {
+                    ["endif", ..] => drop(self.branches.pop()),
+                    ["define", name, ..] if is_live => drop(self.defined.insert(name)),
+                    ["undef", name, ..] if is_live => drop(self.defined.remove(name)),
+                    _ => {}
+                }
+                return true;
+            }
+        }
+        let known = self.taken.map(|taken| taken.contains(&line)).or_else(|| self.holds(words));
+        let Some(branch) = self.branches.last_mut() else { return true };
+        let is_open = *branch == Branch::NotYet;
+        *branch = match known.unwrap_or(words[0] != "ifdef") {
+            _ if !is_open => Branch::Over,
+            true => Branch::Taken,
+            false => Branch::NotYet,
+        };
+        known.is_some() || !is_open
+    }
+
+    /// `None` if it takes a compiler to know.
+    fn holds(&self, words: &[&str]) -> Option<bool> {
+        let is_defined =
+            |name| self.defined.contains(name).then_some(true).or(ELSEWHERE.contains(&name).then_some(false));
+        match *words {
+            ["else", ..] | [_, "1"] => Some(true),
+            [_, "0"] => Some(false),
+            ["ifdef", name] | [_, "defined", name] | [_, "defined", "(", name, ")"] => is_defined(name),
+            ["ifndef", name] => is_defined(name).map(|is_defined| !is_defined),
+            _ => None,
+        }
     }
 }

@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use super::{Edits, Function, Source, tokens::is_type_word};
 
+/// How far past an open comment the next function is looked for.
+const MAX_LINES: usize = 2000;
+
 pub struct Salvage {
     pub source: Source,
     pub removed: Removed,
@@ -34,7 +37,34 @@ impl Source {
             lines.iter_mut().skip(first).zip(original).for_each(|(place, kept)| *place = kept);
         }
         text = lines.join("\n");
-        (text != self.text()).then(|| Salvage { source: Source::new(text), removed })
+        (text != self.text()).then(|| Salvage { source: self.edited(text), removed })
+    }
+
+    /// The line of a `/*` that is never closed, and the text without it. That comment is taken to
+    /// end where the next function starts.
+    pub fn without_open_comment(&self) -> Option<(usize, Source)> {
+        let is_open = |text: &str| text.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/"));
+        let comment = self.comments().last().filter(|comment| is_open(self.of(comment)))?;
+        let text = self.of(comment);
+        let starts_function = |at: &usize| {
+            let rest = &text[at + 1..];
+            let header = rest.split_once('{').map_or("", |(header, _)| header).trim_end();
+            let name = header.split_once('(').map_or("", |(name, _)| name);
+            rest.starts_with(char::is_alphabetic)
+                && header.ends_with(')')
+                && !header.contains(';')
+                && !name.contains('\n')
+                && (2..=4).contains(&name.split_whitespace().count())
+        };
+        let length = text
+            .match_indices('\n')
+            .map(|(at, _)| at)
+            .take(MAX_LINES)
+            .find(starts_function)
+            .unwrap_or(text.len());
+        let mut edits = Edits::default();
+        edits.replace(comment.span.start..comment.span.start + length, "");
+        Some((comment.line, self.edited(edits.apply(self.text()))))
     }
 
     /// The line on which a function with unpaired braces starts its body. After that the

@@ -59,6 +59,12 @@ pub fn lex(text: &str) -> impl Iterator<Item = Token> {
     })
 }
 
+/// The tokens of a short text, such as an expression.
+pub fn spellings(text: &str) -> impl Iterator<Item = (Kind, &str)> {
+    let tokens = Kind::lexer(text).spanned().map(|(kind, span)| (kind.unwrap_or(Kind::Other), &text[span]));
+    tokens.filter(|(kind, _)| !matches!(kind, Kind::Comment | Kind::Newline))
+}
+
 /// The words that can start a declaration without the help of a `typedef`.
 pub fn is_type_word(word: &str) -> bool {
     matches!(

@@ -31,7 +31,7 @@ impl Buffers {
     pub fn place(
         &mut self,
         plan: &'static ArchivedPlan,
-        Surroundings { fill, guard_end }: Surroundings,
+        Surroundings { fill, guard_end, .. }: Surroundings,
     ) -> io::Result<()> {
         mem::swap(&mut self.set, self.other_sets.entry(self.fill).or_default());
         mem::swap(&mut self.set, self.other_sets.entry(fill).or_default());
@@ -55,6 +55,14 @@ impl Buffers {
         let differs = Change::differs(contents, bytes);
         contents.copy_from_slice(bytes);
         differs
+    }
+
+    pub fn fill_unset(&mut self, plan: &ArchivedPlan, junk: u8) {
+        for unset in plan.unset.iter() {
+            let [buffer, start, end] =
+                [unset.buffer, unset.bytes.start, unset.bytes.end].map(|n| n.to_native() as usize);
+            self.set[buffer].contents()[start..end].fill(junk);
+        }
     }
 
     pub fn changes(&mut self) -> impl Iterator<Item = Change> {

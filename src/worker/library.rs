@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::{
-    ffi::{c_int, c_long},
+    ffi::{c_int, c_long, c_void},
     mem::ManuallyDrop,
     ops::Range,
     ptr, slice,
@@ -18,14 +18,24 @@ use crate::sandbox::{self, CallStack};
 /// Zeroed data above this size is given back to the kernel, which is quicker than copying it.
 const COPY_LIMIT: usize = 64 << 10;
 
-/// `struct state` in `compile/runtime.c`.
+/// `struct state` in `compile/runtime/runtime.c`.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Runtime {
     pub steps_left: c_long,
     pub stack_floor: usize,
+    /// What a new frame is filled with.
+    pub junk: u64,
     pub event: Option<extern "C" fn(kind: c_int, detail: c_long, at: usize)>,
+    pub use_file:
+        Option<unsafe extern "C" fn(request: c_int, first: *mut c_void, second: *mut c_void) -> c_long>,
     pub no_return: usize,
-    pub junk: c_int,
+    /// While one of the runtime's stand-ins for libc runs: where the submission called it.
+    pub called_from: usize,
+    microseconds: c_long,
+    /// What lies beside a struct that is passed by value.
+    pub beside: c_int,
+    pub has_allocated: c_int,
     constants: *mut [c_int; 16],
     base: usize,
     enter: unsafe extern "C" fn(Thunk, usize, *const usize, *mut Returned, usize),
@@ -118,6 +128,7 @@ impl Loaded {
             if !self.zero_pages.is_empty() {
                 sandbox::forget_pages(self.zero_pages.clone())?;
             }
+            ((*self.runtime).microseconds, (*self.runtime).has_allocated) = (0, 0);
             let slots = &mut *(*self.runtime).constants;
             ensure!(constants.len() <= slots.len(), "too many constants");
             slots.iter_mut().zip(constants).for_each(|(slot, constant)| *slot = constant);
@@ -141,9 +152,9 @@ impl Loaded {
 
 impl Prepared<'_> {
     /// Gives the bytes that it returned, which last until the next call.
-    pub fn call(&self) -> &[u8] {
+    pub fn call(&self, junk: u8) -> &[u8] {
         let mut result = Returned { bytes: [].as_ptr(), length: 0 };
-        self.stack.refresh();
+        self.stack.refresh(junk);
         // SAFETY: the thunk's prototype was checked by the compiler against the signature that the
         // arguments were built for, and it points `result` at a static of its own.
         unsafe {

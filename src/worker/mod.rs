@@ -1,7 +1,9 @@
 //! The confined child: the only place where a submission runs. It observes and never judges.
 
 mod buffers;
+mod files;
 mod library;
+mod overtime;
 mod plans;
 pub mod protocol;
 mod state;
@@ -39,7 +41,7 @@ pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
     let batch: Batch = postcard::from_bytes(sandbox::map_to_read(&files.batch)?)?;
     let plans = Plans::map(&files.plans)?;
     let reply = ReplyWriter::new(sandbox::map_to_write(&files.reply, REPLY_BYTES)?);
-    let watch = Watch::start(reply, Streams::capture(watch::on_read)?)?;
+    let watch = Watch::start(reply, Streams::capture(watch::on_read)?, &batch)?;
     let mut input = InputFile::new()?;
     // Constructors run at load, so confinement comes first.
     let path = cell.lock(files)?;
@@ -57,6 +59,7 @@ fn run_all(watch: &Watch, path: &str, batch: &Batch, plans: &Plans, input: &mut 
         let plan = plans.ending_at(end);
         conditions.surroundings = conditions.surroundings.with_decoy(plan.decoy.as_ref().copied());
         library.reset(plan.constants.iter().map(|constant| constant.to_native()))?;
+        sandbox::fill_new_blocks(conditions.surroundings.junk);
         input.fill(plan.file.as_deref())?;
         run_trial(watch, &library, plan, conditions, batch, &mut addresses)?;
         if !watch.with(|state| state.send()) {
@@ -78,6 +81,7 @@ fn run_trial(
     watch.with(|state| state.buffers.place(plan, conditions.surroundings))?;
     for (index, step) in plan.steps.iter().enumerate() {
         let observed = index + 1 == plan.steps.len();
+        let skipped = if index >= conditions.skipped_from { conditions.skipped } else { 0 };
         match step {
             ArchivedStep::Write { buffer, bytes } => {
                 watch.with(|state| state.seen.overwritten |= state.buffers.write(number(buffer), bytes));
@@ -90,7 +94,7 @@ fn run_trial(
                     .for_each(|(kept, byte)| *kept = *byte);
             }),
             ArchivedStep::Call { function, .. }
-                if !observed && (conditions.skipped | batch.absent) >> number(function) & 1 == 1 => {}
+                if !observed && (skipped | batch.absent) >> number(function) & 1 == 1 => {}
             ArchivedStep::Call { function, arguments } => {
                 watch.with(|state| {
                     let address = |argument: &ArchivedArgument| match argument {

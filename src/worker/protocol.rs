@@ -12,11 +12,12 @@ use crate::model::Observation;
 
 /// The room for a reply. A worker that fills it ends, and the next one goes on.
 pub const REPLY_BYTES: usize = 4 << 20;
-/// Three numbers: the bytes used, the step that is running, and the worker's [`Stage`].
-pub const HEADER_BYTES: usize = 24;
+/// Four numbers: the bytes used, the step that is running, the worker's [`Stage`], and the spare steps used.
+pub const HEADER_BYTES: usize = 32;
 const USED: usize = 0;
 const STEP: usize = 8;
 const STAGE: usize = 16;
+const SPENT: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
@@ -37,6 +38,22 @@ pub struct Batch {
     pub absent: u64,
     /// One bit for each function that has hung before. Less CPU time is spent on proving it again.
     pub hung: u64,
+    pub patience: Patience,
+}
+
+/// What slow functions get on top of their usual budgets.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Patience {
+    /// One bit for each.
+    pub functions: u64,
+    /// For all their calls together.
+    pub spare_steps: u64,
+}
+
+impl Patience {
+    pub fn covers(self, function: usize) -> bool {
+        self.functions >> function & 1 == 1
+    }
 }
 
 /// The parts of a library, as offsets from where it is loaded.
@@ -47,31 +64,57 @@ pub struct Image {
     pub data: Range<usize>,
     /// Where the part of `data` starts that is all zero after loading.
     pub zero_from: usize,
+    /// Whether it calls anything that can make a file.
+    pub makes_files: bool,
+    /// Whether it calls `rand` or the like, and so can leave a loop whose variables stand still.
+    pub draws_at_random: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
     /// One bit for each function whose set-up calls are left out.
     pub skipped: u64,
+    /// The first step at which they are left out.
+    pub skipped_from: usize,
     pub surroundings: Surroundings,
     /// Whether calls get only a part of their steps. That finds an endless loop sooner, but proves none.
     pub hurried: bool,
 }
 
-/// What lies beside each buffer. An answer must be right in all of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// What lies beside each buffer, and in whatever has not been set. An answer must be right in all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Surroundings {
     pub fill: u8,
+    pub junk: u8,
     /// Which side of the buffer faults at once when it is overstepped.
     pub guard_end: bool,
 }
 
+impl Default for Surroundings {
+    fn default() -> Self {
+        Self::nth(0)
+    }
+}
+
 impl Surroundings {
+    /// As a whole number or a real one of any width: far below 0, far above it, and 0.
+    pub const JUNK: [u8; 3] = [0xCC, 0x5D, 0];
     const POSITIVE: u8 = 0x2A;
 
     /// Zero, a positive number and -1, on both sides, in turn.
     pub fn nth(n: usize) -> Self {
-        Self { fill: [0, Self::POSITIVE, 0xFF][n % 3], guard_end: n.is_multiple_of(2) }
+        Self {
+            fill: [0, Self::POSITIVE, 0xFF][n % 3],
+            junk: Self::JUNK[n % 3],
+            guard_end: n.is_multiple_of(2),
+        }
+    }
+
+    /// Whether a value looks as if it was never set. A 0 cannot be told from one that was.
+    pub fn is_junk(bytes: &[u8]) -> bool {
+        let is_all = |junk: u8| bytes.iter().all(|byte| *byte == junk);
+        // A lone byte of the second kind is an ordinary character.
+        is_all(Self::JUNK[0]) || bytes.len() > 1 && is_all(Self::JUNK[1])
     }
 
     /// A plan's decoy takes the place of the positive number.
@@ -102,6 +145,10 @@ impl ReplyWriter {
         written.is_ok()
     }
 
+    pub fn set_spent(&mut self, spare_steps: u64) {
+        self.set(SPENT, spare_steps as usize);
+    }
+
     pub fn finish(&mut self, stage: Stage) {
         self.set(STAGE, stage as usize);
     }
@@ -126,6 +173,11 @@ impl Reply {
     /// How many bytes of the file are worth reading, given its header.
     pub fn length(header: &[u8]) -> usize {
         field(header, USED).clamp(HEADER_BYTES, REPLY_BYTES)
+    }
+
+    /// How many of the spare steps the worker says that it used.
+    pub fn spent(&self) -> u64 {
+        field(&self.bytes, SPENT) as u64
     }
 
     pub fn new(bytes: Vec<u8>) -> Self {

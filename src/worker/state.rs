@@ -1,61 +1,87 @@
 //! What is known about the running call, and what that says about why it went wrong.
+#![allow(unsafe_code)]
 
 use std::{ffi::c_long, ops::Range, ptr};
 
 use super::{
     buffers::Buffers,
     library::Runtime,
-    protocol::{ReplyWriter, Stage},
+    overtime::{Overtime, Place},
+    protocol::{Batch, Patience, ReplyWriter, Stage},
 };
 use crate::{
     model::{Address, Cause, Observation, Stop},
-    sandbox::{self, Streams},
+    sandbox::{self, OwnFiles, Streams},
 };
 
-/// How long a loop is followed, after its budget is spent, to learn where it is.
-const OVERTIME_STEPS: u32 = 200_000;
+/// Holds the registers that `over_budget` in the runtime saves below a frame.
+const SAVED_REGISTERS: usize = 64;
 
 pub struct State {
     pub seen: Observation,
     pub buffers: Buffers,
     pub reply: ReplyWriter,
     pub streams: Streams,
+    pub files: OwnFiles,
+    pub last_opened: Vec<u8>,
     pub runtime: *mut Runtime,
     pub base: usize,
     pub code: Range<usize>,
     pub step: usize,
     pub may_wait: bool,
-    pub hurried: bool,
+    pub pace: Pace,
+    /// The steps that the running call has been given so far.
+    pub granted: u64,
+    /// What is left of the batch's.
+    pub patience: Patience,
+    /// The spare steps that the running call has been given.
+    lent: u64,
+    spent: u64,
+    /// The submission's own data, as offsets. `None` if its next step may depend on more than its memory.
+    data: Option<Range<usize>>,
     pub stack_floor: usize,
+    pub stack_top: usize,
     pub ticks_left: i64,
-    /// The instruction and the steps that were left at this call's last tick.
-    pub last_tick: Option<(usize, c_long)>,
+    /// The instruction and the steps that were left at this call's last two ticks.
+    pub last_ticks: [Option<(usize, c_long)>; 2],
     pub overtime: Option<Overtime>,
 }
 
-/// The blocks run in the outermost frame that is still busy: the loop, not what it calls.
-pub struct Overtime {
-    steps: u32,
-    frame: usize,
-    blocks: [usize; 2],
+/// What happens when the running call has spent its steps.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// It is stopped at once.
+    Hurried,
+    /// It is followed for a while, and stopped.
+    Usual,
+    /// It is followed for a while, and gets the spare steps.
+    Patient,
 }
 
 impl State {
-    pub fn new(reply: ReplyWriter, streams: Streams, ticks: u32) -> Self {
+    pub fn new(reply: ReplyWriter, streams: Streams, files: OwnFiles, batch: &Batch, ticks: u32) -> Self {
         Self {
             seen: Observation { output: Streams::reserve(), ..Observation::default() },
             buffers: Buffers::default(),
             reply,
             streams,
+            files,
+            last_opened: Vec::new(),
             runtime: ptr::null_mut(),
             base: 0,
             code: 0..0,
             step: 0,
             may_wait: false,
-            hurried: false,
+            pace: Pace::Usual,
+            granted: 0,
+            patience: batch.patience,
+            lent: 0,
+            spent: 0,
+            data: (!batch.image.draws_at_random).then(|| batch.image.data.clone()),
             stack_floor: 0,
+            stack_top: 0,
             ticks_left: ticks.into(),
-            last_tick: None,
+            last_ticks: [None; 2],
             overtime: None,
         }
     }
@@ -64,7 +90,8 @@ impl State {
     pub fn send(&mut self) -> bool {
         let sent = self.reply.push(&self.seen);
         self.seen.changes.clear();
-        self.seen.overwritten = false;
+        (self.seen.overwritten, self.seen.file_use) = (false, None);
+        self.files.clear();
         self.reply.set_step(0);
         sent
     }
@@ -77,9 +104,27 @@ impl State {
     pub fn stop(&mut self, cause: Cause, at: [Option<Address>; 2]) -> ! {
         self.seen.stop = Some(Stop { cause, step: self.step, at });
         self.seen.returned.clear();
+        self.count_steps();
         self.seen.read_input = self.streams.end_call(&mut self.seen.output);
         self.send();
         self.finish(Stage::Finished)
+    }
+
+    /// A copy, as C may write to it between two looks. `None` while constructors run.
+    pub fn runtime(&self) -> Option<Runtime> {
+        // SAFETY: it is set only once the library is loaded, which is never closed.
+        (!self.runtime.is_null()).then(|| unsafe { self.runtime.read_volatile() })
+    }
+
+    /// Notes the steps of the call that is ending, and takes those beyond its budget from the spare ones.
+    pub fn count_steps(&mut self) {
+        let left = self.runtime().map_or(0, |runtime| runtime.steps_left);
+        self.seen.steps_taken = self.granted.saturating_sub_signed(left);
+        if self.lent > 0 {
+            self.patience.spare_steps = self.lent.min(left.max(0) as u64);
+            self.spent += std::mem::take(&mut self.lent) - self.patience.spare_steps;
+            self.reply.set_spent(self.spent);
+        }
     }
 
     pub fn offset(&self, address: usize) -> Option<Address> {
@@ -93,28 +138,72 @@ impl State {
 
     /// The submission's instruction that is running, or that called into libc.
     pub fn culprit(&self, instruction: usize) -> Option<Address> {
-        self.offset(instruction).or_else(|| sandbox::callers().find_map(|caller| self.call_at(caller)))
+        let stand_in = self.runtime().and_then(|runtime| self.call_at(runtime.called_from));
+        stand_in
+            .or(self.offset(instruction))
+            .or_else(|| sandbox::callers().find_map(|caller| self.call_at(caller)))
     }
 
-    pub fn follow_loop(&mut self, frame: usize, block: usize) {
-        let overtime = self.overtime.get_or_insert(Overtime { steps: 0, frame, blocks: [block; 2] });
-        if frame > overtime.frame {
-            (overtime.frame, overtime.blocks) = (frame, [block; 2]);
-        } else if frame == overtime.frame {
-            overtime.blocks = [overtime.blocks[0].min(block), overtime.blocks[1].max(block)];
-        }
-        overtime.steps += 1;
-        if overtime.steps > OVERTIME_STEPS || self.hurried {
-            self.stop_loop(block);
+    /// One step beyond the budget, of steps or of time.
+    pub fn follow(&mut self, place: Place) {
+        let mut overtime = self
+            .overtime
+            .take()
+            .unwrap_or_else(|| Overtime::new(place, self.pace == Pace::Usual && self.streams.forget_end()));
+        overtime.follow(place);
+        let is_endless = self.pace != Pace::Hurried
+            && (overtime.reads_for_ever(&mut self.streams) || self.repeats(&mut overtime, place));
+        let is_over = overtime.is_over() || self.pace == Pace::Hurried;
+        self.overtime = Some(overtime);
+        if is_endless {
+            self.stop_unfinished(Cause::EndlessLoop, place.block)
+        } else if is_over && self.pace == Pace::Patient && self.ticks_left > 0 {
+            self.lend_spare_steps();
+        } else if is_over {
+            self.stop_unfinished(self.spent_budget(), place.block)
         }
     }
 
-    pub fn stop_loop(&mut self, instruction: usize) -> ! {
+    fn repeats(&self, overtime: &mut Overtime, place: Place) -> bool {
+        // What lies in blocks from `malloc` is not looked at.
+        let data =
+            self.data.as_ref().filter(|_| self.runtime().is_some_and(|runtime| runtime.has_allocated == 0));
+        let Some(data) = data else { return false };
+        let (start, end, ours) = (self.base + data.start, self.base + data.end, self.runtime as usize);
+        let around_ours =
+            [start..ours.clamp(start, end), (ours + size_of::<Runtime>()).clamp(start, end)..end];
+        let stack = place.frame - SAVED_REGISTERS..self.stack_top;
+        let memory = [stack]
+            .into_iter()
+            .chain(self.buffers.iter().map(|buffer| buffer.addresses()))
+            .chain(around_ours);
+        // SAFETY: these are the call's own stack, buffers and data, and the call is waiting for us.
+        unsafe { overtime.repeats(place, self.streams.input_position(), memory) }
+    }
+
+    fn lend_spare_steps(&mut self) {
+        let left = self.runtime().map_or(0, |runtime| runtime.steps_left);
+        self.lent = self.patience.spare_steps;
+        self.granted = self.granted.saturating_sub_signed(left) + self.lent;
+        (self.pace, self.overtime) = (Pace::Usual, None);
+        // SAFETY: the library is loaded, as it has called us.
+        unsafe { (*self.runtime).steps_left = self.lent as c_long };
+    }
+
+    pub fn spent_budget(&self) -> Cause {
+        match &self.overtime {
+            _ if self.ticks_left <= 0 => Cause::OutOfTime,
+            Some(overtime) if !overtime.is_in_loop() && self.pace != Pace::Hurried => Cause::OutOfCalls,
+            _ => Cause::OutOfSteps,
+        }
+    }
+
+    pub fn stop_unfinished(&mut self, cause: Cause, instruction: usize) -> ! {
         let at = match &self.overtime {
             Some(overtime) => overtime.blocks.map(|block| self.call_at(block)),
             None => [self.culprit(instruction); 2],
         };
-        self.stop(Cause::EndlessLoop, at)
+        self.stop(cause, at)
     }
 
     /// `None` if the access was a read beside a buffer, which may go on.
@@ -133,6 +222,8 @@ impl State {
             }
             Some((buffer, false)) => Cause::WroteOutside(buffer),
             None if stack_pointer < self.stack_floor => Cause::OutOfStack,
+            // Text and constants lie with the code, which can be read.
+            None if self.code.contains(&address) => Cause::WroteConstant,
             // A smashed return address also lands here, but then no instruction is to blame.
             None if (1..4096).contains(&address) || address == 0 && self.culprit(instruction).is_some() => {
                 Cause::NullPointer

@@ -6,7 +6,7 @@
 
 use std::{
     cell::UnsafeCell,
-    ffi::{c_int, c_long},
+    ffi::{c_int, c_long, c_void},
     sync::atomic::{
         AtomicBool,
         Ordering::{Relaxed, SeqCst},
@@ -18,13 +18,15 @@ use std::{
 use anyhow::Result;
 
 use super::{
+    files::Request,
     library::Prepared,
-    protocol::{Conditions, ReplyWriter},
-    state::State,
+    overtime::Place,
+    protocol::{Batch, Conditions, ReplyWriter},
+    state::{Pace, State},
 };
 use crate::{
     model::{ArchivedPlan, Cause},
-    sandbox::{self, Input, Streams, Trap},
+    sandbox::{self, Input, OwnFiles, Streams, Trap},
 };
 
 const OVERTIME_TICKS: u32 = 1;
@@ -42,9 +44,9 @@ fn hurried_budget(scale: u32) -> u64 {
     step_budget(scale) / 20
 }
 
-/// The most processor time that a call's steps are taken to need.
-pub fn time_for_steps(scale: u32) -> Duration {
-    sandbox::TICK * (step_budget(scale) / STEPS_A_TICK) as u32
+/// The most processor time that so many steps are taken to need.
+pub fn time_for_steps(steps: u64) -> Duration {
+    sandbox::TICK * (steps / STEPS_A_TICK) as u32
 }
 
 struct Shared(UnsafeCell<Option<State>>);
@@ -60,8 +62,9 @@ static IN_C: AtomicBool = AtomicBool::new(false);
 pub struct Watch(());
 
 impl Watch {
-    pub fn start(reply: ReplyWriter, streams: Streams) -> Result<Self> {
-        let state = State::new(reply, streams, PATIENT_TICKS);
+    pub fn start(reply: ReplyWriter, streams: Streams, batch: &Batch) -> Result<Self> {
+        let files = if batch.image.makes_files { OwnFiles::new()? } else { OwnFiles::default() };
+        let state = State::new(reply, streams, files, batch, PATIENT_TICKS);
         // SAFETY: no handler is installed yet.
         unsafe {
             *STATE.0.get() = Some(state);
@@ -76,7 +79,7 @@ impl Watch {
 
     /// Constructors are watched like a call, though with no step count.
     pub fn during_load<T>(&self, load: impl FnOnce() -> T) -> T {
-        with_state(|state| state.streams.begin_call(0, None));
+        with_state(|state| state.streams.begin_call(Some(0), None));
         let loaded = in_c(load);
         with_state(|state| state.streams.end_call(&mut state.seen.output));
         loaded
@@ -91,34 +94,48 @@ impl Watch {
         has_hung: bool,
     ) -> Result<()> {
         let scale = plan.scale.to_native();
-        let budget = if hurried { hurried_budget(scale) } else { step_budget(scale) };
         let (is_piped, may_discard) = (plan.is_piped, plan.may_discard);
         let input = plan.typed.as_deref().map(|typed| Input { typed, is_piped, may_discard });
-        let patience = if has_hung { IMPATIENT_TICKS } else { PATIENT_TICKS };
-        let stack_floor = call.stack.floor();
-        with_state(|state| {
+        let (stack_floor, is_observed) = (call.stack.floor(), step + 1 == plan.steps.len());
+        let budget = with_state(|state| {
+            let is_slow = state.patience.covers(call.function);
+            (state.pace, state.granted) = match (is_slow, hurried) {
+                (true, _) => (Pace::Patient, step_budget(scale)),
+                (_, true) => (Pace::Hurried, hurried_budget(scale)),
+                _ => (Pace::Usual, step_budget(scale)),
+            };
+            let ticks = if has_hung && !is_slow { IMPATIENT_TICKS } else { PATIENT_TICKS };
+            let steps = step_budget(scale) + if is_slow { state.patience.spare_steps } else { 0 };
+            state.ticks_left = i64::from(ticks) + (steps / STEPS_A_TICK) as i64 - 1;
             (state.runtime, state.base, state.code) = (call.runtime, call.base, call.code.clone());
-            (state.step, state.stack_floor, state.overtime) = (step, stack_floor, None);
-            state.ticks_left = i64::from(patience) + (step_budget(scale) / STEPS_A_TICK) as i64 - 1;
-            (state.seen.read_outside, state.last_tick) = (None, None);
+            (state.stack_floor, state.stack_top) = (stack_floor, call.stack.top);
+            (state.step, state.overtime, state.last_ticks) = (step, None, [None; 2]);
+            (state.seen.read_outside, state.seen.exited, state.may_wait) = (None, None, plan.may_wait);
             state.reply.set_step(step);
-            state.streams.begin_call(scale, input);
+            state.streams.begin_call((!is_slow).then_some(scale), input);
             state.seen.asked_at.clear();
-            (state.seen.exited, state.may_wait, state.hurried) = (None, plan.may_wait, hurried);
-            state.buffers.arm(call.function)
+            if is_observed {
+                state.buffers.fill_unset(plan, surroundings.junk);
+            }
+            state.buffers.arm(call.function).map(|()| state.granted)
         })?;
         // SAFETY: the runtime's state lives as long as the library, and no C runs just now.
         let runtime = || unsafe { &mut *call.runtime };
         let before = runtime();
         (before.steps_left, before.stack_floor) = (budget as c_long, stack_floor);
         before.event = Some(on_event);
-        (before.no_return, before.junk) = (0, c_int::from_ne_bytes([surroundings.fill; 4]));
+        before.use_file = Some(on_file);
+        (before.no_return, before.called_from) = (0, 0);
+        before.beside = c_int::from_ne_bytes([surroundings.fill; 4]);
+        before.junk = u64::from_ne_bytes([surroundings.junk; 8]);
 
-        let returned = in_c(|| call.call());
+        let returned = in_c(|| call.call(surroundings.junk));
 
         let after = runtime();
         with_state(|state| {
-            if step + 1 == plan.steps.len() {
+            if state.overtime.as_ref().is_some_and(|overtime| overtime.has_meddled()) {
+                state.stop_unfinished(state.spent_budget(), 0);
+            } else if is_observed {
                 state.buffers.straying |= u64::from(state.seen.read_outside.is_some()) << call.function;
                 if let Some(buffer) = state.buffers.iter_mut().position(|buffer| !buffer.slack_is_intact()) {
                     state.stop(Cause::WroteOutside(buffer), [None; 2]);
@@ -127,7 +144,7 @@ impl Watch {
                 }
             }
             returned.clone_into(&mut state.seen.returned);
-            state.seen.steps_taken = (budget as c_long).wrapping_sub(after.steps_left) as u64;
+            state.count_steps();
             state.seen.read_input = state.streams.end_call(&mut state.seen.output);
         });
         Ok(())
@@ -136,20 +153,20 @@ impl Watch {
 
 impl State {
     fn tick(&mut self, instruction: usize) {
-        if self.offset(instruction).is_some() {
-            // SAFETY: the library is loaded, as its code is running.
-            let now = (instruction, unsafe { (&raw const (*self.runtime).steps_left).read_volatile() });
-            // Only an empty loop stays on one instruction for a whole tick.
-            if self.last_tick.replace(now) == Some(now) {
-                self.stop_loop(instruction);
+        if let Some(runtime) = self.runtime().filter(|_| self.offset(instruction).is_some()) {
+            let now = Some((instruction, runtime.steps_left));
+            // Only an empty loop stays on one instruction for two whole ticks.
+            if self.last_ticks == [now; 2] {
+                self.stop_unfinished(Cause::EndlessLoop, instruction);
             }
+            self.last_ticks = [self.last_ticks[1], now];
         }
         self.ticks_left -= 1;
         if self.ticks_left == 0 && !self.runtime.is_null() {
             // SAFETY: the library is loaded. This makes the step hook report every block.
             unsafe { (&raw mut (*self.runtime).stack_floor).write_volatile(usize::MAX) };
         } else if self.ticks_left <= -i64::from(OVERTIME_TICKS) {
-            self.stop_loop(instruction);
+            self.stop_unfinished(Cause::OutOfTime, instruction);
         }
     }
 }
@@ -183,22 +200,24 @@ fn on_trap(trap: Trap, instruction: usize) {
     set_in_c(true);
 }
 
-// `enum event` in `compile/runtime.c`. The last is a gap.
+// `enum event` in `compile/runtime/runtime.c`. The last is a gap.
 const OVER_BUDGET: c_int = 0;
 const OVERFLOWED: c_int = 1;
 const OVERRAN: c_int = 2;
-const EXITED: c_int = 3;
+const OVERLAPPED: c_int = 3;
+const EXITED: c_int = 4;
 
 extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
     set_in_c(false);
     with_state(|state| {
         let cause = match kind {
             OVER_BUDGET if detail as usize >= state.stack_floor => {
-                return state.follow_loop(detail as usize, return_address);
+                return state.follow(Place { frame: detail as usize, block: return_address });
             }
             OVER_BUDGET => Cause::OutOfStack,
             OVERFLOWED => Cause::Overflowed,
             OVERRAN => Cause::Overran,
+            OVERLAPPED => Cause::Overlapped,
             EXITED if state.streams.is_console() => return state.seen.exited = Some(detail as i32),
             EXITED => Cause::Exited(detail as i32),
             _ => Cause::Gap(detail as usize),
@@ -206,6 +225,15 @@ extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
         state.stop(cause, [state.call_at(return_address); 2])
     });
     set_in_c(true);
+}
+
+unsafe extern "C" fn on_file(request: c_int, first: *mut c_void, second: *mut c_void) -> c_long {
+    // SAFETY: `IN_C` is still set.
+    let Some(request) = (unsafe { Request::read(request, first, second) }) else { return -1 };
+    set_in_c(false);
+    let answer = with_state(|state| state.use_file(request));
+    set_in_c(true);
+    answer
 }
 
 /// The submission wants more of standard input.

@@ -87,6 +87,7 @@ tasks:
         title: the word is framed
         marks: 3
         inputs: &word { word: { length: 1..12 } }
+        compare: [output]
         generate: 30
       - id: frame-spacing
         title: the spaces and line ends are exact

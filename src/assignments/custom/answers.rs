@@ -5,13 +5,20 @@ use std::sync::{Arc, atomic::Ordering::Relaxed};
 use anyhow::{Result, bail};
 
 use super::{
-    Custom, code,
+    Custom,
+    answer::{Answer, stretches},
+    code,
     compare::Case,
     expression::real,
-    looks,
-    oracle::{Answer, Behaviour, Oracle},
+    looks::{self, StringRows},
+    memory::{Earlier, JUNK, Planner},
+    oracle::{Behaviour, Oracle},
 };
-use crate::{assignments::Focus, model::Scenario};
+use crate::{
+    assignments::Focus,
+    model::{Change, Observation, Scenario, Type},
+    worker::protocol::Surroundings,
+};
 
 /// `float` arithmetic is this good.
 const TOLERANCE: f64 = 1e-4;
@@ -24,6 +31,9 @@ const MOST_SCALE: u64 = 25_000;
 
 /// An error says what the model did instead.
 pub type Answered = Result<Arc<Answer>, String>;
+
+/// An answer, with what the model did in other surroundings if it was run again.
+type Asked = Result<(Answer, Option<Behaviour>), String>;
 
 pub fn key(rule: &str, scenario: &Scenario) -> blake3::Hash {
     blake3::hash(&postcard::to_stdvec(&(rule, scenario)).unwrap_or_default())
@@ -41,49 +51,103 @@ impl Custom {
             .filter(|(_, found)| found.is_none())
             .map(|(scenario, _)| scenario)
             .collect();
-        let mut new = match &self.oracle {
-            Some(oracle) if !missing.is_empty() => self.ask(oracle, rule, &missing)?.into_iter(),
-            _ => Vec::new().into_iter(),
+        let asked = match &self.oracle {
+            Some(oracle) if !missing.is_empty() => self.ask(oracle, rule, &missing, false)?,
+            _ => Vec::new(),
         };
+        let rows = self.string_rows.read();
+        let mut new = asked.into_iter().zip(missing).map(|(asked, scenario)| {
+            let (mut answer, _) = asked?;
+            rows.get(rule).into_iter().for_each(|rows| rows.apply(scenario, &mut answer.looks));
+            Ok(Arc::new(answer))
+        });
         Ok(found
             .into_iter()
             .map(|found| found.map(Ok).or_else(|| new.next()).unwrap_or(Err("was not asked".into())))
             .collect())
     }
 
-    fn ask(&self, oracle: &Oracle, rule: &str, scenarios: &[&Scenario]) -> Result<Vec<Answered>> {
-        let answer =
-            |(scenario, behaviour): (&&Scenario, Behaviour)| match oracle.flaw(scenario, &behaviour.1) {
+    /// A second run, with other junk, tells what the model never set from what only looks like junk.
+    fn ask(
+        &self,
+        oracle: &Oracle,
+        rule: &str,
+        scenarios: &[&Scenario],
+        always_twice: bool,
+    ) -> Result<Vec<Asked>> {
+        let first = oracle.run(&self.interface, scenarios, 0)?;
+        let wants_second = |first: &Behaviour| {
+            first.seen.stop.is_none()
+                && (always_twice
+                    || first.before.iter().chain(&first.after()).any(|bytes| bytes.contains(&JUNK)))
+        };
+        let is_wanted: Vec<_> = first.iter().map(wants_second).collect();
+        let again: Vec<_> = scenarios
+            .iter()
+            .zip(&is_wanted)
+            .filter(|(_, is_wanted)| **is_wanted)
+            .map(|(scenario, _)| *scenario)
+            .collect();
+        let mut again = oracle.run(&self.interface, &again, 1)?.into_iter();
+        let answer = |((scenario, first), is_wanted): ((&&Scenario, Behaviour), bool)| {
+            let second = is_wanted.then(|| again.next()).flatten();
+            let flaw = [&first].into_iter().chain(&second).find_map(|each| oracle.flaw(scenario, &each.seen));
+            match flaw {
                 Some(flaw) => Err(flaw),
-                None => self.answer(rule, scenario, behaviour).map(Arc::new),
-            };
-        Ok(scenarios.iter().zip(oracle.run(&self.interface, scenarios, 0)?).map(answer).collect())
+                None => Ok((self.answer(rule, scenario, first, second.as_ref())?, second)),
+            }
+        };
+        Ok(scenarios.iter().zip(first).zip(is_wanted).map(answer).collect())
     }
 
-    fn answer(&self, rule: &str, scenario: &Scenario, (state, seen): Behaviour) -> Result<Answer, String> {
+    fn answer(
+        &self,
+        rule: &str,
+        scenario: &Scenario,
+        first: Behaviour,
+        second: Option<&Behaviour>,
+    ) -> Result<Answer, String> {
         let (call, recipe) =
             (scenario.calls.last().ok_or("is not called")?, self.recipes.get(rule).map(|(_, recipe)| recipe));
         let (signature, names) = (&self.interface.functions[call.function], self.names(&scenario.size));
-        let returns = names.concrete(&signature.returns)?;
         let largest = call
             .arguments
             .iter()
             .filter_map(|given| real(given).ok())
             .fold(0.0, |most: f64, number| most.max(number.abs()));
-        let scale = (seen.steps_taken / MODEL_STEPS_A_SCALE)
+        let scale = (first.seen.steps_taken / MODEL_STEPS_A_SCALE)
             .max((largest / UNITS_A_SCALE).min(5000.0) as u64)
             .clamp(LEAST_SCALE, MOST_SCALE);
+        let unset = |first: &[Vec<u8>], second: &[Vec<u8>]| {
+            let is_junk = |(one, other): (&u8, &u8)| [*one, *other] == Surroundings::JUNK[..2];
+            first
+                .iter()
+                .zip(second)
+                .map(|(one, other)| stretches(one.iter().zip(other).map(is_junk)))
+                .collect()
+        };
+        let (unset_before, unset_after) = second
+            .map(|second| (unset(&first.before, &second.before), unset(&first.after(), &second.after())))
+            .unwrap_or_default();
+        let Behaviour { before, seen } = first;
         let mut answer = Answer {
             scale: scale as u32
                 * recipe.and_then(|recipe| recipe.patience).map_or(1, |times| u32::from(times.max(1))),
-            state,
+            state: (scenario.calls.len() > 1).then_some(before),
             returned: seen.returned,
             changes: seen.changes,
             output: seen.output.start,
             exited: seen.exited,
             looks: Vec::new(),
-            returns,
+            returns: names.concrete(&signature.returns)?,
+            unset_before,
+            unset_after,
         };
+        if !matches!(answer.returns, Type::Struct { .. })
+            && answer.unset_after.last().is_some_and(|bytes| !bytes.is_empty())
+        {
+            return Err("returns a variable that was never given a value".into());
+        }
         answer.looks = looks::of(signature, recipe, scenario, &answer, names)?;
         Ok(answer)
     }
@@ -91,47 +155,75 @@ impl Custom {
     pub(super) fn case(&self, focus: &Focus, scenario: &Scenario, answer: Arc<Answer>) -> Case {
         let tolerance =
             self.recipes.get(&focus.inputs).and_then(|(_, recipe)| recipe.tolerance).unwrap_or(TOLERANCE);
-        Case::new(
-            &self.interface,
-            scenario,
-            answer,
-            &focus.aspects,
-            tolerance,
-            self.printing[focus.function].load(Relaxed),
-        )
+        let prints = self.manners[focus.function].prints.load(Relaxed);
+        Case::new(&self.interface, scenario, answer, &focus.aspects, tolerance, prints)
     }
 
     /// The model must answer each scenario, and give the same answer in other surroundings.
     pub(super) fn learn(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<()> {
         let Some(oracle) = &self.oracle else { return Ok(()) };
-        let all: Vec<_> = scenarios.iter().collect();
-        let answers = self.ask(oracle, &focus.inputs, &all)?;
-        let again = if answers.iter().all(Result::is_ok) {
-            oracle.run(&self.interface, &all, 1)?
-        } else {
-            Vec::new()
-        };
-        for (index, (scenario, answer)) in scenarios.iter().zip(answers).enumerate() {
-            let answer = answer.and_then(|answer| {
-                self.printing[focus.function].fetch_or(!answer.output.is_empty(), Relaxed);
-                let Some((_, seen)) = again.get(index) else { return Ok(answer) };
-                let differs = || {
-                    self.case(focus, scenario, answer.clone())
-                        .judge(seen)
-                        .map(|_| "answers differently each time, or reads outside an array,".into())
-                };
-                oracle.flaw(scenario, seen).or_else(differs).map_or(Ok(answer.clone()), Err)
-            });
-            match answer {
-                Ok(answer) => self.known.write().insert(key(&focus.inputs, scenario), answer),
-                Err(flaw) => {
-                    let calls = code::calls(&self.interface, scenario).join("\n    ");
-                    bail!(
-                        "the model solution {flaw} on\n\n    {calls}\n\nFix the model, or narrow this rule's inputs."
-                    )
-                }
+        let (mut asked, mut rows) = (Vec::new(), StringRows::default());
+        for (scenario, each) in
+            scenarios.iter().zip(self.ask(oracle, &focus.inputs, &Vec::from_iter(scenarios), true)?)
+        {
+            let (answer, second) = each.or_else(|flaw| self.refuse(scenario, &flaw))?;
+            self.manners[focus.function].prints.fetch_or(!answer.output.is_empty(), Relaxed);
+            rows.watch(scenario, &answer);
+            asked.push((answer, second));
+        }
+        for (scenario, (mut answer, second)) in scenarios.iter().zip(asked) {
+            rows.apply(scenario, &mut answer.looks);
+            let (before, answer) = (answer.before(scenario), Arc::new(answer));
+            let differs = |second: Behaviour| {
+                let changes = before
+                    .iter()
+                    .zip(second.after())
+                    .enumerate()
+                    .filter_map(|(at, (before, after))| Change::between(at, before, &after));
+                self.case(focus, scenario, answer.clone())
+                    .judge(&Observation { changes: changes.collect(), ..second.seen })
+                    .is_some()
             };
+            if second.is_some_and(differs) {
+                return self.refuse(scenario, "answers differently each time, reads outside an array, or uses a variable that was never given a value,");
+            }
+            self.known.write().insert(key(&focus.inputs, scenario), answer);
+        }
+        self.string_rows.write().entry(focus.inputs.clone()).or_insert(rows);
+        // A variable that is only a table, or only scratch, keeps nothing from the set-up calls.
+        let staged: Vec<_> = scenarios.iter().filter(|scenario| scenario.calls.len() > 1).cloned().collect();
+        if oracle.keeps_state() && !self.model_holds(focus, &staged, false, |_, _| Earlier::NOTHING)? {
+            self.manners[focus.function].needs_set_up.store(true, Relaxed);
         }
         Ok(())
+    }
+
+    /// Whether the model itself passes, with or without its set-up calls, and after these earlier ones.
+    pub(super) fn model_holds(
+        &self,
+        focus: &Focus,
+        scenarios: &[Scenario],
+        sets_up: bool,
+        earlier: impl Fn(&Scenario, &Answer) -> Earlier,
+    ) -> Result<bool> {
+        let Some(oracle) = &self.oracle else { return Ok(true) };
+        let answers = self
+            .answers_to(&focus.inputs, scenarios)?
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(anyhow::Error::msg)?;
+        let plans = scenarios.iter().zip(&answers).map(|(scenario, answer)| {
+            let planner = Planner { interface: &self.interface, scenario, scale: answer.scale };
+            (scenario, planner.judged(&answer.before(scenario), sets_up, &earlier(scenario, answer)))
+        });
+        let mut all = oracle.observe(plans.collect(), 0)?.into_iter().zip(scenarios).zip(answers);
+        Ok(all.all(|(((seen, _), scenario), answer)| {
+            seen.stop.is_none() && self.case(focus, scenario, answer).judge(&seen).is_none()
+        }))
+    }
+
+    fn refuse<T>(&self, scenario: &Scenario, flaw: &str) -> Result<T> {
+        let calls = code::calls(&self.interface, scenario, &Earlier::NOTHING).join("\n    ");
+        bail!("the model solution {flaw} on\n\n    {calls}\n\nFix the model, or narrow this rule's inputs.")
     }
 }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{
-    memory::{JUNK, variables},
-    oracle::Answer,
+    answer::Answer,
+    memory::{Earlier, JUNK, variables},
     values::UNSET,
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 };
 
 const LINE_WIDTH: usize = 72;
-pub const TWICE: &str = "/* All this is done twice: global and static variables keep their values. */";
+const EARLIER: &str = "/* An earlier call: global and static variables keep their values. */";
 
 pub fn literal(of: &Type, value: &Value) -> String {
     match (of.innermost(), value) {
@@ -74,13 +74,39 @@ fn call(interface: &Interface, call: &Call) -> String {
     format!("{}{}({});", kept.unwrap_or_default(), signature.name, arguments.join(", "))
 }
 
-pub fn calls(interface: &Interface, scenario: &Scenario) -> Vec<String> {
+pub fn calls(interface: &Interface, scenario: &Scenario, earlier: &Earlier) -> Vec<String> {
     let declarations =
         variables(scenario).into_iter().flat_map(|variable| declaration(variable, &variable.initial));
     let typed = scenario.typed.iter().filter(|text| !text.is_empty());
     let typed =
         typed.map(|text| format!("/* The input is {} */", literal(&Type::Char, &Value::Text(text.clone()))));
-    declarations.chain(typed).chain(scenario.calls.iter().map(|each| call(interface, each))).collect()
+    let own = declarations.chain(typed).chain(scenario.calls.iter().map(|each| call(interface, each)));
+    after(interface, scenario, earlier, own.collect())
+}
+
+/// `lines`, which end with the judged call, and the earlier calls in their places.
+fn after(
+    interface: &Interface,
+    scenario: &Scenario,
+    earlier: &Earlier,
+    mut lines: Vec<String>,
+) -> Vec<String> {
+    match earlier {
+        Earlier::SameCall => {
+            let (at, same) = (lines.len() - 1, scenario.calls.last().map(|each| call(interface, each)));
+            lines.splice(at..at, [EARLIER.into()].into_iter().chain(same));
+        }
+        Earlier::Apart(scenarios) => {
+            let block = |scenario| {
+                let inside = calls(interface, scenario, &Earlier::NOTHING)
+                    .into_iter()
+                    .map(|line| format!("    {line}"));
+                [format!("{{   {EARLIER}")].into_iter().chain(inside).chain(["}".into()])
+            };
+            lines.splice(..0, scenarios.iter().flat_map(block));
+        }
+    }
+    lines
 }
 
 /// A `main` that makes the calls and prints all that they can change. If `is_filled_in`, the judged
@@ -90,7 +116,7 @@ pub fn main(
     scenario: &Scenario,
     answer: &Answer,
     is_filled_in: bool,
-    twice: bool,
+    before_it: &Earlier,
 ) -> String {
     let (variables, mut lines) = (variables(scenario), Vec::new());
     for variable in &variables {
@@ -120,9 +146,13 @@ pub fn main(
     } else {
         lines.extend(earlier.iter().map(|each| call(interface, each)));
     }
-    if twice {
-        let first = lines.iter().cloned().chain([call(interface, judged)]).map(|line| format!("    {line}"));
-        lines = [vec![TWICE.into(), "{".into()], first.collect(), vec!["}".into()], lines].concat();
+    // The judged call's place is held by an empty line. Each call reads the input from its start.
+    lines = after(interface, scenario, before_it, [lines, vec![String::new()]].concat());
+    lines.pop();
+    let is_alone = matches!(before_it, Earlier::Apart(all) if all.is_empty());
+    if let Some(text) = scenario.typed.as_ref().filter(|_| !is_alone) {
+        lines.splice(..0, repro::type_in(text));
+        lines.push("rewind(stdin);".into());
     }
     let has_result = answer.returns != Type::Void;
     let kept = if has_result { answer.returns.declare("returned") + " = " } else { String::new() };

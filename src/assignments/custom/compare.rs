@@ -3,20 +3,22 @@
 use std::sync::Arc;
 
 use super::{
+    answer::Answer,
     expression::real,
-    looks::Look,
     memory::{JUNK, variables},
-    oracle::Answer,
     place::Place,
+    printed::Care,
 };
 use crate::{
     model::{
         Change, Evidence, Finding, Interface, Observation, Scenario, Type, Value, Variable, shown_lines,
     },
     rubric::EVERYTHING,
+    worker::protocol::Surroundings,
 };
 
-pub const ASPECTS: [&str; 6] = [EVERYTHING, "value", "truth", "sign", "output", "exact-output"];
+pub const ASPECTS: [&str; 7] =
+    [EVERYTHING, "value", "truth", "sign", "output", "output-lines", "exact-output"];
 const SHOWN_LINES: usize = 30;
 
 /// What is worked out once for a whole class.
@@ -26,8 +28,10 @@ pub struct Case {
     /// Those that count, with their buffers.
     variables: Vec<(usize, Variable)>,
     value: Option<String>,
-    /// Whether blanks count, if the output does.
-    is_output_exact: Option<bool>,
+    /// How closely the output is read, if it counts.
+    care: Option<Care>,
+    /// For each variable and then the result.
+    masks: Vec<Vec<bool>>,
     tolerance: f64,
 }
 
@@ -53,20 +57,25 @@ impl Case {
         let counts = |variable: &Variable| {
             names.iter().any(|given| matches!(given, Value::Variable(given) if given.name == variable.name))
         };
+        let before = answer.before(scenario);
+        let lengths = before.iter().map(Vec::len).chain([answer.returned.len()]);
+        // `everything` leaves the output to an aspect that names it.
+        let cares = [("exact-output", Care::Bytes), ("output-lines", Care::Lines), ("output", Care::Words)];
+        let named = cares.into_iter().find(|(aspect, _)| has(aspect)).map(|(_, care)| care);
         Self {
-            before: answer.before(scenario),
+            masks: lengths.enumerate().map(|(nth, length)| answer.mask(nth, length)).collect(),
+            care: named.or((has(EVERYTHING) && prints).then_some(Care::Lines)),
+            before,
             variables: variables(scenario)
                 .into_iter()
                 .cloned()
                 .enumerate()
                 .filter(|(_, variable)| counts(variable))
                 .collect(),
-            value: ["truth", "sign", "value", EVERYTHING]
+            value: ["value", "sign", "truth", EVERYTHING]
                 .into_iter()
                 .find(|aspect| has(aspect))
                 .map(String::from),
-            is_output_exact: (has("exact-output") || has("output") || has(EVERYTHING) && prints)
-                .then_some(has("exact-output")),
             tolerance,
             answer,
         }
@@ -90,9 +99,15 @@ impl Case {
         {
             let (length, mut actual) = (answer.returned.len(), seen.returned.clone());
             actual.resize(length, JUNK);
-            let (zeros, look) = (vec![0; length], Look::default());
-            let place =
-                Place::whole(&answer.returns, [&zeros, &answer.returned, &actual], &look, self.tolerance);
+            let (zeros, nth) = (vec![0; length], self.before.len());
+            let look = answer.looks.get(nth).cloned().unwrap_or_default();
+            let place = Place::whole(
+                &answer.returns,
+                [&zeros, &answer.returned, &actual],
+                &self.masks[nth],
+                &look,
+                self.tolerance,
+            );
             let sign = |nth| {
                 place.value(nth).and_then(|value| real(&value).ok()).map(|number| number.partial_cmp(&0.0))
             };
@@ -113,7 +128,13 @@ impl Case {
             let actual = Change::applied(seen.change(*buffer), before);
             let look = &answer.looks.get(*buffer).cloned().unwrap_or_default();
             let (place, name) = (
-                Place::whole(&variable.of, [before, &expected, &actual], look, self.tolerance),
+                Place::whole(
+                    &variable.of,
+                    [before, &expected, &actual],
+                    &self.masks[*buffer],
+                    look,
+                    self.tolerance,
+                ),
                 &variable.name,
             );
             if !place.is_same() {
@@ -121,7 +142,9 @@ impl Case {
                     () if expected == **before => {
                         format!("It changed `{name}`, which should stay as it was.")
                     }
-                    () if actual == **before => {
+                    () if actual == **before
+                        || Surroundings::is_junk(before) && Surroundings::is_junk(&actual) =>
+                    {
                         format!("It left `{name}` as it was, and should have changed it.")
                     }
                     () => format!("It left the wrong contents in `{name}`."),
@@ -129,14 +152,11 @@ impl Case {
                 place.show(name, &mut evidence);
             }
         }
-        let words = |text| <[u8]>::split(text, u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-        let has_the_words = words(&answer.output).eq(words(&seen.output.start));
-        if self
-            .is_output_exact
-            .is_some_and(|is_exact| !has_the_words || is_exact && seen.output.start != answer.output)
-        {
+        let accepts =
+            |care: Care| seen.output.end.is_empty() && care.accepts(&answer.output, &seen.output.start);
+        if self.care.is_some_and(|care| !accepts(care)) {
             faults.push(
-                if has_the_words {
+                if accepts(Care::Words) {
                     "It printed the right words, with the wrong spaces or line ends."
                 } else {
                     "It printed something else."

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     model::{Length, Parameter, Signature, Type},
-    source::{Function, Kind, Source},
+    source::{Function, Kind, Macro, Source},
 };
 
 const IGNORED: &[&str] = &["static", "extern", "inline", "register", "volatile", "restrict", "typedef"];
@@ -20,8 +20,8 @@ pub struct Declarations<'a> {
     source: &'a Source,
     /// By typedef name, `struct tag` or `enum tag`.
     types: HashMap<String, Read<Type>>,
-    /// Object-like macros, enumerators and `const` numbers, as expressions.
-    pub macros: BTreeMap<String, String>,
+    /// With the enumerators and `const` numbers, as expressions in brackets.
+    pub macros: BTreeMap<String, Macro>,
 }
 
 impl<'a> Declarations<'a> {
@@ -34,8 +34,14 @@ impl<'a> Declarations<'a> {
                 let equals = source.next_outside_brackets(part.clone(), &["="]);
                 if source.at(tokens.start) == "typedef" {
                     all.types.insert(name, of);
-                } else if let (Ok(Type::Const(_)), Some(equals)) = (of, equals) {
-                    all.macros.insert(name, source.spell(equals + 1..part.end));
+                } else if let (Ok(Type::Const(of)), Some(equals)) = (of, equals) {
+                    let value = source.spell(equals + 1..part.end);
+                    let cast = if of.is_real() { "(double)" } else { "(long)" };
+                    let is_number = !matches!(*of, Type::Struct { .. });
+                    all.macros.insert(
+                        name,
+                        Macro::of(if is_number { format!("({cast}({value}))") } else { value }),
+                    );
                 }
             }
         }
@@ -87,16 +93,19 @@ impl<'a> Declarations<'a> {
         };
         let of = match source.at(start) {
             "enum" => {
-                let mut next = "0".to_owned();
+                let (mut base, mut count) = ("0".to_owned(), 0);
                 for part in self.source.split(open + 1..close, ",") {
-                    let name = source.at(part.start);
-                    self.macros.insert(
-                        name.into(),
-                        if part.len() > 2 { source.spell(part.start + 2..part.end) } else { next },
-                    );
-                    next = format!("{name} + 1");
+                    if part.len() > 2 {
+                        (base, count) = (source.spell(part.start + 2..part.end), 0);
+                    }
+                    self.macros
+                        .insert(source.at(part.start).into(), Macro::of(format!("(({base}) + {count})")));
+                    count += 1;
                 }
                 Ok(Type::Integer { name, width: 4, is_signed: true })
+            }
+            "struct" if source.has_packing() => {
+                Err("a struct in a file that has `#pragma pack` or the like".into())
             }
             "struct" => self.fields(open + 1..close).map(|fields| Type::Struct { name, fields }),
             _ => Err("a union".into()),

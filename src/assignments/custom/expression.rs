@@ -1,17 +1,27 @@
 //! The small part of C's expressions that an instructor writes in a rubric, or in an array's size.
 
-use std::collections::{BTreeMap, HashMap};
-
+use super::names::Names;
 use crate::{
-    model::{Length, Size, Type, Value},
-    source::{Kind, Source},
+    model::{Size, Type, Value},
+    source::Kind,
 };
 
 /// From the loosest to the tightest.
-const OPERATORS: [&[&str]; 6] =
-    [&["||"], &["&&"], &["==", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "/", "%"]];
-const MAX_DEPTH: usize = 40;
-const MAX_BYTES: usize = 64 << 10;
+const OPERATORS: [&[&str]; 10] = [
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["^"],
+    &["&"],
+    &["==", "!="],
+    &["<", "<=", ">", ">="],
+    &["<<", ">>"],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
+const MAX_DEPTH: usize = 100;
+
+pub type Token<'a> = (Kind, &'a str);
 
 #[derive(Debug)]
 pub enum Snag {
@@ -25,7 +35,9 @@ impl From<Snag> for String {
     fn from(snag: Snag) -> Self {
         match snag {
             Snag::Rejected => "these values do not go together".into(),
-            Snag::Unknown(name) => format!("`{name}` is neither a constant nor another input"),
+            Snag::Unknown(name) => format!(
+                "`{name}` is neither a constant nor another input. What a call writes or returns can only be passed on whole, by its name alone"
+            ),
             Snag::Invalid(why) => why,
         }
     }
@@ -35,78 +47,17 @@ pub fn invalid<T>(why: impl Into<String>) -> Result<T, Snag> {
     Err(Snag::Invalid(why.into()))
 }
 
-/// What names stand for.
-#[derive(Clone)]
-pub struct Names<'a> {
-    pub size: &'a Size,
-    /// The model's `#define`s and enumerators, as text.
-    pub macros: &'a BTreeMap<String, String>,
-    pub values: HashMap<String, Value>,
-}
-
 pub struct Parser<'a> {
-    pub source: &'a Source,
-    pub at: usize,
+    tokens: Vec<Token<'a>>,
+    at: usize,
     depth: usize,
-}
-
-impl Names<'_> {
-    pub fn evaluate(&self, text: &str) -> Result<Value, Snag> {
-        self.evaluate_within(text, 0)
-    }
-
-    fn evaluate_within(&self, text: &str, depth: usize) -> Result<Value, Snag> {
-        if let Ok(number) = text.trim().parse() {
-            return Ok(Value::Int(number));
-        }
-        let source = Source::new(text.into());
-        let mut parser = Parser { source: &source, at: 0, depth };
-        let value = parser.expression(self)?;
-        if parser.peek().is_empty() { Ok(value) } else { invalid(format!("`{text}` is not an expression")) }
-    }
-
-    pub fn count(&self, text: &str) -> Result<usize, Snag> {
-        match self.evaluate(text)? {
-            Value::Int(count) => usize::try_from(count).map_err(|_| Snag::Rejected),
-            _ => invalid(format!("`{text}` is not a whole number")),
-        }
-    }
-
-    pub fn is_constant(&self, name: &str) -> bool {
-        self.size.get(name).is_some() || self.macros.contains_key(name) || standard(name).is_some()
-    }
-
-    /// A type with each length worked out, and no `const`.
-    pub fn concrete(&self, of: &Type) -> Result<Type, Snag> {
-        Ok(match of {
-            Type::Const(inner) => self.concrete(inner)?,
-            Type::Array(element, Length::Constant(text)) => {
-                array(self.concrete(element)?, self.count(text)?)?
-            }
-            Type::Struct { name, fields } => {
-                let fields = fields.iter().map(|(name, of)| Ok((name.clone(), self.concrete(of)?)));
-                Type::Struct { name: name.clone(), fields: fields.collect::<Result<_, _>>()? }
-            }
-            other => other.clone(),
-        })
-    }
-}
-
-pub fn array(element: Type, length: usize) -> Result<Type, Snag> {
-    if width(&element).max(1).saturating_mul(length) > MAX_BYTES {
-        return invalid(format!("an array of {length} is over the limit of 64 KB"));
-    }
-    Ok(element.array(Length::Fixed(length)))
+    /// Whether this part cannot matter, and so may have no value, as in C.
+    is_skipping: bool,
 }
 
 /// Of a concrete type.
 pub fn width(of: &Type) -> usize {
     of.width(&Size::default()).unwrap_or_default()
-}
-
-fn standard(name: &str) -> Option<i64> {
-    let known = [("true", 1), ("false", 0), ("INT_MAX", i32::MAX), ("INT_MIN", i32::MIN)];
-    known.iter().find(|(known, _)| *known == name).map(|(_, value)| (*value).into())
 }
 
 /// An array's elements, or a string's characters.
@@ -127,12 +78,16 @@ pub fn real(value: &Value) -> Result<f64, Snag> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(source: &'a Source) -> Self {
-        Self { source, at: 0, depth: 0 }
+    pub fn new(tokens: Vec<Token<'a>>) -> Self {
+        Self { tokens, at: 0, depth: 0, is_skipping: false }
     }
 
     pub fn peek(&self) -> &'a str {
-        self.source.at(self.at)
+        self.ahead(0)
+    }
+
+    pub fn ahead(&self, count: usize) -> &'a str {
+        self.tokens.get(self.at + count).map_or("", |(_, text)| text)
     }
 
     pub fn take(&mut self, wanted: &str) -> bool {
@@ -150,53 +105,79 @@ impl<'a> Parser<'a> {
     }
 
     pub fn word(&mut self) -> Option<&'a str> {
-        let word = self.source.tokens().get(self.at).filter(|token| token.kind == Kind::Word)?;
+        let (_, word) = self.tokens.get(self.at).filter(|(kind, _)| *kind == Kind::Word)?;
         self.at += 1;
-        Some(self.source.of(word))
+        Some(word)
     }
 
     pub fn expression(&mut self, names: &Names) -> Result<Value, Snag> {
-        self.binary(names, 0)
+        let condition = self.binary(names, 0)?;
+        if !self.take("?") {
+            return Ok(condition);
+        }
+        let holds = real(&condition)? != 0.0;
+        let first = self.nested(!holds, |parser| parser.expression(names))?;
+        self.expect(":")?;
+        let second = self.nested(holds, |parser| parser.expression(names))?;
+        Ok(if holds { first } else { second })
+    }
+
+    fn nested(
+        &mut self,
+        skips: bool,
+        read: impl FnOnce(&mut Self) -> Result<Value, Snag>,
+    ) -> Result<Value, Snag> {
+        let outer = (self.depth, self.is_skipping);
+        (self.depth, self.is_skipping) = (self.depth + 1, self.is_skipping || skips);
+        let value = if self.depth > MAX_DEPTH { invalid("this is nested too deeply") } else { read(self) };
+        (self.depth, self.is_skipping) = outer;
+        value
+    }
+
+    fn unless_skipping(&self, value: Result<Value, Snag>) -> Result<Value, Snag> {
+        if self.is_skipping && matches!(value, Err(Snag::Rejected)) { Ok(Value::Int(0)) } else { value }
     }
 
     fn binary(&mut self, names: &Names, level: usize) -> Result<Value, Snag> {
-        let Some(operators) = OPERATORS.get(level) else {
-            self.depth += 1;
-            let value = if self.depth > MAX_DEPTH {
-                invalid("this is nested too deeply")
-            } else {
-                self.operand(names)
-            };
-            self.depth -= 1;
-            return value;
-        };
+        let Some(operators) = OPERATORS.get(level) else { return self.unary(names) };
         let mut value = self.binary(names, level + 1)?;
         while let Some(operator) = operators.iter().find(|operator| self.take(operator)) {
-            let right = match *operator {
-                "||" | "&&" if (real(&value)? != 0.0) == (*operator == "||") => self.skip(operator),
-                _ => self.binary(names, level + 1)?,
-            };
-            value = apply(operator, &value, &right)?;
+            let is_settled =
+                matches!(*operator, "||" | "&&") && (real(&value)? != 0.0) == (*operator == "||");
+            let right = self.nested(is_settled, |parser| parser.binary(names, level + 1))?;
+            value = self.unless_skipping(apply(operator, &value, &right))?;
         }
         Ok(value)
     }
 
-    /// Passes over a right operand that cannot matter, and that may have no value, as in C.
-    fn skip(&mut self, operator: &str) -> Value {
-        let end = self.source.tokens().len();
-        self.at = self
-            .source
-            .next_outside_brackets(self.at..end, &[operator, "||", ")", "]", "}", ","])
-            .unwrap_or(end);
-        Value::Int(0)
+    fn unary(&mut self, names: &Names) -> Result<Value, Snag> {
+        self.nested(false, |parser| parser.operand(names))
     }
 
     fn operand(&mut self, names: &Names) -> Result<Value, Snag> {
-        let (text, kind) = (self.peek(), self.source.tokens().get(self.at).map(|token| token.kind));
+        let (text, kind) = (self.peek(), self.tokens.get(self.at).map(|(kind, _)| *kind));
         self.at += 1;
+        let is_unsigned = |(kind, text): &Token| {
+            *kind == Kind::Number && text.trim_end_matches(['l', 'L']).ends_with(['u', 'U'])
+        };
         let mut value = match (text, kind) {
-            ("-" | "+", _) => return apply(text, &Value::Int(0), &self.binary(names, OPERATORS.len())?),
-            ("!", _) => return apply("==", &Value::Int(0), &self.binary(names, OPERATORS.len())?),
+            ("-" | "~", _) if self.tokens.iter().any(is_unsigned) => {
+                return invalid("write out a number that would wrap round");
+            }
+            ("-" | "+", _) => return apply(text, &Value::Int(0), &self.unary(names)?),
+            ("!", _) => return apply("==", &Value::Int(0), &self.unary(names)?),
+            ("~", _) => return apply("^", &Value::Int(-1), &self.unary(names)?),
+            ("(", _)
+                if self.ahead(1) == ")" && matches!(self.peek(), "int" | "long" | "double" | "float") =>
+            {
+                let is_real = matches!(self.peek(), "double" | "float");
+                self.at += 2;
+                return Ok(match self.unary(names)? {
+                    Value::Float(number) if !is_real => Value::Int(number as i64),
+                    Value::Int(number) if is_real => Value::Float(number as f64),
+                    other => other,
+                });
+            }
             ("(", _) => self.expression(names).and_then(|value| self.expect(")").map(|()| value))?,
             ("{", _) => {
                 let mut values = Vec::new();
@@ -206,54 +187,66 @@ impl<'a> Parser<'a> {
                 }
                 Value::List(values)
             }
-            ("len", _) if self.peek() == "(" => {
-                Value::Int(elements(&self.binary(names, OPERATORS.len())?)?.len() as i64)
-            }
+            ("len", _) if self.peek() == "(" => Value::Int(elements(&self.unary(names)?)?.len() as i64),
+            ("sizeof", _) => return invalid("`sizeof` cannot be used here: write the number"),
             (_, Some(Kind::Number)) => {
-                number(text).ok_or_else(|| Snag::Invalid(format!("`{text}` is not a number")))?
+                number(text).ok_or_else(|| Snag::Invalid(format!("`{text}` is not a number in C")))?
             }
-            (_, Some(Kind::Quoted)) if text.starts_with('"') => Value::Text(unescape(text)),
-            (_, Some(Kind::Quoted)) => {
-                Value::Int(unescape(text).bytes().next().unwrap_or(0).cast_signed().into())
-            }
-            (_, Some(Kind::Word)) => {
-                match (names.values.get(text), names.size.get(text), names.macros.get(text)) {
-                    (Some(value), ..) => value.clone(),
-                    (_, Some(constant), _) => Value::Int(constant.into()),
-                    (.., Some(definition)) => names.evaluate_within(definition, self.depth)?,
-                    _ => Value::Int(standard(text).ok_or_else(|| Snag::Unknown(text.into()))?),
+            (_, Some(Kind::Quoted)) => match (text.starts_with('"'), unescape(text).map(String::from_utf8)) {
+                (true, Some(Ok(text))) => Value::Text(text),
+                (false, Some(read)) => {
+                    match read.map_or_else(|error| error.into_bytes(), String::into_bytes)[..] {
+                        [only] => Value::Int(only.cast_signed().into()),
+                        _ => return invalid(format!("{text} is not one character")),
+                    }
                 }
-            }
+                _ => return invalid(format!("{text} cannot be read as text")),
+            },
+            (_, Some(Kind::Word)) => names.value(text).ok_or_else(|| Snag::Unknown(text.into()))?,
             _ => return invalid(format!("expected a value before `{text}`")),
         };
         while self.take("[") {
             let index = real(&self.expression(names)?)?;
             self.expect("]")?;
-            value =
-                elements(&value)?.get(index as usize).filter(|_| index >= 0.0).ok_or(Snag::Rejected)?.clone();
+            let element = elements(&value)?.get(index as usize).filter(|_| index >= 0.0).cloned();
+            value = self.unless_skipping(element.ok_or(Snag::Rejected))?;
         }
         Ok(value)
     }
 }
 
+/// As C writes it, or YAML, which has `1_000` and `0o17` too.
 fn number(text: &str) -> Option<Value> {
-    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
-    let whole = digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| i64::from_str_radix(hex, 16));
-    whole.map(Value::Int).or_else(|_| digits.trim_end_matches('f').parse().map(Value::Float)).ok()
+    let text = text.to_ascii_lowercase().replace('_', "");
+    let digits = text.trim_end_matches(['u', 'l']);
+    if !digits.starts_with("0x") && digits.contains(['.', 'e']) {
+        return digits.trim_end_matches('f').parse().map(Value::Float).ok();
+    }
+    let mut prefixes = [("0x", 16), ("0b", 2), ("0o", 8)].into_iter();
+    let (digits, radix) = prefixes
+        .find_map(|(prefix, radix)| Some((digits.strip_prefix(prefix)?, radix)))
+        .unwrap_or((digits, if digits.starts_with('0') { 8 } else { 10 }));
+    u64::from_str_radix(digits, radix).ok().map(|number| Value::Int(number.cast_signed()))
 }
 
-fn unescape(quoted: &str) -> String {
-    let (mut text, mut rest) = (String::new(), quoted.get(1..quoted.len() - 1).unwrap_or_default().chars());
-    while let Some(c) = rest.next() {
-        text.push(match (c, if c == '\\' { rest.next() } else { None }) {
-            (_, Some('n')) => '\n',
-            (_, Some('t')) => '\t',
-            (_, Some('r')) => '\r',
-            (_, Some('0')) => '\0',
-            (c, escaped) => escaped.unwrap_or(c),
-        });
+fn unescape(quoted: &str) -> Option<Vec<u8>> {
+    let (mut bytes, mut rest) = (Vec::new(), quoted.get(1..)?.strip_suffix(&quoted[..1])?);
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        bytes.extend(plain.bytes());
+        let (digits, radix, most) =
+            escape.strip_prefix('x').map_or((escape, 8, 3), |digits| (digits, 16, usize::MAX));
+        let count = digits.chars().take(most).take_while(|c| c.is_digit(radix)).count();
+        if count > 0 {
+            bytes.push(u8::from_str_radix(&digits[..count], radix).ok()?);
+            rest = &digits[count..];
+        } else {
+            let at = "abfnrtv\\'\"?".find(escape.chars().next()?)?;
+            bytes.push(b"\x07\x08\x0c\n\r\t\x0b\\'\"?"[at]);
+            rest = &escape[1..];
+        }
     }
-    text
+    bytes.extend(rest.bytes());
+    Some(bytes)
 }
 
 fn apply(operator: &str, left: &Value, right: &Value) -> Result<Value, Snag> {
@@ -269,11 +262,16 @@ fn apply(operator: &str, left: &Value, right: &Value) -> Result<Value, Snag> {
         ("*", Value::Int(a), Value::Int(b)) => whole(a.checked_mul(*b)),
         ("/", Value::Int(a), Value::Int(b)) => whole(a.checked_div(*b)),
         ("%", Value::Int(a), Value::Int(b)) => whole(a.checked_rem(*b)),
+        ("<<", Value::Int(a), Value::Int(b @ 0..63)) => whole(a.checked_mul(1 << b)),
+        (">>", Value::Int(a), Value::Int(b @ 0..64)) => whole(Some(a >> b)),
+        ("&", Value::Int(a), Value::Int(b)) => whole(Some(a & b)),
+        ("|", Value::Int(a), Value::Int(b)) => whole(Some(a | b)),
+        ("^", Value::Int(a), Value::Int(b)) => whole(Some(a ^ b)),
         ("+", ..) => Ok(Value::Float(x + y)),
         ("-", ..) => Ok(Value::Float(x - y)),
         ("*", ..) => Ok(Value::Float(x * y)),
         ("/", ..) if y != 0.0 => Ok(Value::Float(x / y)),
-        ("/" | "%", ..) => Err(Snag::Rejected),
+        ("/" | "%" | "<<" | ">>" | "&" | "|" | "^", ..) => Err(Snag::Rejected),
         ("||", ..) => truth(x != 0.0 || y != 0.0),
         ("&&", ..) => truth(x != 0.0 && y != 0.0),
         ("!=", ..) => truth(x != y),
@@ -282,31 +280,5 @@ fn apply(operator: &str, left: &Value, right: &Value) -> Result<Value, Snag> {
                 || operator.contains('>') && x > y
                 || operator.contains('=') && x == y,
         ),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn expressions_mean_what_they_do_in_c() {
-        let macros =
-            [("AREA", "N * (N + 1)"), ("LOOP", "LOOP")].map(|(name, text)| (name.into(), text.into())).into();
-        let values = [("word".into(), Value::Text("abc".into()))].into();
-        let names = Names { size: &Size::new([("N".into(), 3)]), macros: &macros, values };
-        for (text, value) in
-            [("AREA - 2 * 3", 6), ("-7 / 2", -3), ("len(word) + word[1] - 'a'", 4), ("1 < 2 && !(N >= 4)", 1)]
-        {
-            assert_eq!(names.evaluate(text).unwrap(), Value::Int(value), "{text}");
-        }
-        for (text, value) in
-            [("1 || 1 / 0 && word[9]", 1), ("(0 && (1 % 0 || 1)) + 2", 2), ("0 && word[9] || N", 1)]
-        {
-            assert_eq!(names.evaluate(text).unwrap(), Value::Int(value), "{text}");
-        }
-        for text in ["0 || 1 / 0", "LOOP", "1 / 0", "word[3]", "1 +", "other", "{1"] {
-            assert!(names.evaluate(text).is_err(), "{text}");
-        }
     }
 }

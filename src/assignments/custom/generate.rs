@@ -3,13 +3,14 @@
 use std::{collections::HashMap, sync::Arc};
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 
 use super::{
     choices::{Choices, Chooser, FIRST},
     code,
-    expression::{Names, Snag, invalid, real},
+    expression::{Snag, invalid, real},
     memory::encode,
+    names::Names,
+    template,
     values::{Drawer, OUT, UNSET, closed, referent},
 };
 use crate::{
@@ -52,7 +53,7 @@ pub fn draw<'a>(
     {
         return Err(Snag::Rejected);
     }
-    let typed = recipe.stdin.as_deref().map(|template| filled(template, &names)).transpose()?;
+    let typed = recipe.stdin.as_deref().map(|template| template::fill(template, &names)).transpose()?;
     let drawn = Some(Arc::new(Drawn { inputs: rule.into(), choices: choices.made.clone() }));
     Ok((Scenario { size: names.size.clone(), calls: generator.calls, typed, drawn }, choices))
 }
@@ -85,14 +86,20 @@ impl Generator<'_> {
             .collect();
         let order: Vec<_> = wanted.iter().map(|(name, _)| *name).collect();
         let values = drawer.in_any_order(wanted, |drawer, name, input| {
-            let declared = type_of(name).cloned().unwrap_or_else(|| helper_type(input));
+            let declared = type_of(name).cloned().unwrap_or_else(|| helper_type(input, &drawer.names));
+            if let Some(earlier) = self.result_named(input) {
+                return Ok(earlier);
+            }
             let is_array = input.shape().is_some_and(|shape| {
                 shape.length.is_some() || shape.each.is_some() || shape.capacity.is_some()
             });
             let of = referent(&declared, is_array, &drawer.names)?;
             let value = drawer.value(&of, input)?;
             let of = closed(of, &value, Some(input), &drawer.names)?;
-            drawer.names.values.insert(name.into(), value.clone());
+            // What the call writes there is not known while inputs are drawn.
+            if value != UNSET || matches!(of, Type::Array(..)) {
+                drawer.names.bind(name, &of, value.clone());
+            }
             argument(&self.unused(name), &declared, of, value)
         })?;
         self.known.extend(order.into_iter().map(String::from).zip(values));
@@ -124,6 +131,13 @@ impl Generator<'_> {
         }
         self.calls.push(Call { function, arguments });
         Ok(())
+    }
+
+    /// The variable that an earlier call has written to, if the input is just its name.
+    fn result_named(&self, input: &Input) -> Option<Value> {
+        let Form::Text(name) = &input.form else { return None };
+        let is_result = |known: &&Value| matches!(known, Value::Variable(known) if known.initial == UNSET);
+        self.known.get(&name.0).filter(is_result).filter(|_| !input.is_quoted).cloned()
     }
 
     fn unused(&self, name: &str) -> String {
@@ -171,30 +185,25 @@ pub fn suits(given: &Value, parameter: &Type) -> bool {
 }
 
 /// An input that is no parameter is there for others, or for `stdin`. Its notation gives its type.
-fn helper_type(input: &Input) -> Type {
+fn helper_type(input: &Input, names: &Names) -> Type {
     let open = |element: Type| element.array(Length::Constant(String::new()));
-    match &input.0 {
+    let is_letter = |text: &str| {
+        let is_name = names.inputs.contains(text) || names.is_constant(text);
+        text.starts_with('\'')
+            || text.len() == 1 && !is_name && !text.starts_with(|c: char| c.is_ascii_digit())
+    };
+    match &input.form {
+        Form::Text(text) if text.0.split("..").any(is_letter) => Type::Char,
         Form::Text(text) if text.0.replace("..", " ").contains('.') => Type::Double,
         Form::Text(_) => Type::Int,
-        Form::List(options) => options.first().map_or(Type::Int, helper_type),
-        Form::Map(shape) if shape.pick.is_some() => Type::Int,
-        Form::Map(shape) => open(shape.each.as_ref().map_or(Type::Char, helper_type)),
-    }
-}
-
-/// Each `{expression}` is replaced. An array's elements are separated by spaces.
-fn filled(template: &str, names: &Names) -> Result<String, Snag> {
-    fn typed(value: &Value) -> String {
-        match value {
-            Value::Text(text) => text.clone(),
-            Value::List(values) => values.iter().map(typed).join(" "),
-            number => code::literal(&Type::Double, number),
+        Form::List(options) => {
+            let types = || options.iter().map(|option| helper_type(option, names));
+            types().find(|of| *of != Type::Int).unwrap_or(Type::Int)
         }
+        Form::Map(shape) => match &shape.pick {
+            Some(from) if names.characters.contains(from) => Type::Char,
+            Some(_) => Type::Int,
+            None => open(shape.each.as_ref().map_or(Type::Char, |each| helper_type(each, names))),
+        },
     }
-    let mut parts = template.split('{');
-    let start = parts.next().unwrap_or_default().to_owned();
-    parts.try_fold(start, |text, part| match part.split_once('}') {
-        Some((expression, rest)) => Ok(text + &typed(&names.evaluate(expression)?) + rest),
-        None => invalid("a { in `stdin` has no }"),
-    })
 }

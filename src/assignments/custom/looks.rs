@@ -1,28 +1,19 @@
 //! How each variable of a scenario is compared: as text or cell by cell, and how far.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 use super::{
-    expression::{Names, real},
+    answer::{Answer, Look},
+    expression::{real, width},
     memory::{buffer_of, variables},
-    oracle::Answer,
+    names::Names,
 };
 use crate::{
     model::{Scenario, Signature, Size, Type, Value},
     rubric::{Input, Recipe},
 };
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Look {
-    /// Whether its arrays of `char` are strings. By default, those of one dimension are.
-    pub is_text: Option<bool>,
-    /// How many of its elements count, if not all.
-    pub count: Option<usize>,
-    /// The same for arrays that are its fields.
-    pub fields: Vec<(String, usize)>,
-}
-
-/// One for each variable. An error completes "the model solution ...".
+/// One for each variable, and one for the result. An error completes "the model solution ...".
 pub fn of(
     signature: &Signature,
     recipe: Option<&Recipe>,
@@ -45,20 +36,13 @@ pub fn of(
     names
         .values
         .extend(answer.returns.decode(&answer.returned, &fixed).map(|result| ("result".into(), result)));
-    let has_text =
-        |value: &Value| matches!(value, Value::List(rows) if matches!(rows.first(), Some(Value::Text(_))));
-    let mut looks: Vec<_> = variables
-        .iter()
-        .map(|variable| Look { is_text: has_text(&variable.initial).then_some(true), ..Look::default() })
-        .collect();
+    let mut looks = vec![Look::default(); variables.len() + 1];
     for (parameter, at) in pairs().filter_map(|(parameter, given)| Some((parameter, buffer(given)?))) {
-        let shape = recipe.and_then(|recipe| recipe.inputs.get(&parameter.name)).and_then(Input::shape);
-        let is_cells = matches!(&variables[at].initial, Value::List(cells) if matches!(cells.first(), Some(Value::Int(_))));
-        let look = &mut looks[at];
-        look.is_text = shape
-            .and_then(|shape| shape.text)
-            .or(look.is_text)
-            .or((is_cells && matches!(variables[at].of, Type::Array(..))).then_some(false));
+        let input = recipe.and_then(|recipe| recipe.inputs.get(&parameter.name));
+        as_asked(&variables[at].of, input, None, "", &mut looks[at].texts);
+    }
+    for (variable, look) in variables.iter().zip(&mut looks) {
+        as_given(&variable.of, &variable.initial, "", &mut look.texts);
     }
     for (path, count) in recipe.iter().flat_map(|recipe| &recipe.up_to) {
         let (name, field) = path.split_once('.').map_or((&**path, None), |(name, field)| (name, Some(field)));
@@ -83,4 +67,110 @@ pub fn of(
         }
     }
     Ok(looks)
+}
+
+/// Notes what each `text` says. One that is further in overrules `outer`.
+fn as_asked(
+    of: &Type,
+    input: Option<&Input>,
+    outer: Option<bool>,
+    path: &str,
+    texts: &mut Vec<(String, bool)>,
+) {
+    let shape = input.and_then(Input::shape);
+    let asked = shape.and_then(|shape| shape.text).or(outer);
+    match of {
+        Type::Array(element, _) if **element == Type::Char => {
+            texts.extend(asked.map(|is_text| (path.into(), is_text)))
+        }
+        Type::Array(element, _) => {
+            as_asked(element, shape.and_then(|shape| shape.each.as_ref()), asked, path, texts)
+        }
+        Type::Struct { fields, .. } => {
+            for (name, of) in fields {
+                as_asked(
+                    of,
+                    shape.and_then(|shape| shape.fields.get(name)),
+                    asked,
+                    &format!("{path}.{name}"),
+                    texts,
+                );
+            }
+        }
+        _ => {}
+    }
+}
+
+/// What starts as a string is one, and what starts as cells is not.
+fn as_given(of: &Type, value: &Value, path: &str, texts: &mut Vec<(String, bool)>) {
+    match (of, value) {
+        (Type::Array(..), Value::Text(_)) => texts.push((path.into(), true)),
+        (Type::Array(element, _), Value::List(values)) => match values.first() {
+            Some(_) if **element == Type::Char => texts.push((path.into(), false)),
+            Some(first) => as_given(element, first, path, texts),
+            None => {}
+        },
+        (Type::Struct { fields, .. }, Value::List(values)) => {
+            for ((name, of), value) in fields.iter().zip(values) {
+                as_given(of, value, &format!("{path}.{name}"), texts);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The rows of `char` that the model fills with strings, where nothing else says what they are.
+#[derive(Default)]
+pub struct StringRows {
+    /// By variable and path: whether every row so far could be a string, and whether any has had text.
+    seen: BTreeMap<(String, String), (bool, bool)>,
+}
+
+impl StringRows {
+    pub fn watch(&mut self, scenario: &Scenario, answer: &Answer) {
+        let (variables, before) = (variables(scenario), answer.before(scenario));
+        let left = variables
+            .iter()
+            .enumerate()
+            .map(|(at, each)| (&*each.name, &each.of, answer.after(at, &before[at])));
+        for (nth, (name, of, bytes)) in
+            left.chain([("", &answer.returns, answer.returned.clone())]).enumerate()
+        {
+            if bytes.len() == width(of) {
+                self.watch_rows(of, (&bytes, &answer.mask(nth, bytes.len())), name, "");
+            }
+        }
+    }
+
+    fn watch_rows(&mut self, of: &Type, (bytes, unset): (&[u8], &[bool]), name: &str, path: &str) {
+        let is_string = |of: &Type| matches!(of, Type::Array(element, _) if **element == Type::Char);
+        if !matches!(of.innermost(), Type::Char | Type::Struct { .. }) || is_string(of) {
+            return;
+        }
+        for (index, (offset, member)) in of.members(&Size::default()).into_iter().flatten().enumerate() {
+            let (bytes, unset) = (&bytes[offset..][..width(member)], &unset[offset..][..width(member)]);
+            if let Type::Struct { fields, .. } = of {
+                self.watch_rows(member, (bytes, unset), name, &format!("{path}.{}", fields[index].0));
+            } else if !is_string(member) {
+                self.watch_rows(member, (bytes, unset), name, path);
+            } else if unset.contains(&false) {
+                let length = bytes
+                    .iter()
+                    .take_while(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+                    .count();
+                let ends = bytes.get(length) == Some(&0)
+                    && (length..bytes.len()).all(|at| bytes[at] == 0 || unset[at]);
+                let (all, any) = self.seen.entry((name.into(), path.into())).or_insert((true, false));
+                (*all, *any) = (*all && ends, *any || length > 0);
+            }
+        }
+    }
+
+    pub fn apply(&self, scenario: &Scenario, looks: &mut [Look]) {
+        for ((name, path), _) in self.seen.iter().filter(|(_, seen)| **seen == (true, true)) {
+            let variables = variables(scenario);
+            let at = variables.iter().map(|each| &*each.name).chain([""]).position(|own| own == name);
+            at.into_iter().for_each(|at| looks[at].texts.push((path.clone(), true)));
+        }
+    }
 }

@@ -1,14 +1,21 @@
 //! A scenario as a plan for a worker. Each variable is a buffer.
 
 use super::expression::width;
-use crate::model::{Argument, Call, Interface, Plan, Scenario, Size, Step, Type, Value, Variable};
+use crate::{
+    model::{Argument, Call, Interface, Plan, Scenario, Size, Step, Type, Value, Variable},
+    worker::protocol::Surroundings,
+};
 
-/// What memory holds before it is set, as in Visual Studio.
-pub const JUNK: u8 = 0xCC;
+/// What an answer has in memory that is not set.
+pub const JUNK: u8 = Surroundings::JUNK[0];
 
 /// What the value does not cover is junk. `None` if it does not fit the type.
 pub fn encode(of: &Type, value: &Value) -> Option<Vec<u8>> {
-    let mut bytes = vec![JUNK; width(of)];
+    encode_over(JUNK, of, value)
+}
+
+fn encode_over(junk: u8, of: &Type, value: &Value) -> Option<Vec<u8>> {
+    let mut bytes = vec![junk; width(of)];
     match (of, value) {
         (Type::Array(element, _), Value::Text(text)) if **element == Type::Char => {
             bytes.get_mut(..=text.len())?.copy_from_slice(&[text.as_bytes(), &[0]].concat());
@@ -17,7 +24,7 @@ pub fn encode(of: &Type, value: &Value) -> Option<Vec<u8>> {
         (_, Value::List(values)) => {
             let members = of.members(&Size::default()).filter(|members| members.len() >= values.len())?;
             for ((offset, member), value) in members.into_iter().zip(values) {
-                bytes[offset..][..width(member)].copy_from_slice(&encode(member, value)?);
+                bytes[offset..][..width(member)].copy_from_slice(&encode_over(junk, member, value)?);
             }
         }
         (_, Value::Int(number)) if of.is_real() => return encode(of, &Value::Float(*number as f64)),
@@ -44,11 +51,23 @@ pub fn buffer_of(variables: &[&Variable], given: &Value) -> Option<usize> {
     variables.iter().position(|known| matches!(given, Value::Variable(given) if given.name == known.name))
 }
 
-pub fn initial(scenario: &Scenario) -> Vec<Vec<u8>> {
+pub fn initial(scenario: &Scenario, junk: u8) -> Vec<Vec<u8>> {
     variables(scenario)
         .iter()
-        .map(|variable| encode(&variable.of, &variable.initial).unwrap_or_default())
+        .map(|variable| encode_over(junk, &variable.of, &variable.initial).unwrap_or_default())
         .collect()
+}
+
+/// What is called before a scenario, and must make no difference to it.
+pub enum Earlier {
+    /// The judged call itself, which changes nothing.
+    SameCall,
+    /// Whole scenarios, each on variables of its own.
+    Apart(Vec<Scenario>),
+}
+
+impl Earlier {
+    pub const NOTHING: Self = Self::Apart(Vec::new());
 }
 
 pub struct Planner<'a> {
@@ -59,22 +78,34 @@ pub struct Planner<'a> {
 
 impl Planner<'_> {
     /// Only the calls before the judged one.
-    pub fn set_up(&self) -> Plan {
+    pub fn set_up(&self, junk: u8) -> Plan {
         let calls = self.scenario.calls.split_last().map_or(&[][..], |(_, earlier)| earlier);
-        self.plan(initial(self.scenario), calls.iter().flat_map(|call| self.steps(call)).collect())
+        self.plan(initial(self.scenario, junk), calls.iter().flat_map(|call| self.steps(call, 0)).collect())
     }
 
     /// The judged call, on the `state` that the model's set-up left. Code that `keeps_state` makes
-    /// its own set-up calls first, and then, for `twice`, the judged call too.
-    pub fn judged(&self, state: &[Vec<u8>], keeps_state: bool, twice: bool) -> Plan {
-        let call = self.scenario.calls.last().and_then(|call| self.steps(call).next());
+    /// its own set-up calls first.
+    pub fn judged(&self, state: &[Vec<u8>], keeps_state: bool, earlier: &Earlier) -> Plan {
+        let call = self.scenario.calls.last().and_then(|call| self.steps(call, 0).next());
         let mut plan = self.plan(state.into(), Vec::new());
-        if keeps_state && self.scenario.calls.len() > 1 || twice {
-            plan = self.set_up();
-            plan.steps.extend(call.clone().filter(|_| twice));
-            plan.steps.extend(
-                state.iter().enumerate().map(|(buffer, bytes)| Step::Write { buffer, bytes: bytes.clone() }),
-            );
+        if keeps_state && self.scenario.calls.len() > 1 {
+            plan = self.set_up(JUNK);
+            let writes =
+                state.iter().enumerate().map(|(buffer, bytes)| Step::Write { buffer, bytes: bytes.clone() });
+            plan.steps.extend(writes);
+        }
+        match earlier {
+            Earlier::SameCall => plan.steps.extend(call.clone()),
+            Earlier::Apart(scenarios) => {
+                for scenario in scenarios.iter().rev() {
+                    let (planner, first_buffer) = (Planner { scenario, ..*self }, plan.buffers.len());
+                    plan.steps.splice(
+                        ..0,
+                        scenario.calls.iter().flat_map(|call| planner.steps(call, first_buffer)),
+                    );
+                    plan.buffers.extend(initial(scenario, JUNK));
+                }
+            }
         }
         plan.steps.extend(call);
         plan
@@ -93,9 +124,9 @@ impl Planner<'_> {
         }
     }
 
-    fn steps(&self, call: &Call) -> impl Iterator<Item = Step> + use<> {
+    fn steps(&self, call: &Call, first_buffer: usize) -> impl Iterator<Item = Step> + use<> {
         let variables = variables(self.scenario);
-        let buffer = |given| buffer_of(&variables, given);
+        let buffer = |given| buffer_of(&variables, given).map(|buffer| first_buffer + buffer);
         let parameters = &self.interface.functions[call.function].parameters;
         let arguments =
             parameters.iter().zip(&call.arguments).map(|(parameter, given)| match (buffer(given), given) {

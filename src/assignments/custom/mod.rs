@@ -1,6 +1,8 @@
 //! Any assignment that an instructor describes in YAML. Its answers come from a model solution in
 //! C, or from a file into which they were frozen.
 
+mod again;
+mod answer;
 mod answers;
 mod choices;
 mod code;
@@ -9,41 +11,52 @@ mod declarations;
 mod expression;
 mod frozen;
 mod generate;
+mod idle;
 mod looks;
 mod memory;
+mod names;
 mod oracle;
 mod place;
+mod printed;
 mod reference;
 pub mod scaffold;
+mod template;
 mod values;
 mod written;
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
 use anyhow::Result;
+use itertools::Itertools;
 use parking_lot::RwLock;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
 
 use self::{
+    again::Pool,
+    answer::Answer,
     choices::{Choices, Chooser, bulk},
     declarations::Declarations,
-    expression::{Names, Snag},
-    oracle::{Answer, Oracle},
+    expression::Snag,
+    looks::StringRows,
+    memory::Earlier,
+    names::Names,
+    oracle::Oracle,
     reference::Dialect,
 };
 use super::{Assignment, Focus, Score, Stored, Subject, kinds};
 use crate::{
-    machinery::Supply,
+    machinery::{Machinery, Supply},
     model::{Interface, MAIN, Scenario, Signature, Size, Type, Value},
     rubric::{Answers, Case, Recipe, Rubric},
-    source::Source,
+    source::{Macro, Source, spellings},
 };
 
 /// A worker has one bit for each function, and so many places for constants.
@@ -54,24 +67,48 @@ const OUTWARD: &[&str] =
 
 pub struct Custom {
     interface: Interface,
-    macros: BTreeMap<String, String>,
+    macros: BTreeMap<String, Macro>,
     /// By rule, which is also the name of its inputs. Each has its function.
     recipes: HashMap<String, (usize, Recipe)>,
     /// `None` if the answers are frozen.
     oracle: Option<Oracle>,
-    /// Whether the model has global or `static` variables.
-    keeps_state: bool,
+    main_size: Size,
+    /// The rules that have `again: true`.
+    asks_again: HashSet<String>,
     stored: Vec<Stored>,
     known: RwLock<HashMap<blake3::Hash, Arc<Answer>>>,
-    /// For each function, whether the model has been seen to print.
-    printing: Vec<AtomicBool>,
+    /// By rule.
+    string_rows: RwLock<HashMap<String, StringRows>>,
+    /// For each function, as the pools are.
+    manners: Vec<Manner>,
+    pools: OnceLock<Vec<Pool>>,
+}
+
+/// What one of the model's functions has been seen to do.
+#[derive(Default, Serialize, Deserialize)]
+struct Manner {
+    prints: AtomicBool,
+    /// Its answer depends on what set-up calls leave in global variables.
+    needs_set_up: AtomicBool,
+    /// Its answer changes after an earlier call of its own.
+    remembers: AtomicBool,
+}
+
+impl Clone for Manner {
+    fn clone(&self) -> Self {
+        let [prints, needs_set_up, remembers] =
+            [&self.prints, &self.needs_set_up, &self.remembers].map(|flag| flag.load(Relaxed).into());
+        Self { prints, needs_set_up, remembers }
+    }
 }
 
 /// It lasts as long as the program, as the built-in assignments do.
 pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignment> {
     let mut custom = match &rubric.answers.value {
         Answers::Model { name, text } => {
-            Custom::with_model(rubric, name, &Source::new(text.clone()), machinery)?
+            let (machinery, source) = (machinery()?, Source::new(text.clone()));
+            let source = machinery.with_launcher(|launcher| machinery.resolved(&source, launcher))?;
+            Custom::with_model(rubric, name, &source, machinery)?
         }
         Answers::Frozen(text) => {
             Custom::thaw(text).map_err(|error| rubric.answers.error(format!("{error:#}")))?
@@ -79,12 +116,14 @@ pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignme
         Answers::Engine(_) => anyhow::bail!("a built-in engine has no model"),
     };
 
+    custom.main_size = custom.size(&rubric.size.value);
     for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
         let function = custom
             .interface
             .position(&rule.function.value)
             .ok_or_else(|| rule.function.error("this function has no stored scenarios"))?;
         custom.recipes.insert(rule.id.value.clone(), (function, rule.recipe.clone()));
+        custom.asks_again.extend((rule.again == Some(true)).then(|| rule.id.value.clone()));
         // A mistake in a recipe would otherwise only show as a lack of scenarios.
         let (size, mut random) = (custom.size(&rubric.size.value), ChaCha8Rng::seed_from_u64(0));
         for _try in 0..rule.generate.min(20) {
@@ -93,6 +132,10 @@ pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignme
             {
                 return Err(rule.inputs.error(String::from(snag)));
             }
+        }
+        let idle = idle::in_rule(rule, &custom.interface.functions[function], &custom.interface);
+        if let Some(why) = idle.filter(|_| custom.oracle.is_some()) {
+            return Err(rule.inputs.error(why));
         }
     }
     // The assignment is a reference to it, so that `calibrate` can hand that to a `Dialect`.
@@ -103,22 +146,29 @@ pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignme
 impl Custom {
     fn new(interface: Interface) -> Self {
         Self {
-            printing: interface.functions.iter().map(|_| false.into()).collect(),
+            manners: vec![Manner::default(); interface.functions.len()],
             interface,
             macros: BTreeMap::new(),
             recipes: HashMap::new(),
             oracle: None,
-            keeps_state: false,
+            main_size: Size::default(),
+            asks_again: HashSet::new(),
+            string_rows: RwLock::default(),
+            pools: OnceLock::new(),
             stored: Vec::new(),
             known: RwLock::default(),
         }
     }
 
-    fn with_model(rubric: &Rubric, name: &str, source: &Source, machinery: &Supply) -> Result<Self> {
+    fn with_model(rubric: &Rubric, name: &str, source: &Source, machinery: Arc<Machinery>) -> Result<Self> {
         let declarations = Declarations::read(source);
         let mut interface = Interface { functions: Vec::new(), constants: Vec::new() };
         for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
-            for wanted in rule.recipe.before.iter().map(|set_up| &set_up.call).chain([&rule.function.value]) {
+            let in_cases = rule.cases.iter().flat_map(|case| spellings(&case.text).tuple_windows());
+            let in_cases =
+                in_cases.filter(|((_, name), (_, next))| *next == "(" && source.function(name).is_some());
+            let before = rule.recipe.before.iter().map(|set_up| &*set_up.call);
+            for wanted in before.chain([&*rule.function.value]).chain(in_cases.map(|((_, name), _)| name)) {
                 let function = source.function(wanted).filter(|_| wanted != MAIN);
                 let function = function.ok_or_else(|| {
                     rule.function.error(format!("{name} has no function `{wanted}` that can be marked"))
@@ -168,8 +218,7 @@ impl Custom {
             }
             sizes.extend(Some(custom.size(&written.value)).filter(|size| !sizes.contains(size)));
         }
-        let oracle = Oracle::new(name, source, &custom.interface, &sizes, machinery()?)?;
-        (custom.keeps_state, custom.oracle) = (oracle.keeps_state(), Some(oracle));
+        custom.oracle = Some(Oracle::new(name, source, &custom.interface, &sizes, machinery)?);
         Ok(custom)
     }
 
@@ -178,7 +227,7 @@ impl Custom {
     }
 
     fn names<'a>(&'a self, size: &'a Size) -> Names<'a> {
-        Names { size, macros: &self.macros, values: HashMap::new() }
+        Names::new(size, &self.macros)
     }
 
     fn draw<'a>(
@@ -193,7 +242,8 @@ impl Custom {
 
     /// With no model to ask, only the stored scenarios can be tried.
     fn smaller_stored(&self, scenario: &Scenario) -> Vec<Scenario> {
-        let length = |scenario: &Scenario| code::calls(&self.interface, scenario).concat().len();
+        let length =
+            |scenario: &Scenario| code::calls(&self.interface, scenario, &Earlier::NOTHING).concat().len();
         let own = self
             .stored
             .iter()
@@ -234,7 +284,7 @@ impl Assignment for &'static Custom {
     }
 
     fn prints(&self, function: usize) -> bool {
-        self.printing[function].load(Relaxed)
+        self.manners[function].prints.load(Relaxed)
     }
 
     fn read_case(&self, focus: &Focus, case: &Case, size: &Size) -> Option<Result<Scenario, String>> {
@@ -243,14 +293,33 @@ impl Assignment for &'static Custom {
             .map_err(String::from);
         Some(calls.and_then(|calls| match calls.last() {
             Some(last) if last.function == focus.function => {
-                Ok(Scenario { typed: case.stdin.clone(), ..Scenario::new(size.clone(), calls) })
+                let typed =
+                    |text| written::typed(text, last, &self.interface, &recipe.inputs, self.names(size));
+                Ok(Scenario {
+                    typed: case.stdin.as_deref().map(typed).transpose()?,
+                    ..Scenario::new(size.clone(), calls)
+                })
             }
             _ => Err(format!("the last call should be to {}", self.interface.functions[focus.function].name)),
         }))
     }
 
     fn vet(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<()> {
-        self.learn(focus, scenarios)
+        let is_all_written = scenarios.iter().any(|each| each.size == self.main_size)
+            && scenarios.iter().all(|each| each.drawn.is_none());
+        match self
+            .recipes
+            .get(&focus.inputs)
+            .filter(|_| is_all_written)
+            .and_then(|(_, recipe)| idle::without_generating(recipe))
+        {
+            Some(why) => anyhow::bail!(why),
+            None => self.learn(focus, scenarios),
+        }
+    }
+
+    fn prepare_second_calls(&self, visible: &[(&Focus, &[Scenario])]) -> Result<bool> {
+        self.fill_pools(visible).map(|()| true)
     }
 
     fn stored(&self) -> Option<&[Stored]> {
@@ -314,7 +383,7 @@ impl Assignment for &'static Custom {
             .iter()
             .filter_map(|made| self.draw(&drawn.inputs, &scenario.size, Chooser::Again(made)).ok());
         let smaller = smaller.filter(|(_, choices)| bulk(&choices.made) < bulk(&drawn.choices));
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         smaller
             .map(|(scenario, _)| scenario)
             .filter(|scenario| seen.insert(answers::key("", scenario)))
@@ -326,6 +395,6 @@ impl Assignment for &'static Custom {
     }
 
     fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
-        subject.score(Arc::new(Dialect::new(self, subject)))
+        subject.score(Arc::new(Dialect { assignment: self, keeps_state: subject.keeps_state() }))
     }
 }

@@ -3,16 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use serde::{Deserialize, Serialize};
 
-use super::{
-    looks::Look,
-    memory::{Planner, initial},
-};
+use super::memory::{Earlier, Planner, initial};
 use crate::{
     compile::{Build, Library, Order},
     machinery::Machinery,
-    model::{Cause, Change, Interface, Observation, Plan, Scenario, Size, Trial, Type},
+    model::{Cause, Change, Interface, Observation, Plan, Scenario, Size, Trial},
     runner::Runner,
     source::Source,
     worker::protocol::{Conditions, Surroundings},
@@ -28,32 +24,19 @@ pub struct Oracle {
     build: Build,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Answer {
-    /// What the set-up calls left in each variable, if there were any.
-    pub state: Option<Vec<Vec<u8>>>,
-    pub returned: Vec<u8>,
-    pub changes: Vec<Change>,
-    pub output: Vec<u8>,
-    pub exited: Option<i32>,
-    /// Sets a submission's budget of steps.
-    pub scale: u32,
-    pub returns: Type,
-    /// For each variable.
-    pub looks: Vec<Look>,
+/// What the model did in one scenario.
+pub struct Behaviour {
+    /// What each variable held when the judged call started.
+    pub before: Vec<Vec<u8>>,
+    pub seen: Observation,
 }
 
-/// What the model did: the state after its set-up, and the judged call.
-pub type Behaviour = (Option<Vec<Vec<u8>>>, Observation);
-
-impl Answer {
-    pub fn before(&self, scenario: &Scenario) -> Vec<Vec<u8>> {
-        self.state.clone().unwrap_or_else(|| initial(scenario))
-    }
-
-    /// What the model leaves in a buffer.
-    pub fn after(&self, buffer: usize, before: &[u8]) -> Vec<u8> {
-        Change::applied(self.changes.iter().find(|change| change.buffer == buffer), before)
+impl Behaviour {
+    /// What each variable held at the end, and then the result.
+    pub fn after(&self) -> Vec<Vec<u8>> {
+        let variables =
+            self.before.iter().enumerate().map(|(at, before)| Change::applied(self.seen.change(at), before));
+        variables.chain([self.seen.returned.clone()]).collect()
     }
 }
 
@@ -107,7 +90,7 @@ impl Oracle {
         self.build.libraries().any(Library::keeps_state)
     }
 
-    /// `round` chooses what lies beside the buffers, and the order of the calls.
+    /// `round` chooses the surroundings, and the order of the calls.
     pub fn run(
         &self,
         interface: &Interface,
@@ -115,10 +98,11 @@ impl Oracle {
         round: usize,
     ) -> Result<Vec<Behaviour>> {
         let planner = |scenario| Planner { interface, scenario, scale: MODELS_SCALE };
+        let junk = Surroundings::nth(round).junk;
         let staged: Vec<_> = scenarios
             .iter()
             .filter(|scenario| scenario.calls.len() > 1)
-            .map(|scenario| (*scenario, planner(*scenario).set_up()))
+            .map(|scenario| (*scenario, planner(*scenario).set_up(junk)))
             .collect();
         let mut set_ups = self.observe(staged, round)?.into_iter();
         let set_ups: Vec<_> = scenarios
@@ -128,28 +112,24 @@ impl Oracle {
         let state = |(seen, plan): &(Observation, Plan)| {
             (0..plan.buffers.len()).map(|buffer| seen.after(plan, buffer)).collect()
         };
-        let states: Vec<Option<Vec<Vec<u8>>>> =
-            set_ups.iter().map(|set_up| set_up.as_ref().map(state)).collect();
+        let states: Vec<Vec<Vec<u8>>> = scenarios
+            .iter()
+            .zip(&set_ups)
+            .map(|(scenario, set_up)| set_up.as_ref().map_or_else(|| initial(scenario, junk), state))
+            .collect();
 
         let keeps_state = self.keeps_state();
         let judged = scenarios.iter().zip(&states).map(|(scenario, state)| {
-            (
-                *scenario,
-                planner(*scenario).judged(
-                    &state.clone().unwrap_or_else(|| initial(scenario)),
-                    keeps_state,
-                    false,
-                ),
-            )
+            (*scenario, planner(*scenario).judged(state, keeps_state, &Earlier::NOTHING))
         });
         let seen =
             self.observe(judged.collect(), round)?.into_iter().zip(set_ups).map(|((seen, _), set_up)| {
                 set_up.map(|(earlier, _)| earlier).filter(|earlier| earlier.stop.is_some()).unwrap_or(seen)
             });
-        Ok(states.into_iter().zip(seen).collect())
+        Ok(states.into_iter().zip(seen).map(|(before, seen)| Behaviour { before, seen }).collect())
     }
 
-    fn observe(&self, plans: Vec<(&Scenario, Plan)>, round: usize) -> Result<Vec<(Observation, Plan)>> {
+    pub fn observe(&self, plans: Vec<(&Scenario, Plan)>, round: usize) -> Result<Vec<(Observation, Plan)>> {
         /// By then the inputs are plainly wrong, and each stop costs a worker.
         const MAX_STOPS: usize = 20;
         let trials: Vec<_> = plans
@@ -167,7 +147,7 @@ impl Oracle {
             for next in Runner::new(launcher, &self.build).observations(&batch) {
                 let next = next?;
                 stops += usize::from(next.stop.is_some());
-                if stops >= MAX_STOPS || next.loops() {
+                if stops >= MAX_STOPS || next.is_unfinished() {
                     seen.resize(batch.len(), next);
                     break;
                 }
@@ -188,7 +168,7 @@ impl Oracle {
         };
         let line = self.build.library(&scenario.size).and_then(|library| library.line(&stop.at));
         let what = match stop.cause {
-            Cause::EndlessLoop | Cause::EndlessOutput => "does not finish",
+            cause if cause.is_unfinished() => "does not finish",
             Cause::WroteOutside(_) | Cause::Overflowed => "writes outside an array",
             Cause::Overran => "writes past the end of the memory that it allocates",
             Cause::DivisionByZero => "divides by zero",

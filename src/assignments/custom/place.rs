@@ -1,61 +1,70 @@
 //! One value in memory: whether the submission left it as the model did, and how to show it if not.
 
-use super::{code, expression::width, looks::Look, memory::JUNK};
-use crate::model::{Evidence, Size, Type, Value, printable_bytes};
+use std::rc::Rc;
 
-/// What an uninitialised local holds.
-const GCC_PATTERN: u8 = 0xFE;
-const CLANG_PATTERN: u8 = 0xAA;
+use super::{answer::Look, code, expression::width, memory::JUNK};
+use crate::{
+    model::{Evidence, Size, Type, Value, printable_bytes},
+    worker::protocol::Surroundings,
+};
+
 const SHOWN_ELEMENTS: usize = 12;
 
 /// The same stretch of memory before the call, after the model's and after the submission's.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Place<'a> {
     of: &'a Type,
     bytes: [&'a [u8]; 3],
+    /// For each byte, whether the model leaves it unset. Those are not judged.
+    unset: &'a [bool],
     look: &'a Look,
     tolerance: f64,
     /// How many of its elements count, if not all.
     count: Option<usize>,
     is_row: bool,
-    is_in_struct: bool,
+    /// The fields that lead to it.
+    path: Rc<str>,
 }
 
 impl<'a> Place<'a> {
-    pub fn whole(of: &'a Type, bytes: [&'a [u8]; 3], look: &'a Look, tolerance: f64) -> Self {
-        Self { of, bytes, look, tolerance, count: look.count, is_row: false, is_in_struct: false }
+    pub fn whole(
+        of: &'a Type,
+        bytes: [&'a [u8]; 3],
+        unset: &'a [bool],
+        look: &'a Look,
+        tolerance: f64,
+    ) -> Self {
+        Self { of, bytes, unset, look, tolerance, count: look.count, is_row: false, path: "".into() }
     }
 
     pub fn is_same(&self) -> bool {
-        let [before, expected, actual] = self.bytes;
-        if expected == actual {
+        let [_, expected, actual] = self.bytes;
+        if expected
+            .iter()
+            .zip(actual)
+            .zip(self.unset)
+            .all(|((expected, actual), unset)| expected == actual || *unset)
+        {
             return true;
         } else if let Some(end) = self.text_end() {
             return expected[..=end] == actual[..=end];
         } else if let Some(parts) = self.parts() {
             return parts.into_iter().all(|part| part.is_same());
         }
-        // What the model never set is not judged.
-        let is_all = |bytes: &[u8], value: u8| bytes.iter().all(|byte| *byte == value);
-        // Outside a struct, 0xAAAAAAAA or -258 is more likely to be meant.
-        let is_unset = is_all(before, JUNK) && is_all(expected, JUNK)
-            || is_all(expected, GCC_PATTERN) && expected.len() > if self.is_in_struct { 1 } else { 2 }
-            || is_all(expected, CLANG_PATTERN) && expected.len() > 1 && self.is_in_struct;
-        is_unset
-            || match (self.value(1), self.value(2)) {
-                (Some(Value::Float(expected)), Some(Value::Float(actual))) => {
-                    expected.is_nan() && actual.is_nan()
-                        || expected.is_finite()
-                            && (expected - actual).abs() <= self.tolerance * expected.abs().max(1.0)
-                }
-                (expected, actual) => expected == actual,
+        match (self.value(1), self.value(2)) {
+            (Some(Value::Float(expected)), Some(Value::Float(actual))) => {
+                expected.is_nan() && actual.is_nan()
+                    || expected.is_finite()
+                        && (expected - actual).abs() <= self.tolerance * expected.abs().max(1.0)
             }
+            (expected, actual) => expected == actual,
+        }
     }
 
     /// A grid is drawn whole, an array round its first difference, and a struct by what differs.
     pub fn show(&self, name: &str, evidence: &mut Vec<Evidence>) {
         // What is close enough, or not judged, is shown as the model has it.
-        let shown = |part: Place, nth| part.shown(if nth == 2 && part.is_same() { 1 } else { nth });
+        let shown = |part: &Place, nth| part.shown(if nth == 2 && part.is_same() { 1 } else { nth });
         let parts = self.parts().filter(|_| self.text_end().is_none()).unwrap_or_default();
         let is_cell = |cell: &Place| cell.parts().is_none();
         let is_row = |row: &Place| {
@@ -66,8 +75,8 @@ impl<'a> Place<'a> {
         match self.of {
             _ if parts.is_empty() => evidence.push(Evidence::Value {
                 name: name.into(),
-                expected: shown(*self, 1),
-                actual: shown(*self, 2),
+                expected: shown(self, 1),
+                actual: shown(self, 2),
             }),
             Type::Struct { fields, .. } => {
                 let differing = fields.iter().zip(parts).filter(|(_, part)| !part.is_same());
@@ -76,9 +85,10 @@ impl<'a> Place<'a> {
                     .for_each(|((field, _), part)| part.show(&format!("{name}.{field}"), evidence));
             }
             _ if parts.iter().all(is_row) && parts.len() <= 40 && width(self.of) <= 8 << 10 => {
-                let cell = |cell: Place, nth| match (cell.of, shown(cell, nth)) {
+                let cell = |cell: Place, nth| match (cell.of, shown(&cell, nth)) {
                     (_, text) if text == "not set" => "?".into(),
                     (Type::Char, text) if text.len() == 3 && text.starts_with('\'') => text[1..2].into(),
+                    (Type::Char, text) if text == "0" => "\\0".into(),
                     (_, text) => text,
                 };
                 let grid = |nth| {
@@ -116,7 +126,7 @@ impl<'a> Place<'a> {
     /// Where the model's string ends, if this is one.
     fn text_end(&self) -> Option<usize> {
         let is_text = matches!(self.of, Type::Array(element, _) if **element == Type::Char)
-            && self.look.is_text.unwrap_or(!self.is_row);
+            && self.look.is_text_at(&self.path).unwrap_or(!self.is_row);
         self.bytes[1].iter().position(|byte| *byte == 0).filter(|_| is_text && self.count.is_none())
     }
 
@@ -129,18 +139,22 @@ impl<'a> Place<'a> {
         let part = |(index, (offset, of)): (usize, (usize, &'a Type))| Place {
             of,
             bytes: self.bytes.map(|bytes| &bytes[offset..][..width(of)]),
+            unset: &self.unset[offset..][..width(of)],
             look: self.look,
             tolerance: self.tolerance,
             count: count(index),
             is_row: matches!(self.of, Type::Array(..)),
-            is_in_struct: self.is_in_struct || matches!(self.of, Type::Struct { .. }),
+            path: match self.of {
+                Type::Struct { fields, .. } => format!("{}.{}", self.path, fields[index].0).into(),
+                _ => self.path.clone(),
+            },
         };
         Some(members.enumerate().map(part).collect())
     }
 
     fn shown(&self, nth: usize) -> String {
         let bytes = self.bytes[nth];
-        if bytes.iter().all(|byte| *byte == JUNK) {
+        if if nth == 1 { !self.unset.contains(&false) } else { Surroundings::is_junk(bytes) } {
             return "not set".into();
         } else if self.text_end().is_none() {
             return self.value(nth).map_or("nothing".into(), |value| code::literal(self.of, &value));

@@ -1,40 +1,39 @@
 //! The model's answers as trials for one submission.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 
-use super::{Custom, code, compare::Case, memory::Planner};
+use super::{
+    Custom,
+    answer::Answer,
+    code,
+    compare::Case,
+    memory::{Earlier, Planner},
+};
 use crate::{
-    assignments::{Focus, Reference, Subject},
-    model::{Check, Finding, Observation, Plan, Scenario, Trial},
+    assignments::{Focus, Reference},
+    model::{Check, Finding, Observation, Plan, Scenario, Trial, Unset},
 };
 
 pub struct Dialect {
-    assignment: &'static Custom,
-    /// Set-up calls are made only if they can leave something behind.
-    keeps_state: bool,
-    /// The functions whose second call is the one to judge, as a `static int sum` that is never
-    /// reset is right once.
-    called_twice: BTreeSet<usize>,
+    pub assignment: &'static Custom,
+    /// Set-up calls and earlier ones are made only if they can leave something behind.
+    pub keeps_state: bool,
 }
 
 impl Dialect {
-    pub fn new(assignment: &'static Custom, subject: &dyn Subject) -> Self {
-        let (keeps_state, mut called_twice) = (subject.keeps_state(), BTreeSet::new());
-        if keeps_state && !assignment.keeps_state {
-            called_twice.extend(0..assignment.interface.functions.len());
-            // A function that some scenario calls along with others may fairly remember a call.
-            let sequences = subject.scenarios().into_iter().filter(|scenario| scenario.calls.len() > 1);
-            for call in sequences.flat_map(|scenario| &scenario.calls) {
-                called_twice.remove(&call.function);
-            }
+    fn earlier(&self, focus: &Focus, scenario: &Scenario, answer: &Answer) -> Earlier {
+        if focus.again && self.keeps_state {
+            self.assignment.earlier(focus, scenario, answer)
+        } else {
+            Earlier::NOTHING
         }
-        Self { assignment, keeps_state, called_twice }
     }
 
-    fn calls_twice(&self, focus: &Focus) -> bool {
-        self.called_twice.contains(&focus.function)
+    fn answer(&self, focus: &Focus, scenario: &Scenario) -> Result<Arc<Answer>> {
+        let mut answers = self.assignment.answers_to(&focus.inputs, std::slice::from_ref(scenario))?;
+        answers.pop().and_then(Result::ok).context("the model has no answer")
     }
 }
 
@@ -45,28 +44,40 @@ impl Reference for Dialect {
 
     fn trials(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<Vec<Trial>> {
         let Custom { interface, .. } = self.assignment;
-        let trial = |(scenario, answer): (&Scenario, Result<Arc<super::Answer>, String>)| {
+        let trial = |(scenario, answer): (&Scenario, Result<Arc<Answer>, String>)| {
             let size = scenario.size.clone();
             // Shrinking may stray where the model has no answer, and nothing fails there.
             let Ok(answer) = answer else { return Trial { size, plan: Plan::default(), checks: Vec::new() } };
-            let plan = Planner { interface, scenario, scale: answer.scale }.judged(
+            let mut plan = Planner { interface, scenario, scale: answer.scale }.judged(
                 &answer.before(scenario),
                 self.keeps_state,
-                self.calls_twice(focus),
+                &self.earlier(focus, scenario, &answer),
             );
+            for (buffer, all) in answer.unset_before.iter().enumerate() {
+                plan.unset.extend(all.iter().map(|bytes| Unset { buffer, bytes: bytes.clone() }));
+            }
             let case: Case = self.assignment.case(focus, scenario, answer);
             Trial { size, plan, checks: vec![Check::Satisfies(Arc::new(move |seen| case.judge(seen)))] }
         };
         Ok(scenarios.iter().zip(self.assignment.answers_to(&focus.inputs, scenarios)?).map(trial).collect())
     }
 
-    fn needs_set_up(&self) -> bool {
-        self.assignment.keeps_state
+    fn needs_set_up(&self, function: usize) -> bool {
+        self.assignment.manners[function].needs_set_up.load(Relaxed)
+    }
+
+    fn may_go_stale(&self, function: usize) -> bool {
+        let has_one_object = self.assignment.pools.get().is_some_and(|pools| pools[function].has_one_object);
+        self.keeps_state && !has_one_object && !self.assignment.manners[function].remembers.load(Relaxed)
     }
 
     fn calls(&self, focus: &Focus, scenario: &Scenario) -> Result<Vec<String>> {
-        let twice = self.calls_twice(focus).then(|| code::TWICE.into());
-        Ok(twice.into_iter().chain(code::calls(&self.assignment.interface, scenario)).collect())
+        let earlier = if focus.again {
+            self.earlier(focus, scenario, &*self.answer(focus, scenario)?)
+        } else {
+            Earlier::NOTHING
+        };
+        Ok(code::calls(&self.assignment.interface, scenario, &earlier))
     }
 
     fn explain(
@@ -92,19 +103,15 @@ impl Reference for Dialect {
         _: u8,
         sound: &dyn Fn(usize) -> bool,
     ) -> Result<String> {
-        let answer = self
-            .assignment
-            .answers_to(&focus.inputs, std::slice::from_ref(scenario))?
-            .pop()
-            .and_then(Result::ok);
+        let answer = self.answer(focus, scenario)?;
         let is_filled_in =
             !self.keeps_state && !scenario.calls.iter().rev().skip(1).all(|call| sound(call.function));
         Ok(code::main(
             &self.assignment.interface,
             scenario,
-            &*answer.context("the model has no answer")?,
+            &answer,
             is_filled_in,
-            self.calls_twice(focus),
+            &self.earlier(focus, scenario, &answer),
         ))
     }
 }

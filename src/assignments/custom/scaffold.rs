@@ -23,22 +23,38 @@ pub fn functions(source: &Source) -> Vec<Result<Signature, String>> {
     public.map(|function| declarations.signature(function)).collect()
 }
 
-/// Each task comes with the range of its numbers.
-pub fn rubric(title: &str, source: &Source, tasks: &[(&Signature, &str)]) -> String {
+#[derive(Clone, Copy)]
+pub struct Draft<'a> {
+    pub signature: &'a Signature,
+    /// Of its numbers.
+    pub range: &'a str,
+    /// Whether it has a rule about being called again.
+    pub has_again: bool,
+}
+
+pub fn rubric(title: &str, source: &Source, tasks: &[Draft]) -> String {
     let head = HEAD
         .replace("@TITLE@", &format!("{title:?}"))
         .replace("@MARKS@", &(MARKS_A_TASK * tasks.len()).to_string());
-    let tasks = tasks.iter().zip(1..).map(|((signature, range), number)| {
+    let tasks = tasks.iter().zip(1..).map(|(Draft { signature, range, has_again }, number)| {
         let (name, mut inputs) = (&signature.name, inputs(signature, range));
         let reads = ["scanf", "getchar", "fgets"].iter().any(|word| source.calls(name, word));
         inputs.extend(reads.then(|| format!("typed: {{ length: 12, each: {range} }}")));
         let inputs: String = inputs.iter().map(|line| format!("\n          {line}")).collect();
-        let inputs = if inputs.is_empty() { inputs } else { format!("\n        inputs:{inputs}") };
         let stdin = if reads { "\n        stdin: \"{typed}\\n\"" } else { "" };
+        let recipe = |written: String| if inputs.is_empty() { stdin.into() } else { format!("\n        inputs: {written}{stdin}") };
+        let (first, second) = (recipe(format!("&inputs{number}{inputs}")), recipe(format!("*inputs{number}")));
+        let again = format!(
+            "      - id: task{number}-again\n        title: it is right when it is called again\n        marks: 1\n        \
+             hint: A global or static variable keeps its value from the last call.\n        \
+             again: true\n        requires: [task{number}-any]\n        generate: 30{second}\n"
+        );
         format!(
             "\n  # {}\n  - id: task{number}\n    title: {name}\n    marks: {MARKS_A_TASK}\n    function: {name}\n    rules:\n      \
-             - id: task{number}-any\n        title: it does what the handout says\n        marks: {MARKS_A_TASK}\n        generate: 100{inputs}{stdin}\n",
-            signature.prototype()
+             - id: task{number}-any\n        title: it does what the handout says\n        marks: {}\n        again: false\n        generate: 100{first}\n{}",
+            signature.prototype(),
+            MARKS_A_TASK - usize::from(*has_again),
+            if *has_again { &again } else { "" }
         )
     });
     head + &tasks.collect::<String>()

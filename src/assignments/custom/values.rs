@@ -2,7 +2,9 @@
 
 use super::{
     choices::{Choices, FIRST, LENGTH},
-    expression::{Names, Snag, array, elements, invalid, real},
+    expression::{Snag, elements, invalid, real},
+    names::{Names, array},
+    template,
 };
 use crate::{
     model::{Length, Type, Value},
@@ -43,8 +45,9 @@ impl Drawer<'_> {
 
     /// `of` is concrete, except that the outermost length of an array may be open.
     pub fn value(&mut self, of: &Type, input: &Input) -> Result<Value, Snag> {
-        match (&input.0, of) {
-            (Form::Text(word), _) if word.0 == OUT => Ok(UNSET),
+        let is_string = matches!(of, Type::Array(element, _) if **element == Type::Char);
+        match (&input.form, of) {
+            (Form::Text(word), _) if word.0 == OUT && !(is_string && input.is_quoted) => Ok(UNSET),
             (Form::List(options), _) if options.is_empty() => invalid("a list of choices cannot be empty"),
             (Form::List(options), _) => {
                 let chosen =
@@ -52,8 +55,8 @@ impl Drawer<'_> {
                 self.within(1, |drawer| drawer.value(of, &options[chosen as usize]))
             }
             (Form::Map(shape), _) => self.shaped(of, shape),
-            (Form::Text(text), Type::Array(element, _)) if **element == Type::Char => {
-                Ok(Value::Text(text.0.clone()))
+            (Form::Text(text), _) if is_string => {
+                template::fill_if_it_names_an_input(&text.0, &self.names).map(Value::Text)
             }
             (Form::Text(_), Type::Array(..)) => {
                 self.shaped(of, &Shape { each: Some(input.clone()), ..Shape::default() })
@@ -88,6 +91,7 @@ impl Drawer<'_> {
     }
 
     fn shaped(&mut self, of: &Type, shape: &Shape) -> Result<Value, Snag> {
+        self.check_keys(of, shape)?;
         if let Some(input) = &shape.is {
             return self.value(of, input);
         } else if let Some(from) = &shape.pick {
@@ -107,14 +111,14 @@ impl Drawer<'_> {
                 let wanted = fields.iter().map(|(field, of)| {
                     Ok((field.as_str(), (of, shape.fields.get(field).ok_or_else(|| missing(field))?)))
                 });
-                let outer = self.names.values.clone();
+                let outer = (self.names.values.clone(), self.names.characters.clone());
                 let values =
                     self.in_any_order(wanted.collect::<Result<_, _>>()?, |drawer, name, (of, input)| {
                         let value = drawer.value(of, input)?;
-                        drawer.names.values.insert(name.into(), value.clone());
+                        drawer.names.bind(name, of, value.clone());
                         Ok(value)
                     });
-                self.names.values = outer;
+                (self.names.values, self.names.characters) = outer;
                 values.map(Value::List)
             }
             Type::Array(..) if shape.length.is_none() && shape.each.is_none() && shape.alphabet.is_none() => {
@@ -123,6 +127,38 @@ impl Drawer<'_> {
             Type::Array(element, declared) => self.array(element, declared, shape),
             _ => invalid("a single value takes a range, a list of choices or `pick`"),
         }
+    }
+
+    /// A key that does not apply would otherwise be dropped, and the inputs not be what was asked for.
+    fn check_keys(&self, of: &Type, shape: &Shape) -> Result<(), Snag> {
+        let is_drawn = shape.length.is_some() || shape.each.is_some() || shape.alphabet.is_some();
+        for key in shape.keys() {
+            let why = match (key, of) {
+                ("text", _) if has_characters(of) => continue,
+                ("text", _) => "there is no array of char here",
+                ("capacity", Type::Array(_, Length::Fixed(length))) => match &shape.capacity {
+                    Some(capacity) if self.names.count(&capacity.0).is_ok_and(|room| room == *length) => {
+                        continue;
+                    }
+                    _ => "this array's declaration gives its size",
+                },
+                ("capacity", Type::Array(..)) | ("is", _) => continue,
+                _ if shape.is.is_some() => "`is` gives the whole value",
+                ("pick", _) => continue,
+                _ if shape.pick.is_some() => "`pick` gives the whole value",
+                ("fields", Type::Struct { .. }) | ("length" | "each", Type::Array(..)) => continue,
+                ("fields", _) => "this is no struct. For an array of structs, put it under `each`",
+                ("alphabet", Type::Array(element, _)) if **element == Type::Char && shape.each.is_none() => {
+                    continue;
+                }
+                ("alphabet", _) => "it is for a string, and goes without `each`",
+                (_, Type::Array(..)) if is_drawn => continue,
+                (_, Type::Array(..)) => "the array needs `each`, to say what its elements are",
+                _ => "this is no array",
+            };
+            return invalid(format!("`{key}` cannot be used here: {why}"));
+        }
+        Ok(())
     }
 
     fn array(&mut self, element: &Type, declared: &Length, shape: &Shape) -> Result<Value, Snag> {
@@ -135,27 +171,38 @@ impl Drawer<'_> {
             (None, _) => return invalid("this array needs a `length`"),
         };
         let each = match (&shape.each, element) {
-            _ if is_text => Input(Form::List(alphabet(shape.alphabet.as_deref().unwrap_or("a-z"))?)),
+            _ if is_text => Input::new(Form::List(alphabet(shape.alphabet.as_deref().unwrap_or("a-z"))?)),
             (None, _) => return invalid("this array needs `each`, to say what its elements are"),
             // What says nothing about a row is about its cells.
-            (Some(each), Type::Array(..)) if !matches!(each.0, Form::Map(_)) => {
-                Input(Form::Map(Box::new(Shape { each: Some(each.clone()), ..Shape::default() })))
+            (Some(each), Type::Array(..)) if !matches!(each.form, Form::Map(_)) => {
+                Input::new(Form::Map(Box::new(Shape { each: Some(each.clone()), ..Shape::default() })))
             }
             (Some(each), _) => each.clone(),
+        };
+        let field = shape.order().map(|field| sorting_field(element, field)).transpose()?.flatten();
+        let key = |value: &Value| match (value, field) {
+            (Value::List(fields), Some(field)) => fields[field].clone(),
+            _ => value.clone(),
         };
         let mut values = Vec::new();
         for index in 0..length {
             let mut tries = (0..TRIES_FOR_A_NEW_VALUE).map(|nth| {
                 self.within(FIRST + index, |drawer| drawer.within(nth, |drawer| drawer.value(element, &each)))
             });
-            let new = tries
-                .find(|value| !shape.distinct || !value.as_ref().is_ok_and(|value| values.contains(value)));
+            let new = tries.find(|value| {
+                !shape.distinct
+                    || !value.as_ref().is_ok_and(|value| {
+                        values
+                            .iter()
+                            .any(|other| other == value || field.is_some() && key(other) == key(value))
+                    })
+            });
             values.push(new.unwrap_or(Err(Snag::Rejected))?);
         }
-        if shape.sorted {
-            values.sort_by(|one, other| match (one, other) {
-                (Value::Text(one), Value::Text(other)) => one.cmp(other),
-                _ => real(one).unwrap_or(0.0).total_cmp(&real(other).unwrap_or(0.0)),
+        if shape.order().is_some() {
+            values.sort_by(|one, other| match (key(one), key(other)) {
+                (Value::Text(one), Value::Text(other)) => one.cmp(&other),
+                (one, other) => real(&one).unwrap_or(0.0).total_cmp(&real(&other).unwrap_or(0.0)),
             });
         }
         let letters = values.iter().map(|value| char::from(real(value).unwrap_or(0.0) as u8));
@@ -169,7 +216,12 @@ impl Drawer<'_> {
         mut draw: impl FnMut(&mut Self, &str, &I) -> Result<T, Snag>,
     ) -> Result<Vec<T>, Snag> {
         let mut drawn: Vec<_> = wanted.iter().map(|_| None).collect();
-        wanted.iter().for_each(|(name, _)| drop(self.names.values.remove(*name)));
+        for (name, _) in &wanted {
+            self.names.values.remove(*name);
+            if !self.names.inputs.contains(*name) {
+                self.names.inputs.insert((*name).into());
+            }
+        }
         loop {
             let (mut unknown, before) = (None, drawn.iter().flatten().count());
             for (index, (name, input)) in wanted.iter().enumerate() {
@@ -187,6 +239,32 @@ impl Drawer<'_> {
                 None => return Ok(drawn.into_iter().flatten().collect()),
             }
         }
+    }
+}
+
+fn has_characters(of: &Type) -> bool {
+    match of {
+        Type::Array(element, _) => **element == Type::Char || has_characters(element),
+        Type::Struct { fields, .. } => fields.iter().any(|(_, of)| has_characters(of)),
+        _ => false,
+    }
+}
+
+/// The position of the field by which structs are sorted. `None` for numbers and strings.
+fn sorting_field(element: &Type, named: Option<&str>) -> Result<Option<usize>, Snag> {
+    let has_order = |of: &Type| match of {
+        Type::Array(element, _) => **element == Type::Char,
+        other => !matches!(other, Type::Struct { .. }),
+    };
+    match (element, named) {
+        (Type::Struct { name, fields }, _) => {
+            let is_wanted = |field: &str| named.map_or(fields.len() == 1, |named| named == field);
+            let found = fields.iter().position(|(field, of)| is_wanted(field) && has_order(of));
+            found.map(Some).ok_or_else(|| Snag::Invalid(format!("to sort an array of {name}, name a field that is a number or a string, as in `sorted: id`")))
+        }
+        (_, None) if has_order(element) => Ok(None),
+        (_, None) => invalid("rows cannot be sorted. To sort each of them, put `sorted` under `each`"),
+        (_, Some(_)) => invalid("`sorted` is true or false here"),
     }
 }
 
@@ -218,7 +296,7 @@ pub fn closed(of: Type, value: &Value, input: Option<&Input>, names: &Names) -> 
     let shape = input.and_then(Input::shape);
     let is_out = *value == UNSET
         && input.is_some_and(|input| {
-            shape.is_none_or(|shape| shape.length.is_none()) && !matches!(input.0, Form::List(_))
+            shape.is_none_or(|shape| shape.length.is_none()) && !matches!(input.form, Form::List(_))
         });
     let length = match (shape.and_then(|shape| shape.capacity.as_ref()), value) {
         (Some(capacity), _) => names.count(&capacity.0)?,

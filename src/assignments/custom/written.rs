@@ -3,14 +3,15 @@
 use indexmap::IndexMap;
 
 use super::{
-    expression::{Names, Parser, Snag, invalid},
+    expression::{Parser, Snag, invalid},
     generate::{argument, suits, unused},
+    names::Names,
+    template,
     values::{OUT, UNSET, closed, referent},
 };
 use crate::{
     model::{Call, Interface, Type, Value, Variable},
     rubric::Input,
-    source::Source,
 };
 
 pub const NULL: &str = "NULL";
@@ -22,8 +23,7 @@ pub fn read(
     inputs: &IndexMap<String, Input>,
     mut names: Names,
 ) -> Result<Vec<Call>, Snag> {
-    let source = Source::new(text.into());
-    let (mut parser, mut calls) = (Parser::new(&source), Vec::<Call>::new());
+    let (mut parser, mut calls) = (names.parser(text)?, Vec::<Call>::new());
     while !parser.peek().is_empty() {
         let kept = assigned(&mut parser);
         let name = parser.word().unwrap_or_default();
@@ -88,9 +88,29 @@ pub fn read(
     Ok(calls)
 }
 
+/// A case's `stdin` may name the judged call's parameters.
+pub fn typed(
+    text: &str,
+    call: &Call,
+    interface: &Interface,
+    inputs: &IndexMap<String, Input>,
+    mut names: Names,
+) -> Result<String, String> {
+    names.inputs.extend(inputs.keys().cloned());
+    for (parameter, given) in interface.functions[call.function].parameters.iter().zip(&call.arguments) {
+        names.inputs.insert(parameter.name.clone());
+        let value = if let Value::Variable(variable) = given { &variable.initial } else { given };
+        names.bind(&parameter.name, &parameter.of, value.clone());
+    }
+    template::fill_if_it_names_an_input(text, &names).map_err(|snag| match snag {
+        Snag::Unknown(name) => format!("a written case draws no `{name}`, so write its `stdin` out"),
+        other => other.into(),
+    })
+}
+
 /// The `name` of `name =`.
 fn assigned<'a>(parser: &mut Parser<'a>) -> Option<&'a str> {
-    let name = (parser.source.at(parser.at + 1) == "=").then(|| parser.word())??;
+    let name = (parser.ahead(1) == "=").then(|| parser.word())??;
     parser.take("=").then_some(name)
 }
 
@@ -100,7 +120,7 @@ fn read_argument<'a>(
     names: &Names,
 ) -> Result<(Option<&'a str>, Option<Value>), Snag> {
     parser.take("&");
-    let is_alone = matches!(parser.source.at(parser.at + 1), "," | ")") && !names.is_constant(parser.peek());
+    let is_alone = matches!(parser.ahead(1), "," | ")") && !names.is_constant(parser.peek());
     if let Some(name) = is_alone.then(|| parser.word()).flatten() {
         return Ok((Some(name), None));
     }

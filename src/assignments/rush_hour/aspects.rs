@@ -6,11 +6,14 @@ use super::{
     CREATE, FIND, MOVE, PRINT, SOLVED,
     engine::Board,
     layout::{PuzzleBytes, to_bytes},
-    reference::{JUNK, OUTPUTS, PUZZLE},
+    reference::{OUTPUTS, PUZZLE},
     script::Script,
     transcript::{Screen, filled, has_number, has_wording},
 };
-use crate::model::{Change, Check, Evidence, Finding, Observation, lines, shown_lines};
+use crate::{
+    model::{Change, Check, Evidence, Finding, Observation, lines, shown_lines},
+    worker::protocol::Surroundings,
+};
 
 pub const WORDED: [&str; 5] = ["message", "step-line", "prompt", "complaint", "congratulations"];
 
@@ -152,7 +155,9 @@ impl Case {
             return None;
         }
         let show = |n: usize| {
-            found[n].filter(|value| *value != JUNK).map_or("not set".into(), |value| value.to_string())
+            found[n]
+                .filter(|value| !Surroundings::is_junk(&value.to_ne_bytes()))
+                .map_or("not set".into(), |value| value.to_string())
         };
         self.finding(".", [0, 1].map(|n| (["*row", "*col"][n], expected[n].to_string(), show(n))))
     }

@@ -153,8 +153,13 @@ impl Assignment for RushHour {
 fn shows_its_board(subject: &mut dyn Subject, dialect: Dialect) -> Result<bool> {
     let is_game = |scenario: &&Scenario| scenario.calls.last().is_some_and(|call| call.function == GAME);
     let games: Vec<_> = subject.scenarios().into_iter().filter(is_game).take(1).cloned().collect();
-    let focus =
-        Focus { function: GAME, inputs: String::new(), aspects: vec!["first-board".into()], wording: None };
+    let focus = Focus {
+        function: GAME,
+        inputs: String::new(),
+        aspects: vec!["first-board".into()],
+        wording: None,
+        again: false,
+    };
     let trials = dialect.trials(&focus, &games)?;
     Ok(match (subject.observe(&trials)?.first(), trials.first().map(|trial| &trial.checks[..])) {
         (Some(Some(seen)), Some([Check::Satisfies(judge)])) => judge(seen).is_none(),

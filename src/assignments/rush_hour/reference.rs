@@ -7,13 +7,12 @@ use super::{
 };
 use crate::{
     assignments::{Focus, Reference},
-    model::{Argument, Check, Finding, INPUT_FILE, Observation, Plan, Scenario, Step, Trial},
+    model::{Argument, Check, Finding, INPUT_FILE, Observation, Plan, Scenario, Step, Trial, Unset},
+    worker::protocol::Surroundings,
 };
 
 pub const PUZZLE: usize = 0;
 pub const OUTPUTS: [usize; 2] = [0, 1];
-/// What `findCarPos`'s outputs hold before it sets them.
-pub const JUNK: i32 = 0x4B4B_4B4B;
 pub const MISSING_FILE: &str = "missing.txt";
 const LONGEST_PATH: usize = 498;
 /// For a program that keeps its window open until Enter or any key is pressed.
@@ -54,7 +53,7 @@ impl Dialect {
             Script::Print(board) | Script::Solved(board) => vec![by_value(board)],
             Script::Find(board, car) => [by_value(board), int(*car)]
                 .into_iter()
-                .chain(OUTPUTS.map(|_| buffer(JUNK.to_ne_bytes().into())))
+                .chain(OUTPUTS.map(|_| buffer(vec![Surroundings::JUNK[0]; size_of::<i32>()])))
                 .collect(),
             Script::Move(board, (car, step)) => vec![buffer(to_bytes(board)), int(*car), int(*step)],
             Script::MoveNull((car, step)) => vec![Argument::Null, int(*car), int(*step)],
@@ -63,6 +62,9 @@ impl Dialect {
         plan.steps.push(Step::Call { function: script.function(), arguments });
         if let Script::Find(_, car @ 0..=9) | Script::Move(_, (car @ 0..=9, _)) = script {
             plan.decoy = Some(b'0' + *car as u8);
+        }
+        if let Script::Find(..) = script {
+            plan.unset = OUTPUTS.map(|buffer| Unset { buffer, bytes: 0..size_of::<i32>() }).into();
         }
         if let Script::Create(board) | Script::Game(board, _) = script {
             plan.file = Some((board.draw().join("\n") + "\n").into_bytes());

@@ -1,7 +1,7 @@
 //! A C `main` that plays one scenario, for a student to step through in a debugger.
 
 use super::{
-    reference::{Dialect, JUNK, call},
+    reference::{Dialect, call},
     script::Script,
 };
 use crate::assignments::repro;
@@ -35,7 +35,7 @@ pub fn main(dialect: &Dialect, script: &Script, path: &str) -> String {
         Script::Move(..) => format!("{returned}\n    {SHOW}"),
         Script::MoveNull(_) | Script::Solved(_) => returned,
         Script::Find(..) => {
-            set_up.push(format!("int row = {JUNK}, col = {JUNK}; /* not set yet */"));
+            set_up.push("int row = -858993460, col = -858993460; /* not set yet */".into());
             format!("{returned}\n    printf(\"*row %d, *col %d\\n\", row, col);")
         }
         Script::Game(_, moves) => {

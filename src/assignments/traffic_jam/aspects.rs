@@ -1,5 +1,7 @@
 //! The aspects of a result that a rule can compare, as checks.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use super::{
     ADD, FIND, INITIALISE, MOVE, PERCENT, PRINT,
     encoding::{EXIT, SPACE, WALL, from_bytes, is_car, to_bytes},
@@ -27,18 +29,25 @@ pub fn of(function: usize) -> &'static [&'static str] {
 }
 
 /// `after` is the road that the call should leave, in the student's encoding.
-pub fn checks(aspect: &str, game: &Played, plan: &Plan, after: &[i32]) -> Vec<Check> {
+/// On a road that has been `printed`, a cell may also hold what `PrintRoad` would turn into the right value.
+pub fn checks(
+    aspect: &str,
+    game: &Played,
+    plan: &Plan,
+    after: &[i32],
+    printed: Option<&BTreeMap<i32, i32>>,
+) -> Vec<Check> {
     let road = |tolerance: Option<Tolerance>| vec![plan.must_leave(ROAD, &to_bytes(after), tolerance)];
     let percent = |within| {
         vec![Check::Returns { of: Type::Double, value: Value::Float(game.after.percent_used()), within }]
     };
     match (aspect, game.judged) {
-        ("walls", _) => road(Some(|expected, actual| but_for_one_exit(expected, actual, WALL))),
-        ("inside", _) => road(Some(|expected, actual| but_for_one_exit(expected, actual, SPACE))),
-        ("exit", _) => {
-            road(Some(|expected, actual| pairs(expected, actual).all(|(e, a)| (e == EXIT) == (a == EXIT))))
-        }
-        ("cells", _) => road(Some(covers_the_same_cells)),
+        ("walls", _) => road(Some(Arc::new(|expected, actual| but_for_one_exit(expected, actual, WALL)))),
+        ("inside", _) => road(Some(Arc::new(|expected, actual| but_for_one_exit(expected, actual, SPACE)))),
+        ("exit", _) => road(Some(Arc::new(|expected, actual| {
+            pairs(expected, actual).all(|(e, a)| (e == EXIT) == (a == EXIT))
+        }))),
+        ("cells", _) => road(Some(Arc::new(covers_the_same_cells))),
         ("text", _) => {
             vec![Check::Prints(game.after.draw().iter().flat_map(|row| row.bytes().chain([b'\n'])).collect())]
         }
@@ -53,7 +62,11 @@ pub fn checks(aspect: &str, game: &Played, plan: &Plan, after: &[i32]) -> Vec<Ch
             let holds = |(buffer, value)| plan.must_leave(buffer, &to_bytes(&[value]), None);
             OUTPUTS.into_iter().zip([car.row, car.col, car.end().0, car.end().1]).map(holds).collect()
         }
-        _ => road(None),
+        _ => road(printed.cloned().map(|printed| -> Tolerance {
+            Arc::new(move |expected, actual| {
+                pairs(expected, actual).all(|(e, a)| e == a || printed.get(&a) == Some(&e))
+            })
+        })),
     }
 }
 

@@ -12,8 +12,8 @@ use rand_chacha::ChaCha8Rng;
 use super::{
     ADD, FIND, INITIALISE, PERCENT, PRINT,
     engine::{Car, Cell, MAX_CARS, Place, Road, Side},
-    inputs::{AFTER_REFUSAL, FIND_AGAIN, MOVE_AGAIN, PERCENT_AGAIN},
-    script::{Action, Played, Script},
+    inputs::{AFTER_REFUSAL, FIND_AGAIN, HANDFUL, LONG, MOVE_AGAIN, PERCENT_AGAIN, is_crowded},
+    script::{Action, MAX_NUMBER, Played, Script},
 };
 use crate::assignments::kinds::{Kind, PATIENCE, distinct};
 
@@ -27,7 +27,8 @@ pub fn generate(
     random: &mut ChaCha8Rng,
 ) -> Vec<Script> {
     let empty = Road::new(rows, cols, Side::North, 1);
-    if empty.interior() < 2 * *inputs.cars.start() as i32 {
+    // Cars that would fill the road exactly are seldom drawn.
+    if empty.interior() < 3 * *inputs.cars.start() as i32 && is_crowded(inputs) {
         return Vec::new();
     }
     // There are few empty roads, and they are soon all found.
@@ -55,7 +56,7 @@ impl Draw<'_> {
         // A full set of cars only fits if there is room to spare.
         let shares = if wanted == MAX_CARS { 2 * wanted } else { wanted.max(1) };
         let longest = (self.road.interior() / shares as i32).max(2);
-        let refused = inputs.function == ADD && inputs.name.starts_with("add-o");
+        let refused = inputs.function == ADD && (inputs.name.starts_with("add-o") || inputs.name == LONG);
         let subject = if wanted > 0 && !refused { Some(self.place(longest)?) } else { None };
         if let Some(car) = subject.filter(|_| inputs.function >= ADD) {
             self.place_neighbours(car, wanted);
@@ -94,6 +95,11 @@ impl Draw<'_> {
                 actions.push(Action::Percent);
             }
             PERCENT => actions.push(Action::Percent),
+            ADD if inputs.name == LONG => {
+                let (car, least) = (self.inside_car(2), self.road.rows.max(self.road.cols) + 1);
+                actions
+                    .push(Action::Add(Car { size: car.size.signum() * self.edgy(least, MAX_NUMBER), ..car }));
+            }
             ADD if refused => {
                 actions.push(Action::Add(*focus.insert(self.stray_car(inputs.name == "add-outside"))))
             }
@@ -120,11 +126,14 @@ impl Draw<'_> {
 
     /// Mostly few, since small scenarios are quick and find most faults, but sometimes the most.
     fn number_of_cars(&mut self, inputs: &Kind<Played>) -> usize {
-        let (least, most) =
-            (*inputs.cars.start(), (*inputs.cars.end()).min(self.road.interior() as usize / 2));
+        let most = if is_crowded(inputs) { MAX_CARS } else { HANDFUL.min(*inputs.cars.end()) };
+        let most = most.min(self.road.interior() as usize / 2);
+        let fewest = *inputs.cars.start();
+        // A crowd has car O in it, where that fits.
+        let least = if is_crowded(inputs) && most > CAR_O { CAR_O + 1 } else { fewest };
         match self.random.random_range(0..8) {
             0 => most,
-            1 | 2 => self.random.random_range(least..=most),
+            1 | 2 => self.random.random_range(fewest..=most),
             _ => self.random.random_range(least..=most.min(least + 3)),
         }
     }

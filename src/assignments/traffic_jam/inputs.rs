@@ -1,7 +1,8 @@
 //! The kinds of input that a rule can name.
 //!
-//! Each kind keeps out of the others' way, so that one mistake costs one rule. Above all, the
-//! 15th car is `O` like the exit, so only the `crowded` kinds have more than 14 cars.
+//! Each kind keeps out of the others' way, so that one mistake costs one rule. Above all, a program
+//! may have room for only so many cars, and the 15th is `O` like the exit. So only the `crowded`
+//! kinds generate more than [`HANDFUL`], and only they admit more than 14.
 
 use std::ops::RangeInclusive;
 
@@ -21,10 +22,14 @@ pub const PERCENT_AGAIN: &str = "percent-again";
 pub const FIND_AGAIN: &str = "find-again";
 pub const MOVE_AGAIN: &str = "move-again";
 
+pub const LONG: &str = "add-long";
+
+/// The most cars that an ordinary rule generates.
+pub const HANDFUL: usize = 5;
 const FEW: RangeInclusive<usize> = 1..=14;
 const FEW_OR_NONE: RangeInclusive<usize> = 0..=14;
 const SEVERAL: RangeInclusive<usize> = 2..=14;
-const CROWDED: RangeInclusive<usize> = 15..=26;
+const CROWDED: RangeInclusive<usize> = HANDFUL + 1..=26;
 
 #[rustfmt::skip]
 pub static ALL: &[Kind<Played>] = &[
@@ -37,24 +42,27 @@ pub static ALL: &[Kind<Played>] = &[
     kind(PRINT, "print-empty", 0..=0, "a road with no cars", |_| true),
     kind(PRINT, "print-cars", FEW, "1 to 14 cars", |_| true),
     kind(PRINT, "print-any", FEW_OR_NONE, "up to 14 cars", |_| true),
-    kind(PRINT, "print-crowded", CROWDED, "15 or more cars", |_| true),
+    kind(PRINT, "print-crowded", CROWDED, "6 or more cars", |_| true),
 
     kind(PERCENT, "percent-empty", 0..=0, "a road with no cars", |_| true),
     kind(PERCENT, "percent-cars", FEW, "1 to 14 cars", |_| true),
     kind(PERCENT, PERCENT_AGAIN, FEW, "1 to 14 cars, after an earlier PercentUsed", |game| game.script.set_up().contains(&Action::Percent)),
-    kind(PERCENT, "percent-crowded", CROWDED, "15 or more cars", |_| true),
+    kind(PERCENT, "percent-crowded", CROWDED, "6 or more cars", |_| true),
 
     kind(ADD, "add-horizontal", FEW, "a horizontal car that touches nothing", |game| added(game).is_some_and(|car| !car.is_vertical() && !touches(game, car))),
     kind(ADD, "add-vertical", FEW, "a vertical car that touches nothing", |game| added(game).is_some_and(|car| car.is_vertical() && !touches(game, car))),
     kind(ADD, "add-touching", FEW, "a car that fits against a wall, the exit or another car", |game| added(game).is_some_and(|car| touches(game, car))),
     kind(ADD, "add-next", FEW, "a car that touches no wall, as one of the first 14", |game| added(game).is_some_and(|car| !touches_border(game, car))),
-    kind(ADD, "add-crowded", CROWDED, "a car that fits, as the 15th or later", |game| added(game).is_some()),
+    kind(ADD, "add-crowded", CROWDED, "a car that fits, as the 6th or later", |game| added(game).is_some()),
     kind(ADD, AFTER_REFUSAL, FEW, "a car that touches no wall, after one that was refused inside the grid", |game| {
         let refused = &game.refused_earlier;
         added(game).is_some_and(|car| !touches_border(game, car)) && !refused.is_empty() && !refused.contains(&Refusal::StartsOutside)
     }),
     kind(ADD, "add-on-car", FEW, "a car that would cover another car, and nothing else", |game| refused(game, Refusal::Car)),
     kind(ADD, "add-on-wall", FEW_OR_NONE, "a car that starts in the grid and would cover a wall", |game| refused(game, Refusal::Wall)),
+    kind(ADD, LONG, FEW_OR_NONE, "a car that starts in the grid and is longer than the grid", |game| {
+        matches!(game.judged, Judged::Add(car, Some(Refusal::Wall)) if car.length() > game.before.rows.max(game.before.cols))
+    }),
     kind(ADD, "add-on-exit", FEW_OR_NONE, "a car that starts in the grid and would cover the exit, but no wall", |game| refused(game, Refusal::Exit)),
     kind(ADD, "add-outside", FEW_OR_NONE, "a car that starts outside the grid", |game| refused(game, Refusal::StartsOutside)),
 
@@ -64,7 +72,7 @@ pub static ALL: &[Kind<Played>] = &[
     kind(FIND, "find-vertical-among", SEVERAL, "a vertical car, one of 2 to 14", is_vertical),
     kind(FIND, "find-any", FEW, "one of up to 14 cars", |_| true),
     kind(FIND, FIND_AGAIN, FEW, "one of up to 14 cars, after earlier finds or moves", |game| game.script.set_up().iter().any(|action| matches!(action, Action::Find(_) | Action::Move(_)))),
-    kind(FIND, "find-crowded", CROWDED, "one of 15 or more cars", |_| true),
+    kind(FIND, "find-crowded", CROWDED, "one of 6 or more cars", |_| true),
 
     kind(MOVE, "move-left", FEW, "a car that can only go left, and stops at a wall", |game| one_way(game, false, true)),
     kind(MOVE, "move-right", FEW, "a car that can only go right, and stops at a wall", |game| one_way(game, false, false)),
@@ -82,8 +90,12 @@ pub static ALL: &[Kind<Played>] = &[
     kind(MOVE, "move-ordinary", FEW, "a car that moves, with no car at the exit before or after", is_ordinary),
     kind(MOVE, MOVE_AGAIN, FEW, "a move after earlier ones, with no car at the exit", |game| is_ordinary(game) && game.script.has_earlier_move()),
     kind(MOVE, UNPRINTED, FEW, "a car that can only go one way and stops at a wall, on a road that was never printed", |game| moved(game, |m| m.is_plain())),
-    kind(MOVE, "move-crowded", CROWDED, "a car that moves among 15 or more, and is never at the exit", |game| moved(game, |m| m.ways > 0 && !m.faced_exit && !m.beside_exit && m.stops_at != Some(Cell::Exit))),
+    kind(MOVE, "move-crowded", CROWDED, "a car that moves among 6 or more, and is never at the exit", |game| moved(game, |m| m.ways > 0 && !m.faced_exit && !m.beside_exit && m.stops_at != Some(Cell::Exit))),
 ];
+
+pub fn is_crowded(kind: &Kind<Played>) -> bool {
+    kind.cars == CROWDED
+}
 
 impl Situation for Played {
     fn function(&self) -> usize {

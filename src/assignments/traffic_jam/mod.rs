@@ -2,11 +2,13 @@
 
 mod aspects;
 mod calibrate;
+mod edges;
 mod encoding;
 pub mod engine;
 mod explain;
 mod generate;
 mod inputs;
+mod plain;
 mod play;
 mod reference;
 mod repro;
@@ -21,7 +23,7 @@ use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 
 use self::script::{Judged, Played, Script, dimensions};
-use super::{Assignment, Kind, Score, Subject, kinds};
+use super::{Assignment, Edges, Kind, Score, Subject, kinds};
 use crate::model::{Interface, Length, Scenario, Signature, Size, Type, Value};
 
 // The functions, by their position in the interface.
@@ -111,6 +113,18 @@ impl Assignment for TrafficJam {
         let scripts = Kind::named(inputs::ALL, name)
             .map(|inputs| generate::generate(inputs, dimensions(size), count, random));
         scripts.iter().flatten().map(|script| script.scenario(size)).collect()
+    }
+
+    fn edges(&self, name: &str, size: &Size) -> Edges {
+        let Some(inputs) = Kind::named(inputs::ALL, name) else { return Edges::default() };
+        let scenarios =
+            edges::of(inputs, dimensions(size)).iter().map(|script| script.scenario(size)).collect();
+        Edges { scenarios, may_stray: inputs.function == ADD }
+    }
+
+    fn plain_forms(&self, name: &str, scenario: &Scenario) -> Option<Vec<Scenario>> {
+        let forms = plain::forms(Kind::named(inputs::ALL, name)?, &Played::of(scenario).ok()?)?;
+        Some(forms.iter().map(|script| script.scenario(&scenario.size)).collect())
     }
 
     fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {

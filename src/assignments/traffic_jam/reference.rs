@@ -119,10 +119,11 @@ impl Reference for Dialect {
             let game = Played::of(scenario)?;
             let after = self.paint(&focus.inputs, &game, &game.after);
             let plan = self.plan(&focus.inputs, &game)?;
+            let printed = self.printed.as_ref().filter(|_| self.prints_first(&focus.inputs, &game));
             let checks = focus
                 .aspects
                 .iter()
-                .flat_map(|aspect| aspects::checks(aspect, &game, &plan, &after))
+                .flat_map(|aspect| aspects::checks(aspect, &game, &plan, &after, printed))
                 .collect();
             Ok(Trial { size: scenario.size.clone(), plan, checks })
         };

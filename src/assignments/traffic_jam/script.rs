@@ -7,7 +7,7 @@ use super::{
 use crate::model::{Call, Scenario, Size, Value};
 
 /// Keeps a stray access within the margins that the worker watches.
-const MAX_NUMBER: i32 = 200;
+pub const MAX_NUMBER: i32 = 999;
 const MAX_ACTIONS: usize = 200;
 
 /// `InitialiseRoad` and then the actions. The last call is the one that is judged.

@@ -20,7 +20,9 @@ pub fn simpler(script: &Script) -> Vec<Script> {
             .map(|dropped| without(script, |position| position == dropped)),
     );
     scripts.extend(with_each_car(script, |car| {
-        let lengths = [2, car.length() - 1].into_iter().filter(|length| (2..car.length()).contains(length));
+        let lengths = [2, car.length() / 2, car.length() - 1]
+            .into_iter()
+            .filter(|length| (2..car.length()).contains(length));
         let shorter = lengths.map(|length| Car { size: length * car.size.signum(), ..car });
         shorter.flat_map(|short| [short, short.shifted(car.length() - short.length())]).collect()
     }));

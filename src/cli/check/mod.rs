@@ -15,14 +15,14 @@ use crate::{
     intake::Found,
     model::printable_code,
     report::{self, Story},
-    results::{Results, Run, Student, Verdict},
+    results::{Results, Run, Status, Student, Verdict},
     rubric::{MAIN_FILE, Rubric},
     source::{self, NoChoice},
 };
 
 /// Mark one C file, and show what to fix
 ///
-/// Exits with 0 for full marks, 1 if marks are lost and 2 for an error.
+/// Exits with 0 for full marks, 1 if marks are lost or undecided, and 2 for an error.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   roadtest check                              the C file in this folder
@@ -94,13 +94,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (run, student, graded) =
         checker.check(if arguments.file.is_some() { found } else { Found::single(&path)? });
     let exit = match student.total {
-        None => Exit::Error,
+        None if student.status != Status::Undecided => Exit::Error,
+        None => Exit::Unmet,
         Some(_) if student.verdicts().all(|rule| rule.verdict.holds()) => Exit::Done,
         Some(_) => Exit::Unmet,
     };
     print(&match (&arguments.repro, arguments.format) {
         (None, Format::Json) => report::json(&Results::of_one(run, student))?,
-        _ if student.total.is_none() => bail!(student.reason.unwrap_or_default()),
+        _ if matches!(exit, Exit::Error) => bail!(student.reason.unwrap_or_default()),
         (Some(rule), _) => {
             return print(&repro(&checker.grader, &graded, &student, rule)?).map(|()| Exit::Done);
         }
@@ -190,6 +191,9 @@ fn repro(grader: &Grader, graded: &Graded, student: &Student, rule: &str) -> Res
         Some(Verdict::FailedHidden) => bail!("`{rule}` fails on a hidden case, which cannot be shown"),
         Some(Verdict::FailedInSource { .. }) => {
             bail!("`{rule}` is about the text of your file, so there is nothing to run")
+        }
+        Some(Verdict::Undecided(_)) => {
+            bail!("`{rule}` is not known to fail: it took too many steps to be judged")
         }
         Some(Verdict::Blocked { by }) => bail!("`{rule}` only counts once `{by}` holds. Try --repro {by}"),
         Some(_) => bail!("`{rule}` could not be tried. Run `roadtest check` without --repro to see why."),

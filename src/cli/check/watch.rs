@@ -19,7 +19,8 @@ const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J\x1b[3J";
 
 pub fn watch(checker: &Checker, path: &Path) -> Result<Exit> {
     let read = || Found::single(path).ok().filter(|found| !found.candidates[0].bytes.is_empty());
-    let is_same = |one: &Found, other: &Found| one.candidates[0].bytes == other.candidates[0].bytes;
+    let is_same =
+        |one: &Found, other: &Found| one.candidates == other.candidates && one.headers == other.headers;
     let (mut file, mut earlier) = (Found::single(path)?, None);
     loop {
         let (run, student, _) = checker.check(file.clone());

@@ -230,7 +230,7 @@ fn mark_all(
         student.feedback = submission.feedback_name(student.file.as_deref());
         student.review.extend_from_slice(&submission.doubts);
         adjustments.apply(&publisher.run, &mut student);
-        publisher.student(&student, graded.source.as_ref().map(|source| source.text()))?;
+        publisher.student(&student, graded.listing.as_deref())?;
         progress.inc(1);
         Ok(student)
     };

@@ -9,8 +9,8 @@ use crate::source::Kind;
 #[rustfmt::skip]
 const REFUSED: &[&str] = &[
     "socket", "connect", "bind", "fork", "vfork", "clone", "popen", "posix_spawn", "execl", "execlp", "execle", "execv",
-    "execve", "execvp", "kill", "ptrace", "syscall", "dlopen", "dlsym", "opendir", "unlink", "remove", "rename", "chmod",
-    "truncate", "mkdir", "rmdir", "link", "symlink", "getenv", "environ",
+    "execve", "execvp", "kill", "ptrace", "syscall", "dlopen", "dlsym", "opendir", "chmod",
+    "truncate", "rmdir", "link", "symlink", "getenv", "environ",
 ];
 const OPENING: &[&str] = &["fopen", "freopen", "open", "openat", "creat"];
 /// What students give to `system` to tidy a console.

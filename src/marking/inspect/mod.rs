@@ -11,7 +11,7 @@ use crate::{
     compile::{Build, Diagnostic, Library, Symbols, Unavailable},
     model::{MAIN, Signature, Type},
     results::{RuleVerdict, TaskMarks, Verdict},
-    rubric::{Forbidden, Habit, Inspection, SourceRule, Task},
+    rubric::{Conduct, Habit, Inspection, SourceRule, Task},
     source::{Function, Source},
 };
 
@@ -61,35 +61,23 @@ impl<'a> Inspector<'a> {
             .collect()
     }
 
-    /// Our `scanf_s` does without the size of an array, and Visual Studio's does not.
+    /// Visual Studio's `scanf_s` then takes junk for the size, and so does ours.
     fn sizes_left_out(&self) -> impl Iterator<Item = Diagnostic> {
         let source = self.source;
-        let calls = (0..source.tokens().len())
-            .filter(|at| matches!(source.at(*at), "scanf_s" | "fscanf_s" | "sscanf_s"));
-        calls.filter_map(|call| {
-            let arguments = source.listed_after(call);
-            let format = usize::from(source.at(call) != "scanf_s");
-            let conversions = source.at(arguments.get(format)?.start).replace("%%", "");
-            let needs =
-                |text: &str| match text.trim_start_matches(|c: char| c.is_ascii_digit()).chars().next() {
-                    Some('*') => 0,
-                    Some('c' | 's' | '[') => 2,
-                    _ => 1,
-                };
-            let message =
-                "In Visual Studio, scanf_s needs the size of the array after each %s and %c argument.";
-            (format + 1 + conversions.split('%').skip(1).map(needs).sum::<usize>() > arguments.len())
-                .then(|| self.at(Some(source.tokens()[call].line), message.into()))
-        })
+        let calls =
+            source.bodies().filter(|call| source.conversions(*call).iter().any(|each| each.lacks_size));
+        let message = "In Visual Studio, scanf_s needs the size of the array after each %s and %c argument.";
+        calls.map(|call| self.at(Some(source.tokens()[call].line), message.into()))
     }
 
     /// Whether some rule names the line at which a function has this habit.
     pub fn has_reported(&self, function: &str, habit: Habit) -> bool {
-        let habit = [Forbidden::Habit(habit)];
+        let habit = Conduct::Habit(habit);
         let applies = |rule: &SourceRule| {
-            rule.forbid.contains(&habit[0]) && rule.functions.iter().any(|name| name.value == function)
+            rule.forbid.iter().any(|each| each.value == habit)
+                && rule.functions.iter().any(|name| name.value == function)
         };
-        self.suite.rubric.source_rules().any(applies) && !self.forbidden_calls(function, &habit).is_empty()
+        self.suite.rubric.source_rules().any(applies) && self.does(function, &habit)
     }
 
     fn inspect(&self, rule: &SourceRule) -> Outcome {
@@ -109,7 +97,13 @@ impl<'a> Inspector<'a> {
             Inspection::Calls => rule
                 .functions
                 .iter()
-                .flat_map(|name| self.forbidden_calls(&name.value, &rule.forbid))
+                .flat_map(|name| {
+                    [
+                        self.forbidden_calls(&name.value, &rule.forbid),
+                        self.calls_left_out(&name.value, &rule.require),
+                    ]
+                })
+                .flatten()
                 .collect(),
         };
         findings.sort_by_key(|finding| finding.line);

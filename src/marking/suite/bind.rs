@@ -7,7 +7,9 @@ use crate::{
     assignments::{Assignment, ENGINES, Focus, custom},
     machinery::Supply,
     model::{Call, Scenario, Size},
-    rubric::{Answers, Case, Located, Rubric, Rule},
+    rubric::{Answers, Case, Conduct, Located, Rubric, Rule},
+    source::{self, Source},
+    worker,
 };
 
 /// A case may write `16.666667`, or `25` for `25.000000`.
@@ -49,6 +51,22 @@ pub fn check_case_sizes(assignment: &dyn Assignment, rule: &Rule, used: &[&Size]
 }
 
 pub fn check_source_rules(assignment: &dyn Assignment, rubric: &Rubric) -> Result<()> {
+    // A misspelt name would ban nothing. What students are given has been checked against its model.
+    let model = if let Answers::Model { text, .. } = &rubric.answers.value { text.as_str() } else { "" };
+    let own = Source::new(format!("{model}\n{}", rubric.template.as_deref().unwrap_or(assignment.starter())));
+    for conduct in rubric.source_rules().flat_map(|rule| rule.forbid.iter().chain(&rule.require)) {
+        if let Conduct::Function(name) = &conduct.value
+            && !(matches!(rubric.answers.value, Answers::Frozen(_))
+                || own.defines(name)
+                || is_library_name(name)?
+                || assignment.interface().position(name).is_some())
+        {
+            return Err(conduct.error(format!(
+                "`{name}` is a function of neither the C library nor the assignment. Give {}.",
+                Conduct::KINDS
+            )));
+        }
+    }
     let mut named = rubric.source_rules().flat_map(|rule| &rule.functions);
     named.try_for_each(|name| function(assignment, name, &name.value).map(drop))
 }
@@ -71,7 +89,13 @@ pub fn focus(assignment: &dyn Assignment, rule: &Rule) -> Result<Focus> {
     let wording = wording.map(|wording| wording.value.clone());
     match aspects.iter().find(|aspect| !known.contains(&aspect.as_str())) {
         Some(aspect) => Err(unknown(&rule.compare, "aspect", aspect, known.iter().copied())),
-        None => Ok(Focus { function, inputs: rule.inputs.value.clone(), aspects, wording }),
+        None => Ok(Focus {
+            function,
+            inputs: rule.inputs.value.clone(),
+            aspects,
+            wording,
+            again: rule.again == Some(true),
+        }),
     }
 }
 
@@ -102,6 +126,23 @@ pub fn case(assignment: &dyn Assignment, focus: &Focus, case: &Case, size: &Size
         }
     }
     Ok(scenario)
+}
+
+fn is_library_name(name: &str) -> Result<bool> {
+    /// The headers define these as macros, or the program's own start-up code has them.
+    const OTHERS: &[&str] = &[
+        "assert",
+        "alloca",
+        "atexit",
+        "signbit",
+        "isfinite",
+        "isnormal",
+        "fpclassify",
+        "va_start",
+        "va_arg",
+        "offsetof",
+    ];
+    Ok(OTHERS.contains(&name) || source::is_from_visual_studio(name) || worker::is_provided(name)?)
 }
 
 fn agree(written: &str, answer: &str) -> bool {

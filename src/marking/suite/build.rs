@@ -8,23 +8,16 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{Entry, Group, Suite, bind};
+use super::{Entry, Group, Purpose, Suite, bind};
 use crate::{
-    assignments::{Focus, Stored},
+    assignments::{Edges, Focus, Stored},
     machinery::Supply,
-    model::{Scenario, Size},
+    model::{Marks, Scenario, Size},
     rubric::{Rubric, Rule},
 };
 
 /// The share of a visible rule's scenarios that the seed chooses.
 const SEEDED_PERCENT: usize = 20;
-
-impl Group {
-    /// Its entry is only known once the rules, which are made in parallel, are added in order.
-    fn new(size: &Size, hidden: bool, seeded: bool, scenarios: Vec<Scenario>, written: usize) -> Self {
-        Self { entry: 0, size: size.clone(), hidden, seeded, scenarios, written }
-    }
-}
 
 impl Suite {
     /// Stops at a case that is impossible, or on which the instructor and the engine disagree.
@@ -72,9 +65,57 @@ impl Suite {
             let place = task.sizes.first().map_or(&suite.rubric.size, |other| &other.size);
             return Err(place.error(format!("no rule of `{}` has a scenario at these sizes", task.id)));
         }
+        suite.add_second_calls()?;
         let position = |size: &Size| suite.sizes.iter().position(|known| known == size);
-        suite.groups.sort_by_cached_key(|group| (group.hidden, group.seeded, position(&group.size)));
+        suite.groups.sort_by_cached_key(|group| {
+            let cost = (group.purpose == Purpose::Again).then(|| cost_of(&suite.entries, group.entry));
+            (group.hidden, group.purpose, group.is_special, cost, position(&group.size))
+        });
         Ok(suite)
+    }
+
+    /// Tries the rules that say nothing of `again` after an earlier call too, unless their task has a rule for that.
+    fn add_second_calls(&mut self) -> Result<()> {
+        let fixed = || self.groups.iter().filter(|group| group.purpose == Purpose::Fixed);
+        let visible: Vec<_> =
+            fixed().filter(|group| !group.hidden).map(|group| (&group.focus, &*group.scenarios)).collect();
+        if !self.assignment.prepare_second_calls(&visible)? {
+            return Ok(());
+        }
+        let has_own_rule =
+            |function| self.entries.iter().any(|entry| entry.focus.again && entry.focus.function == function);
+        let unspoken = fixed().filter(|group| {
+            self.entries[group.entry].rule.again.is_none() && !has_own_rule(group.focus.function)
+        });
+        let copy = |group: &Group| Group {
+            purpose: Purpose::Again,
+            focus: Focus { again: true, ..group.focus.clone() },
+            ..group.clone()
+        };
+        let copies: Vec<_> = unspoken.map(copy).collect();
+        self.groups.extend(copies);
+        Ok(())
+    }
+
+    /// Its entry is only known once the rules, which are made in parallel, are added in order.
+    fn group(
+        &self,
+        focus: &Focus,
+        (hidden, seeded): (bool, bool),
+        scenarios: Vec<Scenario>,
+        written: usize,
+    ) -> Option<Group> {
+        let first = scenarios.first()?;
+        Some(Group {
+            entry: 0,
+            focus: focus.clone(),
+            size: first.size.clone(),
+            hidden,
+            purpose: if seeded { Purpose::Seeded } else { Purpose::Fixed },
+            is_special: self.assignment.plain_forms(&focus.inputs, first).is_some(),
+            scenarios: scenarios.into(),
+            written,
+        })
     }
 
     fn make_groups(&self, rule: &Rule, sizes: &[(Size, usize)]) -> Result<(Focus, Vec<Group>)> {
@@ -82,12 +123,11 @@ impl Suite {
         if let Some(stored) = self.assignment.stored() {
             let own = stored.iter().filter(|group| group.rule == rule.id.value);
             let group = |Stored { seeded, written, scenarios, .. }: &Stored| {
-                let (size, _) = sizes
-                    .iter()
-                    .find(|(size, _)| scenarios.first().is_some_and(|first| first.size == *size))?;
-                Some(Group::new(size, false, *seeded, scenarios.clone(), *written))
+                self.group(&focus, (false, *seeded), scenarios.clone(), *written)
             };
-            return Ok((focus, own.filter_map(group).collect()));
+            let groups =
+                own.filter_map(group).filter(|group| sizes.iter().any(|(size, _)| *size == group.size));
+            return Ok((focus.clone(), groups.collect()));
         }
         let mut groups = Vec::new();
         for (size, percent) in sizes {
@@ -99,7 +139,7 @@ impl Suite {
                         scenarios.push(bind::case(self.assignment, &focus, case, size)?);
                     }
                 }
-                let written = scenarios.len();
+                let mut written = scenarios.len();
                 let count = if hidden == rule.hidden { (rule.generate * percent).div_ceil(100) } else { 0 };
                 let by_seed = if hidden { 0 } else { count * SEEDED_PERCENT / 100 };
                 let generate = |count, stream: &str, known: &[Scenario]| {
@@ -115,16 +155,21 @@ impl Suite {
                 } else {
                     "fixed".into()
                 };
+                if count > 0 {
+                    let Edges { scenarios: mut edges, may_stray } =
+                        self.assignment.edges(&focus.inputs, size);
+                    edges.retain(|edge| !scenarios.contains(edge));
+                    written += if may_stray { edges.len() } else { 0 };
+                    scenarios.extend(edges);
+                }
                 scenarios.extend(generate(count - by_seed, &stream, &scenarios));
                 let extra = generate(by_seed, &self.seed.to_string(), &scenarios);
                 for (seeded, scenarios, written) in [(false, scenarios, written), (true, extra, 0)] {
-                    if !scenarios.is_empty() {
-                        groups.push(Group::new(size, hidden, seeded, scenarios, written));
-                    }
+                    groups.extend(self.group(&focus, (hidden, seeded), scenarios, written));
                 }
             }
         }
-        let all: Vec<_> = groups.iter().flat_map(|group| &group.scenarios).cloned().collect();
+        let all: Vec<_> = groups.iter().flat_map(|group| group.scenarios.iter()).cloned().collect();
         self.assignment.vet(&focus, &all).map_err(|error| rule.inputs.error(format!("{error:#}")))?;
         Ok((focus, groups))
     }
@@ -145,4 +190,11 @@ impl Suite {
         self.entries.push(Entry { task, rule, focus, requires, original });
         Ok(())
     }
+}
+
+/// What is lost with a rule, and then which rule it is, so that its repeats stay beside it.
+fn cost_of(entries: &[Entry], entry: usize) -> (Marks, usize) {
+    let entry = entries[entry].original.unwrap_or(entry);
+    let lost = entries.iter().enumerate().filter(|(other, each)| *other == entry || each.requires == [entry]);
+    (lost.map(|(_, each)| each.rule.marks).sum(), entry)
 }

@@ -29,7 +29,8 @@ pub struct Suite {
     /// The main size comes first.
     pub sizes: Vec<Size>,
     pub(super) entries: Vec<Entry>,
-    /// Visible before hidden, fixed before seeded, and then by size, so that one library serves a long run of them.
+    /// Visible before hidden, by purpose, ordinary before special, and then by size, so that one
+    /// library serves a long run of them.
     pub(super) groups: Vec<Group>,
     trials: Mutex<HashMap<String, Arc<Trials>>>,
 }
@@ -54,29 +55,59 @@ pub(super) struct Entry {
 }
 
 /// One entry's scenarios at one size. The written ones come first.
+#[derive(Clone)]
 pub(super) struct Group {
     pub entry: usize,
+    pub focus: Focus,
     pub size: Size,
     pub hidden: bool,
-    /// Whether these are the seed's own scenarios. They look for a fault in a function that
-    /// passes all the fixed ones. They do not run for a function that is known to be faulty,
-    /// where luck would only decide how many rules the one mistake costs.
-    pub seeded: bool,
-    pub scenarios: Vec<Scenario>,
+    pub purpose: Purpose,
+    /// Whether its scenarios have [plain forms](Assignment::plain_forms).
+    pub is_special: bool,
+    pub scenarios: Arc<[Scenario]>,
     written: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Purpose {
+    Fixed,
+    /// The seed's own scenarios look for a fault that the fixed ones have missed. They do not run
+    /// for a function that is known to answer wrongly, where luck would only decide how many rules
+    /// the one mistake costs.
+    Seeded,
+    /// The fixed scenarios, each after an earlier call. The cheapest rule that fails so pays for all.
+    Again,
 }
 
 const KINDS: usize = 3;
 
 impl Group {
     pub fn runs(&self) -> usize {
-        self.scenarios.len() + (KINDS - 1) * self.written
+        self.scenarios.len() + (KINDS - 1) * self.thorough()
     }
 
-    /// A written scenario is run in each kind of surroundings, and the others take turns.
+    /// So many scenarios are run in each kind of surroundings: the written ones, or all of a few.
+    fn thorough(&self) -> usize {
+        if self.scenarios.len() < KINDS && self.purpose != Purpose::Seeded {
+            self.scenarios.len()
+        } else {
+            self.written
+        }
+    }
+
+    pub fn applies_to(&self, reference: &dyn Reference) -> bool {
+        self.purpose != Purpose::Again || reference.may_go_stale(self.focus.function)
+    }
+
+    /// Those of its first run.
+    pub fn surroundings_of(&self, scenario: usize) -> Surroundings {
+        Surroundings::nth(scenario + (KINDS - 1) * scenario.min(self.thorough()))
+    }
+
+    /// The scenarios that are not run in each kind of surroundings take turns.
     pub fn run(&self, nth: usize) -> Option<(usize, Surroundings)> {
-        let scenario =
-            if nth < KINDS * self.written { nth / KINDS } else { nth - (KINDS - 1) * self.written };
+        let thorough = self.thorough();
+        let scenario = if nth < KINDS * thorough { nth / KINDS } else { nth - (KINDS - 1) * thorough };
         (scenario < self.scenarios.len()).then(|| (scenario, Surroundings::nth(nth)))
     }
 }
@@ -86,12 +117,19 @@ impl Suite {
         self.entries.iter().enumerate().filter(move |(_, entry)| entry.task == task)
     }
 
+    /// Those that are not a copy of another.
+    pub(super) fn own_groups(&self) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(|group| group.purpose != Purpose::Again)
+    }
+
     pub(super) fn trials(&self, reference: &dyn Reference) -> Result<Arc<Trials>> {
         let key = reference.key();
         if let Some(trials) = key.as_ref().and_then(|key| self.trials.lock().get(key).cloned()) {
             return Ok(trials);
         }
-        let of_group = |group: &Group| reference.trials(&self.entries[group.entry].focus, &group.scenarios);
+        let of_group = |group: &Group| {
+            reference.trials(&group.focus, if group.applies_to(reference) { &group.scenarios } else { &[] })
+        };
         let (mut all, mut starts) = (Vec::<Trial>::new(), Vec::new());
         for group in self.groups.par_iter().map(of_group).collect::<Result<Vec<_>>>()? {
             starts.push(all.len());
@@ -124,18 +162,13 @@ impl Suite {
     /// The scenarios with their answers, unless the engine is built in.
     pub fn frozen(&self) -> Option<Result<String>> {
         let mut stored = Vec::<Stored>::new();
-        for Group { entry, seeded, written, scenarios, .. } in &self.groups {
-            let rule = self.entries[*entry].rule.id.value.clone();
+        for Group { entry, purpose, written, scenarios, .. } in self.own_groups() {
+            let (rule, seeded) = (self.entries[*entry].rule.id.value.clone(), *purpose == Purpose::Seeded);
             // Two tasks may try one rule at the same size.
             if !stored.iter().any(|other| {
-                (&other.rule, other.seeded, &other.scenarios[0].size) == (&rule, *seeded, &scenarios[0].size)
+                (&other.rule, other.seeded, &other.scenarios[0].size) == (&rule, seeded, &scenarios[0].size)
             }) {
-                stored.push(Stored {
-                    rule,
-                    seeded: *seeded,
-                    written: *written,
-                    scenarios: scenarios.clone(),
-                });
+                stored.push(Stored { rule, seeded, written: *written, scenarios: scenarios.to_vec() });
             }
         }
         self.assignment.freeze(stored)
@@ -156,6 +189,6 @@ impl Suite {
     }
 
     pub fn scenario_count(&self) -> usize {
-        self.groups.iter().map(|group| group.scenarios.len()).sum()
+        self.own_groups().map(|group| group.scenarios.len()).sum()
     }
 }

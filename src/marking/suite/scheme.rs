@@ -21,8 +21,7 @@ impl Suite {
             requires: entry.rule.requires.clone(),
             hidden: entry.rule.hidden,
             scenarios: self
-                .groups
-                .iter()
+                .own_groups()
                 .filter(|group| group.entry == index)
                 .map(|group| group.scenarios.len())
                 .sum(),

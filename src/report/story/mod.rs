@@ -22,6 +22,7 @@ pub struct TaskLine {
     pub label: String,
     pub marks: String,
     pub holds: bool,
+    pub is_undecided: bool,
 }
 
 pub struct Section<'a> {
@@ -39,8 +40,12 @@ pub enum Block<'a> {
     Text(String),
     Point(String),
     Code(Vec<String>),
-    /// A line of the student's, and its number.
-    Quote(usize, &'a str),
+    /// A line of the student's, with its number in the listing and its place in words.
+    Quote {
+        line: usize,
+        place: String,
+        code: &'a str,
+    },
     Evidence(&'a [Evidence]),
     Command(String),
 }
@@ -48,12 +53,19 @@ pub enum Block<'a> {
 impl<'a> Story<'a> {
     /// `command` is how the reader would check this file again, already quoted for a shell.
     pub fn new(run: &'a Run, student: &'a Student, command: &'a str) -> Self {
-        let tasks = run.tasks.iter().zip(&student.tasks).map(|(task, earned)| TaskLine {
-            label: task.label(),
-            marks: format!("{}/{}", earned.marks, task.marks),
-            holds: earned.rules.iter().all(|rule| rule.verdict.holds()),
-        });
+        let tasks =
+            run.tasks.iter().zip(&student.tasks).enumerate().map(|(index, (task, earned))| TaskLine {
+                label: task.label(),
+                marks: format!(
+                    "{}/{}",
+                    student.marks_for(index).map_or("?".into(), |marks| marks.to_string()),
+                    task.marks
+                ),
+                is_undecided: student.marks_for(index).is_none(),
+                holds: earned.rules.iter().all(|rule| rule.verdict.holds()),
+            });
         let is_flawless = student.total == Some(run.max)
+            && student.errors.is_empty()
             && student.verdicts().next().is_some()
             && student.verdicts().all(|rule| rule.verdict.holds());
         let count: usize = run.rules().map(|(_, rule)| rule.scenarios).sum();

@@ -39,6 +39,7 @@ pub fn of<'a>(run: &'a Run, student: &'a Student, command: &'a str) -> Vec<Secti
     page.compile_errors();
     page.functions_not_called();
     page.failures();
+    page.undecided();
     page.source_rules();
     page.section("Notes (these cost no marks)", student.notes.iter().collect());
     page.sections
@@ -72,7 +73,11 @@ impl<'a> Page<'a> {
 
     fn quote(&mut self, line: Option<usize>, code: Option<&'a String>) {
         if let Some(line) = line {
-            self.add(Block::Quote(line, code.map_or("", |code| code)));
+            self.add(Block::Quote {
+                line,
+                place: self.student.place(line),
+                code: code.map_or("", |code| code),
+            });
         }
     }
 
@@ -90,13 +95,13 @@ impl<'a> Page<'a> {
     fn compile_errors(&mut self) {
         let Some((first, others)) = self.student.errors.split_first() else { return };
         self.heading("Your file does not compile. Fix this first.", None);
-        self.diagnostic("", first);
+        self.diagnostic(if first.is_ours() { "" } else { "The compiler says: " }, first);
         if first.line.is_some() && first.message.starts_with("expected") {
             self.say("If that line looks right, check the end of the line before it.");
         }
         for error in others.iter().take(SHOWN_ERRORS - 1) {
             self.add(Block::Gap);
-            self.diagnostic("Also, ", error);
+            self.diagnostic(if error.is_ours() { "" } else { "Also, " }, error);
         }
         self.add(Block::Gap);
         if others.len() >= SHOWN_ERRORS {
@@ -113,6 +118,7 @@ impl<'a> Page<'a> {
             broken.filter(|line| line.task.sizes.is_empty()).map(|line| line.task.title.as_str()).collect();
         names.dedup();
         self.say(&match (self.student.status, &names[..]) {
+            _ if self.student.tasks.is_empty() => "Nothing could be marked, which is not a mark of 0.".into(),
             (Status::DoesNotCompile, _) => "Nothing could be marked.".into(),
             (_, []) => "The functions that do compile were still marked.".into(),
             _ => format!(
@@ -123,11 +129,7 @@ impl<'a> Page<'a> {
     }
 
     fn diagnostic(&mut self, lead: &str, error: &'a Diagnostic) {
-        self.say(&format!(
-            "{lead}{}{}",
-            if lead.is_empty() { "The compiler says: " } else { "" },
-            error.message
-        ));
+        self.say(&format!("{lead}{}", error.message));
         self.quote(error.line, error.code.as_ref());
     }
 
@@ -159,7 +161,7 @@ impl<'a> Page<'a> {
                         format!("yours     {found}"),
                     ]));
                     self.add(Block::Gap);
-                    self.say(&format!("Its parameters or its return type (line {line}) are not the required ones, so it could not be called."));
+                    self.say(&format!("Its parameters or its return type ({}) are not the required ones, so it could not be called.", self.student.place(*line)));
                 }
                 Unavailable::OtherStruct { required } if structs.insert(required) => {
                     self.heading("Your struct is not the required one", None);
@@ -197,6 +199,24 @@ impl<'a> Page<'a> {
             // The repro of a file that does not compile would not compile either.
             if failure.is_some() && self.student.errors.is_empty() {
                 self.add(Block::Command(format!("{} --repro {} > repro.c", self.command, line.rule.id)));
+            }
+        }
+    }
+
+    /// The first such rule of each function speaks for the rest.
+    fn undecided(&mut self) {
+        let mut said = HashSet::new();
+        for line in self.lines.clone() {
+            let Verdict::Undecided(failure) = line.verdict else { continue };
+            if said.insert(&failure.summary) {
+                self.rule_heading(line, ", not decided");
+                if !failure.calls.is_empty() {
+                    self.add(Block::Code(failure.calls.clone()));
+                    self.add(Block::Gap);
+                }
+                self.say(&failure.summary);
+                self.quote(failure.line, failure.code.as_ref());
+                self.say("No mark has been taken for this. If it stays so, your instructor will decide.");
             }
         }
     }

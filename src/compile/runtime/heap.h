@@ -1,7 +1,6 @@
 /* Notices a write just past a block from malloc. Each block gets a tail, which is checked when the
-   block is freed or the call ends. runtime.c includes this, and defines CALLER and `overran`. */
+   block is freed or the call ends. */
 
-typedef unsigned long size;
 typedef unsigned long __attribute__((aligned(1), may_alias)) word;
 
 void *__libc_malloc(size), *__libc_calloc(size, size), *__libc_realloc(void *, size), __libc_free(void *);
@@ -10,7 +9,6 @@ long __getdelim(char **, size *, int, void *);
 #pragma GCC visibility push(hidden)
 
 enum { TAIL_WORDS = 4, TAIL = TAIL_WORDS * sizeof(word), MAX_WATCHED = 32 };
-/* What a new block holds, by `fresh_heap` in sandbox/heap.rs. */
 static const word FILLING = 0xAAAAAAAAAAAAAAAA;
 
 /* The first blocks of one call that are still in use. */
@@ -22,18 +20,17 @@ struct heap {
 /* Null while constructors run. */
 static struct heap *__roadtest_heap;
 
-static void overran(void *made_at);
-
 static void check(const struct block *block)
 {
     for (int n = 0; n < TAIL_WORDS; n++)
         if (block->tail[n] != FILLING)
-            overran(block->made_at);
+            STATE.event(OVERRAN, 0, block->made_at);
 }
 
 static void *watch(char *start, size length, void *made_at)
 {
     struct heap *heap = __roadtest_heap;
+    STATE.has_allocated = 1;
     if (start && heap && heap->count < MAX_WATCHED) {
         word *tail = (word *)(start + length);
         for (int n = 0; n < TAIL_WORDS; n++)
@@ -68,9 +65,6 @@ static void *resize(void *old, size length, void *made_at)
     /* With a length of 0, this frees. */
     return watch(__libc_realloc(unwatch(old), old && !length ? 0 : with_tail(length)), length, made_at);
 }
-
-/* A submission's own function of the same name wins. */
-#define WEAK __attribute__((weak))
 
 WEAK void *malloc(size length) { return allocate(length, CALLER); }
 WEAK void *realloc(void *old, size length) { return resize(old, length, CALLER); }

@@ -4,13 +4,16 @@
 #include <setjmp.h>
 
 #define CALLER __builtin_return_address(0)
-#include "heap.h"
+/* A submission's own function of the same name wins. */
+#define WEAK __attribute__((weak))
+
+typedef unsigned long size;
 
 _Noreturn void _exit(int);
 
 #pragma GCC visibility push(hidden)
 
-enum event { OVER_BUDGET, OVERFLOWED, OVERRAN, EXITED, GAP };
+enum event { OVER_BUDGET, OVERFLOWED, OVERRAN, OVERLAPPED, EXITED, GAP };
 
 typedef void thunk(unsigned long function, void **arguments, void **result);
 static void enter(thunk *call, unsigned long function, void **arguments, void **result, char *stack);
@@ -21,12 +24,17 @@ int __roadtest_constants[16];
 void *__roadtest_thunk_frame;
 
 /* `Runtime` in worker/library.rs. `event` is null while constructors run. */
-static struct state {
+__attribute__((used)) static struct state {
     long steps_left;
     char *stack_floor;
+    unsigned long junk;
     void (*event)(int kind, long detail, void *at);
+    long (*use_file)(int request, const void *first, const void *second);
     void *no_return;
-    int junk;
+    void *called_from;
+    long microseconds;
+    int beside;
+    int has_allocated;
     int *constants;
     void *base;
     __typeof__(enter) *enter;
@@ -36,6 +44,20 @@ static struct state {
 static jmp_buf *__roadtest_entered;
 
 #define STATE __roadtest_state
+
+/* Has a fault in these statements blamed on the line that called our stand-in. */
+#define FOR_CALLER(...) (STATE.called_from = CALLER, ({ __VA_ARGS__; }), STATE.called_from = 0)
+
+#pragma GCC visibility pop
+
+#include "clock.h"
+#include "files.h"
+#include "formats.h"
+#include "heap.h"
+#include "junk.h"
+#include "strings.h"
+
+#pragma GCC visibility push(hidden)
 
 __attribute__((visibility("default"))) struct state *roadtest_attach(void) { return &STATE; }
 
@@ -56,17 +78,23 @@ static void enter(thunk *call, unsigned long function, void **arguments, void **
         check(&__roadtest_heap->blocks[n]);
 }
 
-static void overran(void *made_at) { STATE.event(OVERRAN, 0, made_at); }
-
 static void leave(void) { _longjmp(*__roadtest_entered, 1); }
 
 /* Where exit is a proper way to end, the event returns, and the worker lives on for the next call. */
-__attribute__((weak)) void exit(int code)
+WEAK void exit(int code)
 {
     if (!STATE.event)
         _exit(code);
     STATE.event(EXITED, code, CALLER);
     leave();
+}
+
+__attribute__((noinline)) static void over_budget(char *frame, void *block)
+{
+    /* With the registers saved here, the stack holds all that the call is working on. */
+    __builtin_unwind_init();
+    STATE.event(OVER_BUDGET, (long)frame, block);
+    __asm__ volatile("" ::: "memory");
 }
 
 /* The compiler calls this in every basic block. */
@@ -75,7 +103,7 @@ void __sanitizer_cov_trace_pc(void)
     /* Unlike the frame's address, this needs no frame. */
     char *frame = __builtin_dwarf_cfa();
     if (__builtin_expect(--STATE.steps_left < 0 || frame < STATE.stack_floor, 0) && STATE.event)
-        STATE.event(OVER_BUDGET, (long)frame, CALLER);
+        over_budget(frame, CALLER);
 }
 
 /* A function that owes a value has none. That is a fault if the grader is the one waiting for
@@ -87,23 +115,23 @@ int __roadtest_fell_off(void *callers_frame)
     return 1;
 }
 
-int __roadtest_junk(void) { return STATE.junk; }
+int __roadtest_junk(void) { return STATE.beside; }
 
 void __roadtest_pad(int *room, unsigned long bytes)
 {
     for (unsigned long n = 0; n < bytes / sizeof *room; n++)
-        room[n] = STATE.junk;
+        room[n] = STATE.beside;
 }
 
-void *__roadtest_inside(const volatile void *element, const volatile void *array, unsigned long size)
+void *__roadtest_inside(void *element, void *array, unsigned long size)
 {
     if (size && (unsigned long)element - (unsigned long)array >= size)
         STATE.event(OVERFLOWED, 0, CALLER);
-    return (void *)element;
+    return element;
 }
 
 /* The C library has just written a string to an array of this size, unless that is 0. */
-static int overflows(const volatile void *array, unsigned long size)
+static int overflows(void *array, unsigned long size)
 {
     for (unsigned long n = 0; n < size; n++)
         if (!((const char *)array)[n])
@@ -111,14 +139,14 @@ static int overflows(const volatile void *array, unsigned long size)
     return size && STATE.event;
 }
 
-char *__roadtest_filled(char *result, const volatile void *array, unsigned long size)
+char *__roadtest_filled(char *result, void *array, unsigned long size)
 {
     if (result && overflows(array, size))
         STATE.event(OVERFLOWED, 0, CALLER);
     return result;
 }
 
-int __roadtest_counted(int result, int least, const volatile void *array, unsigned long size)
+int __roadtest_counted(int result, int least, void *array, unsigned long size)
 {
     if (result >= least && overflows(array, size))
         STATE.event(OVERFLOWED, 0, CALLER);
@@ -129,12 +157,7 @@ void __stack_chk_fail(void) { STATE.event(OVERFLOWED, 0, 0); }
 
 void __roadtest_gap(long number) { STATE.event(GAP, number, 0); }
 
-/* Waiting is not the work that is marked. A submission's own function of the same name wins. */
-#define AT_ONCE(name) __attribute__((weak)) int name() { return 0; }
-AT_ONCE(sleep)
-AT_ONCE(usleep)
-AT_ONCE(nanosleep)
-AT_ONCE(pause)
-AT_ONCE(system)
+/* The console is not the work that is marked. */
+WEAK int system() { return 0; }
 /* Not in libc.so, and a worker never runs what it registers. */
-AT_ONCE(atexit)
+WEAK int atexit() { return 0; }

@@ -1,0 +1,113 @@
+//! A function must be right the second time too: a `static int sum` that is never reset is right once.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Result, ensure};
+
+use super::{
+    Custom,
+    answer::Answer,
+    answers::key,
+    memory::{Earlier, encode, variables},
+    values::UNSET,
+};
+use crate::{
+    assignments::Focus,
+    model::{Scenario, Variable},
+};
+
+/// A function with no more scenarios than this has them all called first.
+const FEW: usize = 3;
+
+/// What earlier calls of one function are taken from.
+#[derive(Default)]
+pub struct Pool {
+    /// Those with no set-up and no input.
+    scenarios: Vec<Scenario>,
+    /// Whether it always changes something that starts the same, such as an empty board. A program
+    /// has one such thing, and may fairly keep count of it in a global.
+    pub has_one_object: bool,
+}
+
+impl Custom {
+    pub(super) fn fill_pools(&self, visible: &[(&Focus, &[Scenario])]) -> Result<()> {
+        let pool = |function| {
+            let (mut pool, mut changed) = (Pool::default(), Vec::new());
+            for (focus, scenarios) in visible.iter().filter(|(focus, _)| focus.function == function) {
+                for (scenario, answer) in scenarios.iter().zip(self.answers_to(&focus.inputs, scenarios)?) {
+                    if scenario.calls.len() == 1 && scenario.typed.is_none() {
+                        pool.scenarios.push(scenario.clone());
+                        changed.extend(
+                            answer.iter().flat_map(|answer| &answer.changes).map(|change| change.buffer),
+                        );
+                    }
+                }
+            }
+            changed.sort_unstable();
+            changed.dedup();
+            pool.has_one_object = changed.into_iter().any(|buffer| pool.starts_alike(buffer));
+            Ok(pool)
+        };
+        let pools = (0..self.interface.functions.len()).map(pool).collect::<Result<_>>()?;
+        self.pools.get_or_init(|| pools);
+
+        if self.oracle.as_ref().is_some_and(|oracle| oracle.keeps_state()) {
+            for (function, manner) in self.manners.iter().enumerate() {
+                let own: Vec<_> = visible.iter().filter(|(focus, _)| focus.function == function).collect();
+                // With only hidden scenarios, it is not known to forget.
+                let mut remembers = own.is_empty();
+                for (focus, scenarios) in own {
+                    let forgets = self.model_holds(focus, scenarios, true, |scenario, answer| {
+                        self.earlier(focus, scenario, answer)
+                    })?;
+                    ensure!(
+                        forgets || !focus.again,
+                        "`{}` has `again: true`, but the model solution's own answer changes after an earlier call",
+                        focus.inputs
+                    );
+                    remembers |= !forgets;
+                }
+                manner.remembers.store(remembers, Relaxed);
+            }
+        }
+        Ok(())
+    }
+
+    /// What is called first when a scenario is tried again.
+    pub(super) fn earlier(&self, focus: &Focus, scenario: &Scenario, answer: &Answer) -> Earlier {
+        let pool = self.pools.get().map_or(&[][..], |pools| &pools[focus.function].scenarios);
+        let others: Vec<_> = pool.iter().filter(|other| other.size == scenario.size).collect();
+        if scenario.calls.len() > 1 && answer.changes.is_empty() {
+            Earlier::SameCall
+        } else if scenario.calls.len() > 1 {
+            // Its set-up builds the program's one object. Only a rule that asks gets a second.
+            Earlier::Apart(
+                self.asks_again.contains(&focus.inputs).then(|| scenario.clone()).into_iter().collect(),
+            )
+        } else if scenario.typed.is_some() || others.is_empty() {
+            Earlier::Apart(vec![scenario.clone()])
+        } else if others.len() <= FEW {
+            Earlier::Apart(others.into_iter().cloned().collect())
+        } else {
+            let [low, high, ..] = *key("", scenario).as_bytes();
+            Earlier::Apart(vec![others[usize::from(u16::from_le_bytes([low, high])) % others.len()].clone()])
+        }
+    }
+}
+
+impl Pool {
+    /// With a single scenario to go by, only memory that is all 0 counts.
+    fn starts_alike(&self, buffer: usize) -> bool {
+        let start = |scenario| variables(scenario).get(buffer).copied();
+        let is_blank = |variable: &Variable| {
+            encode(&variable.of, &variable.initial).is_some_and(|bytes| bytes.iter().all(|byte| *byte == 0))
+        };
+        let first = self.scenarios.first().and_then(|first| Some((&first.size, start(first)?)));
+        first.is_some_and(|(size, first)| {
+            let alike: Vec<_> = self.scenarios.iter().filter(|other| other.size == *size).collect();
+            first.initial != UNSET
+                && (alike.len() > 1 || is_blank(first))
+                && alike.into_iter().all(|other| start(other) == Some(first))
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! What became of each rule under one reference, and the marks that follow.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::suite::Suite;
+use crate::{
+    assignments::Reference,
+    compile::Unavailable,
+    model::{Address, Marks, Observation, Size},
+    rubric::Task,
+    worker::protocol::Conditions,
+};
+
+/// An outcome for each of a suite's entries.
+pub struct Judgement {
+    pub(super) reference: Arc<dyn Reference>,
+    pub(super) outcomes: Vec<Outcome>,
+    pub(super) habits: BTreeMap<usize, Habits>,
+    /// For each function, a visible scenario in which it was stopped while it only set up.
+    pub(super) set_up_stops: BTreeMap<usize, Counterexample>,
+    /// The most of its step budget that any call used. Above 1, it is slow.
+    pub budget_used: f64,
+}
+
+#[derive(Clone)]
+pub(super) enum Outcome {
+    Passed,
+    Failed(Box<Counterexample>),
+    /// Nothing fails, but this scenario was neither seen to end nor shown to be endless.
+    Undecided(Box<Counterexample>),
+    /// None of the rules that it requires holds. This is the first of them.
+    Blocked(usize),
+    Unavailable(Unavailable),
+}
+
+/// A scenario that failed alone, in a fresh worker.
+#[derive(Clone)]
+pub(super) struct Counterexample {
+    pub group: usize,
+    pub scenario: usize,
+    pub conditions: Conditions,
+    pub seen: Observation,
+}
+
+/// What one function does in visible scenarios that it passes. It costs no marks.
+#[derive(Clone, Default)]
+pub(super) struct Habits {
+    pub prints: bool,
+    pub reads_input: bool,
+    pub reads_outside: Option<(Size, Address)>,
+}
+
+/// The best judgement so far, when another reference is tried.
+#[derive(Clone, Copy)]
+pub(super) struct Incumbent<'a> {
+    pub judgement: &'a Judgement,
+    /// The functions whose trials differ. The others' outcomes stand.
+    pub contested: &'a [usize],
+    pub yields_a_tie: bool,
+}
+
+impl Judgement {
+    /// Every rule holds until it fails.
+    pub(super) fn new(suite: &Suite, reference: Arc<dyn Reference>) -> Self {
+        let outcomes = suite.entries.iter().map(|_| Outcome::Passed).collect();
+        Self { reference, outcomes, habits: BTreeMap::new(), set_up_stops: BTreeMap::new(), budget_used: 0.0 }
+    }
+
+    pub(super) fn beats(&self, incumbent: Incumbent, suite: &Suite) -> bool {
+        let most = |own: &Self| shares(suite, |entry| own.may_hold(entry)).into_iter().sum::<Marks>();
+        (most(self), incumbent.yields_a_tie) > (most(incumbent.judgement), false)
+    }
+
+    /// Each task's marks: its share of the marks of the rules that are known to hold.
+    pub fn marks(&self, suite: &Suite) -> Vec<Marks> {
+        shares(suite, |entry| matches!(self.outcomes[entry], Outcome::Passed))
+    }
+
+    pub fn is_decided(&self) -> bool {
+        !self.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Undecided(_)))
+    }
+
+    pub(super) fn may_hold(&self, entry: usize) -> bool {
+        matches!(self.outcomes[entry], Outcome::Passed | Outcome::Undecided(_))
+    }
+
+    pub(super) fn faulty_functions(&self, suite: &Suite) -> Vec<usize> {
+        let broken = suite.entries.iter().enumerate().filter(|(entry, _)| !self.may_hold(*entry));
+        broken.map(|(_, entry)| entry.focus.function).collect()
+    }
+
+    /// A rule only requires earlier ones, so one pass reaches every dependent.
+    pub(super) fn block_dependents(&mut self, suite: &Suite) {
+        for (index, entry) in suite.entries.iter().enumerate() {
+            let is_unavailable = matches!(self.outcomes[index], Outcome::Unavailable(_));
+            if let [first, ..] = entry.requires[..]
+                && !is_unavailable
+                && !entry.requires.iter().any(|required| self.may_hold(*required))
+            {
+                self.outcomes[index] = Outcome::Blocked(first);
+            }
+        }
+    }
+}
+
+fn shares(suite: &Suite, holds: impl Fn(usize) -> bool) -> Vec<Marks> {
+    let of_task = |(index, task): (usize, &Task)| {
+        let held = suite.entries_of(index).filter(|(entry, _)| holds(*entry));
+        let all = suite.entries_of(index).map(|(_, entry)| entry.rule.marks).sum();
+        task.marks.share(held.map(|(_, entry)| entry.rule.marks).sum(), all)
+    };
+    suite.rubric.tasks.iter().enumerate().map(of_task).collect()
+}

@@ -1,0 +1,80 @@
+//! A spent budget proves that a call is slow, and not that it is endless. This finds out which it is.
+
+use anyhow::Result;
+
+use super::shrink::Example;
+use crate::{
+    model::{Cause, Observation, Stop, Trial},
+    runner::Runner,
+    worker::protocol::{Conditions, Patience},
+};
+
+/// No honest way of handling small inputs takes this many. It is about a second.
+const STEPS_THAT_PROVE_IT: u64 = 400_000_000;
+/// The most that a small scenario has for any number or length.
+const SMALL: u64 = 1000;
+
+pub enum Settled {
+    /// If it is unfinished, it is endless.
+    Known(Observation),
+    /// A person has to decide.
+    Unknown(Observation),
+}
+
+/// `seen` is what the trial does alone. `smallest` finds the smallest scenario that spends its
+/// budget too, unless this one is as small as any.
+pub fn settle(
+    runner: &mut Runner,
+    (trial, conditions): (&Trial, Conditions),
+    mut seen: Observation,
+    smallest: impl Fn(&mut Runner, &Observation) -> Result<Option<Example>>,
+) -> Result<Settled> {
+    // Each round has patience with one more function.
+    while let Some(stop) = seen.stop.filter(|_| seen.is_unfinished()) {
+        let Some(function) = trial.plan.function_at(stop.step) else { break };
+        let is_known = stop.cause == Cause::EndlessLoop
+            || runner.library(trial)?.is_stuck_at(stop.at)
+            || runner.endless.iter().any(|(other, known)| *other == function && known.is_like(&stop));
+        if !is_known && runner.patience.covers(function) {
+            return Ok(Settled::Unknown(seen));
+        }
+        let is_endless = is_known
+            || stop.cause != Cause::OutOfCalls && {
+                let smaller = smallest(runner, &seen)?;
+                let is_small = smaller.as_ref().is_none_or(|example| example.scenario.magnitude() <= SMALL);
+                let tried = smaller.as_ref().map_or(trial, |example| &example.trial);
+                match with_far_more_steps(runner, (tried, conditions), function)?.map(|stop| stop.cause) {
+                    Some(Cause::EndlessLoop) => true,
+                    Some(Cause::OutOfSteps | Cause::EndlessOutput) => is_small,
+                    Some(Cause::OutOfTime) => {
+                        // More steps are no use to a call that spends its time in libc.
+                        runner.patience =
+                            Patience { functions: runner.patience.functions | 1 << function, spare_steps: 0 };
+                        return Ok(Settled::Unknown(seen));
+                    }
+                    _ => false,
+                }
+            };
+        if is_endless {
+            runner.note_endless(function, stop);
+            break;
+        }
+        runner.patience.functions |= 1 << function;
+        seen = runner.run_alone((trial, conditions))?;
+    }
+    Ok(Settled::Known(seen))
+}
+
+/// How the function is stopped, if it still is.
+fn with_far_more_steps(
+    runner: &mut Runner,
+    run: (&Trial, Conditions),
+    function: usize,
+) -> Result<Option<Stop>> {
+    let usual = runner.patience;
+    let spare_steps = STEPS_THAT_PROVE_IT.max(4 * crate::worker::step_budget(run.0.plan.scale));
+    runner.patience = Patience { functions: usual.functions | 1 << function, spare_steps };
+    let seen = runner.run_alone(run);
+    runner.patience = usual;
+    Ok(seen?.stop.filter(|stop| run.0.plan.function_at(stop.step) == Some(function)))
+}

@@ -1,0 +1,73 @@
+//! The files that a submission makes, such as a log. They live in memory, and last for one trial.
+
+use std::{
+    ffi::{CStr, CString},
+    fs::File,
+    os::fd::AsRawFd,
+};
+
+use anyhow::Result;
+use rustix::io::Errno;
+
+/// Each may grow to the worker's file size limit.
+const MAX_FILES: usize = 8;
+/// Above what a submission's own `fopen` is given.
+const FIRST_DESCRIPTOR: i32 = 210;
+
+struct Slot {
+    file: File,
+    /// By which it can be opened anew, with a position of its own.
+    path: CString,
+    /// Empty for a file that is in use and has no name.
+    name: Option<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub struct OwnFiles(Vec<Slot>);
+
+impl OwnFiles {
+    /// A confined process can make no more.
+    pub fn new() -> Result<Self> {
+        let slot = |_| {
+            let file = File::from(rustix::io::fcntl_dupfd_cloexec(super::memory_file()?, FIRST_DESCRIPTOR)?);
+            Ok(Slot { path: CString::new(format!("/proc/self/fd/{}", file.as_raw_fd()))?, file, name: None })
+        };
+        (0..MAX_FILES).map(slot).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.iter_mut().for_each(|slot| slot.name = None);
+    }
+
+    fn position(&self, name: &[u8]) -> Option<usize> {
+        self.0.iter().position(|slot| !name.is_empty() && slot.name.as_deref() == Some(plain(name)))
+    }
+
+    /// Where a file that the submission has made can be opened.
+    pub fn path(&self, name: &[u8]) -> Option<&CStr> {
+        self.position(name).map(|at| &*self.0[at].path)
+    }
+
+    /// Makes a file, or empties it. One too many takes the last one's place.
+    pub fn make(&mut self, name: &[u8]) -> Result<&CStr, Errno> {
+        let free = self.position(name).or_else(|| self.0.iter().position(|slot| slot.name.is_none()));
+        let slot = self.0.get_mut(free.unwrap_or(MAX_FILES - 1)).ok_or(Errno::NOSPC)?;
+        rustix::fs::ftruncate(&slot.file, 0)?;
+        slot.name = Some(plain(name).into());
+        Ok(&slot.path)
+    }
+
+    /// With no new name, the file is removed. Returns whether there was one.
+    pub fn rename(&mut self, name: &[u8], new: Option<&[u8]>) -> bool {
+        let Some(at) = self.position(name) else { return false };
+        if let Some(replaced) = new.and_then(|new| self.position(new)) {
+            self.0[replaced].name = None;
+        }
+        self.0[at].name = new.map(|new| plain(new).into());
+        true
+    }
+}
+
+fn plain(name: &[u8]) -> &[u8] {
+    name.strip_prefix(b"./").unwrap_or(name)
+}

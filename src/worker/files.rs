@@ -1,0 +1,109 @@
+//! What the runtime's `fopen`, `stat` and the like do. A name that the submission has not made
+//! goes to the system, where the sandbox decides.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_int, c_long, c_void};
+
+use super::state::State;
+use crate::model::FileUse;
+
+/// A name is kept only to be shown.
+const SHOWN_BYTES: usize = 80;
+
+/// `enum request` in `compile/runtime/files.h`, with its arguments.
+pub enum Request<'a> {
+    Open(&'a CStr, c_int),
+    Describe(&'a CStr, Option<&'a mut libc::stat>),
+    Remove(&'a CStr),
+    Rename(&'a CStr, &'a CStr),
+    Redirect(*mut libc::FILE, *mut libc::FILE),
+}
+
+impl Request<'_> {
+    /// `None` for a null name.
+    ///
+    /// # Safety
+    /// The pointers are the submission's, so a fault here must still count as its own.
+    pub unsafe fn read(request: c_int, first: *mut c_void, second: *mut c_void) -> Option<Self> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            let name = |start: *mut c_void| (!start.is_null()).then(|| CStr::from_ptr(start.cast()));
+            Some(match request {
+                0 => Self::Open(name(first)?, second as c_int),
+                1 => Self::Describe(name(first)?, second.cast::<libc::stat>().as_mut()),
+                2 => Self::Remove(name(first)?),
+                3 => Self::Rename(name(first)?, name(second)?),
+                _ => Self::Redirect(first.cast(), second.cast()),
+            })
+        }
+    }
+}
+
+impl State {
+    /// Answers as libc would, in `errno` too.
+    pub fn use_file(&mut self, request: Request) -> c_long {
+        let answer = match request {
+            Request::Open(name, flags) => self.open(name, flags),
+            Request::Describe(name, about) => describe(self.open(name, libc::O_RDONLY), about),
+            Request::Remove(name) if self.files.rename(name.to_bytes(), None) => 0,
+            Request::Rename(name, new) if self.files.rename(name.to_bytes(), Some(new.to_bytes())) => 0,
+            // SAFETY: it is a string.
+            Request::Remove(name) => unsafe { libc::remove(name.as_ptr()) },
+            // SAFETY: both are strings.
+            Request::Rename(name, new) => unsafe { libc::rename(name.as_ptr(), new.as_ptr()) },
+            Request::Redirect(old, new) => {
+                let name = self.last_opened.clone();
+                match self.streams.redirect(old, new) {
+                    Some(0) => self.seen.file_use = Some(Box::new(FileUse::AsInput(name))),
+                    Some(1) => self.seen.file_use = Some(Box::new(FileUse::AsOutput(name))),
+                    _ => {}
+                }
+                0
+            }
+        };
+        answer.into()
+    }
+
+    fn open(&mut self, name: &CStr, flags: c_int) -> c_int {
+        let has = |wanted| flags & wanted == wanted;
+        let (bytes, is_own) = (name.to_bytes(), self.files.path(name.to_bytes()).is_some());
+        bytes[..bytes.len().min(SHOWN_BYTES)].clone_into(&mut self.last_opened);
+        let path = if is_own && has(libc::O_CREAT | libc::O_EXCL) {
+            return fail(libc::EEXIST);
+        } else if has(if is_own { libc::O_TRUNC } else { libc::O_CREAT }) {
+            match self.files.make(bytes) {
+                Ok(path) => path,
+                Err(error) => return fail(error.raw_os_error()),
+            }
+        } else {
+            self.files.path(bytes).unwrap_or(name)
+        };
+        // SAFETY: it is a string.
+        let descriptor =
+            unsafe { libc::open(path.as_ptr(), flags & !(libc::O_CREAT | libc::O_EXCL | libc::O_TRUNC)) };
+        if descriptor < 0 {
+            self.seen.file_use = Some(Box::new(FileUse::Missing(self.last_opened.clone())));
+            // What the sandbox hides is not there.
+            return fail(libc::ENOENT);
+        }
+        descriptor
+    }
+}
+
+fn describe(descriptor: c_int, about: Option<&mut libc::stat>) -> c_int {
+    if descriptor < 0 {
+        return -1;
+    }
+    // SAFETY: the descriptor has just been opened, and the kernel checks where it writes.
+    unsafe {
+        let answer = about.map_or(0, |about| libc::fstat(descriptor, about));
+        libc::close(descriptor);
+        answer
+    }
+}
+
+fn fail(error: c_int) -> c_int {
+    // SAFETY: this is the thread's own `errno`.
+    unsafe { *libc::__errno_location() = error };
+    -1
+}
