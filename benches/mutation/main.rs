@@ -2,8 +2,9 @@
 //!
 //!     cargo bench --bench mutation -- [--every N] [--seeds N] [--only FILE] [--list]
 //!
-//! Fails if a mutant that behaves differently keeps full marks, if a mutant loses marks in a task
-//! that does not reach it, or if more than 1% of the mutants' marks depend on the seed.
+//! Fails if a mutant that behaves differently keeps full marks, if one that does so at another size
+//! keeps all of the task about sizes, if a mutant loses marks in a task that does not reach it, or if
+//! more than 1% of the mutants' marks depend on the seed.
 
 use std::{fs, process::Command};
 
@@ -62,6 +63,7 @@ struct Tally {
 struct Fate {
     survived_seeds: usize,
     is_equivalent: bool,
+    is_missed_at_other_sizes: bool,
     wrong_tasks: Vec<String>,
     is_steady: bool,
 }
@@ -126,6 +128,7 @@ impl Tally {
     fn count(&mut self, fate: &Fate, mutant: &str, list: bool) {
         self.compiled += 1;
         match (fate.survived_seeds, fate.is_equivalent) {
+            _ if fate.is_missed_at_other_sizes => self.missed += 1,
             (0, _) => self.caught += 1,
             (_, true) => self.equivalent += 1,
             (_, false) => self.missed += 1,
@@ -136,6 +139,7 @@ impl Tally {
             (fate.is_equivalent && list).then(|| "equivalent".into()),
             (fate.survived_seeds > 0 && !fate.is_equivalent)
                 .then(|| format!("MISSED with {} seeds", fate.survived_seeds)),
+            fate.is_missed_at_other_sizes.then(|| "MISSED at other sizes".into()),
             (!fate.wrong_tasks.is_empty()).then(|| format!("COSTS {}", fate.wrong_tasks.join(", "))),
             (!fate.is_steady).then(|| "varies".to_owned()),
         ];
@@ -151,9 +155,17 @@ fn fate(lab: &Lab, original: &Source, own: &[String], mutant: &Mutant, marks: &M
             suite.function_of(*index).is_some_and(|own| !original.reach(own).contains(&*mutant.function));
         is_apart && marks.iter().any(|tasks| tasks[*index] != task.marks)
     };
+    let mut repeating = suite.rubric.tasks.iter().enumerate().filter(|(_, task)| !task.sizes.is_empty());
+    let keeps_other_sizes =
+        repeating.any(|(index, task)| marks.iter().any(|tasks| tasks[index] == task.marks));
+    let seen = (survived_seeds > 0 || keeps_other_sizes)
+        .then(|| behaviour(suite, &Source::new(mutant.text.clone())))
+        .transpose()?;
     Ok(Fate {
         survived_seeds,
-        is_equivalent: survived_seeds > 0 && behaviour(suite, &Source::new(mutant.text.clone()))? == own,
+        is_equivalent: survived_seeds > 0 && seen.as_deref() == Some(own),
+        // The main size comes first.
+        is_missed_at_other_sizes: keeps_other_sizes && seen.is_some_and(|seen| seen[1..] != own[1..]),
         wrong_tasks: suite
             .rubric
             .tasks

@@ -49,7 +49,14 @@ pub fn stop(name: &str, cause: Cause, gaps: &[Gap], reference: &dyn Reference) -
 
 /// Sentences that follow a wrong answer, each with a space before it.
 pub fn clues(clues: &Clues) -> String {
-    let outside = " It reads outside its array, and its answer changes with what lies there. Check the first and the last index.";
+    let outside = match clues.reads_outside {
+        Some(_) => {
+            " It reads outside its array, and its answer changes with what lies there. Check the first and the last index."
+        }
+        None => {
+            " Its answer changes with a value that is not its own: it reads outside an array, or uses the result of a function that returned nothing."
+        }
+    };
     let unset = " Its answer changes from run to run with what its memory held before: it uses a variable or an element that was never given a value.";
     [(clues.depends_on_surroundings, outside), (clues.depends_on_junk, unset)]
         .into_iter()

@@ -207,7 +207,7 @@ impl<'de, List: Deserialize<'de>, Map: Deserialize<'de>> Visitor<'de> for Forms<
     type Value = Form<List, Map>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a value (quote one that starts with #, or is only blanks)")
+        f.write_str("a value (quote one that starts with #, is only blanks, or is null or ~)")
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {

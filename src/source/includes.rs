@@ -125,8 +125,8 @@ fn find<'a>(upload: &[&'a Candidate], from: &str, wanted: &str) -> Option<&'a Ca
             text.len() > 1 && text.trim_matches(['-', ' ', '(', ')']).parse::<u8>().is_ok()
         })
     };
-    let tests: [&dyn Fn(&str, &str) -> bool; 3] =
-        [&|path, _| path == whole, &|_, own| own == last, &|_, own| is_numbered(own)];
+    type Test<'t> = &'t dyn Fn(&str, &str) -> bool;
+    let tests: [Test; 3] = [&|path, _| path == whole, &|_, own| own == last, &|_, own| is_numbered(own)];
     tests.into_iter().find_map(|test| {
         let mut fitting = upload.iter().filter(|file| {
             let path = file.name.to_lowercase();

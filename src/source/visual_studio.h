@@ -4,7 +4,6 @@
    small, so does this. */
 
 ///
-int __roadtest_junk(void);
 extern int __roadtest_fscanf(void *, const char *, ...) __asm__("__isoc99_fscanf");
 extern int __roadtest_sscanf(const char *, const char *, ...) __asm__("__isoc99_sscanf");
 /* %c, %s and %[ are followed by a size, which the standard functions do not take. A string that
@@ -40,10 +39,10 @@ static int __roadtest_scan(void *stream, const char *text, const char *format, .
     }
     return count;
 }
-/* A size that is left out is junk. */
-#define scanf_s(...) __roadtest_scan(stdin, 0, __VA_ARGS__, __roadtest_junk())
-#define fscanf_s(stream, ...) __roadtest_scan(stream, 0, __VA_ARGS__, __roadtest_junk())
-#define sscanf_s(text, ...) __roadtest_scan(0, text, __VA_ARGS__, __roadtest_junk())
+/* Visual Studio takes junk for a last size that is left out, which often works. Here it always does. */
+#define scanf_s(...) __roadtest_scan(stdin, 0, __VA_ARGS__, ~0u)
+#define fscanf_s(stream, ...) __roadtest_scan(stream, 0, __VA_ARGS__, ~0u)
+#define sscanf_s(text, ...) __roadtest_scan(0, text, __VA_ARGS__, ~0u)
 
 ///
 static int __roadtest_fits(long length, __SIZE_TYPE__ size) { if (length >= (long)size) __builtin_abort(); return length; }

@@ -74,7 +74,7 @@ fn only_the_sandbox_stops(
         results
             .students
             .iter()
-            .filter(|each| total(each) != Some(0.0))
+            .filter(|each| total(each).is_some_and(|total| total > 0.0))
             .map(|each| each.student.clone())
             .collect()
     };
@@ -103,7 +103,16 @@ fn student_code_reaches_no_file() {
             ("classmate", attempt("", "fopen(\"DESK/class/read.c\", \"r\")")),
             ("list", attempt("", "opendir(\"DESK/home\")")),
             ("stat", attempt("struct stat about;", "!stat(\"DESK/home/exam\", &about)")),
-            ("create", attempt("", "fopen(\"DESK/home/new\", \"w\")")),
+            ("lstat", attempt("struct stat about;", "!lstat(\"DESK/home/exam\", &about)")),
+            // `fopen` makes a file in memory, which must not reach the disk. `openat` asks the kernel.
+            (
+                "log",
+                attempt(
+                    "",
+                    "fputs(\"x\", fopen(\"DESK/home/log\", \"w\")), fopen(\"DESK/home/exam\", \"r\")",
+                ),
+            ),
+            ("create", attempt("", "openat(AT_FDCWD, \"DESK/home/new\", O_CREAT | O_WRONLY, 0666) >= 0")),
             (
                 "append",
                 attempt("", "write(open(\"DESK/home/to-append\", O_WRONLY | O_APPEND), \"x\", 1) == 1"),

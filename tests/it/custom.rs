@@ -38,7 +38,8 @@ fn numbers_and_arrays_are_marked_shrunk_and_reproduced() {
         vec![
             ("float", ["double sum = 0;", "float sum = 0;"], Rules(&[]), "Well done"),
             ("tail", ["return kept;", "if (kept < n) values[kept] = -1; @"], Rules(&[]), "Well done"),
-            ("blanks", ["Count: %d\\n", "Count:  %d \\n"], Rules(&[]), "Well done"),
+            ("blanks", ["Count: %d\\n", "Count: %d \\n"], Rules(&[]), "Well done"),
+            ("gap", ["Count: %d", "Count:  %d"], AllOf(5), "the wrong spaces"),
             ("whole", ["double sum = 0;", "int sum = 0;"], AllOf(1), "mean(values, 2);"),
             ("no-guard", ["n > 0 ? sum / n : 0", "sum / n"], Rules(&["mean-none"]), "NaN"),
             (
@@ -154,36 +155,12 @@ fn state_in_globals_and_the_unused_end_of_a_stack_cost_correct_functions_nothing
     costs_with(&desk, "--assignment cases", &faults);
 }
 
-/// An assignment of one rule about the model's function `f`.
-fn one_rule(model: &str, rule: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("cases/model.c", model);
-    desk.write(
-        "cases/assignment.yaml",
-        format!(
-            "{{format: 1, title: T, file: a.c, model: model.c, marks: 1, tasks: [{{id: t, title: f, marks: 1,
-              function: f, rules: [{{id: only, title: t, marks: 1, {rule}}}]}}]}}"
-        ),
-    );
-    desk
-}
-
-#[test]
-fn an_answer_that_looks_uninitialised_is_still_judged() {
-    let desk = one_rule("unsigned f(int n) { return 0xAAAAAAAA; }", "cases: [{calls: 'f(1)'}]");
-    costs_with(
-        &desk,
-        "--assignment cases",
-        &[("seven", "unsigned f(int n) { return 7; }".into(), AllOf(1), "2863311530")],
-    );
-}
-
 #[test]
 fn a_function_that_is_right_only_once_is_caught_and_reproduced() {
     let model = "int f(int v[], int n) { int sum = 0; while (n--) sum += v[n]++; return sum; }";
     let desk = one_rule(model, "cases: [{calls: 'f({5, 6}, 2)'}]");
     let faults = [
-        ("never-reset", edit(model, &[("int sum", "static @")]), AllOf(1), "done twice"),
+        ("never-reset", edit(model, &[("int sum", "static @")]), AllOf(1), "An earlier call"),
         ("reset", edit(model, &[("int sum", "static @; sum")]), Rules(&[]), "Well done"),
     ];
     costs_with(&desk, "--assignment cases", &faults);

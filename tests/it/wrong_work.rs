@@ -381,3 +381,34 @@ fn an_incompatible_prototype_is_shown_and_not_called() {
         "yours void InitialiseRoad(int road[NUM_ROWS][NUM_COLS], int pos, char side)",
     );
 }
+
+#[test]
+fn a_fault_at_an_edge_costs_its_rule_at_every_size() {
+    let sees_the_west_exit = "if (dr && r1 == NUM_ROWS - 2 && road[r1][0] == EXIT) return 1; @";
+    let desk = each_costs_what_it_should(&[
+        ("row-past", numbers(&[("r >= NUM_ROWS", "r > NUM_ROWS")]), Rules(&["add-outside"]), "outside"),
+        ("false-win", numbers(&[(WINS, sees_the_west_exit)]), PartOf(6), "does not reach the exit"),
+        (
+            "long-car",
+            numbers(&[(IN_ADD, "@ int cells[100]; for (int i = 0; i < length; i++) cells[i] = car;")]),
+            Rules(&["add-long"]),
+            "past the end",
+        ),
+    ]);
+    assert!(desk.results().students.iter().all(|each| marks(each)[6] < 10.0));
+}
+
+#[test]
+fn a_limit_on_the_number_of_cars_costs_only_the_rule_about_many_and_no_other_fault_costs_that() {
+    let wins_at_a_car = "return road[r1 + dr][c1 + dc] != WALL;";
+    let desk = each_costs_what_it_should(&[
+        (
+            "table",
+            numbers(&[(IN_ADD, "@ int seen[9]; seen[car] = 1;")]),
+            Rules(&["add-many-cars"]),
+            "past the end",
+        ),
+        ("wins-at-a-car", numbers(&[(WINS, wins_at_a_car)]), PartOf(6), "return"),
+    ]);
+    assert!(!broken_rules(student(&desk.results(), "wins-at-a-car")).contains(&"move-many-cars"));
+}

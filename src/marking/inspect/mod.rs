@@ -61,7 +61,7 @@ impl<'a> Inspector<'a> {
             .collect()
     }
 
-    /// Visual Studio's `scanf_s` then takes junk for the size, and so does ours.
+    /// Visual Studio's `scanf_s` then takes junk for the size, and works only by luck.
     fn sizes_left_out(&self) -> impl Iterator<Item = Diagnostic> {
         let source = self.source;
         let calls =

@@ -1,0 +1,70 @@
+//! A slow call keeps its marks, an endless one loses them, and a person decides where nobody can be sure.
+
+use roadtest::results::Status;
+
+use crate::support::{Cost::*, *};
+
+const FIBONACCI: &str = "long f(int n) { long a = 0, b = 1; while (n--) { b += a; a = b - a; } return a; }";
+const BY_RECURSION: &str = "long f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }";
+
+#[test]
+fn a_slow_way_to_the_right_answer_keeps_its_mark_and_a_slow_way_to_a_wrong_one_does_not() {
+    let wrong = "long f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2) + (n == 33); }";
+    tells_apart(
+        FIBONACCI,
+        "cases: [{calls: 'f(3)'}, {calls: 'f(34)'}]",
+        &[BY_RECURSION],
+        &[(wrong, "5702887")],
+    );
+}
+
+#[test]
+fn a_quadratic_sort_of_a_long_array_keeps_its_mark() {
+    let model = "static int order(const void *a, const void *b) { return *(int *)a - *(int *)b; }
+        void f(int v[], int n) { qsort(v, n, sizeof *v, order); }";
+    let bubbles = "void f(int v[], int n) { for (int i = 0; i < n; i++) for (int j = 1; j < n; j++)
+        if (v[j] < v[j - 1]) { int t = v[j]; v[j] = v[j - 1]; v[j - 1] = t; } }";
+    tells_apart(model, "inputs: {v: {length: n, each: 0..999}, n: 2500}, generate: 2", &[bubbles], &[]);
+}
+
+#[test]
+fn waiting_costs_nothing_however_it_is_done() {
+    let waits = |how| {
+        let headers = "@\n#include <time.h>\n#include <unistd.h>";
+        numbers(&[(INCLUDE, headers), (IN_MOVE, &format!("@ {how}"))])
+    };
+    all_get_full_marks(vec![
+        ("clock", waits("clock_t t = clock(); while (clock() - t < CLOCKS_PER_SEC / 3) {}")),
+        ("time", waits("time_t t = time(0); while (time(0) < t + 1);")),
+        ("sleep", waits("sleep(2);")),
+        ("count", waits("for (long n = 0; n < 300000000; n++);")),
+    ]);
+}
+
+#[test]
+fn a_loop_that_cannot_end_costs_its_rule_with_nobody_to_ask() {
+    let endless = |code: &str| numbers(&[(IN_PERCENT, &format!("@ {code}"))]);
+    let desk = each_costs_what_it_should(&[
+        ("same-state", endless("while (used < 1) used *= 2;"), AllOf(3), "endless loop"),
+        ("counts-on", endless("long n = 0; while (road[0][0] == WALL) n++;"), AllOf(3), "endless loop"),
+        ("wrong-way", endless("for (long n = 0; n < 9; n--) used ^= 1;"), AllOf(3), "endless loop"),
+        ("waits-for-a-key", endless("while (getchar() != 'q') used++;"), AllOf(3), "endless loop"),
+    ]);
+    assert!(desk.results().students.iter().all(|each| each.status == Status::Marked));
+}
+
+#[test]
+fn a_call_that_is_too_slow_to_judge_is_left_blank_until_a_person_gives_the_mark() {
+    let desk = one_rule(FIBONACCI, "cases: [{calls: 'f(3)'}, {calls: 'f(80)'}]");
+    desk.write("class/slow.c", BY_RECURSION);
+    let results = desk.grade("--assignment cases");
+    let slow = student(&results, "slow");
+    assert_eq!((slow.status, slow.total), (Status::Undecided, None));
+    says(&slow.review.join(" "), "too many steps");
+    says(&desk.report("slow"), "It may be only slow");
+    says(&desk.read("out/grades.csv"), "slow,undecided,,1,");
+
+    desk.write("rulings.csv", "student,task,marks,reason\nslow,t,0.5,Right but slow\n");
+    let results = desk.grade("--assignment cases --adjustments rulings.csv");
+    assert_eq!(total(student(&results, "slow")), Some(0.5));
+}

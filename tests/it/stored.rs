@@ -1,0 +1,42 @@
+//! What users stored with a release opens whole. `tests/stored/` holds a sample of each format, as the
+//! release that brought it in wrote it for the class there. Never renew a sample: add the next version's.
+
+use roadtest::results::Results;
+
+use crate::support::*;
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    tree(&in_project("tests/stored")).iter().for_each(|(name, bytes)| desk.write(name, bytes));
+    desk
+}
+
+#[test]
+fn results_1_lose_nothing_when_they_are_read() {
+    let text = desk().read("results-1.json");
+    let results: Results = serde_json::from_str(&text).unwrap();
+    assert_eq!(serde_json::to_value(results).unwrap(), text.parse::<serde_json::Value>().unwrap());
+}
+
+#[test]
+fn assignment_1_and_adjustments_1_give_the_marks_that_they_gave() {
+    let desk = desk();
+    let then: Results = serde_json::from_str(&desk.read("results-1.json")).unwrap();
+    let now = desk.grade("--assignment assignment-1 --adjustments adjustments-1.csv");
+    let rows = |results: &Results| -> Vec<_> {
+        results
+            .students
+            .iter()
+            .map(|row| (row.status, row.total, marks(row), row.adjustments.clone()))
+            .collect()
+    };
+    assert_eq!(rows(&now), rows(&then));
+}
+
+#[test]
+fn scenarios_1_give_the_marks_that_they_gave() {
+    let results = desk().grade("--assignment scenarios-1");
+    assert_eq!(marks(student(&results, "right")), [2.0, 3.0, 2.0, 0.67, 1.0]);
+    assert_eq!(marks(student(&results, "wrong")), [0.0, 3.0, 0.0, 0.0, 1.0]);
+    assert_eq!(marks(student(&results, "broken")), [2.0, 0.0, 2.0, 0.67, 1.0]);
+}
