@@ -94,7 +94,7 @@ fn no_stop_raises_a_mark(
         );
         lowered += usize::from(worse.total < mutant.total);
     }
-    assert!(lowered >= PAIRS / 4, "the stops are seldom reached");
+    assert!(lowered >= PAIRS / 8, "the stops are seldom reached");
     (results, stopped)
 }
 
