@@ -148,7 +148,7 @@ fn complete(
         Exit::FileTooLarge => Cause::EndlessOutput,
         Exit::Code(_) | Exit::Fault => Cause::Crashed,
     };
-    let stop = Some(Stop { cause, step: reply.step, at: [None; 2] });
+    let stop = Some(Stop { cause, step: reply.step, at: [None; 2], changing: None });
     let cut_off = move || Observation { stop, ..Observation::default() };
     let first = reply.next();
     ensure!(

@@ -1,9 +1,6 @@
 //! A built submission, and what its ELF file says about it.
 
-use std::{
-    fs::File,
-    ops::{Range, RangeInclusive},
-};
+use std::{fs::File, ops::Range};
 
 use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian};
 use anyhow::{Context, Result};
@@ -14,7 +11,7 @@ use object::{
 use serde::{Deserialize, Serialize};
 
 use super::{Symbols, diagnostics::STUDENT_FILE};
-use crate::{model::Address, sandbox, worker::protocol::Image};
+use crate::{model::Address, sandbox, source::LoopFacts, worker::protocol::Image};
 
 pub struct Library {
     pub(super) elf: Vec<u8>,
@@ -25,8 +22,7 @@ pub struct Library {
     /// Why each required function cannot be called, if it cannot.
     pub unavailable: Vec<Option<Unavailable>>,
     pub gaps: Vec<Gap>,
-    /// The lines of each loop that nothing can end once it has gone round.
-    pub(super) stuck_loops: Vec<RangeInclusive<usize>>,
+    pub(super) loops: Vec<LoopFacts>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,10 +57,10 @@ impl Library {
         object: Vec<u8>,
         unavailable: Vec<Option<Unavailable>>,
         gaps: Vec<Gap>,
-        stuck_loops: Vec<RangeInclusive<usize>>,
+        loops: Vec<LoopFacts>,
     ) -> Result<Self> {
         let image = image(&parse(&elf)?);
-        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, object, image, unavailable, gaps, stuck_loops })
+        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, object, image, unavailable, gaps, loops })
     }
 
     /// Whether it has a global or `static` variable, through which one call can affect the next.
@@ -72,11 +68,12 @@ impl Library {
         !self.image.data.is_empty()
     }
 
-    /// Whether a call that is busy between these two instructions can never get out.
-    pub fn is_stuck_at(&self, ends: [Option<Address>; 2]) -> bool {
+    /// The loops that hold both of these instructions.
+    pub fn loops_round(&self, ends: [Option<Address>; 2]) -> Vec<&LoopFacts> {
+        let lines = ends.map(|end| self.line(&[end]));
         let holds =
-            |lines: &RangeInclusive<usize>, end| self.line(&[end]).is_some_and(|line| lines.contains(&line));
-        self.stuck_loops.iter().any(|lines| ends.into_iter().all(|end| holds(lines, end)))
+            |each: &&LoopFacts| lines.iter().all(|line| line.is_some_and(|line| each.lines.contains(&line)));
+        self.loops.iter().filter(holds).collect()
     }
 
     pub fn symbols(&self) -> Result<Symbols> {

@@ -29,6 +29,8 @@ use crate::{
     source::{Constants, Source},
 };
 
+const MAX_FOREIGN_BRANCHES: usize = 10;
+
 pub struct Order<'a> {
     pub source: &'a Source,
     pub interface: &'a Interface,
@@ -96,8 +98,19 @@ fn needed_header(source: &Source, build: &Build) -> Option<String> {
         .then(|| format!("it includes {name}, which was not found among the files that were handed in"))
 }
 
-/// The same text, with each `#if` decided by the compiler.
+/// The same text, with each `#if` decided.
 pub fn resolve<'a>(
+    source: &'a Source,
+    toolchain: &Toolchain,
+    launcher: &Launcher,
+) -> Result<Cow<'a, Source>> {
+    let here = ask_about_branches(source, toolchain, launcher)?;
+    let theirs = std::iter::successors(here.as_on_its_own_system(), Source::as_on_its_own_system);
+    let Some(theirs) = theirs.take(MAX_FOREIGN_BRANCHES).last() else { return Ok(here) };
+    Ok(Cow::Owned(ask_about_branches(&theirs, toolchain, launcher)?.into_owned()))
+}
+
+fn ask_about_branches<'a>(
     source: &'a Source,
     toolchain: &Toolchain,
     launcher: &Launcher,

@@ -1,15 +1,15 @@
 //! A build as bytes, so that new cases need no new compile.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
 
 use super::{Build, Diagnostic, Gap, Library, Unavailable, Warning};
-use crate::model::Size;
+use crate::{model::Size, source::LoopFacts};
 
-type LibraryFacts = (Vec<Option<Unavailable>>, Vec<Gap>, Vec<RangeInclusive<usize>>);
+type LibraryFacts = (Vec<Option<Unavailable>>, Vec<Gap>, Vec<LoopFacts>);
 
 #[derive(Serialize, Deserialize)]
 struct Facts {
@@ -26,9 +26,7 @@ impl Build {
         let facts = Facts {
             libraries: libraries
                 .iter()
-                .map(|library| {
-                    (library.unavailable.clone(), library.gaps.clone(), library.stuck_loops.clone())
-                })
+                .map(|library| (library.unavailable.clone(), library.gaps.clone(), library.loops.clone()))
                 .collect(),
             errors: self.errors.clone(),
             warnings: self.warnings.clone(),

@@ -53,8 +53,9 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn new(order: &'a Order, workshop: &'a Workshop) -> Result<Self, Halt> {
-        let (line, salvaged) = order.source.without_open_comment().unzip();
-        let message = "This comment is never closed. End it with */ where it should stop.";
+        let required: Vec<_> = order.interface.functions.iter().map(|each| each.name.as_str()).collect();
+        let (line, salvaged) = order.source.without_open_comment(&required).unzip();
+        let message = "This comment is left open. End it with */ where it should stop.";
         let errors = Vec::from_iter(line.map(|line| Diagnostic::quoting(order.source, Some(line), message)));
         if !errors.is_empty() && !order.salvage {
             return Err(Halt::DoesNotCompile(errors));
@@ -326,7 +327,7 @@ impl<'a> Unit<'a> {
             let stand_ins = self.product(self.workshop.compile(&text, &["-fno-builtin".into()])?)?;
             elf = self.product(self.workshop.link(&[object, &stand_ins])?)?;
         }
-        Ok(Library::new(elf, object.to_vec(), unavailable, gaps, self.source().stuck_loops())?)
+        Ok(Library::new(elf, object.to_vec(), unavailable, gaps, self.source().loop_facts())?)
     }
 
     fn product(&self, made: Made) -> Result<Vec<u8>, Halt> {

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     assignments::Focus,
-    compile::Diagnostic,
+    compile::{Diagnostic, Library},
     model::{Cause, MAIN},
     results::{Failure, RuleVerdict, TaskMarks, Verdict},
     runner::Runner,
@@ -280,6 +280,13 @@ impl Explainer<'_, '_> {
                 " {name} also tried to read from the keyboard. Nobody types while it is marked, so leave reading input to main."
             );
         }
+        if let Some(global) = self.left_to_main(name, library)? {
+            finding.summary += &format!(
+                " It uses the global variable {global}, which is only set when main runs. Each function is marked without main."
+            );
+            self.review
+                .push(format!("{name} fails, and uses the global variable {global}, which only main sets"));
+        }
         let file_use = seen.file_use.as_ref().and_then(|used| wording::file_use(used, self.source));
         let blames_a_file = file_use.is_some();
         if let Some((said, review)) = file_use {
@@ -329,6 +336,25 @@ impl Explainer<'_, '_> {
             same_as: None,
             hidden: false,
         })
+    }
+
+    /// A global that this function uses, and that only `main` or a helper of its own sets.
+    fn left_to_main(&self, name: &str, library: &Library) -> Result<Option<String>> {
+        if !library.keeps_state() || name == MAIN {
+            return Ok(None);
+        }
+        let (source, required) = (self.source, &self.suite.assignment.interface().functions);
+        let marked = required
+            .iter()
+            .filter(|each| each.name != MAIN)
+            .flat_map(|each| source.reach(&each.name))
+            .collect();
+        let is_left = |global: &String| {
+            source.mentions_in(&source.reach(name), global).next().is_some()
+                && source.is_set_in(&source.reach(MAIN), global)
+                && !source.is_set_in(&marked, global)
+        };
+        Ok(library.symbols()?.globals.into_iter().find(is_left))
     }
 
     /// Whether some other function that sets this scenario up is itself wrong.

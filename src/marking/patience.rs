@@ -6,6 +6,7 @@ use super::shrink::Example;
 use crate::{
     model::{Cause, Observation, Stop, Trial},
     runner::Runner,
+    source::LoopFacts,
     worker::protocol::{Conditions, Patience},
 };
 
@@ -13,6 +14,8 @@ use crate::{
 const STEPS_THAT_PROVE_IT: u64 = 400_000_000;
 /// The most that a small scenario has for any number or length.
 const SMALL: u64 = 1000;
+/// The same for loops inside loops, which may be a search by brute force.
+const TINY: u64 = 10;
 
 pub enum Settled {
     /// If it is unfinished, it is endless.
@@ -22,9 +25,10 @@ pub enum Settled {
 }
 
 /// `seen` is what the trial does alone. `smallest` finds the smallest scenario that spends its
-/// budget too, unless this one is as small as any.
+/// budget too, unless this one is as small as any. A built-in assignment calls for no search, but one that `has_model` may.
 pub fn settle(
     runner: &mut Runner,
+    has_model: bool,
     (trial, conditions): (&Trial, Conditions),
     mut seen: Observation,
     smallest: impl Fn(&mut Runner, &Observation) -> Result<Option<Example>>,
@@ -32,8 +36,14 @@ pub fn settle(
     // Each round has patience with one more function.
     while let Some(stop) = seen.stop.filter(|_| seen.is_unfinished()) {
         let Some(function) = trial.plan.function_at(stop.step) else { break };
+        let loops = runner.library(trial)?.loops_round(stop.at);
+        let all = |test: fn(&LoopFacts) -> bool| !loops.is_empty() && loops.iter().all(|each| test(each));
+        let small = if has_model && !all(|each| each.is_flat) { TINY } else { SMALL };
+        let must_end = all(|each| each.is_counted) && stop.cause != Cause::EndlessOutput;
+        let only_tallies =
+            |each: &LoopFacts| stop.changing.is_some_and(|words| usize::from(words) <= each.tallies);
         let is_known = stop.cause == Cause::EndlessLoop
-            || runner.library(trial)?.is_stuck_at(stop.at)
+            || loops.iter().any(|each| each.is_stuck || only_tallies(each))
             || runner.endless.iter().any(|(other, known)| *other == function && known.is_like(&stop));
         if !is_known && runner.patience.covers(function) {
             return Ok(Settled::Unknown(seen));
@@ -41,11 +51,11 @@ pub fn settle(
         let is_endless = is_known
             || stop.cause != Cause::OutOfCalls && {
                 let smaller = smallest(runner, &seen)?;
-                let is_small = smaller.as_ref().is_none_or(|example| example.scenario.magnitude() <= SMALL);
+                let is_small = smaller.as_ref().is_none_or(|example| example.scenario.magnitude() <= small);
                 let tried = smaller.as_ref().map_or(trial, |example| &example.trial);
                 match with_far_more_steps(runner, (tried, conditions), function)?.map(|stop| stop.cause) {
                     Some(Cause::EndlessLoop) => true,
-                    Some(Cause::OutOfSteps | Cause::EndlessOutput) => is_small,
+                    Some(Cause::OutOfSteps | Cause::EndlessOutput) => is_small && !must_end,
                     Some(Cause::OutOfTime) => {
                         // More steps are no use to a call that spends its time in libc.
                         runner.patience =

@@ -69,7 +69,7 @@ impl Subject for Calibration<'_, '_> {
             let batch: Vec<_> = queue[done..].iter().map(|index| (&trials[*index], conditions)).collect();
             for (seen, run @ (trial, _)) in self.runner.run(&batch)?.into_iter().zip(batch) {
                 let (Settled::Known(seen) | Settled::Unknown(seen)) =
-                    patience::settle(self.runner, run, seen, |_, _| Ok(None))?;
+                    patience::settle(self.runner, self.suite.rubric.has_model(), run, seen, |_, _| Ok(None))?;
                 stops += usize::from(seen.stop.is_some());
                 match stopped_in_set_up(trial, &seen)
                     .filter(|function| Some(*function) != observed_function(trial))

@@ -64,6 +64,8 @@ pub struct Stop {
     pub step: usize,
     /// The instruction at fault, or the two ends of a loop.
     pub at: [Option<Address>; 2],
+    /// For a loop: the fewest words of memory that one round was seen to change, if they were few.
+    pub changing: Option<u8>,
 }
 
 /// Why a call did not return properly.

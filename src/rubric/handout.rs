@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::Value as Json;
 
-use super::{Answers, Form, MAIN_FILE, Rubric, format, load::parse_yaml};
+use super::{Form, MAIN_FILE, Rubric, format, load::parse_yaml};
 use crate::model::Value;
 
 pub const FROZEN_FILE: &str = "scenarios.json";
@@ -15,7 +15,7 @@ impl Rubric {
     /// The files of a [`Rubric::visible`] one, by name.
     pub fn handout(&self) -> Result<Vec<(String, String)>> {
         let text_of = |name: &str| self.files.get(name.trim_start_matches("./")).map_or("", String::as_str);
-        let has_model = !matches!(self.answers.value, Answers::Engine(_));
+        let has_model = self.has_model();
         let mut written: format::Assignment = parse_yaml(text_of(MAIN_FILE))?;
         let mut copied: Vec<_> = written.notes.iter().map(|name| name.0.value.clone()).collect();
         written.tasks.retain(|task| self.tasks.iter().any(|own| own.id == task.id.0.value));

@@ -140,6 +140,11 @@ impl<T> Located<T> {
 }
 
 impl Rubric {
+    /// Or the stored answers of one.
+    pub fn has_model(&self) -> bool {
+        !matches!(self.answers.value, Answers::Engine(_))
+    }
+
     /// What results.json calls the assignment.
     pub fn name(&self) -> &str {
         if let Answers::Engine(name) = &self.answers.value { name } else { &self.title }

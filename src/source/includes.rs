@@ -4,7 +4,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Source;
-use crate::intake::{Candidate, MAX_FILE_MB, decode};
+use crate::{
+    intake::{Candidate, MAX_FILE_MB, decode},
+    model::MAIN,
+};
 
 const MAX_DEPTH: usize = 8;
 const MAX_BYTES: usize = (2 * MAX_FILE_MB as usize) << 20;
@@ -33,6 +36,8 @@ struct Splicer<'a> {
     /// The files that are being read, outermost first.
     open: Vec<&'a str>,
     count: usize,
+    /// A header needs no guard to be included by two files, and must not then come twice.
+    is_reading_partner: bool,
 }
 
 impl Listing {
@@ -47,8 +52,16 @@ pub fn splice(name: &str, source: Source, upload: &[&Candidate]) -> (Source, Lis
     if !source.quoted_includes().any(|(_, wanted)| find(upload, name, wanted).is_some()) {
         return (source, listing);
     }
-    let mut splicer = Splicer { upload, listing, text: String::new(), open: vec![name], count: 0 };
+    let mut splicer = Splicer {
+        upload,
+        listing,
+        text: String::new(),
+        open: vec![name],
+        count: 0,
+        is_reading_partner: false,
+    };
     splicer.add(name, &source, 1);
+    splicer.add_partners(name);
     (Source::new(splicer.text), splicer.listing)
 }
 
@@ -64,7 +77,8 @@ impl<'a> Splicer<'a> {
                 .filter(|_| has_room)
             {
                 Some((wanted, file)) => {
-                    if !self.open.contains(&&*file.name) {
+                    let is_known = self.listing.included.iter().any(|known| known.name == file.name);
+                    if !(self.open.contains(&&*file.name) || self.is_reading_partner && is_known) {
                         self.include(file, first_line + index);
                     }
                     // A comment may start after the name.
@@ -72,6 +86,25 @@ impl<'a> Splicer<'a> {
                     self.push(rest, first_line + index);
                 }
                 None => self.push(line, first_line + index),
+            }
+        }
+    }
+
+    /// The `util.c` of each `util.h`, unless that is a program of its own.
+    fn add_partners(&mut self, name: &str) {
+        let last = self.listing.lines.last().copied().unwrap_or(1);
+        for header in self.listing.included.clone() {
+            let wanted = header.name.rsplit_once('.').map(|(stem, _)| format!("{stem}.c"));
+            let is_new =
+                |file: &&Candidate| self.listing.included.iter().all(|known| known.name != file.name);
+            let partner = self.upload.iter().copied().find(|file| Some(&file.name) == wanted.as_ref());
+            let Some(partner) = partner.filter(|file| file.name != name).filter(is_new) else { continue };
+            let (own, other) = (Source::new(self.text.clone()), Source::new(decode(&partner.bytes)));
+            let names = || other.functions().iter().map(|function| other.name(function));
+            if names().all(|name| own.function(name).is_none() && name != MAIN) && self.text.len() < MAX_BYTES
+            {
+                self.is_reading_partner = true;
+                self.include(partner, last);
             }
         }
     }

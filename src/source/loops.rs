@@ -1,10 +1,12 @@
-//! Two kinds of loop that can be known from their text: one that only passes the time, and one that
-//! nothing can end. Where there is any doubt a loop is neither, and running it decides.
+//! What can be known of a loop from its text: that it only passes the time, that it must end, or that
+//! nothing can end it. Where there is any doubt nothing is known, and running it decides.
 
 use std::{
     collections::HashSet,
     ops::{Range, RangeInclusive},
 };
+
+use serde::{Deserialize, Serialize};
 
 use super::{Edits, Kind, Source, is_statement_word, is_type_word};
 
@@ -14,8 +16,31 @@ const HARMLESS: &[&str] = &[
     "printf", "putchar", "puts", "strlen", "strcmp", "abs", "fabs", "pow", "sqrt", "tolower", "toupper",
     "isalpha", "isdigit", "isspace", "isupper", "islower",
 ];
+/// In a row, with no braces round them.
+const MAX_IFS: usize = 50;
 /// A shorter delay is not worth skipping.
 const ROUNDS_OF_A_DELAY: u32 = 1000;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LoopFacts {
+    pub lines: RangeInclusive<usize>,
+    /// Its counter moves steadily towards a bound that stands still.
+    pub is_counted: bool,
+    /// It has no loop inside it, and calls none of the file's functions.
+    pub is_flat: bool,
+    /// Its condition cannot change, and it has no other way out.
+    pub is_stuck: bool,
+    /// How many variables it adds one to each time round and never looks at. If nothing else changes, it cannot end.
+    pub tallies: usize,
+}
+
+/// `i < bound` with `i++`, or the same downwards.
+struct Count<'a> {
+    counter: &'a str,
+    /// Empty for 0, as in `while (i--)`.
+    bound: Range<usize>,
+    is_upward: bool,
+}
 
 /// All positions are indices of tokens.
 struct Loop {
@@ -27,54 +52,117 @@ struct Loop {
 
 /// Takes `for (i = 0; i < 100000000; i++);` straight to its last rounds. Waiting is not the work that is marked.
 pub(super) fn skip_delays(source: &Source, edits: &mut Edits) {
-    for each in source.loops().filter(|each| source.at(each.whole.start) == "for") {
-        let words = |tokens: Range<usize>| tokens.map(|at| source.at(at)).collect::<Vec<_>>();
-        let (condition, rest) =
-            (words(each.condition.clone()), words(each.condition.end + 1..each.whole.end));
-        let ([counter, "<" | "<=", bound @ ..], [first, second, ")", body @ ..]) =
-            (&condition[..], &rest[..])
-        else {
-            continue;
-        };
-        let counts = [[*counter, "++"], ["++", counter]].contains(&[first, second]);
-        let bound_tokens = each.condition.start + 2..each.condition.end;
+    for each in source.loops() {
+        let Some(Count { counter, bound, is_upward }) = source.count(&each) else { continue };
         let is_plain = |at: usize| {
             matches!(source.at(at), "+" | "-" | "*" | "/" | ")")
                 || source.at(at) == "(" && source.tokens()[at - 1].kind != Kind::Word
                 || matches!(source.tokens()[at].kind, Kind::Word | Kind::Number) && source.is_plain_word(at)
         };
-        if counts
-            && matches!(body, [";"] | ["{", "}"] | ["{", ";", "}"])
-            && !bound.contains(counter)
-            && !bound.is_empty()
-            && bound_tokens.clone().all(is_plain)
-        {
-            let bound = format!("({})", source.spell(bound_tokens));
+        // A variable that is declared and added to, and nothing more, keeps a compiler from dropping the loop.
+        let is_idle = |word: &str| {
+            let function =
+                source.functions().iter().find(|function| function.tokens.contains(&each.whole.start));
+            let uses = |tokens: Range<usize>| tokens.filter(|at| source.at(*at) == word).collect::<Vec<_>>();
+            matches!(uses(function.map_or(0..0, |own| own.tokens.clone()))[..], [first, _] if is_type_word(source.at(first - 1)))
+        };
+        let does_nothing = |at: usize| {
+            let word = source.at(at);
+            each.condition.contains(&at)
+                || [counter, "++", "--", ";", "(", ")", "{", "}", "do", "while"].contains(&word)
+                || source.tokens()[at].kind == Kind::Word && is_idle(word)
+        };
+        if bound.clone().all(is_plain) && each.round.clone().all(does_nothing) {
+            let bound = if bound.is_empty() { "0".into() } else { format!("({})", source.spell(bound)) };
+            let (low, high, sign) = if is_upward { (counter, &*bound, '+') } else { (&*bound, counter, '-') };
+            let gap = format!("({high} - {low})");
             let skip = format!(
-                "(void)({bound} - {counter} > {ROUNDS_OF_A_DELAY} && ({counter} += (long long)({bound} - {counter}) - 2)), "
+                "(void)({low} < {high} && {gap} > {ROUNDS_OF_A_DELAY} && ({counter} {sign}= (long long){gap} - 2)), "
             );
-            edits.insert(source.tokens()[each.condition.end + 1].span.start, skip);
+            edits.insert(source.tokens()[each.condition.start].span.start, skip);
         }
     }
 }
 
 impl Source {
-    /// The lines of each loop whose condition cannot change, and that has no other way out.
-    pub fn stuck_loops(&self) -> Vec<RangeInclusive<usize>> {
-        let loops: Vec<_> = self.loops().collect();
-        let lines =
-            |each: &Loop| self.tokens()[each.whole.start].line..=self.tokens()[each.whole.end - 1].line;
-        // Only lines tell where a call is, so no other loop may share one.
-        let has_own_lines = |each: &Loop| {
-            let own = lines(each);
+    pub fn loop_facts(&self) -> Vec<LoopFacts> {
+        let is_loop = |at: usize| matches!(self.at(at), "for" | "while" | "do" | "goto");
+        let facts = |each: Loop| {
+            let lines = self.tokens()[each.whole.start].line..=self.tokens()[each.whole.end - 1].line;
+            // Only lines tell where a call is, so no other loop may share one.
             let (before, after) = ((0..each.whole.start).rev(), each.whole.end..self.tokens().len());
-            let is_near = |at: &usize| own.contains(&self.tokens()[*at].line);
-            !before
-                .take_while(is_near)
-                .chain(after.take_while(is_near))
-                .any(|at| matches!(self.at(at), "for" | "while" | "do" | "goto"))
+            let is_near = |at: &usize| lines.contains(&self.tokens()[*at].line);
+            let has_own_lines = !before.take_while(is_near).chain(after.take_while(is_near)).any(is_loop);
+            let mut inside =
+                (each.whole.start + 1..each.whole.end).filter(|at| at + 2 != each.condition.start);
+            let is_flat = !inside.any(|at| is_loop(at) || self.function(self.at(at)).is_some());
+            LoopFacts {
+                is_counted: self.count(&each).is_some(),
+                is_stuck: has_own_lines && self.is_stuck(&each),
+                tallies: if has_own_lines && is_flat { self.tallies(&each) } else { 0 },
+                is_flat,
+                lines,
+            }
         };
-        loops.iter().filter(|each| self.is_stuck(each) && has_own_lines(each)).map(lines).collect()
+        self.loops().map(facts).collect()
+    }
+
+    /// Each `++` and `--` that stands alone and runs every time round, with its variable.
+    fn sure_steps(&self, each: &Loop) -> Vec<(&str, bool)> {
+        let header_end = self.partner(each.whole.start + 1).filter(|_| self.at(each.whole.start) != "do");
+        let body = header_end.unwrap_or(each.whole.start) + 1;
+        let may_skip = each.round.clone().any(|at| self.at(at) == "continue");
+        let (mut steps, mut at) = (Vec::new(), each.round.start);
+        while at < each.round.end {
+            let starts = at == body
+                || matches!(self.at(at - 1), ";" | "{" | "}")
+                || at < body && self.at(at - 1) == ",";
+            let ends = self.at(at + 2) == ";" || at < body && matches!(self.at(at + 2), "," | ")");
+            if starts && ends && (at < body || !may_skip) {
+                steps.extend(match [self.at(at), self.at(at + 1)] {
+                    [sign @ ("++" | "--"), name] | [name, sign @ ("++" | "--")] => Some((name, sign == "++")),
+                    _ => None,
+                });
+            }
+            at = self.partner(at).filter(|close| *close > at && at != body).unwrap_or(at) + 1;
+        }
+        steps
+    }
+
+    fn tallies(&self, each: &Loop) -> usize {
+        let is_unseen = |name: &&str| {
+            each.round.clone().filter(|at| self.at(*at) == *name).count() == 1
+                && !(1..self.tokens().len()).any(|at| self.at(at) == *name && self.at(at - 1) == "&")
+        };
+        let hides_nothing = each.round.clone().all(|at| self.is_plain_word(at));
+        self.sure_steps(each)
+            .into_iter()
+            .map(|(name, _)| name)
+            .filter(is_unseen)
+            .filter(|_| hides_nothing)
+            .count()
+    }
+
+    fn count(&self, each: &Loop) -> Option<Count<'_>> {
+        let (Range { start, end }, words) =
+            (each.condition.clone(), each.condition.clone().map(|at| self.at(at)));
+        let steps = |counter, is_upward| self.sure_steps(each).contains(&(counter, is_upward));
+        let (counter, bound, is_upward) = match words.collect::<Vec<_>>()[..] {
+            [counter, "--"] | ["--", counter] => (counter, end..end, false),
+            [counter, "--", ">", _, ..] | ["--", counter, ">", _, ..] => (counter, start + 3..end, false),
+            [counter, "++", "<", _, ..] | ["++", counter, "<", _, ..] => (counter, start + 3..end, true),
+            [counter, "<" | "<=", _, ..] if steps(counter, true) => (counter, start + 2..end, true),
+            [counter, ">" | ">=", _, ..] if steps(counter, false) => (counter, start + 2..end, false),
+            _ => return None,
+        };
+        let changes = each
+            .round
+            .clone()
+            .filter(|at| ASSIGNMENTS.contains(&self.at(*at)) || matches!(self.at(*at), "++" | "--"));
+        let written: Vec<_> = changes.filter_map(|at| self.plain_target(at)).collect();
+        let stands = |at| !written.contains(&self.at(at)) && !matches!(self.at(at), "||" | "?" | ",");
+        (written.iter().filter(|name| **name == counter).count() == 1 && bound.clone().all(stands))
+            .then_some(Count { counter, bound, is_upward })
     }
 
     fn is_stuck(&self, each: &Loop) -> bool {
@@ -153,24 +241,41 @@ impl Source {
             let end = self.partner(close + 2).filter(|end| self.at(close + 1) == "while" && *end > close)?;
             return Some(Loop { whole: start..end + 1, condition: close + 3..end, round: start..end });
         }
-        let end = self.statement_end(close + 1)?;
+        let end = self.statement_end(close + 1, MAX_IFS)?;
         let first = self.next_outside_brackets(start + 2..close, &[";"]);
         let condition = match (word, first) {
             ("for", Some(first)) => first + 1..self.next_outside_brackets(first + 1..close, &[";"])?,
-            // This may be the end of a `do`.
-            ("while", None) if self.at(close + 1) != ";" => start + 2..close,
+            ("while", None) if !self.may_end_a_do(start, close) => start + 2..close,
             _ => return None,
         };
         Some(Loop { whole: start..end, round: condition.start..end, condition })
     }
 
-    /// For a block or a simple statement, with any `for` or `while` before it.
-    fn statement_end(&self, mut start: usize) -> Option<usize> {
+    fn may_end_a_do(&self, start: usize, close: usize) -> bool {
+        let block = self.partner(start - 1).filter(|_| self.at(start - 1) == "}");
+        let is_bare = |at: usize| self.at(at) == "do" && self.at(at + 1) != "{";
+        self.at(close + 1) == ";"
+            && block.map_or_else(|| (0..start).any(is_bare), |open| self.at(open - 1) == "do")
+    }
+
+    /// For a block or a simple statement, with any `for`, `while` or `if` before it.
+    fn statement_end(&self, mut start: usize, depth: usize) -> Option<usize> {
         while matches!(self.at(start), "for" | "while") {
             start = self.partner(start + 1).filter(|close| *close > start)? + 1;
         }
         let last = match self.at(start) {
             "{" => self.partner(start),
+            "if" => {
+                let end = self.statement_end(
+                    self.partner(start + 1).filter(|close| *close > start)? + 1,
+                    depth.checked_sub(1)?,
+                )?;
+                return if self.at(end) == "else" {
+                    self.statement_end(end + 1, depth - 1)
+                } else {
+                    Some(end)
+                };
+            }
             word if is_statement_word(word) => None,
             _ => self.next_outside_brackets(start..self.tokens().len(), &[";"]),
         };
@@ -182,9 +287,46 @@ impl Source {
 mod tests {
     use super::*;
 
-    fn is_stuck(code: &str) -> bool {
+    fn facts(code: &str) -> Vec<LoopFacts> {
         let text = format!("#define MOST (3 + 1)\n#define NEXT i++\nint f(int *p) {{\n{code}\n}}");
-        !Source::new(text).stuck_loops().is_empty()
+        Source::new(text).loop_facts()
+    }
+
+    fn is_stuck(code: &str) -> bool {
+        facts(code).iter().any(|each| each.is_stuck)
+    }
+
+    #[test]
+    fn a_loop_is_counted_only_if_its_counter_must_reach_its_bound() {
+        for (code, is_counted) in [
+            ("for (i = 0; i < n; i++) if (k) continue; else k++;", true),
+            ("while (i > 0) { sum += i; --i; }", true),
+            ("do { i++; } while (i <= n * 2);", true),
+            ("while (i--);", true),
+            ("for (i = 0; i < n; i--) { }", false),
+            ("for (i = 0; i < n; i++) { n++; }", false),
+            ("for (i = 0; i < n; i++) { i = 0; }", false),
+            ("for (i = 0; i < n || k; i++) { }", false),
+            ("while (i < n) { if (k) i++; }", false),
+            ("while (i < n) { if (k) { i++; } }", false),
+            ("while (i < n) { if (k) continue; i++; }", false),
+        ] {
+            assert_eq!(facts(code)[0].is_counted, is_counted, "{code}");
+        }
+    }
+
+    #[test]
+    fn a_tally_is_stepped_every_round_and_never_looked_at() {
+        for (code, tallies) in [
+            ("while (n >= 0) { n /= 10; k++; }", 1),
+            ("for (i = 0; n; i++) { --k; n /= 2; }", 2),
+            ("while (n) { if (j) k++; n /= 2; }", 0),
+            ("while (n) { k++; if (k > 9) n = 0; }", 0),
+            ("p = &k; while (*p) { k++; }", 0),
+            ("while (n) { k++; f(p); }", 0),
+        ] {
+            assert_eq!(facts(code)[0].tallies, tallies, "{code}");
+        }
     }
 
     #[test]

@@ -96,3 +96,22 @@ impl Source {
         parts.flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && c != '_')).collect()
     }
 }
+
+impl Source {
+    /// Each token that is this name, in the bodies of these functions.
+    pub fn mentions_in(&self, functions: &HashSet<&str>, name: &str) -> impl Iterator<Item = usize> {
+        let own = self.functions().iter().filter(|function| functions.contains(self.name(function)));
+        own.flat_map(|function| function.body..function.tokens.end).filter(move |at| self.at(*at) == name)
+    }
+
+    /// Whether any of these functions assigns to a variable or to a part of it, or takes its address.
+    pub fn is_set_in(&self, functions: &HashSet<&str>, name: &str) -> bool {
+        self.mentions_in(functions, name).any(|at| {
+            let mut next = at + 1;
+            while matches!(self.at(next), "[" | ".") {
+                next = self.partner(next).unwrap_or(next + 1).max(next) + 1;
+            }
+            self.at(next) == "=" || self.at(at - 1) == "&"
+        })
+    }
+}

@@ -19,6 +19,7 @@ mod portable;
 mod preamble;
 mod preprocessor;
 mod salvage;
+mod systems;
 mod tokens;
 
 pub use causes::Cause;
@@ -27,6 +28,7 @@ pub use constants::Constants;
 pub use edits::Edits;
 pub use fold::fold_constants;
 pub use includes::{Included, Listing};
+pub use loops::LoopFacts;
 pub use mentions::Mention;
 pub use outline::{Function, Source};
 pub use portable::is_from_visual_studio;

@@ -386,7 +386,7 @@ mod tests {
             for constants in [Constants::Variable(&names), Constants::Literal(&names, &size)] {
                 prop_assert_eq!(lines(&source.prepare(&constants, true, false).1), lines(&text));
                 source.with_main(&constants, "");
-                source.stuck_loops();
+                source.loop_facts();
                 source.cause_of(line, "'N'");
             }
             prop_assert_eq!(lines(&fold_constants(&source)), lines(&text));

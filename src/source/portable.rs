@@ -141,8 +141,19 @@ fn replace_directives(source: &Source, edits: &mut Edits) -> bool {
     windows
 }
 
-/// `1i64` is `1LL`.
+/// `1i64` is `1LL`. An `int` can start at `LONG_MAX`, as the two have one size in Visual Studio.
 fn standardise_numbers(source: &Source, edits: &mut Edits) {
+    for at in source.bodies().filter(|at| matches!(source.at(*at), "LONG_MAX" | "LONG_MIN")) {
+        let opens_statement = |before: &usize| match source.at(*before) {
+            "(" => source.partner(*before).is_none_or(|close| close > at),
+            text => matches!(text, ";" | "{" | "}"),
+        };
+        let start = (0..at).rfind(opens_statement).map_or(0, |end| end + 1);
+        if (source.at(start), source.at(at - 1)) == ("int", "=") && !source.defines(source.at(at)) {
+            let limit = if source.at(at) == "LONG_MAX" { "__INT_MAX__" } else { "(-__INT_MAX__ - 1)" };
+            edits.replace(source.tokens()[at].span.clone(), limit);
+        }
+    }
     for token in source.every_token().filter(|token| token.kind == Kind::Number) {
         let text = source.of(token).to_ascii_lowercase();
         let mut suffixes = [("i64", "LL"), ("i32", ""), ("i16", ""), ("i8", "")].into_iter();

@@ -40,11 +40,23 @@ impl Source {
         (text != self.text()).then(|| Salvage { source: self.edited(text), removed })
     }
 
-    /// The line of a `/*` that is never closed, and the text without it. That comment is taken to
-    /// end where the next function starts.
-    pub fn without_open_comment(&self) -> Option<(usize, Source)> {
-        let is_open = |text: &str| text.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/"));
-        let comment = self.comments().last().filter(|comment| is_open(self.of(comment)))?;
+    /// The line of a `/*` that was left open, and the text without it. That comment is taken to end
+    /// where the next function starts. A later comment may have closed it, and so hidden a `required` function.
+    pub fn without_open_comment(&self, required: &[&str]) -> Option<(usize, Source)> {
+        let hides_work = |rest: &str| {
+            let inside = Source::new(rest.split_once('\n').map_or("", |(_, inside)| inside).into());
+            let hides = |name: &&str| self.function(name).is_none() && inside.words().contains(name);
+            // A comment that puts code aside has nothing else on its first line, and no `/*` inside.
+            rest.lines()
+                .next()
+                .is_some_and(|first| first.contains(char::is_alphabetic) && !first.contains('{'))
+                && required.iter().any(hides)
+        };
+        let is_open = |text: &str| {
+            text.strip_prefix("/*")
+                .is_some_and(|rest| !rest.ends_with("*/") || rest.contains("/*") && hides_work(rest))
+        };
+        let comment = self.comments().iter().find(|comment| is_open(self.of(comment)))?;
         let text = self.of(comment);
         let starts_function = |at: &usize| {
             let rest = &text[at + 1..];
@@ -61,7 +73,7 @@ impl Source {
             .map(|(at, _)| at)
             .take(MAX_LINES)
             .find(starts_function)
-            .unwrap_or(text.len());
+            .or((!text.ends_with("*/")).then_some(text.len()))?;
         let mut edits = Edits::default();
         edits.replace(comment.span.start..comment.span.start + length, "");
         Some((comment.line, self.edited(edits.apply(self.text()))))

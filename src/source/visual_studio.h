@@ -198,6 +198,21 @@ static int __roadtest_getch(void) { return '\r'; }
 #define __min(a, b) (((a) < (b)) ? (a) : (b))
 #define _countof(array) (sizeof(array) / sizeof((array)[0]))
 
+///
+/* From a Mac. */
+#define fpurge fflush
+
+///
+static __SIZE_TYPE__ __roadtest_strlcpy(char *to, const char *from, __SIZE_TYPE__ size) { return __builtin_snprintf(to, size, "%s", from); }
+static __SIZE_TYPE__ __roadtest_strlcat(char *to, const char *from, __SIZE_TYPE__ size)
+{
+    __SIZE_TYPE__ used = 0;
+    while (used < size && to[used]) used++;
+    return used + __roadtest_strlcpy(to + used, from, size - used);
+}
+#define strlcpy __roadtest_strlcpy
+#define strlcat __roadtest_strlcat
+
 /// errno_t rsize_t
 typedef int errno_t;
 typedef __SIZE_TYPE__ rsize_t;

@@ -12,6 +12,8 @@ use crate::sandbox::Streams;
 const STEPS: u32 = 200_000;
 /// A frame that runs this many blocks is going round a loop.
 const BLOCKS_OF_A_LOOP: u32 = 32;
+/// Past this, changed words are not counted.
+const FEW_WORDS: usize = 4;
 const READS_THAT_PROVE_IT: u32 = 100;
 /// For all the copying and comparing, which keeps it to a few milliseconds.
 const BYTES: usize = 32 << 20;
@@ -30,6 +32,8 @@ pub struct Overtime {
     /// The first and the last block that it runs, and how many times it has run any.
     pub blocks: [usize; 2],
     count: u32,
+    /// The fewest words that have changed between two visits to one of its blocks.
+    pub changing: Option<u8>,
     earlier: Option<Moment>,
     bytes_left: usize,
     /// How often it has read since its input ended, if that is being counted.
@@ -46,13 +50,22 @@ impl Overtime {
     /// Counting reads changes what `feof` says, so the call must not be one that will be judged.
     pub fn new(Place { frame, block }: Place, counts_reads: bool) -> Self {
         let reads = counts_reads.then_some(0);
-        Self { steps: 0, frame, blocks: [block; 2], count: 0, earlier: None, bytes_left: BYTES, reads }
+        Self {
+            steps: 0,
+            frame,
+            blocks: [block; 2],
+            count: 0,
+            changing: None,
+            earlier: None,
+            bytes_left: BYTES,
+            reads,
+        }
     }
 
     pub fn follow(&mut self, Place { frame, block }: Place) {
         self.steps += 1;
         if frame > self.frame {
-            (self.frame, self.blocks, self.count) = (frame, [block; 2], 0);
+            (self.frame, self.blocks, self.count, self.changing) = (frame, [block; 2], 0, None);
         } else if frame == self.frame {
             self.blocks = [self.blocks[0].min(block), self.blocks[1].max(block)];
             self.count += 1;
@@ -103,10 +116,18 @@ impl Overtime {
         }
         let earlier =
             self.earlier.as_ref().filter(|earlier| (earlier.place, earlier.input) == (place, input));
-        earlier.is_some_and(|earlier| {
-            parts
-                .try_fold(&earlier.memory[..], |rest, part| affords(part).then(|| rest.strip_prefix(part))?)
-                .is_some()
-        })
+        let changed = earlier.and_then(|earlier| {
+            parts.try_fold((&earlier.memory[..], 0), |(rest, changed), part| {
+                let (old, rest) = rest.split_at_checked(part.len()).filter(|_| affords(part))?;
+                let words = old.chunks(4).zip(part.chunks(4)).filter(|(old, new)| old != new);
+                let changed = changed + if old == part { 0 } else { words.take(FEW_WORDS + 1).count() };
+                (changed <= FEW_WORDS).then_some((rest, changed))
+            })
+        });
+        let changed = changed.map(|(_, words)| words as u8);
+        if place.frame == self.frame {
+            self.changing = self.changing.into_iter().chain(changed).min();
+        }
+        changed == Some(0)
     }
 }

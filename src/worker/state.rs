@@ -102,7 +102,8 @@ impl State {
     }
 
     pub fn stop(&mut self, cause: Cause, at: [Option<Address>; 2]) -> ! {
-        self.seen.stop = Some(Stop { cause, step: self.step, at });
+        let changing = self.overtime.as_ref().and_then(|overtime| overtime.changing);
+        self.seen.stop = Some(Stop { cause, step: self.step, at, changing });
         self.seen.returned.clear();
         self.count_steps();
         self.seen.read_input = self.streams.end_call(&mut self.seen.output);

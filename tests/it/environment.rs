@@ -36,6 +36,45 @@ fn visual_studios_formats_and_widths_work() {
 }
 
 #[test]
+fn what_is_written_for_windows_or_a_mac_alone_works() {
+    let chain = "#ifdef _WIN32\n#include <windows.h>\n#define WAIT Sleep(1)\n#elif __APPLE__\n#define WAIT usleep(1)\n#endif\n";
+    tells_apart(
+        "int f(const char *s) { return strlen(s); }",
+        "cases: [{calls: 'f(\"abcde\")'}]",
+        &[
+            &format!("{chain}int f(const char *s) {{ WAIT; return strlen(s); }}"),
+            "int f(const char *s) { char t[9]; fpurge(stdin); strlcpy(t, s, 4); strlcat(t, s, 6); return strlen(t); }",
+            "#include <limits.h>\nint f(const char *s) { int n = strlen(s), least = LONG_MAX; return n < least ? n : least; }",
+        ],
+        &[],
+    );
+}
+
+#[test]
+fn a_global_that_only_main_sets_is_named_as_the_cause() {
+    let leans = "int rate; int f(int n) { return n * rate; } int main(void) { rate = 2; return f(1); }";
+    let desk = tells_apart(
+        "int f(int n) { return n * 2; }",
+        "cases: [{calls: 'f(4)'}]",
+        &[],
+        &[(leans, "global variable rate")],
+    );
+    says(&desk.results().students[0].review.concat(), "only main sets");
+}
+
+#[test]
+fn a_helper_file_comes_along_with_its_header() {
+    let desk = Desk::new();
+    desk.write(
+        "class/one/a.c",
+        numbers(&[(SIZES, "@\n#include \"util.h\""), (IN_PERCENT, "int used = none().n;")]),
+    );
+    desk.write("class/one/util.h", "typedef struct { int n; } Count;\nCount none(void);\n");
+    desk.write("class/one/util.c", "#include \"util.h\"\nCount none(void) { return (Count){0}; }\n");
+    assert_eq!(total(&desk.grade("").students[0]), Some(70.0), "{}", desk.report("one"));
+}
+
+#[test]
 fn a_safe_function_works_and_stops_where_it_does_in_visual_studio() {
     tells_apart(
         "int f(const char *s) { return strlen(s) + 1; }",

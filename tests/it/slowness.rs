@@ -28,6 +28,32 @@ fn a_quadratic_sort_of_a_long_array_keeps_its_mark() {
 }
 
 #[test]
+fn a_search_by_brute_force_keeps_its_mark() {
+    let search = "int f(int n) { int x = 0, found = 0;
+        while (!found) { x++; found = 1;
+            for (int i = n; i > 1 && found; i--) found = x % i == 0;
+        } return x; }";
+    let counted =
+        "int f(int n) { long k = 0;\nfor (int i = 0; i < 232792560; i++) { k += n; }\nreturn k / n; }";
+    tells_apart("int f(int n) { return 232792560; }", "cases: [{calls: 'f(19)'}]", &[search, counted], &[]);
+}
+
+#[test]
+fn a_loop_that_only_keeps_a_tally_is_endless_on_inputs_of_any_size() {
+    let digits = |test| {
+        format!(
+            "int f(int n) {{ int count = 0;\nwhile (n {test} 0) {{ n /= 10; count++; }}\nreturn count; }}"
+        )
+    };
+    tells_apart(
+        &digits(">"),
+        "inputs: {n: 10000..99999}, generate: 9",
+        &[],
+        &[(&digits(">="), "endless loop")],
+    );
+}
+
+#[test]
 fn waiting_costs_nothing_however_it_is_done() {
     let waits = |how| {
         let headers = "@\n#include <time.h>\n#include <unistd.h>";
@@ -37,6 +63,9 @@ fn waiting_costs_nothing_however_it_is_done() {
         ("clock", waits("clock_t t = clock(); while (clock() - t < CLOCKS_PER_SEC / 3) {}")),
         ("time", waits("time_t t = time(0); while (time(0) < t + 1);")),
         ("sleep", waits("sleep(2);")),
+        ("up", waits("int w = 0; while (w < 300000000) w++; if (w != 300000000) return 5;")),
+        ("down", waits("int w = 300000000; while (w--);")),
+        ("tally", waits("volatile int k = 0; for (long n = 300000000; n > 0; --n) { k++; }")),
         ("count", waits("for (long n = 0; n < 300000000; n++);")),
     ]);
 }

@@ -55,6 +55,17 @@ fn what_comes_before_an_open_comment_is_marked_and_not_praised() {
 }
 
 #[test]
+fn a_comment_that_only_a_later_one_closes_hides_no_finished_function() {
+    let open = numbers(&[("void FindCar(", "/* Finds both ends.\n@")]);
+    let aside = numbers(&[("void FindCar(", "/* It does not work yet.\n@"), ("int MoveCar(", "*/\n@")]);
+    let desk = Desk::with_class([("open", &open), ("aside", &aside)]);
+    let results = desk.grade("");
+    assert_eq!(total(student(&results, "open")), Some(70.0));
+    assert_eq!(student(&results, "open").errors[0].line, Some(line_of(&open, "Finds both")));
+    says(&desk.report("aside"), "FindCar is missing");
+}
+
+#[test]
 fn an_error_that_makes_the_compiler_give_up_costs_only_its_function() {
     let twice = "@ int total; int total[NUM_ROWS][NUM_COLS]; total[0][0] = 1;";
     let desk = Desk::with_class([("twice", numbers(&[(IN_PERCENT, twice)]))]);

@@ -36,7 +36,7 @@ pub type Answered = Result<Arc<Answer>, String>;
 type Asked = Result<(Answer, Option<Behaviour>), String>;
 
 pub fn key(rule: &str, scenario: &Scenario) -> blake3::Hash {
-    blake3::hash(&postcard::to_stdvec(&(rule, scenario)).unwrap_or_default())
+    blake3::hash(&postcard::to_vec(&(rule, scenario)).unwrap_or_default())
 }
 
 impl Custom {

@@ -35,9 +35,10 @@ pub fn of(inputs: &Kind<Played>, (rows, cols): (i32, i32)) -> Vec<Script> {
         .collect()
 }
 
-/// One step outside each wall, and as long as a car can be, in both directions.
+/// One step outside each wall, two steps where that wraps round onto a space, and as long as a car can be, in both directions.
 fn stray_cars(rows: i32, cols: i32) -> impl Iterator<Item = Car> {
-    let outside = [(-1, 2), (rows, 2), (2, -1), (2, cols), (rows - 1, cols), (0, -1)].map(|place| (place, 2));
+    let outside = [(-1, 2), (rows, 2), (2, -1), (2, cols), (rows - 1, cols), (0, -1), (2, -2), (1, cols + 1)]
+        .map(|place| (place, 2));
     let starts = outside.into_iter().chain([((1, 1), MAX_NUMBER)]);
     starts.flat_map(|((row, col), length)| [length, -length].map(|size| Car { row, col, size }))
 }

@@ -242,12 +242,18 @@ impl<'a> Judge<'a, '_> {
     fn settle(&mut self, run: Run, trial: &Trial, seen: Observation) -> Result<Settled> {
         let (suite, reference) = (self.suite, &*self.judgement.reference);
         let group = &suite.groups[run.group];
-        patience::settle(self.runner, (trial, run.conditions), seen, |runner, seen| {
-            let shrinker = Shrinker::new(suite.assignment, reference, runner);
-            let scenario = group.scenarios[run.scenario].clone();
-            let example = shrinker.example(&group.focus, scenario, run.conditions, seen.clone())?;
-            shrinker.shrink_unhurried(&group.focus, example).map(Some)
-        })
+        patience::settle(
+            self.runner,
+            suite.rubric.has_model(),
+            (trial, run.conditions),
+            seen,
+            |runner, seen| {
+                let shrinker = Shrinker::new(suite.assignment, reference, runner);
+                let scenario = group.scenarios[run.scenario].clone();
+                let example = shrinker.example(&group.focus, scenario, run.conditions, seen.clone())?;
+                shrinker.shrink_unhurried(&group.focus, example).map(Some)
+            },
+        )
     }
 
     fn leave_undecided(&mut self, run: Run, seen: Observation) {
