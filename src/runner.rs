@@ -97,7 +97,7 @@ impl<'a> Runner<'a> {
             patience: self.patience,
         };
         let (ended, file) =
-            self.launcher.run_worker(&postcard::to_stdvec(&batch)?, &pack.file, &library.file, limits)?;
+            self.launcher.run_worker(&postcard::to_vec(&batch)?, &pack.file, &library.file, limits)?;
         self.cpu_left = self.cpu_left.saturating_sub(ended.cpu);
         if ended.exit == Exit::OutOfCpu || self.cpu_left.is_zero() {
             bail!(OverLimit("it used more than 30 seconds of processor time in all"));

@@ -35,7 +35,7 @@ impl Build {
         let files: Vec<_> =
             libraries.iter().map(|library| (Bytes::new(&library.elf), Bytes::new(&library.object))).collect();
         // postcard cannot read the tagged enums that results.json shares with the facts.
-        Ok(postcard::to_stdvec(&(serde_json::to_string(&facts)?, files))?)
+        Ok(postcard::to_vec(&(serde_json::to_string(&facts)?, files))?)
     }
 
     /// `sizes` are those that it was built for: it has one library for all, or one for each.

@@ -102,7 +102,7 @@ pub fn add_output(finding: &mut Finding, trial: &Trial, seen: &Observation, wron
         Some(Check::PrintsNoExtraBlanks) => {
             finding.summary = wrong_blanks(printed);
             wanted.unwrap_or_else(|| {
-                lines(printed).take(100).flat_map(|line| line.iter().copied().chain([b'\n'])).collect()
+                lines(printed).take(100).flat_map(|line| line.iter().copied().chain(*b"\n")).collect()
             })
         }
         Some(Check::Exits(code)) => {

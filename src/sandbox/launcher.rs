@@ -68,7 +68,7 @@ impl Launcher {
 
     /// Runs a tool and returns what it wrote to standard error.
     pub fn run_tool(&self, tool: &Tool, limits: Limits) -> Result<(Ended, String)> {
-        let input = sealed_file(&postcard::to_stdvec(tool)?)?;
+        let input = sealed_file(&postcard::to_vec(tool)?)?;
         let job = Job { kind: Kind::Tool, limits, confinement: self.confinement };
         let (ended, mut output) = self.run(job, &[input.as_fd()])?;
         let mut messages = Vec::new();

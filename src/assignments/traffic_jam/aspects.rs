@@ -49,7 +49,7 @@ pub fn checks(
         }))),
         ("cells", _) => road(Some(Arc::new(covers_the_same_cells))),
         ("text", _) => {
-            vec![Check::Prints(game.after.draw().iter().flat_map(|row| row.bytes().chain([b'\n'])).collect())]
+            vec![Check::Prints(game.after.draw().iter().flat_map(|row| row.bytes().chain(*b"\n")).collect())]
         }
         ("spacing", _) => vec![Check::PrintsNoExtraBlanks],
         ("value-clear-of-exit", _) if !is_clear_of_exit(game) => Vec::new(),
