@@ -30,7 +30,7 @@ impl Lab<'_> {
             let mut order = self.suites[0].order(source);
             order.salvage = false;
             let build = self.machinery.build(&order, launcher)?;
-            let judge = |suite| marking::judge(suite, &mut Runner::new(launcher, &build));
+            let judge = |suite| marking::judge(suite, &mut Runner::new(launcher, &build), &[]);
             build.errors.is_empty().then(|| self.suites.iter().map(judge).collect()).transpose()
         })
     }

@@ -40,6 +40,12 @@ pub struct Graded {
     pub explained: Option<Explained>,
 }
 
+impl Graded {
+    pub fn without_source(student: Student) -> Self {
+        Self { student, source: None, listing: None, explained: None }
+    }
+}
+
 impl Grader {
     pub fn new(suite: Suite, machinery: Arc<Machinery>) -> Self {
         Self { suite, machinery, cache: None }
@@ -80,10 +86,18 @@ impl Grader {
 
     /// Never fails: a failure of ours is a status, with a blank mark.
     pub fn grade(&self, student: &str, files: Found) -> Graded {
-        let without_source = |student| Graded { student, source: None, listing: None, explained: None };
+        self.grade_upholding(student, files, &[])
+    }
+
+    /// `upheld` are rules that the instructor gives this student. They keep no other rule from counting.
+    pub fn grade_upholding(&self, student: &str, files: Found, upheld: &[String]) -> Graded {
+        let without_source = Graded::without_source;
         let graded = catch_unwind(AssertUnwindSafe(|| {
             let chosen = source::choose(files, self.suite.assignment.interface(), &self.suite.rubric.file);
-            chosen.map_or_else(|why| without_source(without_a_file(why)), |chosen| self.grade_file(chosen))
+            chosen.map_or_else(
+                |why| without_source(without_a_file(why)),
+                |chosen| self.grade_file(chosen, upheld),
+            )
         }));
         let mut graded =
             graded.unwrap_or_else(|_| without_source(failed(&anyhow!("roadtest itself crashed"))));
@@ -91,17 +105,20 @@ impl Grader {
         graded
     }
 
-    fn grade_file(&self, chosen: Chosen) -> Graded {
-        let Chosen { name, hash, source, listing, passed_over } = chosen;
+    fn grade_file(&self, chosen: Chosen, upheld: &[String]) -> Graded {
+        let Chosen { name, hash, source, listing, passed_over, unread } = chosen;
         let (mut result, explained) = match self.is_for_another_assignment(&source) {
             Some(why) => (Student::unmarked(Status::WrongFile, format!("{name} {why}")), None),
-            None => self.recall_or_mark(&source).unwrap_or_else(|error| (failed(&error), None)),
+            None => self.recall_or_mark(&source, upheld).unwrap_or_else(|error| (failed(&error), None)),
         };
         result.renumber(|line| listing.line(line));
         if !passed_over.is_empty() {
             let choice = format!("{name} was marked, and not {}", passed_over.join(" or "));
-            result.review.push(choice.clone());
+            result.doubt(&choice);
             result.reason.get_or_insert(choice);
+        }
+        if !unread.is_empty() && result.total != Some(self.suite.rubric.marks) {
+            result.doubt(&format!("{} could not be read, and may hold other work", unread.join(" and ")));
         }
         Graded {
             student: Student {
@@ -134,16 +151,16 @@ impl Grader {
     }
 
     /// An error returns early, so a failure of ours is never stored.
-    fn recall_or_mark(&self, source: &Source) -> Result<(Student, Option<Explained>)> {
+    fn recall_or_mark(&self, source: &Source, upheld: &[String]) -> Result<(Student, Option<Explained>)> {
         let (suite, machinery) = (&self.suite, &self.machinery);
         let Some((cache, basis)) = &self.cache else {
             return machinery.with_launcher(|launcher| {
                 let source = &machinery.resolved(source, launcher)?;
-                self.mark(source, machinery.build(&suite.order(source), launcher)?, launcher)
+                self.mark(source, machinery.build(&suite.order(source), launcher)?, launcher, upheld)
             });
         };
         let built = cache.name(&[basis, &blake3::hash(source.text().as_bytes()).to_hex()]);
-        let marked = cache.name(&[&built, &suite.rubric.hash, &suite.seed.to_string()]);
+        let marked = cache.name(&[&built, &suite.rubric.hash, &suite.seed.to_string(), &upheld.join(" ")]);
         if let Some(student) = cache.get(&marked).and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
             return Ok((student, None));
         }
@@ -157,7 +174,7 @@ impl Grader {
                     build
                 }
             };
-            let result = self.mark(source, build, launcher)?;
+            let result = self.mark(source, build, launcher, upheld)?;
             cache.put(&marked, serde_json::to_vec(&result.0)?);
             Ok(result)
         })
@@ -168,6 +185,7 @@ impl Grader {
         source: &Source,
         build: Build,
         launcher: &Launcher,
+        upheld: &[String],
     ) -> Result<(Student, Option<Explained>)> {
         let unavailable =
             build.libraries().next().map(|library| &library.unavailable[..]).unwrap_or_default();
@@ -191,7 +209,7 @@ impl Grader {
         let mut explained = None;
         if status != Status::DoesNotCompile {
             let mut runner = Runner::new(launcher, &build);
-            let judgement = marking::judge(&self.suite, &mut runner)?;
+            let judgement = marking::judge(&self.suite, &mut runner, upheld)?;
             runner.renew();
             explained = Some(marking::explain(&self.suite, source, judgement, &mut runner)?);
         }
@@ -220,11 +238,10 @@ impl Grader {
 
     fn not_compiled(&self) -> Vec<TaskMarks> {
         let tasks = self.suite.scheme().into_iter().map(|task| {
-            let rules = task.rules.into_iter().map(|rule| RuleVerdict {
-                id: rule.id,
-                verdict: Verdict::NotCompiled,
-                lines: Vec::new(),
-            });
+            let rules = task
+                .rules
+                .into_iter()
+                .map(|rule| RuleVerdict::new(rule.id, Verdict::NotCompiled, Vec::new()));
             TaskMarks { id: task.id, marks: Marks::ZERO, rules: rules.collect() }
         });
         tasks.collect()

@@ -39,11 +39,13 @@ pub struct Output {
 }
 
 impl Output {
-    /// Refuses now, before any marking, if one of `planned` could not be replaced.
-    pub fn open(folder: &Path, submissions: &Path, planned: &HashSet<String>) -> Result<Self> {
-        let (out, read) = (resolve(folder)?, resolve(submissions)?);
-        let overlaps = out.starts_with(&read)
-            || [STUDENTS, SOURCES, OWN].iter().any(|name| read.starts_with(out.join(name)));
+    pub fn open(folder: &Path, submissions: &[PathBuf]) -> Result<Self> {
+        let (out, read) =
+            (resolve(folder)?, submissions.iter().map(|path| resolve(path)).collect::<Result<Vec<_>>>()?);
+        let overlaps = read.iter().any(|read| {
+            out.starts_with(read)
+                || [STUDENTS, SOURCES, OWN].iter().any(|name| read.starts_with(out.join(name)))
+        });
         ensure!(
             !overlaps,
             "the results in {} would mix with the submissions. Choose another folder with --out.",
@@ -59,9 +61,13 @@ impl Output {
         let output = Self { folder: folder.into(), written: Mutex::default(), _lock: lock };
         output.finish_move().with_context(cannot)?;
         remove(&output.own("new"))?;
-        output.survey(planned)?;
         fs::create_dir_all(output.own("new").join(STUDENTS)).with_context(cannot)?;
         Ok(output)
+    }
+
+    /// Refuses now, before any marking, if one of these files could not be replaced.
+    pub fn plan(&self, files: &HashSet<String>) -> Result<()> {
+        self.survey(files).map(drop)
     }
 
     /// A place for what roadtest keeps between runs, which is no part of the results.
@@ -211,7 +217,7 @@ fn remove(folder: &Path) -> Result<()> {
 }
 
 /// Where a path leads, even if its last parts do not exist yet.
-fn resolve(path: &Path) -> Result<PathBuf> {
+pub fn resolve(path: &Path) -> Result<PathBuf> {
     let mut resolved = std::env::current_dir()?;
     for part in path.components() {
         if part == std::path::Component::ParentDir {

@@ -1,5 +1,6 @@
 //! Finished results: what results.json holds, and all that a report may know.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -86,12 +87,33 @@ pub struct Student {
     /// The student's own files that the marked one includes. Their lines are numbered on from its last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub included: Vec<Included>,
+    /// For the instructor only.
+    #[serde(default, skip_serializing_if = "History::is_empty")]
+    pub history: History,
+}
+
+/// What a later run cannot learn from the marked file alone.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct History {
+    /// The part of the review that is about the upload, and not about the code.
+    pub doubts: Vec<String>,
+    /// The hashes of the files that this one took the place of, where no download says which is later.
+    pub replaced: Vec<String>,
+}
+
+impl History {
+    fn is_empty(&self) -> bool {
+        self.doubts.is_empty() && self.replaced.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Adjustment {
     /// `None` for the total.
     pub task: Option<String>,
+    /// If there is one, the marks are that rule's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
     pub before: Option<Marks>,
     pub after: Marks,
     pub reason: String,
@@ -131,6 +153,25 @@ pub struct RuleVerdict {
     /// For a rule about the source: what breaks it, or what it was leniently taken to hold on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<Diagnostic>,
+    /// What an adjustment gives it, whatever the verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub awarded: Option<Marks>,
+}
+
+impl RuleVerdict {
+    pub fn new(id: String, verdict: Verdict, lines: Vec<Diagnostic>) -> Self {
+        Self { id, verdict, lines, awarded: None }
+    }
+
+    pub fn earned(&self, whole: Marks) -> Marks {
+        self.awarded.unwrap_or(if self.verdict.holds() { whole } else { Marks::ZERO })
+    }
+
+    /// Whether the instructor has ruled that there is nothing to fix or to decide.
+    pub fn is_set_aside(&self, whole: Marks) -> bool {
+        let is_undecided = matches!(self.verdict, Verdict::Undecided(_));
+        !self.verdict.holds() && self.awarded.is_some_and(|marks| marks == whole || is_undecided)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -262,15 +303,34 @@ impl Student {
             errors: Vec::new(),
             notes: Vec::new(),
             included: Vec::new(),
+            history: History::default(),
         }
     }
 
     /// `None` while a person has yet to decide it.
     pub fn marks_for(&self, task: usize) -> Option<Marks> {
         let task = self.tasks.get(task)?;
-        let is_adjusted = self.adjustments.iter().any(|change| change.task.as_ref() == Some(&task.id));
-        let is_undecided = task.rules.iter().any(|rule| matches!(rule.verdict, Verdict::Undecided(_)));
-        (is_adjusted || !is_undecided).then_some(task.marks)
+        let is_open =
+            |rule: &RuleVerdict| matches!(rule.verdict, Verdict::Undecided(_)) && rule.awarded.is_none();
+        (!task.rules.iter().any(is_open)).then_some(task.marks)
+    }
+
+    /// The id as the download gave it.
+    pub fn given_id(&self) -> &str {
+        self.sender.id.as_ref().unwrap_or(&self.student)
+    }
+
+    /// Of the adjustments.
+    pub fn reasons(&self) -> impl Iterator<Item = &str> {
+        self.adjustments.iter().map(|change| change.reason.as_str()).dedup()
+    }
+
+    /// Puts something about the upload on the review list.
+    pub fn doubt(&mut self, remark: &str) {
+        if !self.history.doubts.iter().any(|known| known == remark) {
+            self.history.doubts.push(remark.into());
+            self.review.push(remark.into());
+        }
     }
 
     /// The total is blank if any task is.
@@ -308,7 +368,11 @@ impl Student {
 
     /// The id, and the name if that is known.
     pub fn label(&self) -> String {
-        self.sender.name.as_ref().map_or(self.student.clone(), |name| format!("{} ({name})", self.student))
+        self.sender
+            .name
+            .as_ref()
+            .filter(|name| **name != self.student)
+            .map_or(self.student.clone(), |name| format!("{} ({name})", self.student))
     }
 
     pub fn verdicts(&self) -> impl Iterator<Item = &RuleVerdict> {
@@ -317,7 +381,7 @@ impl Student {
 
     /// What the student may see.
     pub fn without_secrets(&self) -> Self {
-        let mut student = Self { review: Vec::new(), ..self.clone() };
+        let mut student = Self { review: Vec::new(), history: History::default(), ..self.clone() };
         for rule in student.tasks.iter_mut().flat_map(|task| &mut task.rules) {
             match &mut rule.verdict {
                 Verdict::Failed(failure) if failure.hidden => rule.verdict = Verdict::FailedHidden,

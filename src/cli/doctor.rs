@@ -25,7 +25,7 @@ const CRASHING: &str = "void InitialiseRoad(int road[8][8], char side, int pos)
 {
     *(volatile int *)0 = pos;
 }";
-const ASSIGNMENT: &str = "traffic-jam";
+const ASSIGNMENT: &str = "built-in:traffic-jam";
 /// The one rule that the correct sample is correct for.
 const RULE: &str = "walls";
 

@@ -8,6 +8,7 @@ use hyper::header::HeaderName;
 use super::{
     Exit, print,
     setup::{self, DEFAULT_SEED},
+    tell,
 };
 use crate::{
     model::Marks,
@@ -45,6 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let grader = |folder: &Folder| {
         let whole = Rubric::load(folder)?;
+        tell("cases", &folder.describe());
         let (all, visible) = (f64::from(whole.marks), whole.visible());
         ensure!(!visible.tasks.is_empty(), "every rule is hidden, so there is nothing for students to check");
         let hidden = Marks::nearest(all - f64::from(visible.marks));
@@ -58,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         format!("cannot listen on {}. Give --listen a free address, such as 127.0.0.1:8081", arguments.listen)
     };
     let listener = TcpListener::bind(&arguments.listen).with_context(cannot)?;
-    print(&format!("Students can check their work at http://{}/\n", listener.local_addr()?))?;
+    let welcome = format!("Students can check their work at http://{}/\n", listener.local_addr()?);
     let jobs = arguments.jobs.map_or(std::thread::available_parallelism()?.get(), usize::from);
-    server::serve(listener, site, jobs).map(|()| Exit::Done)
+    server::serve(listener, site, jobs, || print(&welcome)).map(|()| Exit::Done)
 }

@@ -75,8 +75,8 @@ fn attempted(found: &Found) -> Option<&'static str> {
             .iter()
             .map(|file| &file.name)
             .chain(found.problems.iter().map(|file| &file.name));
-        let rubric = Folder::named(name.as_ref()).and_then(|folder| Rubric::load(&folder));
-        rubric.is_ok_and(|rubric| files.any(|file| rubric.names(file)))
+        let rubric = Folder::built_in_named(name).and_then(|folder| Rubric::load(&folder).ok());
+        rubric.is_some_and(|rubric| files.any(|file| rubric.names(file)))
     };
     let best = defined.max().filter(|(count, _)| *count > 0).map(|(_, name)| name);
     best.or_else(|| ENGINES.iter().map(|(name, _)| *name).find(is_named))

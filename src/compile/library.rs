@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize};
 use super::{Symbols, diagnostics::STUDENT_FILE};
 use crate::{model::Address, sandbox, source::LoopFacts, worker::protocol::Image};
 
+/// An [`Address`] counts from here.
+const START: u64 = sandbox::LIBRARY_ADDRESS as u64;
+
 pub struct Library {
     pub(super) elf: Vec<u8>,
     /// The compiler's output, before the linker dropped what nothing calls.
@@ -82,7 +85,7 @@ impl Library {
 
     /// The line of the instruction at an offset into a function.
     pub fn line_in(&self, function: &str, offset: u64) -> Option<usize> {
-        let start = parse(&self.elf).ok()?.symbol_by_name(function)?.address();
+        let start = parse(&self.elf).ok()?.symbol_by_name(function)?.address().checked_sub(START)?;
         self.line(&[start.checked_add(offset)?.try_into().ok()])
     }
 
@@ -94,7 +97,9 @@ impl Library {
             Ok::<_, ()>(EndianSlice::new(data.unwrap_or_default(), RunTimeEndian::default()))
         };
         let context = addr2line::Context::from_dwarf(Dwarf::load(section).ok()?).ok()?;
-        let places = addresses.iter().filter_map(|address| context.find_location((*address)?.into()).ok()?);
+        let places = addresses
+            .iter()
+            .filter_map(|address| context.find_location(START + u64::from((*address)?)).ok()?);
         let ours = places.filter(|place| place.file.is_some_and(|file| file.ends_with(STUDENT_FILE)));
         ours.filter_map(|place| place.line).filter(|line| *line > 0).min().map(|line| line as usize)
     }
@@ -128,7 +133,7 @@ fn image(file: &ElfFile64) -> Image {
         let mut loaded =
             file.elf_program_headers().iter().filter(|header| header.p_type(endian) == elf::PT_LOAD);
         let header = loaded.find(|header| header.p_flags(endian).contains(flag))?;
-        let start = header.p_vaddr(endian) as usize;
+        let start = header.p_vaddr(endian).checked_sub(START)? as usize;
         Some((start..start.saturating_add(header.p_memsz(endian) as usize), header.p_filesz(endian) as usize))
     };
     let code: Range<usize> = segment(elf::PF_X).unwrap_or_default().0;

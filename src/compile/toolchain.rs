@@ -14,8 +14,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::workshop::{self, OBJECT, SOURCE};
 use crate::sandbox::{Launcher, Tool};
 
-const ADVICE: &str = "Install gcc 12 or later (on Debian or Ubuntu: sudo apt install gcc), \
-                      or set CC to a gcc 12+ or clang 14+ that you have.";
+const ADVICE: &str = "Install gcc 11 or later (on Debian or Ubuntu: sudo apt install gcc), \
+                      or set CC to a gcc 11+ or clang 14+ that you have.";
 
 /// The same meaning for the same code on every compiler, and undefined behaviour made repeatable.
 const FLAGS: &[&str] = &[
@@ -40,8 +40,13 @@ const FLAGS: &[&str] = &[
     "-Uunix",
 ];
 /// How a variable that is given no value comes by its junk. Only `runtime/junk.h` can vary it.
-const JUNK_FLAGS: &[&str] =
-    if cfg!(target_arch = "x86_64") { &["-pg", "-mfentry"] } else { &["-ftrivial-auto-var-init=pattern"] };
+const JUNK_FLAGS: &[&str] = if cfg!(target_arch = "x86_64") {
+    &["-pg", "-mfentry", "-fcf-protection=none"]
+} else {
+    &["-ftrivial-auto-var-init=pattern"]
+};
+/// gcc 11 has no pattern to fill a variable with.
+const OLDEST_GCC: u32 = if cfg!(target_arch = "x86_64") { 11 } else { 12 };
 const GCC_FLAGS: &[&str] = &[
     "-fsanitize-coverage=trace-pc",
     "-fno-diagnostics-show-caret",
@@ -150,7 +155,7 @@ impl<'a> Driver<'a> {
 
     /// Its name and version, and the flags of its family.
     fn identify(&self, said: &str) -> Result<(String, Vec<&'static str>)> {
-        for (family, oldest, flags) in [("clang", 14, CLANG_FLAGS), ("gcc", 12, GCC_FLAGS)] {
+        for (family, oldest, flags) in [("clang", 14, CLANG_FLAGS), ("gcc", OLDEST_GCC, GCC_FLAGS)] {
             let Some((_, rest)) = said.split_once(&format!("{family} version ")) else { continue };
             let version = rest.split_whitespace().next().unwrap_or_default();
             let major: u32 = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);

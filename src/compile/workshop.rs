@@ -5,7 +5,7 @@ use std::{cell::Cell, fs, io::ErrorKind, time::Duration};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Toolchain, diagnostics::STUDENT_FILE};
-use crate::sandbox::{Exit, Launcher, Limits, Tool};
+use crate::sandbox::{Exit, LIBRARY_ADDRESS, Launcher, Limits, Tool};
 
 pub const SOURCE: &str = "unit.c";
 pub const ASSEMBLY: &str = "unit.s";
@@ -66,8 +66,10 @@ impl<'a> Workshop<'a> {
         let names = ["runtime.o", OBJECT, "gaps.o"];
         let contents = [RUNTIME].into_iter().chain(objects.iter().copied());
         let mut inputs: Vec<_> = names.into_iter().zip(contents).collect();
+        let address = format!("-Ttext-segment={LIBRARY_ADDRESS:#x}");
         let options = [
             "-shared",
+            &address,
             "--gc-sections",
             "--version-script=exports",
             "-znorelro",

@@ -12,6 +12,8 @@ const MAX_ENTRIES: usize = 20_000;
 const MAX_CANDIDATES: usize = 100;
 const MAX_HEADERS: usize = 200;
 const HEADERS: &[&str] = &["h", "hpp", "inc"];
+/// Work that was pasted or photographed.
+const DOCUMENTS: &[&str] = &["pdf", "doc", "docx", "odt", "pages", "rtf", "png", "jpg", "jpeg", "heic"];
 const MAX_DEPTH: usize = 20;
 const MAX_ZIPS: usize = 10;
 const MAX_ZIP_NESTING: usize = 3;
@@ -26,6 +28,10 @@ pub struct Found {
     pub problems: Vec<Problem>,
     /// The first few files of other kinds.
     pub others: Vec<String>,
+    /// One of those in which a person could read code.
+    pub document: Option<String>,
+    /// Files and zips of which a later copy is here too.
+    pub older_copies: Vec<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -115,7 +121,9 @@ pub(super) fn gather(parts: &[Item]) -> Found {
     for part in parts {
         let is_folder = part.shape == Shape::Folder;
         search.home = part.real_path().filter(|_| is_folder);
-        search.visit(part, if is_folder { "" } else { &part.name }, 0, 0);
+        // A folder's name says only whose it is, unless it has been given a place to tell it from another.
+        let is_nameless = is_folder && !part.name.contains('/');
+        search.visit(part, if is_nameless { "" } else { &part.name }, 0, 0);
     }
     if search.is_over_limit() {
         let why = format!(
@@ -148,7 +156,7 @@ impl Search {
                 let why = "is a link to something outside this student's own folder";
                 self.found.refuse(shown, (Obstacle::NotAFile, why.into()));
             }
-        } else if item.shape == Shape::Folder || item.is_zip() {
+        } else if item.is_container() {
             let nesting = nesting + usize::from(item.is_zip());
             self.zips += usize::from(item.is_zip());
             let too_deep = || {
@@ -172,6 +180,9 @@ impl Search {
                 }),
                 Err(refusal) => self.found.refuse(shown, refusal),
             }
+        } else if item.is_other_archive() {
+            let why = "is an archive that cannot be opened here. Unpack it, or make a zip of it";
+            self.found.refuse(shown, (Obstacle::Unreadable, why.into()));
         // Visual Studio offers `.cpp` for a new file, and Notepad adds `.txt`.
         } else if item.has_extension(&["c", "cpp", "cc", "txt", ""]) {
             self.take(item, path, named_c);
@@ -183,6 +194,9 @@ impl Search {
                     bytes,
                     named_c: false,
                 }));
+            }
+            if item.has_extension(DOCUMENTS) {
+                self.found.document.get_or_insert(path.into());
             }
             self.found.others.extend((self.found.others.len() < MAX_OTHERS).then(|| path.into()));
         }

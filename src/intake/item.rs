@@ -10,6 +10,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use percent_encoding::{CONTROLS, percent_encode};
 use zip::ZipArchive;
 
 const MAX_ZIP_ENTRIES: usize = 500_000;
@@ -66,11 +67,11 @@ impl Item {
     }
 
     fn on_disk(path: PathBuf, shape: Shape) -> Self {
-        Self {
-            name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-            shape,
-            place: Place::Disk(path),
-        }
+        // Two names that are not UTF-8 must stay two.
+        let chunks = path.file_name().unwrap_or_default().as_encoded_bytes().utf8_chunks();
+        let name =
+            chunks.map(|chunk| format!("{}{}", chunk.valid(), percent_encode(chunk.invalid(), CONTROLS)));
+        Self { name: name.collect(), shape, place: Place::Disk(path) }
     }
 
     pub fn renamed(self, name: &str) -> Self {
@@ -84,6 +85,19 @@ impl Item {
 
     pub fn is_zip(&self) -> bool {
         self.shape == Shape::File && self.has_extension(&["zip"])
+    }
+
+    pub fn is_container(&self) -> bool {
+        self.shape == Shape::Folder || self.is_zip()
+    }
+
+    /// One that only another program can open.
+    pub fn is_other_archive(&self) -> bool {
+        self.has_extension(&["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "zst", "zipx"])
+    }
+
+    pub fn may_hold_c(&self) -> bool {
+        self.shape != Shape::File || self.has_extension(&["c", "zip"]) || self.is_other_archive()
     }
 
     pub fn is_zipped(&self) -> bool {
@@ -177,9 +191,10 @@ fn unzip(reader: impl Seekable + 'static) -> Result<Vec<Item>, Refusal> {
     }
     let member = |index| {
         let entry = archive.by_index_data(index).map_err(unreadable)?;
-        let name = String::from_utf8_lossy(entry.name_raw());
-        let parts: Vec<_> =
-            name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | "..")).collect();
+        let name = entry.name().map_err(unreadable)?;
+        // In some code pages, the second half of a letter has the backslash's number.
+        let separators: &[_] = if name.as_bytes() == entry.name_raw() { &['/', '\\'] } else { &['/'] };
+        let parts: Vec<_> = name.split(separators).filter(|part| !matches!(*part, "" | "." | "..")).collect();
         Ok(Member { path: parts.join("/"), index, shape: shape(entry.is_symlink(), entry.is_dir()) })
     };
     let members = (0..archive.len()).map(member).collect::<Result<Vec<_>, _>>()?;

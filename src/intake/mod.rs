@@ -3,12 +3,19 @@
 
 mod class;
 mod files;
+mod identity;
 mod item;
+mod layout;
 mod lms;
+mod plain;
 mod text;
+mod upload;
 
-pub use class::{Class, Roster, Sender, Submission};
+pub use class::{Class, Submission};
 pub use files::{Candidate, Found, MAX_FILE_MB, Problem, read_file};
+pub use identity::{Sender, student_ids};
 pub use item::Obstacle;
-pub use lms::{Lms, moodle_feedback};
+pub use layout::{Hints, Layout};
+pub use lms::{Lms, moodle_feedback, moodle_spelling};
 pub use text::{Saved, decode};
+pub use upload::Upload;

@@ -73,9 +73,8 @@ pub fn explain(
             tasks.push(inspector.mark(task));
             continue;
         }
-        let verdict = |(entry, _)| {
-            Ok(RuleVerdict { id: explainer.id(entry), verdict: explainer.verdict(entry)?, lines: Vec::new() })
-        };
+        let verdict =
+            |(entry, _)| Ok(RuleVerdict::new(explainer.id(entry), explainer.verdict(entry)?, Vec::new()));
         let rules = suite.entries_of(index).map(verdict).collect::<Result<_>>()?;
         tasks.push(TaskMarks { id: task.id.clone(), marks, rules });
     }

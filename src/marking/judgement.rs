@@ -15,6 +15,8 @@ use crate::{
 pub struct Judgement {
     pub(super) reference: Arc<dyn Reference>,
     pub(super) outcomes: Vec<Outcome>,
+    /// For each entry, whether the instructor has given it, whatever its outcome.
+    upheld: Vec<bool>,
     pub(super) habits: BTreeMap<usize, Habits>,
     /// For each function, a visible scenario in which it was stopped while it only set up.
     pub(super) set_up_stops: BTreeMap<usize, Counterexample>,
@@ -61,9 +63,17 @@ pub(super) struct Incumbent<'a> {
 
 impl Judgement {
     /// Every rule holds until it fails.
-    pub(super) fn new(suite: &Suite, reference: Arc<dyn Reference>) -> Self {
+    pub(super) fn new(suite: &Suite, reference: Arc<dyn Reference>, upheld: &[String]) -> Self {
+        let upheld = suite.entries.iter().map(|entry| upheld.contains(&entry.rule.id.value)).collect();
         let outcomes = suite.entries.iter().map(|_| Outcome::Passed).collect();
-        Self { reference, outcomes, habits: BTreeMap::new(), set_up_stops: BTreeMap::new(), budget_used: 0.0 }
+        Self {
+            reference,
+            outcomes,
+            upheld,
+            habits: BTreeMap::new(),
+            set_up_stops: BTreeMap::new(),
+            budget_used: 0.0,
+        }
     }
 
     pub(super) fn beats(&self, incumbent: Incumbent, suite: &Suite) -> bool {
@@ -95,7 +105,7 @@ impl Judgement {
             let is_unavailable = matches!(self.outcomes[index], Outcome::Unavailable(_));
             if let [first, ..] = entry.requires[..]
                 && !is_unavailable
-                && !entry.requires.iter().any(|required| self.may_hold(*required))
+                && !entry.requires.iter().any(|required| self.may_hold(*required) || self.upheld[*required])
             {
                 self.outcomes[index] = Outcome::Blocked(first);
             }

@@ -24,11 +24,13 @@ const MAX_STOPS: usize = 6;
 struct Calibration<'a, 'r> {
     suite: &'a Suite,
     runner: &'a mut Runner<'r>,
+    upheld: &'a [String],
     judgements: Vec<Judgement>,
 }
 
-pub fn judge(suite: &Suite, runner: &mut Runner) -> Result<Judgement> {
-    let mut calibration = Calibration { suite, runner, judgements: Vec::new() };
+/// A rule that is `upheld` keeps none that requires it from being judged.
+pub fn judge(suite: &Suite, runner: &mut Runner, upheld: &[String]) -> Result<Judgement> {
+    let mut calibration = Calibration { suite, runner, upheld, judgements: Vec::new() };
     let chosen = suite.assignment.calibrate(&mut calibration)?;
     Ok(calibration.judgements.swap_remove(chosen.attempt))
 }
@@ -86,7 +88,8 @@ impl Subject for Calibration<'_, '_> {
     }
 
     fn score(&mut self, reference: Arc<dyn Reference>) -> Result<Score> {
-        let judgement = Judgement::reach(self.suite, reference, self.runner, None)?;
+        let judgement =
+            Judgement::new(self.suite, reference, self.upheld).reach(self.suite, self.runner, None)?;
         Ok(self.keep(judgement))
     }
 
@@ -97,7 +100,11 @@ impl Subject for Calibration<'_, '_> {
         if !wins_a_tie && !mends_a_failure(self.suite, &*reference, incumbent, self.runner)? {
             return Ok(None);
         }
-        let judgement = Judgement::reach(self.suite, reference, self.runner, Some(incumbent))?;
+        let judgement = Judgement::new(self.suite, reference, self.upheld).reach(
+            self.suite,
+            self.runner,
+            Some(incumbent),
+        )?;
         Ok(judgement.beats(incumbent, self.suite).then(|| self.keep(judgement)))
     }
 }

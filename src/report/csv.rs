@@ -27,9 +27,8 @@ pub fn grades(results: &Results) -> Result<Vec<u8>> {
         ];
         let marks = (0..tasks.len()).map(|task| cell(student.marks_for(task)));
         let sender = &student.sender;
-        let reasons: Vec<_> = student.adjustments.iter().map(|change| change.reason.as_str()).collect();
         let late = sender.late.map(|is_late| if is_late { "yes" } else { "no" });
-        let reasons = reasons.join(" / ");
+        let reasons = student.reasons().join(" / ");
         let rest = [sender.name.as_deref(), late, sender.submitted.as_deref(), Some(&reasons)]
             .into_iter()
             .zip(extras);

@@ -1,18 +1,23 @@
 //! Where a rubric's files come from: the binary, or an instructor's folder.
 
 use std::{
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
+use itertools::Itertools;
 
+use super::Rubric;
 use crate::intake::{decode, read_file};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 pub const MAIN_FILE: &str = "assignment.yaml";
+/// Before a name, where a folder has that name too.
+const BUILT_IN_PREFIX: &str = "built-in:";
 const MAX_FILE_MB: u64 = 2;
 const MAX_FROZEN_MB: u64 = 256;
 
@@ -27,12 +32,20 @@ impl Folder {
         BUILT_IN.dirs().map(Self::BuiltIn)
     }
 
-    /// A bare built-in name wins over a folder of that name, which can be given as `./name`.
+    pub fn built_in_named(name: &str) -> Option<Self> {
+        Self::built_in().find(|folder| folder.name().eq_ignore_ascii_case(name))
+    }
+
+    /// A bare name is refused if a built-in assignment and an edited folder both have it.
     pub fn named(name: &Path) -> Result<Self> {
-        if let Some(folder) =
-            BUILT_IN.dirs().find(|folder| folder.path().as_os_str().eq_ignore_ascii_case(name))
-        {
-            return Ok(Self::BuiltIn(folder));
+        let text = name.to_string_lossy();
+        if let Some(folder) = Self::built_in_named(text.strip_prefix(BUILT_IN_PREFIX).unwrap_or(&text)) {
+            let files = |folder: &Self| Rubric::load(folder).map(|rubric| rubric.files).ok();
+            ensure!(
+                !name.join(MAIN_FILE).exists() || files(&Self::OnDisk(name.into())) == files(&folder),
+                "`{text}` is both a built-in assignment and a folder here, and their cases differ. Name the one that you mean: --assignment ./{text} or --assignment {BUILT_IN_PREFIX}{text}."
+            );
+            return Ok(folder);
         }
         if name.join(MAIN_FILE).exists() {
             return Ok(Self::OnDisk(name.into()));
@@ -51,6 +64,40 @@ impl Folder {
             Self::OnDisk(path) => fs::canonicalize(path).unwrap_or_else(|_| path.clone()),
         };
         path.file_name().map_or("assignment".into(), |name| name.to_string_lossy().into_owned())
+    }
+
+    pub fn describe(&self) -> String {
+        match self {
+            Self::BuiltIn(_) => format!("the built-in {}", self.name()),
+            Self::OnDisk(path) => path.join(MAIN_FILE).display().to_string(),
+        }
+    }
+
+    /// Refuses a YAML file that lies beside one of these and is not among them. Editing it would change nothing.
+    pub(super) fn ensure_all_read<'a>(&self, names: impl Iterator<Item = &'a String>) -> Result<()> {
+        let Self::OnDisk(folder) = self else { return Ok(()) };
+        let is_yaml = |path: &Path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            !name.starts_with('.') && [".yaml", ".yml", ".yaml.txt"].iter().any(|end| name.ends_with(end))
+        };
+        let paths: Vec<_> = names.map(|name| folder.join(name)).filter(|path| is_yaml(path)).collect();
+        let read = paths.iter().map(fs::canonicalize).collect::<Result<HashSet<_>, _>>()?;
+        // A file of rules may be shared from outside the folder.
+        let homes = paths.iter().filter_map(|path| path.parent());
+        for home in
+            homes.filter(|home| home.strip_prefix(folder).is_ok_and(|own| !own.starts_with(".."))).unique()
+        {
+            let beside = fs::read_dir(home)?.flatten().map(|entry| entry.path()).filter(|path| is_yaml(path));
+            if let Some(unread) =
+                beside.sorted().find(|path| fs::canonicalize(path).is_ok_and(|real| !read.contains(&real)))
+            {
+                bail!(
+                    "{} is not read, as nothing in {MAIN_FILE} names it. Name it there, or move it out of the folder.",
+                    unread.display()
+                );
+            }
+        }
+        Ok(())
     }
 
     /// A file's path as messages show it, and its text.

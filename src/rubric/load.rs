@@ -85,6 +85,10 @@ impl Rubric {
             written.size.map_or(Ok(answers.with(Vec::new())), |size| file.parse_text(size, parse_size))?;
         let notes =
             written.notes.map_or(Ok(Vec::new()), |name| loader.source_rules(&file.locate(name), false))?;
+        // A student's copy shares its folder with whatever else they keep there.
+        if !matches!(answers.value, Answers::Frozen(_)) {
+            folder.ensure_all_read(loader.files.keys())?;
+        }
         Ok(Self {
             answers,
             template: template.map(|named| named.value.1),

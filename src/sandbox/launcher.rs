@@ -49,7 +49,7 @@ impl Launcher {
             .arg0("roadtest")
             .arg(LAUNCHER_ARGUMENT)
             .env_clear()
-            .envs([super::heap::NO_CACHE])
+            .envs([super::heap::NO_CACHE, super::addresses::HONOUR_LIBRARY_ADDRESS])
             .current_dir(scratch.path())
             .stdin(theirs)
             .stdout(Stdio::null())

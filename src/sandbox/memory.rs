@@ -15,6 +15,8 @@ use rustix::{
     param::page_size,
 };
 
+use super::addresses::{BUFFER_PLACES, BUFFER_ROOM, BUFFERS};
+
 /// A file that has no name, so that no other child can reach it.
 pub fn memory_file() -> Result<File> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
@@ -77,11 +79,13 @@ pub struct Guarded {
 }
 
 impl Guarded {
-    pub fn new(capacity: usize, fill: u8) -> io::Result<Self> {
+    /// The same `place` gives the same address in every worker.
+    pub fn new(capacity: usize, fill: u8, place: usize) -> io::Result<Self> {
         let length = capacity.max(1).next_multiple_of(page_size());
         let (none, private) = (ProtFlags::empty(), MapFlags::PRIVATE);
-        // SAFETY: the kernel picks an address that nothing else uses.
-        let base = unsafe { mm::mmap_anonymous(ptr::null_mut(), length + 2 * REACH, none, private) }?;
+        let wished = BUFFERS + place % BUFFER_PLACES * BUFFER_ROOM;
+        // SAFETY: the address is only a wish, so the mapping replaces nothing.
+        let base = unsafe { mm::mmap_anonymous(wished as *mut _, length + 2 * REACH, none, private) }?;
         let start = base as usize + REACH;
         let guarded = Self { pages: start..start + length, buffer: start..start, fill, opened: [0..0, 0..0] };
         protect(&guarded.pages, MprotectFlags::READ | MprotectFlags::WRITE)?;

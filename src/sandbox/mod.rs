@@ -10,6 +10,7 @@
 //! answers and nothing of another student's. It watches the child, and when the grader goes away,
 //! however it goes, kills the child and removes the scratch folder.
 
+mod addresses;
 mod child;
 mod confine;
 mod heap;
@@ -27,6 +28,7 @@ use std::{path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
+pub use addresses::LIBRARY_ADDRESS;
 pub use child::{Cell, WorkerFiles, WorkerMain};
 pub use confine::{Confinement, Protection, is_root, protections};
 pub use heap::{fill_new_blocks, fresh_heap, keep_freed_memory};

@@ -3,7 +3,9 @@
 
 use std::{
     ffi::{c_int, c_void},
-    io, mem, ptr,
+    io, mem,
+    os::fd::{AsRawFd, BorrowedFd},
+    ptr,
     sync::OnceLock,
     time::Duration,
 };
@@ -110,8 +112,35 @@ pub(super) fn reset() {
     }
 }
 
-/// Turns address randomisation off for programs that this thread starts, where that is allowed,
-/// so that a stray read or a printed pointer gives the same result in every run.
+/// From now on a child's end interrupts [`wait_for_child_or`], and nothing else. Unlike
+/// `pidfd_open`, this works under gVisor and on old kernels.
+pub(super) fn listen_for_children() {
+    extern "C" fn wake(_: c_int) {}
+    // SAFETY: the handler does nothing, and the structures are plain numbers that outlive each call.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        action.sa_sigaction = wake as *const () as usize;
+        libc::sigaction(libc::SIGCHLD, &action, ptr::null_mut());
+        libc::sigaddset(&mut action.sa_mask, libc::SIGCHLD);
+        libc::sigprocmask(libc::SIG_BLOCK, &action.sa_mask, ptr::null_mut());
+    }
+}
+
+/// Waits until a child ends, the time is up or there is news on the socket. Returns whether it was the last.
+pub(super) fn wait_for_child_or(socket: BorrowedFd, time: Duration) -> io::Result<bool> {
+    let mut event = libc::pollfd { fd: socket.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    let time = libc::timespec { tv_sec: time.as_secs() as _, tv_nsec: time.subsec_nanos().into() };
+    // SAFETY: it writes only to `event`. The empty mask lets the signal through while it waits.
+    match unsafe { libc::ppoll(&mut event, 1, &time, &mem::zeroed()) } {
+        -1 if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted => {
+            Err(io::Error::last_os_error())
+        }
+        count => Ok(count > 0),
+    }
+}
+
+/// Turns address randomisation off for programs that this thread starts, where that is allowed.
+/// A submission's own memory has fixed addresses anyway. This fixes the C library's too.
 pub(super) fn fix_addresses_of_children() {
     // SAFETY: this only sets a flag that the next `exec` reads.
     unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };

@@ -1,17 +1,19 @@
 //! The stack on which a submission's calls run.
 //!
-//! It is the far end of the worker's own, behind a wall. What a call finds there by mistake is then
+//! It is apart from the worker's own, with a wall at each end. What a call finds there by mistake is then
 //! the same in every run, and is nothing of ours.
 #![allow(unsafe_code)]
 
 use std::{io, ptr};
 
-use rustix::mm::{self, MprotectFlags};
+use rustix::mm::{self, MapFlags, MprotectFlags, ProtFlags};
 
-/// Seven times Visual Studio's stack, and short of the worker's limit.
+use super::addresses::STACK;
+
+/// Seven times Visual Studio's stack.
 const DEPTH: usize = 7 << 20;
-/// Left for the worker's own functions.
-const OURS: usize = 128 << 10;
+/// Below the floor, for the C library and for the worker's own functions.
+const SPARE: usize = 768 << 10;
 /// Whole pages, of any size that Linux has.
 const WALL: usize = 64 << 10;
 /// Between the wall and the first frame, so that a read a little past a local array is no crash.
@@ -27,17 +29,22 @@ pub struct CallStack {
 }
 
 impl CallStack {
-    /// At most once in a worker, and from near the start of its stack.
+    /// At most once in a worker.
     pub fn new() -> io::Result<Self> {
-        let here = 0_u8;
-        let wall = (&raw const here as usize - OURS) / WALL * WALL - WALL;
-        let top = wall - HEADROOM;
-        // SAFETY: this is our own stack, well below any frame that is in use. The write makes the
-        // kernel extend it that far.
-        unsafe {
+        let length = (SPARE + DEPTH + HEADROOM).next_multiple_of(WALL);
+        // SAFETY: the address is only a wish, so the mapping replaces nothing, and the rest is inside it.
+        let top = unsafe {
+            let all = mm::mmap_anonymous(
+                STACK as *mut _,
+                length + 2 * WALL,
+                ProtFlags::empty(),
+                MapFlags::PRIVATE,
+            )?;
+            mm::mprotect(all.byte_add(WALL), length, MprotectFlags::READ | MprotectFlags::WRITE)?;
+            let top = all as usize + WALL + length - HEADROOM;
             ptr::write_bytes(top as *mut u8, ABOVE, FRESH);
-            mm::mprotect(wall as *mut _, WALL, MprotectFlags::empty())?;
-        }
+            top
+        };
         fix_canary();
         Ok(Self { top })
     }

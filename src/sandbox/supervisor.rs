@@ -13,10 +13,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use rustix::{
-    event::{PollFd, PollFlags, Timespec, poll},
-    process::{self, Pid, PidfdFlags, Signal},
-};
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 use super::{
     Ended, Exit, Limits, WorkerMain, child, signals,
@@ -24,7 +21,7 @@ use super::{
 };
 
 /// The wall clock is counted in looks, so that a laptop's sleep does not use it up.
-const LOOK_EVERY: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// Five seconds with no CPU time at all. On a busy machine a child is slow, but not idle.
 const MAX_IDLE_LOOKS: u32 = 100;
 /// Ten minutes.
@@ -41,6 +38,8 @@ pub fn serve(worker: WorkerMain) -> Result<()> {
     // SAFETY: this process has one thread.
     unsafe { libc::clearenv() };
     signals::reset();
+    signals::listen_for_children();
+    super::addresses::move_heap();
     close_inherited()?;
     let mut served = false;
     while let Ok(Some((job, files))) = wire::receive::<Job>(socket) {
@@ -111,16 +110,14 @@ enum Watched {
 }
 
 fn watch(pid: Pid, limits: &Limits, output: &File, grader: BorrowedFd) -> Result<Watched> {
-    let child = process::pidfd_open(pid, PidfdFlags::empty()).context("cannot watch a process")?;
     let (mut progress, mut cpu_at_progress) = ([0; 16], Duration::ZERO);
     let (mut last_cpu, mut idle_looks) = (Duration::ZERO, 0);
     for _look in 0..MAX_LOOKS {
-        let mut events = [PollFd::new(&child, PollFlags::IN), PollFd::new(&grader, PollFlags::IN)];
-        rustix::io::retry_on_intr(|| poll(&mut events, Some(&LOOK_EVERY)))?;
-        if !events[0].revents().is_empty() {
+        let has_news = signals::wait_for_child_or(grader, LOOK_EVERY)?;
+        let without_reaping = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        if process::waitid(WaitId::Pid(pid), without_reaping).context("cannot watch a process")?.is_some() {
             return Ok(Watched::Ended);
-        }
-        if !events[1].revents().is_empty() {
+        } else if has_news {
             bail!("the grader has gone");
         }
         let cpu = cpu_time(pid).unwrap_or(last_cpu);

@@ -3,6 +3,7 @@
 //! One thread does all the talking, so a slow upload holds no grader. Whole uploads go through a
 //! fair queue to the grading threads. Nothing is kept once it is answered.
 
+mod log;
 mod queue;
 mod routes;
 
@@ -16,10 +17,13 @@ use std::{
     time::Duration,
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use hyper::{header::HeaderName, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use tokio::task::JoinHandle;
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    task::{AbortHandle, JoinSet},
+};
 
 use self::{queue::Queue, routes::Visit};
 use crate::{grader::Grader, model::Marks};
@@ -36,7 +40,13 @@ pub struct Site {
     pub user_header: Option<HeaderName>,
 }
 
-pub fn serve(listener: TcpListener, site: Site, jobs: usize) -> Result<()> {
+/// Calls `announce` once it is ready. On SIGTERM or Ctrl-C, it answers what it has accepted and returns.
+pub fn serve(
+    listener: TcpListener,
+    site: Site,
+    jobs: usize,
+    announce: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     let (site, queue) = (Arc::new(site), Arc::new(Queue::default()));
     for _ in 0..jobs {
         let queue = queue.clone();
@@ -45,9 +55,17 @@ pub fn serve(listener: TcpListener, site: Site, jobs: usize) -> Result<()> {
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
-        let mut sending = VecDeque::<(JoinHandle<_>, Arc<AtomicBool>)>::new();
+        let (mut terminate, mut interrupt) =
+            (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let mut stop = async || tokio::select! { _ = terminate.recv() => (), _ = interrupt.recv() => () };
+        announce()?;
+        let (mut open, mut sending) = (JoinSet::new(), VecDeque::<(AbortHandle, Arc<AtomicBool>)>::new());
         loop {
-            let accepted = listener.accept().await;
+            let accepted = tokio::select! {
+                accepted = listener.accept() => accepted,
+                () = stop() => break,
+            };
+            while open.try_join_next().is_some() {}
             sending.retain(|(task, is_queued)| !task.is_finished() && !is_queued.load(Relaxed));
             if (sending.len() >= MAX_SENDING || accepted.is_err())
                 && let Some((oldest, _)) = sending.pop_front()
@@ -75,7 +93,14 @@ pub fn serve(listener: TcpListener, site: Site, jobs: usize) -> Result<()> {
                 TokioIo::new(stream),
                 service_fn(move |request| visit.clone().answer(request)),
             );
-            sending.push_back((tokio::spawn(tokio::time::timeout(CONNECTION_TIME, connection)), is_queued));
+            sending.push_back((open.spawn(tokio::time::timeout(CONNECTION_TIME, connection)), is_queued));
+        }
+        drop(listener);
+        while open.try_join_next().is_some() {}
+        log::line(&format!("stopping, once the open requests are answered: {}", open.len()));
+        tokio::select! {
+            _ = open.join_all() => Ok(()),
+            () = stop() => bail!("stopped by a second signal, with requests unanswered"),
         }
     })
 }

@@ -22,12 +22,12 @@ use multer::{Constraints, Multipart, SizeLimit};
 use tokio::{sync::oneshot, time::timeout};
 
 use super::{
-    Site,
+    Site, log,
     queue::{Client, Queue, Refused},
 };
 use crate::{
     intake::{Found, MAX_FILE_MB, decode},
-    model::Marks,
+    model::{Marks, printable},
     report::{self, Form, Ink, Story},
     results::{Results, Status},
     source::Source,
@@ -78,6 +78,7 @@ fn text_of(request: &Request<Incoming>, name: &HeaderName) -> String {
 
 impl Visit {
     pub async fn answer(self, request: Request<Incoming>) -> Result<Response<String>, Infallible> {
+        let mut entry = log::Entry::new(self.address, request.method(), request.uri().path());
         let asked = text_of(&request, &header::ACCEPT) + request.uri().query().unwrap_or_default();
         let format = match () {
             () if asked.contains("json") => Format::Json,
@@ -118,6 +119,7 @@ impl Visit {
         headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
         headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
         headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+        entry.status = Some(response.status());
         Ok(response)
     }
 
@@ -222,7 +224,7 @@ impl Site {
         let (run, mut student) =
             (grader.run(), grader.grade("", Found::of(&upload.name, upload.bytes)).student);
         if student.status == Status::GraderError {
-            eprintln!("error: {}", student.reason.unwrap_or_default());
+            log::line(&format!("error: {}", printable(&student.reason.unwrap_or_default())));
             return Err(FAILED);
         }
         student = student.without_secrets();

@@ -3,15 +3,21 @@
 use std::{collections::HashMap, path::Path};
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::table::{Row, Table, id, number, plain};
+use super::{
+    Students,
+    awards::Awards,
+    table::{Row, Table, number, plain},
+};
 use crate::{
     model::Marks,
     results::{Adjustment, Run, Student},
 };
 
 const FORMAT: &str = "1";
-const COLUMNS: [&[&str]; 4] = [&["student", "student id", "id"], &["task"], &["marks", "mark"], &["reason"]];
+const COLUMNS: [&[&str]; 4] =
+    [&["student", "student id", "id"], &["task", "rule", "task or rule"], &["marks", "mark"], &["reason"]];
 
 /// By student, in the order in which they apply.
 #[derive(Default)]
@@ -19,6 +25,8 @@ pub struct Adjustments(HashMap<String, Vec<(Change, String)>>);
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Change {
+    /// By task, and by place in that.
+    Rule(usize, usize, Marks),
     Task(usize, Marks),
     /// The total itself, for work that was marked by hand.
     Final(Marks),
@@ -28,15 +36,13 @@ enum Change {
 }
 
 impl Adjustments {
-    pub fn read(path: &Path, run: &Run, students: &[&str]) -> Result<Self> {
+    pub fn read(path: &Path, run: &Run, students: &Students) -> Result<Self> {
         let columns = |row: &Row| COLUMNS.iter().map(|titles| row.column(titles)).collect::<Option<Vec<_>>>();
         let table = Table::read(path, "name the columns student, task, marks and reason", |rows| {
             columns(&rows[0]).is_some()
         })?;
         let (columns, version) =
             (columns(&table.header).unwrap_or_default(), table.header.column(&["format"]));
-        let mut by_id = HashMap::<_, Vec<_>>::new();
-        students.iter().for_each(|student| by_id.entry(id(student)).or_default().push(*student));
 
         let mut all = Self::default();
         for row in &table.rows {
@@ -46,14 +52,7 @@ impl Adjustments {
             {
                 return Err(table.error(row, format!("this roadtest reads format {FORMAT}, not {other}")));
             }
-            let student = match by_id.get(&id(student)).map_or(&[][..], Vec::as_slice) {
-                [only] => *only,
-                alike if alike.contains(&student) => student,
-                _ => {
-                    return Err(table
-                        .error(row, format!("there is no student `{student}`. Use the ids in grades.csv.")));
-                }
-            };
+            let student = students.find(student).map_err(|message| table.error(row, message))?;
             if !reason.contains(char::is_alphabetic) {
                 let message = "each row needs a reason in words, which the student will see. In a file separated by commas, write 7.5 and not 7,5.";
                 return Err(table.error(row, message));
@@ -81,22 +80,34 @@ impl Adjustments {
         self.0.keys().map(String::as_str)
     }
 
+    /// The rules that a student is given in full. Those that wait on them are then judged.
+    pub fn upheld(&self, run: &Run, student: &str) -> Vec<String> {
+        let upheld = self.0.get(student).into_iter().flatten().filter_map(|(change, _)| match *change {
+            Change::Rule(task, rule, marks) => {
+                Some(&run.tasks[task].rules[rule]).filter(|rule| rule.marks == marks)
+            }
+            _ => None,
+        });
+        upheld.map(|rule| rule.id.clone()).collect()
+    }
+
     /// A blank mark stays blank unless it is given a final one, or each undecided task is given its own.
     pub fn apply(&self, run: &Run, student: &mut Student) {
         let own = self.0.get(&student.student).map_or(&[][..], Vec::as_slice);
         for (change, reason) in own {
             let total = student.total;
-            let (task, before, after) = match (*change, total.map(f64::from)) {
-                (Change::Task(index, marks), _) if index < student.tasks.len() => {
-                    let before = student.marks_for(index);
-                    student.tasks[index].marks = marks;
-                    (Some(run.tasks[index].id.clone()), before, marks)
+            let after = match (*change, total.map(f64::from)) {
+                (Change::Rule(task, rule, marks), _) if task < student.tasks.len() => {
+                    Awards { run, student, reason }.give_rule(task, rule, marks);
+                    continue;
                 }
-                (Change::Final(marks), _) => (None, total, marks),
-                (Change::Percent(percent), Some(so_far)) => {
-                    (None, total, Marks::nearest(so_far * (1.0 + percent / 100.0)))
+                (Change::Task(task, marks), _) if task < student.tasks.len() => {
+                    Awards { run, student, reason }.give_task(task, marks);
+                    continue;
                 }
-                (Change::Add(marks), Some(so_far)) => (None, total, Marks::nearest(so_far + marks)),
+                (Change::Final(marks), _) => marks,
+                (Change::Percent(percent), Some(so_far)) => Marks::nearest(so_far * (1.0 + percent / 100.0)),
+                (Change::Add(marks), Some(so_far)) => Marks::nearest(so_far + marks),
                 _ => {
                     student
                         .review
@@ -108,13 +119,9 @@ impl Adjustments {
                 student.review.push(format!("a bonus was cut to keep the total at {}", run.max));
             }
             let after = after.min(run.max);
-            let is_of_task = task.is_some();
-            student.adjustments.push(Adjustment { task, before, after, reason: reason.clone() });
-            if is_of_task {
-                student.add_up();
-            } else {
-                student.total = Some(after);
-            }
+            let reason = reason.clone();
+            student.adjustments.push(Adjustment { task: None, rule: None, before: total, after, reason });
+            student.total = Some(after);
         }
     }
 }
@@ -130,10 +137,12 @@ impl Change {
             true => Err(format!("`{task}` takes the new mark itself, from 0 to {most}, and not {marks}")),
             false => Ok(amount),
         };
-        let named = |name: &String| plain(name) == plain(task);
-        let by_title = || run.tasks.iter().position(|known| named(&known.title));
-        if let Some(index) = run.tasks.iter().position(|known| named(&known.id)).or_else(by_title) {
-            return Ok(Self::Task(index, outright(run.tasks[index].marks)?));
+        match named(task, run)? {
+            Some((at, Some(rule))) => {
+                return Ok(Self::Rule(at, rule, outright(run.tasks[at].rules[rule].marks)?));
+            }
+            Some((at, None)) => return Ok(Self::Task(at, outright(run.tasks[at].marks)?)),
+            None => {}
         }
         let sign = match plain(task).as_str() {
             "final" => return Ok(Self::Final(outright(run.max)?)),
@@ -154,7 +163,7 @@ impl Change {
             _ => {
                 let ids: Vec<_> = run.tasks.iter().map(|task| task.id.as_str()).collect();
                 return Err(format!(
-                    "there is no task `{task}`. Use bonus, deduction, final, {}.",
+                    "there is no task `{task}`. Use bonus, deduction, final, {}, or a rule's id from `roadtest rules`.",
                     ids.join(", ")
                 ));
             }
@@ -168,16 +177,41 @@ impl Change {
 
     fn contradicts(self, other: Self) -> bool {
         matches!((self, other), (Self::Task(one, _), Self::Task(other, _)) if one == other)
+            || matches!((self, other), (Self::Rule(a, b, _), Self::Rule(c, d, _)) if (a, b) == (c, d))
             || matches!((self, other), (Self::Final(_), Self::Final(_)))
     }
 
     /// So that the order of the rows changes no mark. Deductions come before bonuses.
-    fn turn(self) -> (u8, bool) {
+    fn turn(self) -> (u8, usize) {
         match self {
-            Self::Task(..) => (0, false),
-            Self::Final(_) => (1, false),
-            Self::Percent(percent) => (2, percent > 0.0),
-            Self::Add(marks) => (3, marks > 0.0),
+            Self::Rule(task, ..) => (0, task),
+            Self::Task(task, _) => (1, task),
+            Self::Final(_) => (2, 0),
+            Self::Percent(percent) => (3, (percent > 0.0).into()),
+            Self::Add(marks) => (4, (marks > 0.0).into()),
         }
     }
+}
+
+/// The task, and perhaps the rule in it, that has this id or title.
+fn named(wanted: &str, run: &Run) -> Result<Option<(usize, Option<usize>)>, String> {
+    let tasks = || run.tasks.iter().enumerate();
+    let rules = tasks().filter(|(_, task)| task.sizes.is_empty()).flat_map(|(at, task)| {
+        task.rules.iter().enumerate().map(move |(rule, own)| (&own.id, (at, Some(rule))))
+    });
+    let ids = tasks().map(|(at, task)| (&task.id, (at, None))).chain(rules).collect_vec();
+    let titles = tasks().map(|(at, task)| (&task.title, (at, None))).collect_vec();
+    let is_task = |place: &(usize, Option<usize>)| place.1.is_none();
+    let alike = |names: &[(&String, _)], of_tasks: bool| {
+        let fitting =
+            names.iter().filter(|(name, place)| is_task(place) == of_tasks && plain(name) == plain(wanted));
+        fitting.map(|(_, place)| *place).collect_vec()
+    };
+    let exact = ids.iter().filter(|(id, _)| *id == wanted).map(|(_, place)| *place).collect_vec();
+    let found = [exact, alike(&ids, true), alike(&titles, true), alike(&ids, false)];
+    let found = found.into_iter().find(|places| !places.is_empty()).unwrap_or_default();
+    found.iter().copied().at_most_one().map_err(|_| {
+        let names = ids.iter().filter(|(_, place)| found.contains(place)).map(|(id, _)| id);
+        format!("`{wanted}` could be {}. Write the one that you mean.", names.format(" or "))
+    })
 }

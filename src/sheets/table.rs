@@ -4,6 +4,8 @@ use std::{fmt::Display, path::Path};
 
 use anyhow::{Result, anyhow, ensure};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::intake::{Saved, read_file};
 
 /// A gradebook of 10,000 students and 200 columns is a quarter of this.
@@ -79,20 +81,25 @@ impl Row {
 
 /// Letters and digits only, in lower case.
 pub fn plain(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The last `.` or `,` is the decimal mark. `1,234` could be either, and is refused.
 pub fn number(text: &str) -> Option<f64> {
+    decimal(text).filter(|_| text.rsplit_once(['.', ',']).is_none_or(|(_, fraction)| fraction.len() != 3))
+}
+
+/// For a number from a program that does not mark thousands.
+pub fn decimal(text: &str) -> Option<f64> {
     let (whole, fraction) = text.rsplit_once(['.', ',']).unwrap_or((text, ""));
     let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
     let is_plain = (whole.clone() + fraction).bytes().all(|byte| byte.is_ascii_digit());
-    format!("{whole}.{fraction}").parse().ok().filter(|_| is_plain && fraction.len() != 3)
+    format!("{whole}.{fraction}").parse().ok().filter(|_| is_plain)
 }
 
 /// Whether two ids are the same, though a spreadsheet has dropped leading zeros or added `.0`.
 pub fn id(text: &str) -> String {
-    let text = text.trim().trim_start_matches('\'').to_lowercase();
+    let text = text.trim().trim_start_matches(['\'', '#']).nfc().collect::<String>().to_lowercase();
     let number = text.strip_suffix(".0").unwrap_or(&text);
     if number.bytes().all(|byte| byte.is_ascii_digit()) {
         number.trim_start_matches('0').into()

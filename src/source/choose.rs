@@ -14,6 +14,8 @@ pub struct Chosen {
     pub listing: Listing,
     /// Other files that define required functions too.
     pub passed_over: Vec<String>,
+    /// Files that may hold C, and that could not be read.
+    pub unread: Vec<String>,
 }
 
 pub enum NoChoice {
@@ -30,6 +32,12 @@ impl Source {
             interface.particular().filter_map(|required| self.function(&required.name)).collect();
         (defined.iter().filter(|function| self.is_attempted(function)).count(), defined.len())
     }
+}
+
+/// Whether an upload attempts a required function, or may do so in a file that cannot be read.
+pub fn holds_work(found: &Found, interface: &Interface) -> bool {
+    let attempts = |file: &Candidate| Source::new(decode(&file.bytes)).coverage(interface).0 > 0;
+    !found.problems.is_empty() || found.candidates.iter().any(attempts)
 }
 
 /// What a file is in its place, and what to do about it.
@@ -50,9 +58,10 @@ fn not_plain_text(text: &str) -> Option<&'static str> {
     }
 }
 
-/// The file with the most of the required functions. Among equals, the one with the handout's name.
+/// The file with the most of the required functions. Among equals, the latest copy, and then the one with
+/// the handout's name.
 pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result<Chosen, NoChoice> {
-    let Found { candidates, headers, mut problems, mut others } = found;
+    let Found { candidates, headers, mut problems, mut others, document, older_copies } = found;
     let upload: Vec<_> = candidates.iter().chain(&headers).collect();
     let has_handout_name =
         |name: &str| name.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(handout_name));
@@ -73,7 +82,8 @@ pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result
             let is_whole =
                 listing.included.iter().all(|file| headers.iter().any(|header| header.name == file.name));
             let coverage = if is_whole { source.coverage(interface) } else { coverage };
-            let rank = (coverage, has_handout_name(&name), named_c);
+            let is_latest = !older_copies.iter().any(|copy| name.split('/').next() == Some(copy));
+            let rank = (coverage, is_latest, has_handout_name(&name), named_c);
             ranked.push((
                 rank,
                 Chosen {
@@ -82,6 +92,7 @@ pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result
                     source,
                     listing,
                     passed_over: Vec::new(),
+                    unread: Vec::new(),
                 },
             ));
         } else if others.is_empty() {
@@ -90,12 +101,14 @@ pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result
     }
     ranked.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
 
-    // Unless the best file is plainly the submission, the one that cannot be read may be.
-    let is_plain = ranked.first().is_some_and(|(((attempted, _), named, _), _)| {
-        *named || *attempted == interface.particular().count()
-    });
-    if let Some(problem) = problems.into_iter().find(|problem| !is_plain || has_handout_name(&problem.name)) {
-        return Err(NoChoice::Problem(problem));
+    // Unless the best file attempts everything, the real work may be in one that cannot be read.
+    let attempted = ranked.first().map(|(((attempted, _), ..), _)| *attempted);
+    let is_whole = attempted == Some(interface.particular().count());
+    if let Some(problem) = problems.iter().find(|problem| !is_whole || has_handout_name(&problem.name)) {
+        return Err(NoChoice::Problem(problem.clone()));
+    } else if let (Some(name), Some((((0, 1..), ..), starter))) = (document, ranked.first()) {
+        let why = format!("may hold the work, as {} attempts none of the functions", starter.name);
+        return Err(NoChoice::Problem(Problem { name, obstacle: Obstacle::Unreadable, why }));
     }
     let mut ranked = ranked.into_iter();
     let (best, mut chosen) = ranked.next().ok_or(NoChoice::NoFile(others))?;
@@ -108,5 +121,6 @@ pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result
         return Err(NoChoice::Ambiguous([vec![chosen.name], equals].concat()));
     }
     chosen.passed_over = rivals.into_iter().map(|(_, other)| other.name).collect();
+    chosen.unread = problems.into_iter().map(|problem| problem.name).collect();
     Ok(chosen)
 }

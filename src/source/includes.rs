@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Source;
 use crate::{
-    intake::{Candidate, MAX_FILE_MB, decode},
+    intake::{Candidate, Found, MAX_FILE_MB, decode},
     model::MAIN,
 };
 
@@ -176,5 +176,21 @@ impl Source {
             ["include", name] => Some((directive.tokens[1].line, name.strip_prefix('"')?.strip_suffix('"')?)),
             _ => None,
         })
+    }
+}
+
+impl Listing {
+    /// The files that a listing was made of, the first under this name.
+    pub fn take_apart(name: &str, text: &str, included: &[Included]) -> Found {
+        // An empty line and the file's name come before each.
+        const HEADING: usize = 2;
+        let mut lines: Vec<_> = text.split_inclusive('\n').collect();
+        let mut header = |file: &Included| {
+            let own = lines.split_off(file.first_line.saturating_sub(1).min(lines.len()));
+            lines.truncate(lines.len().saturating_sub(HEADING));
+            Candidate { name: file.name.clone(), bytes: own.concat().into(), named_c: false }
+        };
+        let headers = included.iter().rev().map(&mut header).collect();
+        Found { headers, ..Found::of(name, lines.concat().into()) }
     }
 }

@@ -23,7 +23,7 @@ mod systems;
 mod tokens;
 
 pub use causes::Cause;
-pub use choose::{Chosen, NoChoice, choose};
+pub use choose::{Chosen, NoChoice, choose, holds_work};
 pub use constants::Constants;
 pub use edits::Edits;
 pub use fold::fold_constants;

@@ -15,6 +15,9 @@ use crate::{
     sandbox::Guarded,
 };
 
+/// Three fills, and a decoy for each digit.
+const SETS: usize = 13;
+
 /// Gives those of the current trial.
 #[derive(Default)]
 pub struct Buffers {
@@ -22,6 +25,8 @@ pub struct Buffers {
     /// What the plan last put in each of those that are in use.
     planned: Vec<&'static [u8]>,
     fill: u8,
+    /// In the order in which they were first used.
+    fills: Vec<u8>,
     other_sets: BTreeMap<u8, Vec<Guarded>>,
     /// One bit for each function whose read beside a buffer has been reported.
     pub straying: u64,
@@ -36,12 +41,14 @@ impl Buffers {
         mem::swap(&mut self.set, self.other_sets.entry(self.fill).or_default());
         mem::swap(&mut self.set, self.other_sets.entry(fill).or_default());
         self.fill = fill;
+        let set = self.fills.iter().position(|known| *known == fill).unwrap_or(self.fills.len());
+        self.fills.extend((set == self.fills.len()).then_some(fill));
         self.planned.clear();
         self.planned.extend(plan.buffers.iter().map(|contents| contents.as_slice()));
         for (index, contents) in plan.buffers.iter().enumerate() {
             if !self.set.get(index).is_some_and(|guarded| guarded.suits(contents.len())) {
                 self.set.truncate(index);
-                self.set.push(Guarded::new(contents.len(), fill)?);
+                self.set.push(Guarded::new(contents.len(), fill, index * SETS + set)?);
             }
             self.set[index].place(contents, guard_end);
         }

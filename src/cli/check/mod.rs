@@ -71,7 +71,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         cases.assignment = Some(".".into());
     }
     let found = arguments.file.as_deref().map_or_else(look_around, named)?;
-    let rubric = Rubric::load(&cases.folder([found.clone()].into_iter())?)?;
+    let folder = cases.folder([found.clone()].into_iter())?;
+    let rubric = Rubric::load(&folder)?;
+    super::tell("cases", &folder.describe());
     let grader = setup::grader(rubric, cases.seed(), setup::confinement_for_own_code())?;
     let path = arguments.file.clone().map_or_else(|| likeliest(found.clone(), &grader), Ok)?;
     let run = if arguments.show_hidden { grader.run() } else { setup::run_for_students(&grader) };

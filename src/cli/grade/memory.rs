@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    path::{Path, PathBuf, absolute},
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -10,67 +10,112 @@ use serde::{Deserialize, Serialize};
 
 use super::Arguments;
 use crate::{
-    cli::{setup::Cases, tell},
-    output::Output,
+    cli::{
+        setup::{Cases, DEFAULT_SEED},
+        tell,
+    },
+    intake::Layout,
+    output::{Output, resolve},
     rubric::Folder,
 };
 
 const FILE: &str = "options.json";
 
-#[derive(Default, Serialize, Deserialize)]
+/// Every key may be missing, so that each release reads what an earlier one wrote.
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Memory {
+    /// Where the results were then, which shows whether the course's folder has moved.
+    out: Option<PathBuf>,
+    submissions: Vec<PathBuf>,
+    pub layout: Option<Layout>,
     assignment: Option<PathBuf>,
-    pub seed: u64,
+    seed: Option<u64>,
     pub adjustments: Option<PathBuf>,
     pub gradebook: Option<PathBuf>,
     pub column: Option<String>,
+    /// The heading of the column that was filled.
+    pub filled: Option<String>,
+    pub no_teams: bool,
+    /// Whether this run reads the same paths as the last.
+    #[serde(skip)]
+    pub is_repeat: bool,
 }
 
 impl Memory {
-    /// The cases and the seed carry over only to an appeal, which must use the same ones.
     pub fn recall(out: &Path, given: &Arguments) -> Result<Self> {
-        let stored = fs::read(Output::private(out, FILE)).ok();
-        let last = stored.and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        let is_appeal = given.student.is_some() && last.is_some();
-        let last = last.unwrap_or_default();
-        if let Some(path) = last.adjustments.as_ref().filter(|_| given.adjustments.is_none()) {
+        let last = Self::read(out)?;
+        let submissions = given.submissions.iter().map(|path| resolve(path)).collect::<Result<_>>()?;
+        let is_repeat = last.submissions == submissions;
+        let file = |what: &str, given: &Option<PathBuf>, last: Option<PathBuf>, is_refused: bool| {
+            let Some(path) = last.filter(|_| given.is_none() && !is_refused) else {
+                return Ok(given.clone());
+            };
             ensure!(
                 path.exists(),
-                "the last run applied the adjustments in {}, which is gone. Give --adjustments its new place, or a file with only the header to have none.",
+                "the last run used the {what} in {}, which is gone. Give --{what} its new place, or add --no-{what}.",
                 path.display()
             );
-            tell("note", &format!("applying the adjustments in {}, as the last run did", path.display()));
+            tell("note", &format!("using the {what} in {}, as the last run did", path.display()));
+            Ok(Some(path))
+        };
+        let assignment = last.assignment.filter(|_| given.cases.assignment.is_none());
+        if let Some(name) = &assignment {
+            Folder::named(name).context("cannot use the last run's cases. Name them with --assignment")?;
         }
+        let keeps_gradebook = given.gradebook.is_none() && !given.no_gradebook;
         let memory = Self {
-            assignment: given.cases.assignment.clone().or(last.assignment.filter(|_| is_appeal)),
-            seed: if is_appeal { given.cases.seed.unwrap_or(last.seed) } else { given.cases.seed() },
-            adjustments: given.adjustments.clone().or(last.adjustments),
-            column: given.column.clone().or(last.column.filter(|_| given.gradebook.is_none())),
-            gradebook: given.gradebook.clone().or(last.gradebook.filter(|path| path.exists())),
+            out: Some(resolve(out)?),
+            submissions,
+            layout: given.layout.or(last.layout.filter(|_| is_repeat)),
+            assignment: given.cases.assignment.clone().or(assignment),
+            seed: given.cases.seed.or(last.seed),
+            adjustments: file("adjustments", &given.adjustments, last.adjustments, given.no_adjustments)?,
+            gradebook: file("gradebook", &given.gradebook, last.gradebook, given.no_gradebook)?,
+            column: given.column.clone().or(last.column.filter(|_| keeps_gradebook)),
+            filled: last.filled,
+            no_teams: given.no_teams || last.no_teams && !given.replace_class,
+            is_repeat,
         };
         ensure!(memory.gradebook.is_some() || given.column.is_none(), "--column needs --gradebook");
         Ok(memory)
     }
 
-    pub fn cases(&self) -> Cases {
-        Cases { assignment: self.assignment.clone(), seed: Some(self.seed) }
+    fn read(out: &Path) -> Result<Self> {
+        let path = Output::private(out, FILE);
+        let Ok(bytes) = fs::read(&path) else { return Ok(Self::default()) };
+        let damaged = || format!("{} is damaged. Remove it, and give every option again", path.display());
+        let mut last: Self = serde_json::from_slice(&bytes).with_context(damaged)?;
+        let (then, now) = (last.out.clone().unwrap_or_default(), resolve(out)?);
+        for path in last.paths() {
+            let mut homes = then.ancestors().zip(now.ancestors()).filter(|(then, _)| then.is_absolute());
+            let moved = homes.find_map(|(then, now)| Some(now.join(path.strip_prefix(then).ok()?)));
+            *path = moved.filter(|moved| moved.exists()).unwrap_or(path.clone());
+        }
+        Ok(last)
     }
 
-    /// The next run may start in another folder.
+    /// A built-in assignment's name is not among them.
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let folder =
+            self.assignment.iter_mut().filter(|name| !matches!(Folder::named(name), Ok(Folder::BuiltIn(_))));
+        folder.chain(&mut self.submissions).chain(&mut self.adjustments).chain(&mut self.gradebook)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(DEFAULT_SEED)
+    }
+
+    pub fn cases(&self) -> Cases {
+        Cases { assignment: self.assignment.clone(), seed: self.seed }
+    }
+
     pub fn keep(&self, out: &Path) -> Result<()> {
-        let fixed = |path: &Option<PathBuf>| path.as_ref().map(absolute).transpose();
-        let is_built_in = self
-            .assignment
-            .as_ref()
-            .is_some_and(|name| matches!(Folder::named(name), Ok(Folder::BuiltIn(_))));
-        let memory = Self {
-            assignment: if is_built_in { self.assignment.clone() } else { fixed(&self.assignment)? },
-            seed: self.seed,
-            adjustments: fixed(&self.adjustments)?,
-            gradebook: fixed(&self.gradebook)?,
-            column: self.column.clone(),
-        };
+        // The next run may start in another folder.
+        let mut memory = self.clone();
+        for path in memory.paths() {
+            *path = resolve(path)?;
+        }
         let (draft, path) = (Output::private(out, "options.new"), Output::private(out, FILE));
         fs::write(&draft, serde_json::to_vec(&memory)?)
             .and_then(|()| fs::rename(draft, &path))

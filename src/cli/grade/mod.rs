@@ -1,58 +1,85 @@
 //! `roadtest grade`
 
+mod entrant;
 mod memory;
 mod publish;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use self::{memory::Memory, publish::Publisher};
+use self::{
+    entrant::{Entrant, Marker},
+    memory::Memory,
+    publish::Publisher,
+};
 use super::{
     Exit, ink, print,
     setup::{self, Cases},
     tell,
 };
 use crate::{
-    grader::Grader,
-    intake::{Class, Submission},
+    intake::{Class, Found, Hints, Layout, Lms},
     model::printable,
     output::{GRADES, INDEX, Output, RESULTS},
     report::{self, Story},
-    results::{Results, Status, Student},
+    results::{Results, Run, Status, Student},
     rubric::Rubric,
     sandbox::Confinement,
-    sheets::{Adjustments, Export},
+    sheets::{Adjustments, Export, Students},
+    source::holds_work,
 };
 
 /// Mark a whole class, and write the marks, a report for each student and an overview
 ///
-/// Run it again into the same folder to re-mark: only what has changed is done again.
+/// Run it again into the same folder to re-mark: only what has changed is done again, and a
+/// later download adds to the class.
 /// Exits with 0 whatever the marks are, and with 2 if roadtest itself could not do its work.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   roadtest grade submissions.zip --gradebook export.csv --column \"Project 2\"
+  roadtest grade late.zip
   roadtest grade submissions.zip --adjustments adjustments.csv
   roadtest grade submissions.zip --student 12345")]
 pub struct Arguments {
-    /// An LMS download, zipped or not, or a folder with one folder or file a student
-    submissions: PathBuf,
+    /// LMS downloads, zipped or not, or folders with one folder or file a student
+    #[arg(required = true)]
+    submissions: Vec<PathBuf>,
+    /// How the submissions are named [default: recognised from the names]
+    #[arg(long, value_enum)]
+    layout: Option<Layout>,
     #[command(flatten)]
     cases: Cases,
     /// Where the results go [default: reports/<assignment>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// A Canvas, Moodle or Blackboard gradebook export to fill in [default: the last run's]
+    /// A Canvas, Moodle, Blackboard or Brightspace gradebook export to fill in [default: the last run's]
     #[arg(long, value_name = "EXPORT")]
     gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill in [default: the only one, or the assignment's title]
+    /// Stop filling in the last run's gradebook
+    #[arg(long, conflicts_with = "gradebook")]
+    no_gradebook: bool,
+    /// The exact title or the id of the gradebook's column [default: the last run's, the assignment's title, or the only one]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
     /// A CSV of student, task, marks and reason [default: the last run's]
     #[arg(long, value_name = "FILE")]
     adjustments: Option<PathBuf>,
+    /// Stop applying the last run's adjustments
+    #[arg(long, conflicts_with = "adjustments")]
+    no_adjustments: bool,
+    /// Delete the results of everybody who is not in these submissions
+    #[arg(long, conflicts_with = "student")]
+    replace_class: bool,
+    /// Nobody in this Moodle assignment worked in a team, so feedback.zip needs no worksheet
+    #[arg(long)]
+    no_teams: bool,
     /// Re-mark only this student, and show everything, hidden cases too
     #[arg(long, value_name = "ID")]
     student: Option<String>,
@@ -65,7 +92,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let mut class = read_class(&arguments.submissions, None)?;
+    let glance = glance(arguments)?;
     if let Some(missing) = setup::missing_protections().filter(|_| !arguments.no_sandbox) {
         bail!(
             "this system lacks {missing}, so the submissions cannot be confined. Use a newer kernel, or add --no-sandbox on a machine that holds nothing you would mind losing."
@@ -73,61 +100,78 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
     let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.unwrap_or(0).into());
     threads.build_global().context("cannot start threads")?;
-    let cases = |cases: &Cases| cases.folder(class.submissions.iter().map(Submission::files));
+    let cases =
+        |cases: &Cases| cases.folder(glance.submissions.iter().map(|own| own.latest(&Found::has_c).1));
     let out = match &arguments.out {
         Some(out) => out.clone(),
         None => Path::new("reports").join(cases(&arguments.cases)?.name()),
     };
-    let memory = Memory::recall(&out, arguments)?;
-    let mut grader = setup::grader(
-        Rubric::load(&cases(&memory.cases())?)?,
-        memory.seed,
-        Confinement::either(!arguments.no_sandbox),
-    )?;
+    let mut memory = Memory::recall(&out, arguments)?;
+    let folder = cases(&memory.cases())?;
+    let mut grader =
+        setup::grader(Rubric::load(&folder)?, memory.seed(), Confinement::either(!arguments.no_sandbox))?;
     let run = grader.run();
 
     // Every file of the instructor's is checked before any marking starts.
     let export = memory.gradebook.as_deref().map(Export::read).transpose()?;
-    if let Some(export) = &export {
-        export.check_is_for(class.lms)?;
-        class = read_class(&arguments.submissions, Some(export))?;
-    }
-    let column =
-        export.as_ref().map(|export| export.column(memory.column.as_deref(), &run.title)).transpose()?;
-    let publisher =
-        Publisher::open(&out, &arguments.submissions, &class, &grader, export.as_ref().zip(column))?;
-    let earlier =
-        publisher.output.read_old(RESULTS).and_then(|bytes| serde_json::from_slice::<Results>(&bytes).ok());
-    let (chosen, others) = match &arguments.student {
-        Some(id) => appeal(id, &class, earlier.as_ref(), &grader, &out)?,
-        None => (&class.submissions[..], Vec::new()),
+    let output = Output::open(&out, &arguments.submissions)?;
+    let earlier = earlier_results(&output, &out, arguments)?;
+    let carried = earlier.as_ref().filter(|_| !arguments.replace_class);
+    let hints = Hints {
+        layout: memory.layout,
+        expects_canvas: carried.is_some_and(|results| results.lms == Some(Lms::Canvas)),
+        canvas_users: export.as_ref().map(|export| export.ids_in(Some(Lms::Canvas))).unwrap_or_default(),
+        holds_work: &|found| holds_work(found, grader.suite.assignment.interface()),
     };
-    let mut ids: Vec<_> =
-        chosen.iter().map(|each| &*each.student).chain(others.iter().map(|each| &*each.student)).collect();
-    // Work that came by email can be given a mark too. Only the LMS's own ids are comparable.
-    let mut absent = export
+    let class = Class::read(&arguments.submissions, &hints)?;
+    export.iter().try_for_each(|export| export.check_is_for(class.lms))?;
+    let column = export
         .as_ref()
-        .filter(|export| export.is_from(class.lms))
-        .map(Export::roster)
-        .unwrap_or_default()
-        .ids;
-    ids.iter().for_each(|id| _ = absent.remove(id));
-    ids.extend(&absent);
-    let adjustments = memory
-        .adjustments
-        .as_deref()
-        .map(|path| Adjustments::read(path, &run, &ids))
-        .transpose()?
-        .unwrap_or_default();
-    let mut chosen = chosen.to_vec();
-    if arguments.student.is_none() {
-        chosen.extend(adjustments.students().filter(|id| absent.contains(id)).map(Submission::absent));
-    } else if memory.adjustments.is_some() {
-        tell("note", "new adjustments for other students wait for the next run without --student");
+        .map(|export| export.column(memory.column.as_deref(), memory.filled.as_deref(), &run.title));
+    let column = column.transpose()?;
+    let matcher = export.as_ref().map(|export| export.matcher(class.lms));
+    let mut entrants = entrant::join(&class.submissions, carried, |sender| {
+        matcher.as_ref().is_some_and(|matcher| matcher.is_team(sender))
+    });
+    let kept = entrants.iter().filter(|each| each.submission.is_none()).count();
+    let heading = column.as_ref().map(|column| column.heading.clone());
+    if let Some(earlier) = carried.filter(|_| kept > 0) {
+        ensure_same_class(earlier, (&class, &run), (memory.filled.as_deref(), heading.as_deref()), &out)?;
+    }
+    memory.filled = heading.or(memory.filled);
+
+    // Work that came by email can be given a mark too. Only the LMS's own ids are comparable.
+    let mut absent = export.as_ref().map(|export| export.ids_in(class.lms)).unwrap_or_default();
+    entrants.iter().for_each(|each| _ = absent.remove(&*each.student));
+    let present = entrants.iter().map(|each| (&*each.student, each.sender.id.as_deref()));
+    let ids = Students::new(present.chain(absent.iter().map(|id| (*id, None))));
+    let adjustments = memory.adjustments.as_deref().map(|path| Adjustments::read(path, &run, &ids));
+    let adjustments = adjustments.transpose()?.unwrap_or_default();
+    let appellant = arguments
+        .student
+        .as_ref()
+        .map(|id| ids.find(id.trim()).map(String::from).map_err(anyhow::Error::msg));
+    let appellant = appellant.transpose()?;
+    entrants.extend(adjustments.students().filter(|id| absent.contains(id)).map(Entrant::absent));
+    let mut others = Vec::new();
+    if let Some(id) = &appellant {
+        entrants.retain(|each| each.student == *id);
+        others = bystanders(id, &entrants, carried, &run, &out)?;
+        if memory.adjustments.is_some() {
+            tell("note", "new adjustments for other students wait for the next run without --student");
+        }
     }
 
+    let names = entrants.iter().map(|each| &*each.student).chain(others.iter().map(|each| &*each.student));
+    let publisher = Publisher::new(output, names, class.lms, &grader, export.as_ref().zip(column))?;
     grader.use_cache(Output::private(&out, "cache"))?;
-    let mut students = mark_all(&grader, &chosen, &adjustments, &publisher)?;
+    let marker = Marker {
+        grader: &grader,
+        output: &publisher.output,
+        is_edited_in_place: memory.is_repeat && class.lms.is_none(),
+        is_appeal: appellant.is_some(),
+    };
+    let mut students = mark_all(&marker, &entrants, &adjustments, &publisher)?;
     let failures = students.iter().filter(|student| student.status == Status::GraderError).count();
     others.par_iter().try_for_each(|student| publisher.student_again(student))?;
     students.extend(others);
@@ -136,14 +180,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     results.review.extend(
         class.unrecognised.iter().map(|name| format!("{name} was not taken as anybody's submission")),
     );
-    let written = publisher.class(&mut results)?;
+    let written = publisher.class(&mut results, memory.no_teams)?;
     memory.keep(&out)?;
 
-    match results
-        .students
-        .iter()
-        .find(|student| arguments.student.is_some() && student.student == chosen[0].student)
-    {
+    match results.students.iter().find(|student| Some(&student.student) == appellant.as_ref()) {
         Some(student) => print(&everything(&results, student, &memory))?,
         None => {
             if let Some(cache) = grader.cache() {
@@ -157,9 +197,20 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         print(&report::changes(earlier, &results, ink()))?;
     }
     let shown = |name| out.join(name).to_string_lossy().into_owned();
-    let lines = [format!("The marks are in {}. Open {} for the overview.", shown(GRADES), shown(INDEX))];
+    let mut lines = vec![
+        format!("Cases: {}, with seed {}.", folder.describe(), memory.seed()),
+        format!("Submissions: {}, read as {}.", class.places.join(", "), Lms::describe(class.lms)),
+    ];
+    lines.extend((kept > 0 && appellant.is_none()).then(|| {
+        format!(
+            "Kept from earlier runs: {}. --replace-class would delete them.",
+            report::plural(kept, "student")
+        )
+    }));
+    lines.push(format!("The marks are in {}. Open {} for the overview.", shown(GRADES), shown(INDEX)));
     print(&lines.iter().chain(&written).fold("\n".to_owned(), |text, line| text + &printable(line) + "\n"))?;
     // Freeing all this piece by piece would only cost time.
+    drop(entrants);
     std::mem::forget((grader.suite, results, earlier));
     if failures > 0 {
         tell(
@@ -173,68 +224,98 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn read_class(path: &Path, export: Option<&Export>) -> Result<Class> {
-    let class = Class::read(path, &export.map(Export::roster).unwrap_or_default())?;
-    let has_c = |submission: &Submission| {
-        let found = submission.files();
-        !found.problems.is_empty() || found.has_c()
-    };
+/// Enough of a reading to tell which assignment this is.
+fn glance(Arguments { submissions, layout, .. }: &Arguments) -> Result<Class> {
+    let has_c = |found: &Found| !found.problems.is_empty() || found.has_c();
+    let hints =
+        Hints { layout: *layout, expects_canvas: true, canvas_users: HashSet::new(), holds_work: &has_c };
+    let class = Class::read(submissions, &hints)?;
     ensure!(
-        class.submissions.iter().any(has_c),
+        class.submissions.iter().any(|own| has_c(&own.latest(&has_c).1)),
         "there is no C file in {}. It should be an LMS download, or hold one folder a student, or one .c file a student.",
-        path.display()
+        submissions.iter().map(|path| path.display()).format(" or ")
     );
     Ok(class)
 }
 
-/// The one submission to mark, and everybody else's results as they stand.
-fn appeal<'a>(
-    id: &str,
-    class: &'a Class,
-    earlier: Option<&Results>,
-    grader: &Grader,
+fn earlier_results(output: &Output, out: &Path, arguments: &Arguments) -> Result<Option<Results>> {
+    match output.read_old(RESULTS).map(|bytes| serde_json::from_slice(&bytes)).transpose() {
+        Err(_) if arguments.replace_class => Ok(None),
+        read => read.with_context(|| {
+            format!(
+                "cannot read {}. Choose another folder with --out, or add --replace-class",
+                out.join(RESULTS).display()
+            )
+        }),
+    }
+}
+
+/// Earlier students are kept only beside more of the same class.
+fn ensure_same_class(
+    earlier: &Results,
+    (class, run): (&Class, &Run),
+    columns: (Option<&str>, Option<&str>),
     out: &Path,
-) -> Result<(&'a [Submission], Vec<Student>)> {
-    let earlier = earlier
+) -> Result<()> {
+    let difference = match columns {
+        _ if earlier.lms != class.lms => {
+            format!("came as {}, and these as {}", Lms::describe(earlier.lms), Lms::describe(class.lms))
+        }
+        _ if earlier.run.assignment != run.assignment => format!("were marked for {}", earlier.run.title),
+        (Some(then), Some(now)) if then != now => {
+            format!("went into `{then}`, and these would go into `{now}`")
+        }
+        _ => return Ok(()),
+    };
+    bail!(
+        "the students in {} {difference}. Give their submissions too, choose another folder with --out, or add --replace-class to delete their results.",
+        out.display()
+    )
+}
+
+/// Everybody else's results as they stand, when one student is marked again.
+fn bystanders(
+    id: &str,
+    appellant: &[Entrant],
+    earlier: Option<&Results>,
+    now: &Run,
+    out: &Path,
+) -> Result<Vec<Student>> {
+    let Results { run: then, students, .. } = earlier
         .with_context(|| format!("there are no results in {}. Mark the whole class first.", out.display()))?;
-    let (now, then) = (grader.run(), &earlier.run);
     ensure!(
         (&now.cases_hash, now.seed, &now.compiler, now.sandbox)
             == (&then.cases_hash, then.seed, &then.compiler, then.sandbox),
         "the class was marked with other cases, another seed, another compiler or another sandbox setting. One student cannot be held to different ones: mark the whole class again."
     );
-    ensure!(class.lms == earlier.lms, "these submissions are not laid out as those of the last run were");
-    let own = class
-        .submissions
-        .iter()
-        .find(|submission| submission.student.to_lowercase() == id.trim().to_lowercase());
-    let own = own.with_context(|| {
-        format!("there is no student `{id}` among these submissions. Use an id from {GRADES}.")
-    })?;
-    let others = earlier.students.iter().filter(|student| student.student != own.student);
-    Ok((std::slice::from_ref(own), others.cloned().collect()))
+    let [own] = appellant else { bail!("{id} has no submission") };
+    let old_id = own.earlier.map_or(id, |earlier| &earlier.student);
+    let others: Vec<_> = students.iter().filter(|student| student.student != old_id).cloned().collect();
+    ensure!(
+        others.iter().all(|other| other.student.to_lowercase() != id.to_lowercase()),
+        "the ids have changed since the last run. Mark the whole class again."
+    );
+    Ok(others)
 }
 
 fn mark_all(
-    grader: &Grader,
-    submissions: &[Submission],
+    marker: &Marker,
+    entrants: &[Entrant],
     adjustments: &Adjustments,
     publisher: &Publisher,
 ) -> Result<Vec<Student>> {
     let style = ProgressStyle::with_template("Marking {bar:40} {pos}/{len}, {eta} left")?;
     let progress =
-        ProgressBar::new(submissions.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    let mark = |submission: &Submission| {
-        let graded = grader.grade(&submission.student, submission.files());
-        let mut student = Student { sender: submission.sender.clone(), ..graded.student };
-        student.feedback = submission.feedback_name(student.file.as_deref());
-        student.review.extend_from_slice(&submission.doubts);
+        ProgressBar::new(entrants.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let mark = |entrant: &Entrant| {
+        let graded = marker.mark(entrant, &adjustments.upheld(&publisher.run, &entrant.student))?;
+        let mut student = graded.student;
         adjustments.apply(&publisher.run, &mut student);
         publisher.student(&student, graded.listing.as_deref())?;
         progress.inc(1);
         Ok(student)
     };
-    submissions.par_iter().with_max_len(1).map(mark).collect()
+    entrants.par_iter().with_max_len(1).map(mark).collect()
 }
 
 /// The instructor's view of one student.

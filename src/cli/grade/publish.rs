@@ -1,13 +1,11 @@
 //! Which files a run writes, and what goes in each.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
 
 use crate::{
     cli::setup::{self, Cases},
     grader::Grader,
-    intake::{Class, Lms},
+    intake::{Lms, Sender, moodle_feedback},
     output::{FEEDBACK, GRADES, INDEX, Output, RESULTS, SOURCES, STUDENTS},
     report::{self, Ink, Story},
     results::{Results, Run, Status, Student},
@@ -27,24 +25,25 @@ fn path(student: &str, file: &str) -> String {
     if file == "source" { format!("{SOURCES}/{student}.c") } else { format!("{STUDENTS}/{student}/{file}") }
 }
 
+pub fn source_path(student: &str) -> String {
+    path(student, "source")
+}
+
 impl<'a> Publisher<'a> {
-    pub fn open(
-        out: &Path,
-        submissions: &Path,
-        class: &Class,
+    pub fn new<'s>(
+        output: Output,
+        students: impl Iterator<Item = &'s str>,
+        lms: Option<Lms>,
         grader: &Grader,
         gradebook: Option<(&'a Export, Column)>,
     ) -> Result<Self> {
-        let own =
-            class.submissions.iter().flat_map(|submission| FILES.map(|file| path(&submission.student, file)));
-        let feedback = matches!(class.lms, Some(Lms::Canvas | Lms::Moodle)).then_some(FEEDBACK);
+        let own = students.flat_map(|student| FILES.map(|file| path(student, file)));
+        let feedback = matches!(lms, Some(Lms::Canvas | Lms::Moodle | Lms::Brightspace)).then_some(FEEDBACK);
         let shared = [GRADES, RESULTS, INDEX].into_iter().chain(feedback).map(String::from);
-        let planned = own.chain(shared).chain(gradebook.as_ref().map(|(export, _)| export.file_name()));
-        Ok(Self {
-            output: Output::open(out, submissions, &planned.collect())?,
-            run: setup::run_for_students(grader),
-            gradebook,
-        })
+        output.plan(
+            &own.chain(shared).chain(gradebook.as_ref().map(|(export, _)| export.file_name())).collect(),
+        )?;
+        Ok(Self { output, run: setup::run_for_students(grader), gradebook })
     }
 
     pub fn student(&self, student: &Student, source: Option<&str>) -> Result<()> {
@@ -70,15 +69,10 @@ impl<'a> Publisher<'a> {
     }
 
     /// Completes the review list and puts everything in place. Returns a line about each file to upload.
-    pub fn class(self, results: &mut Results) -> Result<Vec<String>> {
+    pub fn class(self, results: &mut Results, no_teams: bool) -> Result<Vec<String>> {
         let (output, mut lines) = (&self.output, Vec::new());
         results.review.extend(report::doubtful_rules(results));
-        let named = results
-            .students
-            .iter()
-            .enumerate()
-            .filter_map(|(index, student)| Some((student.feedback.clone()?, index)));
-        let mut feedback: Vec<_> = named.collect();
+        let mut strays = None;
         if let Some((export, column)) = &self.gradebook {
             let filled = export.fill(column, results)?;
             output.write(&export.file_name(), &filled.bytes)?;
@@ -86,8 +80,14 @@ impl<'a> Publisher<'a> {
                 .review
                 .extend(filled.left_out.iter().map(|why| format!("not in the gradebook upload: {why}")));
             lines.push(filled.summary);
-            feedback = filled.feedback.unwrap_or(feedback);
+            strays = Some(filled.strays);
         }
+        if results.lms == Some(Lms::Moodle) {
+            lines.extend(address_for_moodle(results, strays, no_teams));
+        }
+        let named = results.students.iter().enumerate();
+        let mut feedback: Vec<_> =
+            named.filter_map(|(index, each)| Some((each.feedback.clone()?, index))).collect();
         feedback.retain(|(_, index)| results.students[*index].status != Status::GraderError);
         if !feedback.is_empty() {
             let read = |index: &usize, file: &str| match &results.students[*index] {
@@ -103,4 +103,28 @@ impl<'a> Publisher<'a> {
         self.output.commit()?;
         Ok(lines)
     }
+}
+
+/// Gives each report its place in feedback.zip, if it can reach nobody else from there. Only a
+/// worksheet can tell, as a team's folder is named just as a person's is.
+fn address_for_moodle(
+    results: &mut Results,
+    strays: Option<Vec<Option<String>>>,
+    no_teams: bool,
+) -> Option<String> {
+    let is_unchecked = strays.is_none() && !no_teams;
+    for (index, student) in results.students.iter_mut().enumerate() {
+        let entry =
+            moodle_feedback(&Sender { id: Some(student.given_id().into()), ..student.sender.clone() });
+        let stray = strays.as_ref().and_then(|strays| strays[index].as_deref());
+        let why = stray.or(entry.is_none().then_some("Moodle has no number to return it by"));
+        student.feedback = entry.filter(|_| why.is_none() && !is_unchecked);
+        let why = why.filter(|_| student.sender.name.is_some() && !is_unchecked);
+        results.review.extend(
+            why.map(|why| format!("not in {FEEDBACK}: the report for {}, as {why}", student.label())),
+        );
+    }
+    is_unchecked.then(|| {
+        format!("There is no {FEEDBACK}, as Moodle could give a team's report to a stranger. Give --gradebook the grading worksheet, or add --no-teams if students worked alone.")
+    })
 }

@@ -1,15 +1,20 @@
 //! Blackboard: flat entries such as `Title_username_attempt_2019-04-30-23-59-00_project.c`, and a
-//! receipt for each attempt. Its labels follow the locale, so only its layout is relied on.
+//! receipt for each attempt. The word `attempt` and the receipt's labels follow the locale, so only
+//! their places are relied on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use crate::intake::{Sender, Submission, decode, item::Item};
+use itertools::Itertools;
 
-const STAMP: &str = "0000-00-00-00-00-00";
+use super::digits;
+use crate::intake::{Sender, Upload, decode, item::Item};
+
+const STAMP: &str = "_0000-00-00-00-00-00";
 
 pub struct Entry<'a> {
     /// The assignment's title and the username, either of which may hold a `_`.
     prefix: &'a str,
+    word: &'a str,
     stamp: &'a str,
     /// `None` for the receipt.
     file: Option<&'a str>,
@@ -17,21 +22,24 @@ pub struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
-        text.match_indices("_attempt_").find_map(|(at, word)| {
-            let (stamp, rest) = text[at + word.len()..].split_at_checked(STAMP.len())?;
-            let file = if rest == ".txt" { None } else { Some(rest.strip_prefix('_').unwrap_or(rest)) };
+        text.match_indices('_').find_map(|(at, _)| {
+            let (stamp, rest) = text[at..].split_at_checked(STAMP.len())?;
             let fits =
                 |(byte, model): (u8, u8)| if model == b'0' { byte.is_ascii_digit() } else { byte == model };
-            stamp.bytes().zip(STAMP.bytes()).all(fits).then_some(Self { prefix: &text[..at], stamp, file })
+            // The download's own name ends in a stamp too.
+            if !stamp.bytes().zip(STAMP.bytes()).all(fits) || ["", ".zip"].contains(&rest) {
+                return None;
+            }
+            let (prefix, word) = text[..at].rsplit_once('_')?;
+            let file = if rest == ".txt" { None } else { Some(rest.strip_prefix('_').unwrap_or(rest)) };
+            let is_word = !word.is_empty() && !word.contains(|c: char| c.is_ascii_digit());
+            is_word.then_some(Self { prefix, word, stamp: &stamp[1..], file })
         })
     }
 }
 
-/// One student's last attempt.
+#[derive(Default)]
 struct Attempt<'a> {
-    prefix: &'a str,
-    stamp: &'a str,
-    count: usize,
     receipt: String,
     files: Vec<(&'a Item, &'a str)>,
 }
@@ -42,10 +50,11 @@ fn value(line: &str) -> &str {
 
 impl Attempt<'_> {
     /// From the receipt's first line, `Name: Full Name (username)`.
-    fn name_and_username(&self) -> Option<(&str, &str)> {
-        let (name, username) =
-            value(self.receipt.trim_start().lines().next()?).strip_suffix(')')?.rsplit_once('(')?;
-        self.prefix.strip_suffix(username)?.ends_with('_').then_some((name.trim(), username))
+    fn name_and_username(&self, prefix: &str) -> Option<(&str, &str)> {
+        let (name, username) = value(self.receipt.trim_start().lines().next()?)
+            .strip_suffix([')', '）'])?
+            .rsplit_once(['(', '（'])?;
+        prefix.strip_suffix(username)?.ends_with('_').then_some((name.trim(), username))
     }
 
     /// Blackboard mangles some names. A comment can imitate these lines, so the last ones count.
@@ -55,53 +64,54 @@ impl Attempt<'_> {
     }
 }
 
-pub fn read(items: &[Item]) -> Vec<Submission> {
-    let mut students = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
-    for (entry, item) in items.iter().filter_map(|item| Some((Entry::parse(&item.name)?, item))) {
-        students.entry(entry.prefix).or_default().entry(entry.stamp).or_default().push((item, entry.file));
+/// `None` if there is no receipt and the word before the stamp varies, as it would if it were a student's name.
+pub fn read(items: &[Item], is_certain: bool) -> Option<Vec<Upload>> {
+    let entries = items.iter().filter_map(|item| Some((Entry::parse(&item.name)?, item))).collect_vec();
+    let mut attempts = BTreeMap::<_, Attempt>::new();
+    for (entry, item) in &entries {
+        let attempt = attempts.entry((entry.prefix, entry.stamp)).or_default();
+        match entry.file {
+            Some(file) => attempt.files.push((item, file)),
+            None => attempt.receipt = decode(&item.read(1).unwrap_or_default()),
+        }
     }
-    let last = students.iter().filter_map(|(prefix, attempts)| {
-        let (stamp, entries) = attempts.last_key_value()?;
-        let receipt = entries.iter().find(|(_, file)| file.is_none()).and_then(|(item, _)| item.read(1).ok());
-        let files = entries.iter().filter_map(|(item, file)| Some((*item, (*file)?))).collect();
-        Some(Attempt {
-            prefix,
-            stamp,
-            count: attempts.len(),
-            receipt: decode(&receipt.unwrap_or_default()),
-            files,
-        })
-    });
-    let last: Vec<_> = last.collect();
-    let title = last.iter().find_map(|attempt| attempt.prefix.strip_suffix(attempt.name_and_username()?.1));
-    let title = title.unwrap_or_else(|| shared_start(&last));
+    let named =
+        attempts.iter().filter_map(|((prefix, _), own)| Some((*prefix, own.name_and_username(prefix)?)));
+    let (named, first) = (named.clone().collect::<HashMap<_, _>>(), named.into_iter().next());
+    if !is_certain
+        && first.is_none()
+        && !entries.iter().map(|(entry, _)| entry.word.to_lowercase()).all_equal()
+    {
+        return None;
+    }
+    let title = first.and_then(|(prefix, (_, username))| prefix.strip_suffix(username));
+    let title =
+        title.unwrap_or_else(|| shared_start(&attempts.keys().map(|(prefix, _)| *prefix).collect_vec()));
 
-    let submission = |attempt: &Attempt| {
-        let (known, stamp) = (attempt.name_and_username(), attempt.stamp);
-        let guessed = attempt.prefix.strip_prefix(title).unwrap_or(attempt.prefix);
+    let upload = |((prefix, stamp), attempt): (&(&str, &str), &Attempt)| {
+        let known = named.get(prefix);
+        let guessed = prefix.strip_prefix(title).unwrap_or(prefix);
         let doubt = "there is no receipt, so the username was taken from the file's name";
         let part = |(item, file): &(&Item, &str)| {
             (*item).clone().renamed(attempt.original_name(&item.name).unwrap_or(file))
         };
-        Submission {
-            student: known.map_or(guessed, |(_, username)| username).into(),
-            sender: Sender {
-                name: known.map(|(name, _)| name.into()),
-                submitted: Some(format!("{} {}", &stamp[..10], stamp[11..].replace('-', ":"))),
-                attempts: Some(attempt.count).filter(|count| *count > 1),
-                ..Sender::default()
-            },
+        let sender = Sender {
+            name: known.map(|(name, _)| (*name).into()),
+            submitted: Some(format!("{} {}", &stamp[..10], stamp[11..].replace('-', ":"))),
+            order: digits(stamp),
+            ..Sender::with_id(known.map_or(guessed, |(_, username)| username))
+        };
+        Upload {
             doubts: known.is_none().then(|| doubt.into()).into_iter().collect(),
-            parts: attempt.files.iter().map(part).collect(),
-            return_to: Vec::new(),
+            ..Upload::new(sender, attempt.files.iter().map(part).collect())
         }
     };
-    last.iter().map(submission).collect()
+    Some(attempts.iter().map(upload).collect())
 }
 
 /// The longest start that ends in `_` and that everybody has.
-fn shared_start<'a>(attempts: &[Attempt<'a>]) -> &'a str {
-    let first = attempts.first().map_or("", |attempt| attempt.prefix);
+fn shared_start<'a>(prefixes: &[&'a str]) -> &'a str {
+    let first = prefixes.first().unwrap_or(&"");
     let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-    starts.find(|start| attempts.iter().all(|attempt| attempt.prefix.starts_with(start))).unwrap_or("")
+    starts.find(|start| prefixes.iter().all(|prefix| prefix.starts_with(start))).unwrap_or("")
 }

@@ -1,11 +1,12 @@
 //! Gradescope: a folder a submission, and a YAML file that says whose each is.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 
-use crate::intake::{Sender, Submission, decode, item::Item};
+use super::digits;
+use crate::intake::{Sender, Upload, decode, item::Item};
 
 pub const METADATA: &str = "submission_metadata.yml";
 /// It holds every autograder result too.
@@ -30,14 +31,10 @@ struct Submitter {
 }
 
 impl Submitter {
-    /// Their id and their email, which together tell students apart.
-    fn key(&self, folder: &str) -> (String, Option<String>) {
+    fn sender(self, folder: &str) -> Sender {
         let id = [&self.sid, &self.email].into_iter().flatten().find(|id| !id.trim().is_empty());
-        (id.map_or(folder, String::as_str).into(), self.email.clone())
-    }
-
-    fn sender(self, submitted: Option<String>) -> Sender {
-        Sender { name: self.name, email: self.email, submitted, ..Sender::default() }
+        let sender = Sender::with_id(id.map_or(folder, String::as_str));
+        Sender { name: self.name, email: self.email, ..sender }
     }
 }
 
@@ -55,46 +52,27 @@ fn metadata(item: &Item) -> Result<HashMap<String, About>> {
 }
 
 /// Each member of a group gets a row.
-pub fn read(items: &[Item]) -> Result<Vec<Submission>> {
+pub fn read(items: &[Item]) -> Result<Vec<Upload>> {
     let (files, folders): (Vec<_>, Vec<_>) = items.iter().partition(|item| item.name == METADATA);
     let mut known = metadata(files.first().context("there is no metadata")?)?;
-    let mut students = BTreeMap::<_, Vec<_>>::new();
+    let mut uploads = Vec::new();
     for folder in folders {
-        let about = known.remove(&folder.name).unwrap_or_default();
-        let own =
-            Submission { student: folder.name.clone(), parts: vec![folder.clone()], ..Submission::default() };
-        if about.submitters.is_empty() {
+        let About { submitters, created_at } = known.remove(&folder.name).unwrap_or_default();
+        // Submissions are numbered in the order of upload, whatever time zones their dates have.
+        let upload = |sender| {
+            let sender = Sender { order: digits(&folder.name), submitted: created_at.clone(), ..sender };
+            Upload::new(sender, vec![folder.clone()])
+        };
+        if submitters.is_empty() {
             let doubts = vec![format!("{METADATA} does not say whose this is")];
-            students.insert((own.student.clone(), None), vec![Submission { doubts, ..own.clone() }]);
+            uploads.push(Upload { doubts, ..upload(Sender::with_id(&folder.name)) });
         }
-        for submitter in about.submitters {
-            let (key, sender) = (submitter.key(&folder.name), submitter.sender(about.created_at.clone()));
-            students.entry(key.clone()).or_default().push(Submission {
-                student: key.0,
-                sender,
-                ..own.clone()
-            });
-        }
+        uploads.extend(submitters.into_iter().map(|submitter| upload(submitter.sender(&folder.name))));
     }
     // The metadata also lists those who sent no file.
     for (folder, about) in known {
-        for submitter in about.submitters {
-            let (key, sender) = (submitter.key(&folder), submitter.sender(None));
-            students.entry(key.clone()).or_insert(vec![Submission {
-                student: key.0,
-                sender,
-                ..Submission::default()
-            }]);
-        }
+        let senders = about.submitters.into_iter().map(|submitter| submitter.sender(&folder));
+        uploads.extend(senders.map(|sender| Upload::new(Sender { order: Some(0), ..sender }, Vec::new())));
     }
-    let latest = |attempts: Vec<Submission>| {
-        let count = Some(attempts.len()).filter(|count| *count > 1);
-        // Submissions are numbered in the order of upload, whatever time zones their dates have.
-        let number =
-            |attempt: &Submission| attempt.parts.first().map(|part| (part.name.len(), part.name.clone()));
-        let mut last = attempts.into_iter().max_by_key(number)?;
-        last.sender.attempts = count;
-        Some(last)
-    };
-    Ok(students.into_values().filter_map(latest).collect())
+    Ok(uploads)
 }

@@ -1,9 +1,11 @@
 //! Moodle: a folder or a prefix a student, such as `Name_4711_assignsubmission_file`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::is_number;
-use crate::intake::{Sender, Submission, item::Item};
+use crate::intake::{Sender, Upload, item::Item};
 
 pub struct Entry<'a> {
     name: &'a str,
@@ -22,28 +24,27 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// The entry of feedback.zip for a participant. Moodle splits it at each `_`.
-pub fn feedback(name: &str, id: &str) -> String {
-    let name = name.replace(|c: char| "_/\\".contains(c) || c.is_control(), " ");
-    format!("{}_{id}_assignsubmission_file/feedback.html", name.trim_start_matches(['.', '~']))
+/// A person's or a team's name, as Moodle writes it in a download.
+pub fn spelling(name: &str) -> String {
+    let kept = name.nfc().filter(|c| !c.is_control() && !"&<>\"`|':\\/*?".contains(*c));
+    kept.collect::<String>().replace('_', " ").trim().into()
 }
 
-/// A team goes by its name, as its number may well be a participant's too.
-pub fn read(items: &[Item], teams: &HashSet<&str>) -> Vec<Submission> {
+/// The entry of feedback.zip, in the download's own folder. The default team has no number, and cannot be reached.
+pub fn feedback(sender: &Sender) -> Option<String> {
+    let name = sender.name.as_ref()?.replace(|c: char| "_/\\".contains(c) || c.is_control(), " ");
+    let number = sender.id.as_ref().filter(|id| is_number(id))?;
+    Some(format!("{}_{number}_assignsubmission_file/feedback.html", name.trim_start_matches(['.', '~'])))
+}
+
+pub fn read(items: &[Item]) -> Vec<Upload> {
     let mut students = BTreeMap::<_, Vec<_>>::new();
     for (entry, item) in items.iter().filter_map(|item| Some((Entry::parse(&item.name)?, item))) {
         let part = if entry.file.is_empty() { item.clone() } else { item.clone().renamed(entry.file) };
-        students
-            .entry((entry.id.filter(|_| !teams.contains(entry.name)), entry.name))
-            .or_default()
-            .push(part);
+        students.entry((entry.id.unwrap_or(entry.name), entry.name)).or_default().push(part);
     }
-    let submission = |((id, name), parts): ((Option<&str>, &str), _)| Submission {
-        student: id.unwrap_or(name).into(),
-        sender: Sender { name: Some(name.into()), ..Sender::default() },
-        doubts: Vec::new(),
-        return_to: id.map(|id| feedback(name, id)).into_iter().collect(),
-        parts,
+    let upload = |((id, name), parts): ((_, &str), _)| {
+        Upload::new(Sender { name: Some(name.into()), ..Sender::with_id(id) }, parts)
     };
-    students.into_iter().map(submission).collect()
+    students.into_iter().map(upload).collect()
 }

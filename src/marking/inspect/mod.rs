@@ -38,7 +38,7 @@ impl<'a> Inspector<'a> {
                 Ok(evidence) => (Verdict::Passed, evidence),
                 Err(findings) => (Verdict::FailedInSource { hint: rule.hint.clone() }, findings),
             };
-            RuleVerdict { id: rule.id.clone(), verdict, lines }
+            RuleVerdict::new(rule.id.clone(), verdict, lines)
         };
         let rules: Vec<_> = task.source_rules.iter().map(verdict).collect();
         let held = task

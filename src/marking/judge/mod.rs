@@ -14,7 +14,6 @@ use super::{
     suite::{Group, Purpose, Suite, Trials},
 };
 use crate::{
-    assignments::Reference,
     model::{Observation, Stop, Trial},
     runner::Runner,
     worker::protocol::Conditions,
@@ -75,12 +74,12 @@ struct Judge<'a, 'r> {
 impl Judgement {
     /// Gives up, with too low a total, once it can no longer beat the incumbent.
     pub(super) fn reach(
+        self,
         suite: &Suite,
-        reference: Arc<dyn Reference>,
         runner: &mut Runner,
         incumbent: Option<Incumbent>,
     ) -> Result<Self> {
-        let trials = suite.trials(&*reference)?;
+        let trials = suite.trials(&*self.reference)?;
         let mut judge = Judge {
             suite,
             trials: &trials,
@@ -90,7 +89,7 @@ impl Judgement {
             owed: Vec::new(),
             undecided_runs: 0,
             incumbent,
-            judgement: Self::new(suite, reference),
+            judgement: self,
         };
         judge.take_over_what_is_not_contested();
         judge.set_aside_what_cannot_be_run();

@@ -62,7 +62,12 @@ impl<'a> Story<'a> {
                     task.marks
                 ),
                 is_undecided: student.marks_for(index).is_none(),
-                holds: earned.rules.iter().all(|rule| rule.verdict.holds()),
+                holds: earned.marks == task.marks
+                    && earned
+                        .rules
+                        .iter()
+                        .zip(&task.rules)
+                        .all(|(own, rule)| own.verdict.holds() || own.is_set_aside(rule.marks)),
             });
         let is_flawless = student.total == Some(run.max)
             && student.errors.is_empty()

@@ -32,8 +32,10 @@ struct Page<'a> {
 
 pub fn of<'a>(run: &'a Run, student: &'a Student, command: &'a str) -> Vec<Section<'a>> {
     let lines = run.rules().zip(student.verdicts());
-    let lines =
-        lines.map(|((task, rule), found)| Line { task, rule, verdict: &found.verdict, found: &found.lines });
+    let lines = lines.map(|((task, rule), found)| match found.is_set_aside(rule.marks) {
+        true => Line { task, rule, verdict: &Verdict::Passed, found: &[] },
+        false => Line { task, rule, verdict: &found.verdict, found: &found.lines },
+    });
     let mut page = Page { run, student, command, lines: lines.collect(), sections: Vec::new() };
     page.adjustments();
     page.compile_errors();
@@ -86,7 +88,7 @@ impl<'a> Page<'a> {
             self.aside("Changed by your instructor");
         }
         for change in &self.student.adjustments {
-            let what = change.task.as_deref().unwrap_or("The total");
+            let what = change.rule.as_deref().or(change.task.as_deref()).unwrap_or("The total");
             let from = change.before.map(|before| format!(" from {before}")).unwrap_or_default();
             self.add(Block::Point(format!("{what} goes{from} to {}: {}", change.after, change.reason)));
         }

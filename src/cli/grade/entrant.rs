@@ -1,0 +1,179 @@
+//! The class to mark: whoever is in these downloads, and whoever an earlier run marked.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+
+use super::publish::source_path;
+use crate::{
+    grader::{Graded, Grader},
+    intake::{Found, Sender, Submission, Upload, student_ids},
+    output::Output,
+    results::{Results, Status, Student},
+    source::{Listing, holds_work},
+};
+
+pub struct Entrant<'a> {
+    pub student: String,
+    pub sender: Sender,
+    doubt: Option<String>,
+    pub submission: Option<&'a Submission>,
+    pub earlier: Option<&'a Student>,
+}
+
+/// What every entrant is marked with.
+pub struct Marker<'a> {
+    pub grader: &'a Grader,
+    pub output: &'a Output,
+    /// Whether a changed file is simply an edit, and not an upload that could be older or newer.
+    pub is_edited_in_place: bool,
+    /// Whether the instructor has asked for this very upload.
+    pub is_appeal: bool,
+}
+
+/// A Moodle team goes by its name, as its number may well be a participant's too.
+pub fn join<'a>(
+    submissions: &'a [Submission],
+    earlier: Option<&'a Results>,
+    is_team: impl Fn(&Sender) -> bool,
+) -> Vec<Entrant<'a>> {
+    let uploaders = earlier.iter().flat_map(|results| {
+        // Somebody who has only an adjustment is there for as long as that is.
+        results.students.iter().filter(|each| results.lms.is_none() || each.sender != Sender::default())
+    });
+    let mut known: HashMap<_, _> = uploaders.map(|each| (sender_of(each).identity(), each)).collect();
+    let entrant = |sender, submission, earlier| Entrant {
+        student: String::new(),
+        sender,
+        doubt: None,
+        submission,
+        earlier,
+    };
+    let mut all = Vec::new();
+    for submission in submissions {
+        let sender = submission.sender().clone();
+        let as_team = Sender { id: sender.name.clone(), ..sender.clone() };
+        let earlier = known.remove(&sender.identity()).or_else(|| known.remove(&as_team.identity()));
+        all.push(entrant(sender, Some(submission), earlier));
+    }
+    all.extend(known.into_values().map(|earlier| entrant(sender_of(earlier), None, Some(earlier))));
+    all.sort_by_cached_key(|each| each.sender.identity());
+    let wanted = all.iter().map(|Entrant { sender, .. }| {
+        let team = sender.name.as_deref().filter(|_| is_team(sender));
+        (sender, team.or(sender.id.as_deref()).unwrap_or_default())
+    });
+    let ids = student_ids(&wanted.collect::<Vec<_>>());
+    for (each, id) in all.iter_mut().zip(ids) {
+        (each.student, each.doubt) = id;
+    }
+    all
+}
+
+/// Results from 0.1.0 have no id but the student's, which was numbered if it was shared.
+fn sender_of(student: &Student) -> Sender {
+    let shared = student
+        .review
+        .iter()
+        .find_map(|remark| remark.strip_prefix("another submission has the id ")?.strip_suffix(" too"));
+    Sender { id: Some(shared.unwrap_or(student.given_id()).into()), ..student.sender.clone() }
+}
+
+impl Entrant<'_> {
+    /// For somebody in the gradebook who uploaded nothing.
+    pub fn absent(id: &str) -> Self {
+        let (student, doubt) = student_ids(&[(&Sender::default(), id)]).remove(0);
+        Self { student, sender: Sender::default(), doubt, submission: None, earlier: None }
+    }
+}
+
+impl Marker<'_> {
+    pub fn mark(&self, entrant: &Entrant, upheld: &[String]) -> Result<Graded> {
+        let grade = |files| self.grader.grade_upholding(&entrant.student, files, upheld);
+        let is_work = |found: &Found| holds_work(found, self.grader.suite.assignment.interface());
+        let mut graded = match (entrant.submission.map(|own| own.latest(&is_work)), entrant.earlier) {
+            (None, None) => grade(Found::default()),
+            (None, Some(earlier)) => self.again(earlier, entrant, &grade)?,
+            (Some((upload, files)), earlier) => {
+                let has_work = earlier.is_some() && is_work(&files);
+                let mut graded = grade(files);
+                describe(&mut graded.student, &upload);
+                match earlier.and_then(|earlier| {
+                    Some((earlier, self.succeed(earlier, &mut graded.student, has_work)?))
+                }) {
+                    Some((earlier, why)) => {
+                        graded = self.again(earlier, entrant, &grade)?;
+                        graded.student.doubt(&format!("the file from an earlier run is kept, as {why}"));
+                        graded
+                    }
+                    None => graded,
+                }
+            }
+        };
+        graded.student.review.extend(entrant.doubt.clone());
+        Ok(graded)
+    }
+
+    /// Lets a new upload take an earlier one's place, or says why it may not.
+    fn succeed(&self, earlier: &Student, new: &mut Student, has_work: bool) -> Option<&'static str> {
+        let old = earlier.source_hash.as_ref()?;
+        new.history.replaced.clone_from(&earlier.history.replaced);
+        let orders = new.sender.order.zip(earlier.sender.order);
+        let is_the_same_upload = orders.is_some_and(|(new, old)| new == old);
+        if new.source_hash.as_ref() == Some(old) || is_the_same_upload {
+            return None;
+        }
+        let has_been_replaced =
+            new.source_hash.as_ref().is_some_and(|hash| earlier.history.replaced.contains(hash));
+        let had_marks = earlier.tasks.iter().any(|task| task.marks > Default::default());
+        if self.is_appeal {
+        } else if orders.is_some_and(|(new, old)| new < old) || has_been_replaced {
+            return Some("this upload is older");
+        } else if new.status == Status::NoFile || !has_work && had_marks && !self.is_edited_in_place {
+            return Some("the new upload attempts none of the functions");
+        }
+        if orders.is_none() && !self.is_edited_in_place {
+            new.history.replaced.retain(|hash| Some(hash) != new.source_hash.as_ref());
+            new.history.replaced.push(old.clone());
+            if !self.is_appeal {
+                new.doubt(
+                    "this replaces another file from an earlier run, and nothing says which is the later",
+                );
+            }
+        }
+        None
+    }
+
+    /// Marks the copy in the results, as the download may be gone.
+    fn again(&self, earlier: &Student, entrant: &Entrant, grade: &dyn Fn(Found) -> Graded) -> Result<Graded> {
+        let mut graded = match &earlier.file {
+            Some(name) => {
+                let path = source_path(&earlier.student);
+                let missing = || {
+                    format!(
+                        "{path} has gone from the results. Give that student's download too, or add --replace-class."
+                    )
+                };
+                let text = String::from_utf8(self.output.read_old(&path).with_context(missing)?)?;
+                grade(Listing::take_apart(name, &text, &earlier.included))
+            }
+            None => Graded::without_source(Student::unmarked(
+                earlier.status,
+                earlier.reason.clone().unwrap_or_default(),
+            )),
+        };
+        let student = &mut graded.student;
+        (student.student, student.sender) = (entrant.student.clone(), sender_of(earlier));
+        (student.feedback, student.source_hash) = (earlier.feedback.clone(), earlier.source_hash.clone());
+        student.history.replaced.clone_from(&earlier.history.replaced);
+        earlier.history.doubts.iter().for_each(|doubt| student.doubt(doubt));
+        let choice = earlier.reason.clone().filter(|reason| earlier.history.doubts.contains(reason));
+        student.reason = student.reason.take().or(choice);
+        Ok(graded)
+    }
+}
+
+fn describe(student: &mut Student, upload: &Upload) {
+    student.sender = upload.sender.clone();
+    student.feedback = upload.feedback_name(student.file.as_deref());
+    upload.doubts.iter().for_each(|doubt| student.doubt(doubt));
+}
