@@ -56,6 +56,12 @@ pub fn run() -> Result<Exit> {
             protection.missing.map(refusal).map_or(Ok(format!("guards {}", protection.guards)), Err),
         )?;
     }
+    let addresses = if sandbox::fix_addresses_of_children() {
+        "are the same in every run"
+    } else {
+        "of a submission's own memory are the same in every run. The C library's are random, as the call `personality` is refused"
+    };
+    line("addresses", Ok(addresses.into()))?;
     if let Ok(grader) = grader {
         line(
             "correct sample",

@@ -36,7 +36,7 @@ pub use input_file::InputFile;
 pub use launcher::{Launcher, glibc_needed};
 pub use memory::{Guarded, forget_pages, map_to_read, map_to_write, memory_file, sealed_file};
 pub use own_files::OwnFiles;
-pub use signals::{TICK, Trap, callers, catch_traps, exit_now, uninterrupted};
+pub use signals::{TICK, Trap, callers, catch_traps, exit_now, fix_addresses_of_children, uninterrupted};
 pub use stack::CallStack;
 pub use streams::{Input, MAX_OUTPUT_BYTES, Streams};
 pub use supervisor::serve;

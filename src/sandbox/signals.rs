@@ -139,11 +139,11 @@ pub(super) fn wait_for_child_or(socket: BorrowedFd, time: Duration) -> io::Resul
     }
 }
 
-/// Turns address randomisation off for programs that this thread starts, where that is allowed.
+/// Turns address randomisation off for programs that this thread starts, and says whether that was allowed.
 /// A submission's own memory has fixed addresses anyway. This fixes the C library's too.
-pub(super) fn fix_addresses_of_children() {
+pub fn fix_addresses_of_children() -> bool {
     // SAFETY: this only sets a flag that the next `exec` reads.
-    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) != -1 }
 }
 
 /// Runs a few quick steps that Ctrl-C or `kill` must not come between.

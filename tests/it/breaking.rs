@@ -1,6 +1,6 @@
 //! Breaking more never earns more, and one fault is charged once.
 
-use rand::{SeedableRng, seq::IndexedRandom};
+use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use roadtest::{
     mutation::mutants,
@@ -68,7 +68,7 @@ fn no_stop_raises_a_mark(
     correct: &str,
     functions: &[(&'static str, &[&str])],
 ) -> (Results, Vec<&'static str>) {
-    let mut random = ChaCha8Rng::seed_from_u64(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()));
+    let mut random = seeded();
     let source = Source::new(correct.into());
     let all = mutants(&source, functions.iter().map(|(name, _)| *name));
     let mut stopped = Vec::new();

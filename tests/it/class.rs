@@ -135,7 +135,7 @@ fn a_missing_or_old_compiler_is_named() {
             .success()
     );
     for (compiler, message) in
-        [("no-such-gcc", "was not found. Install gcc 12"), ("old-gcc", "gcc 9.4.0 is too old")]
+        [("no-such-gcc", "was not found. Install gcc 11"), ("old-gcc", "gcc 9.4.0 is too old")]
     {
         Ran::from(desk.command("grade class").env("CC", desk.path(compiler)).output().unwrap())
             .refuses(message);
@@ -157,7 +157,8 @@ fn grade_replaces_its_own_files_and_no_others() {
     desk.write("out/students/stays/comment.txt", "mine");
     fs::remove_file(desk.path("class/leaves.c")).unwrap();
     let submissions = tree(&desk.path("class"));
-    assert_eq!(desk.grade("").students.len(), 1);
+    assert_eq!(desk.grade("").students.len(), 2);
+    assert_eq!(desk.grade("--replace-class").students.len(), 1);
     assert!(!desk.path("out/students/leaves").exists());
     assert_eq!([desk.read("out/notes.txt"), desk.read("out/students/stays/comment.txt")], ["mine"; 2]);
     assert_eq!(tree(&desk.path("class")), submissions);
@@ -170,7 +171,7 @@ fn grade_replaces_its_own_files_and_no_others() {
 #[test]
 fn doctor_reports_the_compiler_the_protections_and_two_samples() {
     let said = Desk::new().run("doctor").exits(0).out;
-    for part in ["compiler", "Landlock", "seccomp", "correct sample", "crashing sample"] {
+    for part in ["compiler", "Landlock", "seccomp", "addresses", "correct sample", "crashing sample"] {
         says(&said, &format!("ok {part}"));
     }
 }

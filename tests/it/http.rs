@@ -9,11 +9,14 @@ use std::{
 pub struct Server {
     pub process: Child,
     pub address: String,
+    pub log: tempfile::NamedTempFile,
 }
 
 impl Server {
     /// `command` is a `roadtest serve`.
     pub fn start(mut command: Command) -> Self {
+        let log = tempfile::NamedTempFile::new().expect("there is room for its log");
+        command.stderr(log.reopen().expect("the log opens"));
         let mut process =
             command.args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).spawn().expect("it starts");
         let line = process
@@ -22,7 +25,7 @@ impl Server {
             .and_then(|out| BufReader::new(out).lines().next()?.ok())
             .expect("it listens");
         let address = line.rsplit("//").next().unwrap_or_default().trim_end_matches('/').into();
-        Self { process, address }
+        Self { process, address, log }
     }
 
     pub fn connect(&self) -> TcpStream {
@@ -39,7 +42,7 @@ impl Server {
     }
 
     /// `field` is such as `name="text"`. Each of `headers` ends in a line end.
-    pub fn post(&self, headers: &str, field: &str, contents: &[u8]) -> (u16, String) {
+    pub fn upload(headers: &str, field: &str, contents: &[u8]) -> Vec<u8> {
         let start = format!("--edge\r\nContent-Disposition: form-data; {field}\r\n\r\n");
         let body = [start.as_bytes(), contents, b"\r\n--edge--\r\n"].concat();
         let kind = "Content-Type: multipart/form-data; boundary=edge";
@@ -47,7 +50,11 @@ impl Server {
             "POST /check HTTP/1.1\r\nHost: x\r\n{headers}{kind}\r\nContent-Length: {}\r\n\r\n",
             body.len()
         );
-        self.send(&[head.as_bytes(), &body].concat())
+        [head.as_bytes(), &body].concat()
+    }
+
+    pub fn post(&self, headers: &str, field: &str, contents: &[u8]) -> (u16, String) {
+        self.send(&Self::upload(headers, field, contents))
     }
 
     pub fn check(&self, headers: &str, contents: &[u8]) -> (u16, String) {

@@ -6,15 +6,6 @@ use roadtest::results::Status;
 
 use crate::support::*;
 
-/// Scores 68.83 of 70.
-fn wrong() -> String {
-    numbers(&[(BOUNDS, "")])
-}
-
-fn ids(desk: &Desk) -> Vec<String> {
-    desk.results().students.into_iter().map(|student| student.student).collect()
-}
-
 const CANVAS_EXPORT: &str = "\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (11),Project 2 (5678),Current Score
 ,,,,,,Manual Posting,
@@ -50,8 +41,7 @@ fn canvas_goes_from_zip_and_export_to_uploads() {
     desk.write("submissions.zip", zip(&canvas_download()));
     desk.write("export.csv", CANVAS_EXPORT);
     desk.run("grade submissions.zip --gradebook export.csv --out out").refuses("Give --column one of these");
-    let said =
-        desk.run("grade submissions.zip --gradebook export.csv --column project --out out").exits(0).out;
+    let said = desk.run("grade submissions.zip --gradebook export.csv --column 5678 --out out").exits(0).out;
     assert_eq!(
         desk.read("out/gradebook.csv"),
         "Student,ID,SIS User ID,SIS Login ID,Section,Project 2 (5678)\n    Points Possible,,,,,20.00\n\
@@ -75,7 +65,7 @@ fn canvas_goes_from_zip_and_export_to_uploads() {
     says(&desk.report("101"), "project-0a1b2c3d");
     says(&desk.report("102"), "2024_project.zip/P2/P2/Source.c");
 
-    let feedback = unzip(&fs::read(desk.path("out/feedback.zip")).unwrap());
+    let feedback = desk.feedback();
     let names: Vec<_> = feedback.keys().map(|name| name.split_once('_').unwrap().1).collect();
     assert_eq!(
         names,
@@ -119,7 +109,7 @@ fn canvas_names_that_are_anonymous_or_ambiguous_merge_nobody() {
     ];
     let desk = Desk::with_class(names.map(|name| (name.trim_end_matches(".c"), NUMBERS)));
     let results = desk.grade("");
-    assert_eq!(ids(&desk), ["1", "1 (2)", "12345", "9", "Ab3xZ"]);
+    assert_eq!(desk.ids(), ["12345", "201", "202", "9", "Ab3xZ"]);
     assert_eq!(results.students.iter().filter(|student| student.sender.late == Some(true)).count(), 2);
     desk.write("export.csv", "Student,ID,Section,P (1)\nPoints Possible,,,7\nTeam,201,,\nCrew,202,,\n");
     desk.grade("--gradebook export.csv");
@@ -162,19 +152,19 @@ fn moodle_goes_from_zip_and_worksheet_to_uploads() {
         Participant 4715,Student Five,Team A,,10.00,Yes,-,\n";
     desk.write("worksheet.csv", format!("{header}{rows}"));
     let said = desk.run("grade download.zip --gradebook worksheet.csv --out out").exits(0).out;
-    assert_eq!(ids(&desk), ["4711", "4712", "4713", "Team A"]);
+    assert_eq!(desk.ids(), ["4711", "4712", "4713", "Team A"]);
     let filled = "Participant 4711,Student One,,9.83,10.00,Yes,-,Keep me\nParticipant 4713,Student Three,,10,10.00,Yes,-,\n\
         Participant 4715,Student Five,Team A,10,10.00,Yes,-,\n";
     assert_eq!(desk.read("out/gradebook.csv"), format!("{header}{filled}"));
     says(&said, "Student Four (4714) has no submission");
     says(&said, "Student Two (4712) has a locked grade");
-    let feedback = unzip(&fs::read(desk.path("out/feedback.zip")).unwrap());
+    let feedback = desk.feedback();
     assert_eq!(
         feedback["Student One_4711_assignsubmission_file/feedback.html"],
         desk.read("out/students/4711/report.html").as_bytes()
     );
-    assert!(feedback.contains_key("Student Five_4715_assignsubmission_file/feedback.html"));
-    assert!(!feedback.keys().any(|name| name.contains("4714")));
+    assert!(!feedback.keys().any(|name| name.contains("4714") || name.contains("4715")));
+    says(&said, "the report for Team A, as Moodle could give it to Student Four (4714)");
 
     desk.write("worksheet.csv", "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Zuletzt geändert\nTeilnehmer/in4711,Student One,x,,\"10,00\",-\n");
     desk.run("grade download.zip --out out").exits(0);
@@ -256,7 +246,7 @@ fn gradescope_goes_from_an_export_to_another_lms_gradebook() {
     );
     desk.write("export.csv", CANVAS_EXPORT);
     let said = desk.run("grade submissions.zip --gradebook export.csv --column 5678 --out out").exits(0).out;
-    assert_eq!(ids(&desk), ["0901", "0902", "0903", "submission_102"]);
+    assert_eq!(desk.ids(), ["0901", "0902", "0903", "submission_102"]);
     says(&said, "does not say whose this is");
     says(&desk.read("out/grades.csv"), "Student aa,,2024-03-01 12:00:00.5 Z");
     says(
@@ -280,7 +270,7 @@ fn an_archive_is_bounded_and_writes_nowhere() {
     desk.write("class/other.rar", "Rar!");
     let statuses: Vec<_> = desk.grade("").students.iter().map(|student| student.status).collect();
     use Status::*;
-    assert_eq!(statuses, [TooLarge, TooLarge, Unreadable, Marked, Marked, NoFile, TooLarge]);
-    says(&desk.report("other"), "only other.rar");
+    assert_eq!(statuses, [TooLarge, TooLarge, Unreadable, Marked, Marked, Unreadable, TooLarge]);
+    says(&desk.report("other"), "other.rar is an archive that cannot be opened");
     assert!(tree(&desk.path("")).keys().all(|name| !name.ends_with("escaped.c")));
 }

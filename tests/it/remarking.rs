@@ -36,7 +36,7 @@ fn a_second_run_reuses_what_it_can_and_gives_what_a_first_would() {
     for (name, _) in cache(&desk) {
         desk.write(&format!("out/.roadtest/cache/{name}"), "cut short");
     }
-    desk.grade("");
+    desk.grade("--seed 1");
     assert_eq!(desk.read("out/results.json"), results);
 }
 
@@ -62,11 +62,11 @@ fn adjustments_apply_in_any_spelling_show_in_the_report_and_survive() {
         7;total;-2,5;=Late\r\nabsent;final;30;Marked by hand\r\n";
     desk.write("changes.csv", format!("\u{feff}{rows}"));
     let totals = |options| desk.grade(options).students.iter().map(total).collect::<Vec<_>>();
-    assert_eq!(totals("--adjustments changes.csv"), [Some(67.5), Some(30.0), Some(62.4)]);
-    assert_eq!(totals("--seed 3"), [Some(67.5), Some(30.0), Some(62.4)]);
+    assert_eq!(totals("--adjustments changes.csv"), [Some(67.5), Some(30.0), Some(62.48)]);
+    assert_eq!(totals("--seed 3"), [Some(67.5), Some(30.0), Some(62.48)]);
     says(
         &desk.report("wraps"),
-        "task4 goes from 9 to 9.5: Appeal; upheld - The total goes from 69.33 to 62.4: A day late",
+        "task4 goes from 9 to 9.5: Appeal; upheld - task7 goes from 9.83 to 9.92: Appeal; upheld - The total goes from 69.42 to 62.48: A day late",
     );
     says(&desk.read("out/students/wraps/report.html"), "A day late");
     says(&desk.read("out/grades.csv"), ",'=Late");
@@ -75,6 +75,80 @@ fn adjustments_apply_in_any_spelling_show_in_the_report_and_survive() {
     desk.run("grade class --out out").refuses("changes.csv, which is gone");
     desk.write("changes.csv", "student,task,marks,reason\n007,bonus,5,Helpful\nabsent,bonus,5,Kind\n");
     assert_eq!(totals(""), [Some(70.0), None, Some(68.83)]);
+}
+
+#[test]
+fn a_task_that_repeats_a_rule_follows_its_adjustment() {
+    let two_faults = numbers(&[(BOUNDS, ""), ("printf(\"\\n\");", "printf(\" \\n\");")]);
+    let desk = Desk::with_class([("wraps", wrong()), ("both", two_faults), ("right", NUMBERS.into())]);
+    let adjusted = |rows: &str| {
+        desk.write("changes.csv", format!("student,task,marks,reason\n{rows}"));
+        desk.grade("--adjustments changes.csv");
+        desk.totals()
+    };
+    assert_eq!(adjusted(""), "both 66.5, right 70, wraps 68.83");
+    assert_eq!(
+        adjusted("wraps,task4,10,Upheld\nboth,add-outside,1,Upheld\nright,add-outside,0,Copied\n"),
+        "both 67.67, right 68.83, wraps 70"
+    );
+    assert!(!desk.report("wraps").contains("FAIL") && !desk.report("both").contains("Rule add-outside"));
+    says(&desk.report("both"), "Rule print-spacing");
+    // A row for the repeating task has the last word, wherever it stands.
+    says(&adjusted("wraps,task7,9,By hand\nwraps,task4,10,Upheld\n"), "wraps 69");
+}
+
+#[test]
+fn a_rule_that_is_given_back_lets_those_that_waited_on_it_be_judged() {
+    let desk = Desk::with_class([("zero", numbers(&[("100.0 *", "0.0 *")]))]);
+    desk.write("changes.csv", "student,rule,marks,reason\nzero,percent-cars,4,Upheld\n");
+    let results = desk.grade("--adjustments changes.csv");
+    let earned = marks(&results.students[0])[2];
+    assert!(4.0 < earned && earned < 10.0, "{earned}");
+    says(&desk.report("zero"), "Rule percent-fraction");
+}
+
+#[test]
+fn a_run_takes_the_cases_and_the_seed_of_the_last_and_says_so() {
+    let desk = desk();
+    desk.copy_cases("traffic-jam");
+    fs::rename(desk.path("cases"), desk.path("traffic-jam")).unwrap();
+    desk.edit("traffic-jam/assignment.yaml", &[("title: Traffic Jam", "title: Ours")]);
+    for command in ["grade class --out out", "check class/007.c", "rules", "init"] {
+        let option = if command == "init" { "" } else { "--assignment" };
+        desk.run(&format!("{command} {option} traffic-jam"))
+            .refuses("both a built-in assignment and a folder");
+    }
+    says(
+        &desk.run("grade class --assignment built-in:traffic-jam --out other").exits(0).out,
+        "Cases: the built-in",
+    );
+    desk.grade("--assignment ./traffic-jam --seed 4");
+    says(&desk.run("grade class --out out").exits(0).out, "traffic-jam/assignment.yaml, with seed 4.");
+    assert_eq!(desk.results().run.title, "Ours");
+
+    desk.write("traffic-jam/add-car.yml", "");
+    desk.run("grade class --out out").refuses("add-car.yml is not read");
+    fs::remove_dir_all(desk.path("traffic-jam")).unwrap();
+    desk.run("grade class --out out").refuses("cannot use the last run's cases");
+}
+
+#[test]
+fn a_gradebook_that_has_gone_stops_the_run_and_one_that_moved_with_the_course_is_found() {
+    let desk = Desk::new();
+    desk.write("course/class/one_101_9001_a.c", NUMBERS);
+    desk.write("course/export.csv", "Student,ID,Section,P (1)\nPoints Possible,,,7\nOne,101,,\n");
+    desk.run("grade course/class --gradebook course/export.csv --out course/out").exits(0);
+    fs::rename(desk.path("course"), desk.path("renamed")).unwrap();
+    let again = |options: &str| desk.run(&format!("grade renamed/class --out renamed/out {options}"));
+    says(&again("").exits(0).out, "for 1 of 1 students");
+
+    fs::remove_file(desk.path("renamed/export.csv")).unwrap();
+    for options in ["", "--student 101"] {
+        again(options).refuses("export.csv, which is gone");
+    }
+    says(&desk.read("renamed/out/gradebook.csv"), "One,101,,7");
+    again("--no-gradebook").exits(0);
+    assert!(!desk.path("renamed/out/gradebook.csv").exists());
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The web page's server, on loopback.
 
-use std::io::Write;
+use std::{io::Write, net::TcpStream};
+
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{http::Server, support::*};
 
@@ -74,4 +76,45 @@ fn uploads_that_never_finish_starve_nobody() {
     let mut stalled: Vec<_> = (0..450).map(|_| server.connect()).collect();
     stalled.iter_mut().for_each(|stream| _ = stream.write_all(start));
     assert_eq!(server.check("", NUMBERS.as_bytes()).0, 200);
+}
+
+#[test]
+fn each_request_leaves_a_line_with_nothing_of_the_students_in_it() {
+    let desk = Desk::new();
+    let mut server = Server::start(desk.command("serve --assignment traffic-jam"));
+    server.check("Cookie: roadtest=secret\r\n", numbers(&[(IN_PERCENT, "@ int secret;")]).as_bytes());
+    server.check("", &vec![b' '; (1 << 20) + 1]);
+    server.send(b"SECRET /secret?secret HTTP/1.1\r\nHost: x\r\n\r\n");
+    terminate(&server);
+    assert!(server.process.wait().unwrap().success());
+    let log = std::fs::read_to_string(&server.log).unwrap();
+    let requests =
+        log.lines().filter_map(|line| Some(line.split_once("Z 127.0.0.1 ")?.1.rsplit_once(' ')?.0));
+    assert_eq!(requests.collect::<Vec<_>>(), ["POST /check 200", "POST /check 413", "- - 404"]);
+    assert!(!log.to_lowercase().contains("secret"), "{log}");
+}
+
+fn terminate(server: &Server) {
+    kill_process(Pid::from_child(&server.process), Signal::TERM).unwrap();
+}
+
+#[test]
+fn on_sigterm_the_server_answers_what_it_has_accepted_and_takes_no_more() {
+    let desk = Desk::new();
+    let mut server = Server::start(desk.command("serve --assignment traffic-jam"));
+    let request = Server::upload("Accept: text/plain\r\n", "name=\"text\"", NUMBERS.as_bytes());
+    let (start, rest) = request.split_at(request.len() / 2);
+    let mut slow = server.connect();
+    slow.write_all(start).unwrap();
+    // Connections are accepted in order, so the slow one has been by now.
+    server.send(b"GET / HTTP/1.1\r\nHost: x\r\n\r\n");
+    terminate(&server);
+    while !std::fs::read_to_string(&server.log).unwrap().contains("stopping") {
+        assert!(server.process.try_wait().unwrap().is_none(), "it stopped at once");
+        std::thread::yield_now();
+    }
+    assert!(TcpStream::connect(&server.address).is_err());
+    slow.write_all(rest).unwrap();
+    says(&std::io::read_to_string(slow).unwrap(), "70 / 70");
+    assert!(server.process.wait().unwrap().success());
 }

@@ -13,7 +13,7 @@ fn desk() -> Desk {
 
 #[test]
 fn results_1_lose_nothing_when_they_are_read() {
-    let text = desk().read("results-1.json");
+    let text = desk().read("results-1/results.json");
     let results: Results = serde_json::from_str(&text).unwrap();
     assert_eq!(serde_json::to_value(results).unwrap(), text.parse::<serde_json::Value>().unwrap());
 }
@@ -21,7 +21,7 @@ fn results_1_lose_nothing_when_they_are_read() {
 #[test]
 fn assignment_1_and_adjustments_1_give_the_marks_that_they_gave() {
     let desk = desk();
-    let then: Results = serde_json::from_str(&desk.read("results-1.json")).unwrap();
+    let then: Results = serde_json::from_str(&desk.read("results-1/results.json")).unwrap();
     let now = desk.grade("--assignment assignment-1 --adjustments adjustments-1.csv");
     let rows = |results: &Results| -> Vec<_> {
         results
@@ -31,6 +31,18 @@ fn assignment_1_and_adjustments_1_give_the_marks_that_they_gave() {
             .collect()
     };
     assert_eq!(rows(&now), rows(&then));
+}
+
+#[test]
+fn a_results_folder_of_the_first_release_is_marked_again_with_its_students_and_adjustments() {
+    let desk = desk();
+    desk.edit("results-1/.roadtest/options.json", &[("/course/", desk.path("").to_str().unwrap())]);
+    let then = desk.read("results-1/grades.csv");
+    desk.write("late/right.c", desk.read("class/right.c"));
+    for submissions in ["late", "class"] {
+        says(&desk.run(&format!("grade {submissions} --out results-1")).exits(0).out, "No mark has changed");
+        assert_eq!(desk.read("results-1/grades.csv"), then);
+    }
 }
 
 #[test]

@@ -9,6 +9,8 @@ use std::{
     process::{Command, Output},
 };
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use roadtest::results::{Results, Student, Verdict};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
@@ -43,6 +45,11 @@ pub fn edit(text: &str, edits: &[(&str, &str)]) -> String {
 
 pub fn numbers(edits: &[(&str, &str)]) -> String {
     edit(NUMBERS, edits)
+}
+
+/// Scores 68.83 of 70.
+pub fn wrong() -> String {
+    numbers(&[(BOUNDS, "")])
 }
 
 /// numbers.c, with code that may use `malloc` and strings at the start of `PercentUsed`.
@@ -178,6 +185,22 @@ impl Desk {
         serde_json::from_str(&self.read("out/results.json")).unwrap()
     }
 
+    pub fn ids(&self) -> Vec<String> {
+        self.results().students.into_iter().map(|student| student.student).collect()
+    }
+
+    /// Each student's id and total, as in `101 70, 102 blank`.
+    pub fn totals(&self) -> String {
+        let row = |each: &Student| {
+            format!("{} {}", each.student, each.total.map_or("blank".into(), |total| total.to_string()))
+        };
+        self.results().students.iter().map(row).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn feedback(&self) -> BTreeMap<String, Vec<u8>> {
+        fs::read(self.path("out/feedback.zip")).map_or(BTreeMap::new(), |bytes| unzip(&bytes))
+    }
+
     pub fn report(&self, student: &str) -> String {
         self.read(&format!("out/students/{student}/report.txt"))
     }
@@ -205,6 +228,11 @@ pub fn where_a_call_fails<T: Send>(
     })
 }
 
+/// `SEED` chooses other cases for a property.
+pub fn seeded() -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()))
+}
+
 /// Every ordinary file under a folder.
 pub fn tree(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
@@ -220,10 +248,10 @@ pub fn published(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     tree(folder).into_iter().filter(|(name, _)| !name.starts_with('.')).collect()
 }
 
-pub fn zip(files: &[(&str, Vec<u8>)]) -> Vec<u8> {
+pub fn zip(files: &[(impl AsRef<str>, Vec<u8>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        zip.start_file(name, zip::write::SimpleFileOptions::DEFAULT).unwrap();
+        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::DEFAULT).unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()

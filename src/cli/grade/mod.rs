@@ -262,7 +262,8 @@ fn ensure_same_class(
             format!("came as {}, and these as {}", Lms::describe(earlier.lms), Lms::describe(class.lms))
         }
         _ if earlier.run.assignment != run.assignment => format!("were marked for {}", earlier.run.title),
-        (Some(then), Some(now)) if then != now => {
+        // A worksheet's column is called `Grade` in some language, whatever the assignment.
+        (Some(then), Some(now)) if then != now && class.lms != Some(Lms::Moodle) => {
             format!("went into `{then}`, and these would go into `{now}`")
         }
         _ => return Ok(()),
