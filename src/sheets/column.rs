@@ -122,12 +122,15 @@ impl Export {
             // The maximum is the same in every row, and follows the grade unless a title says otherwise.
             _ if header.column(&["Grade"]).is_some_and(|grade| grade != index) => return None,
             _ => {
-                let maximum =
-                    header.column(&["Maximum Grade"]).filter(|_| plain(cell) == "grade").unwrap_or(index + 1);
-                let points = rows.first()?.at(maximum);
-                let fits = |row: &Row| {
-                    row.at(maximum) == points
-                        && (row.at(index).is_empty() || decimal(row.at(index)).is_some())
+                let named = header.column(&["Maximum Grade"]).filter(|_| plain(cell) == "grade");
+                let maximum = named.unwrap_or(index + 1);
+                let points = rows.iter().map(|row| row.at(maximum)).find(|cell| decimal(cell).is_some())?;
+                let fits = |row: &Row| match named {
+                    Some(_) => decimal(row.at(maximum)).is_none_or(|own| Some(own) == decimal(points)),
+                    None => {
+                        decimal(row.at(maximum)) == decimal(points)
+                            && (row.at(index).is_empty() || decimal(row.at(index)).is_some())
+                    }
                 };
                 (cell, None, rows.iter().all(fits).then_some(points)?)
             }

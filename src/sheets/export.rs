@@ -76,7 +76,14 @@ impl Export {
         let rows = [std::slice::from_ref(&table.header), &table.rows].concat();
         let Some((lms, id)) = recognise(&rows) else { bail!("{} should {expected}", path.display()) };
         let points_row = canvas_points(&rows, id).filter(|_| lms == Lms::Canvas).cloned();
-        table.rows.retain(|row| !row.at(id).is_empty());
+        // A row of totals or a note is nobody.
+        let is_person = |row: &Row| match lms {
+            Lms::Moodle => row.at(id).ends_with(|c: char| c.is_ascii_digit()),
+            Lms::Brightspace => row.cells.iter().any(|cell| cell.trim().starts_with('#')),
+            _ => true,
+        };
+        let has_people = table.rows.iter().any(is_person);
+        table.rows.retain(|row| !row.at(id).is_empty() && (is_person(row) || !has_people));
         let extension = path
             .extension()
             .and_then(|extension| extension.to_str())

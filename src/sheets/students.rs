@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::table::id;
+use super::table::{id, is_exponent};
 
 /// By loosely spelt id: each student's own id, and the one that they are found under.
 pub struct Students<'a>(HashMap<String, Vec<(&'a str, &'a str)>>);
@@ -23,6 +23,9 @@ impl<'a> Students<'a> {
         let fitting = alike.iter().filter(|(_, spelling)| !has_exact || *spelling == wanted);
         match fitting.map(|(own, _)| *own).unique().collect_vec()[..] {
             [only] => Ok(only),
+            [] if is_exponent(wanted) => Err(format!(
+                "a spreadsheet has rounded an id to `{wanted}`. Format the column as text, and type it again."
+            )),
             [] => Err(format!("there is no student `{wanted}`. Use the ids in grades.csv.")),
             ref several => {
                 Err(format!("`{wanted}` could be {}. Write the one that you mean.", several.join(" or ")))

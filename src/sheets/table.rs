@@ -91,10 +91,19 @@ pub fn number(text: &str) -> Option<f64> {
 
 /// For a number from a program that does not mark thousands.
 pub fn decimal(text: &str) -> Option<f64> {
+    if is_exponent(text) {
+        return text.replace(',', ".").parse().ok();
+    }
     let (whole, fraction) = text.rsplit_once(['.', ',']).unwrap_or((text, ""));
     let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
     let is_plain = (whole.clone() + fraction).bytes().all(|byte| byte.is_ascii_digit());
     format!("{whole}.{fraction}").parse().ok().filter(|_| is_plain)
+}
+
+/// Such as `1.02E+08`, which a spreadsheet makes of a long number.
+pub fn is_exponent(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+        && text.to_uppercase().split_once("E+").is_some_and(|(_, power)| power.parse::<u8>().is_ok())
 }
 
 /// Whether two ids are the same, though a spreadsheet has dropped leading zeros or added `.0`.

@@ -99,6 +99,17 @@ fn a_worksheet_is_read_in_any_language_and_with_any_number_of_decimals() {
 }
 
 #[test]
+fn what_a_spreadsheet_does_to_a_worksheet_changes_no_mark() {
+    let desk = teams(
+        ["Team A_7", "Student Two_22"],
+        "Participant 21,One,,Team\u{a0}A,#DIV/0!,7.00E+01,Yes\nParticipant 22,Student\u{a0}Two,,,,70,Yes\nTotal,,,,0,140,\n",
+    );
+    says(&grade(&desk, &[]).exits(0).out, "out of 70, for 2 of 2 students");
+    desk.write("changes.csv", "student,task,marks,reason\n2.20E+01,bonus,1,Kind\n");
+    grade(&desk, &["--adjustments", "changes.csv"]).refuses("a spreadsheet has rounded an id");
+}
+
+#[test]
 fn blackboard_is_read_in_any_language() {
     for (word, label, column) in
         [("poging", "Naam:", "Totaal punten: 70 Score"), ("Tentative", "Nom :", "Total des points : 70 Note")]

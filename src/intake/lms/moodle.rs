@@ -27,7 +27,7 @@ impl<'a> Entry<'a> {
 /// A person's or a team's name, as Moodle writes it in a download.
 pub fn spelling(name: &str) -> String {
     let kept = name.nfc().filter(|c| !c.is_control() && !"&<>\"`|':\\/*?".contains(*c));
-    kept.collect::<String>().replace('_', " ").trim().into()
+    kept.collect::<String>().replace(|c: char| c == '_' || c.is_whitespace(), " ").trim().into()
 }
 
 /// The entry of feedback.zip, in the download's own folder. The default team has no number, and cannot be reached.
