@@ -21,7 +21,6 @@ use crate::sandbox;
 pub const GRADES: &str = "grades.csv";
 pub const RESULTS: &str = "results.json";
 pub const INDEX: &str = "index.html";
-pub const FEEDBACK: &str = "feedback.zip";
 pub const STUDENTS: &str = "students";
 pub const SOURCES: &str = "sources";
 const OWN: &str = ".roadtest";

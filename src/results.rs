@@ -219,6 +219,30 @@ pub struct Failure {
 }
 
 impl Results {
+    /// Release 0.1.0 stored no sender's id or order. Both follow from what it did store.
+    pub fn upgraded(mut self) -> Self {
+        if self.students.iter().any(|student| student.sender.id.is_some()) {
+            return self;
+        }
+        // Somebody who has only an adjustment sent nothing.
+        for student in
+            self.students.iter_mut().filter(|each| self.lms.is_none() || each.sender != Sender::default())
+        {
+            let mut remarks = student.review.iter();
+            let shared = remarks.find_map(|remark| {
+                remark.strip_prefix("another submission has the id ")?.strip_suffix(" too")
+            });
+            student.sender.id = Some(shared.unwrap_or(&student.student).into());
+            let order = match self.lms {
+                Some(Lms::Canvas) => student.feedback.as_ref().and_then(|name| name.rsplit('_').nth(1)),
+                Some(Lms::Blackboard) => student.sender.submitted.as_deref(),
+                _ => None,
+            };
+            student.sender.order = order.and_then(|text| text.replace(['-', ' ', ':'], "").parse().ok());
+        }
+        self
+    }
+
     pub fn of_one(run: Run, student: Student) -> Self {
         Self { run, lms: None, review: Vec::new(), students: vec![student] }
     }
@@ -318,6 +342,16 @@ impl Student {
     /// The id as the download gave it.
     pub fn given_id(&self) -> &str {
         self.sender.id.as_ref().unwrap_or(&self.student)
+    }
+
+    /// Somebody who uploaded nothing has their own id in it.
+    pub fn sender_with_id(&self) -> Sender {
+        Sender { id: Some(self.given_id().into()), ..self.sender.clone() }
+    }
+
+    /// A Moodle team does.
+    pub fn goes_by_name(&self) -> bool {
+        self.sender.name.as_ref() == Some(&self.student) && self.given_id().parse::<u64>().is_ok()
     }
 
     /// Of the adjustments.

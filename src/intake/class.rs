@@ -89,6 +89,12 @@ impl Submission {
         if self.0[..at].iter().any(|later| later.upload.files().has_c()) {
             upload.doubts.push("a later upload attempts none of the functions, and was passed over".into());
         }
+        if let Some(earlier) = self.0.get(at + 1).filter(|earlier| earlier.upload.sender.order.is_none()) {
+            upload.doubts.push(format!(
+                "the upload in {} was marked, and not the one in {}. Check that it is the later, and that both are one student's",
+                self.0[at].place, earlier.place
+            ));
+        }
         let found = upload.files();
         (upload, found)
     }

@@ -12,8 +12,13 @@ const MAX_ENTRIES: usize = 20_000;
 const MAX_CANDIDATES: usize = 100;
 const MAX_HEADERS: usize = 200;
 const HEADERS: &[&str] = &["h", "hpp", "inc"];
-/// Work that was pasted or photographed.
-const DOCUMENTS: &[&str] = &["pdf", "doc", "docx", "odt", "pages", "rtf", "png", "jpg", "jpeg", "heic"];
+/// What an editor or a compiler leaves beside the work. A file of any other kind may be the work.
+#[rustfmt::skip]
+const BY_PRODUCTS: &[&str] = &[
+    "h", "hpp", "inc", "o", "obj", "exe", "out", "dll", "pdb", "idb", "ilk", "iobj", "ipdb", "log", "tlog", "lastbuildstate",
+    "recipe", "sln", "slnx", "vcxproj", "filters", "user", "dev", "cbp", "layout", "depend", "pbxproj", "plist",
+    "xcworkspacedata", "xcuserstate", "cmake", "json", "yml", "yaml", "md",
+];
 const MAX_DEPTH: usize = 20;
 const MAX_ZIPS: usize = 10;
 const MAX_ZIP_NESTING: usize = 3;
@@ -28,7 +33,7 @@ pub struct Found {
     pub problems: Vec<Problem>,
     /// The first few files of other kinds.
     pub others: Vec<String>,
-    /// One of those in which a person could read code.
+    /// One of those that could hold the work, as a PDF or a picture could.
     pub document: Option<String>,
     /// Files and zips of which a later copy is here too.
     pub older_copies: Vec<String>,
@@ -41,6 +46,12 @@ pub struct Candidate {
     pub bytes: Vec<u8>,
     /// Whether its name says that it is C. Otherwise only its contents can.
     pub named_c: bool,
+}
+
+impl Candidate {
+    pub fn hash(&self) -> String {
+        blake3::hash(&self.bytes).to_string()
+    }
 }
 
 #[derive(Clone)]
@@ -195,7 +206,7 @@ impl Search {
                     named_c: false,
                 }));
             }
-            if item.has_extension(DOCUMENTS) {
+            if !item.has_extension(BY_PRODUCTS) {
                 self.found.document.get_or_insert(path.into());
             }
             self.found.others.extend((self.found.others.len() < MAX_OTHERS).then(|| path.into()));

@@ -18,6 +18,8 @@ pub(super) const MAX_WRAPPERS: usize = 5;
 /// More than this in one place are students, and not downloads or sections.
 pub(super) const MAX_SIDE_BY_SIDE: usize = 40;
 const MAX_LOOKS: usize = 400;
+/// What roadtest returns is named just as a download is.
+pub const FEEDBACK: &str = "feedback.zip";
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -37,10 +39,16 @@ pub enum Layout {
 pub struct Hints<'a> {
     /// The instructor's word, which settles it.
     pub layout: Option<Layout>,
+    /// Whether a doubt is passed over, as it is when only the assignment has to be recognised.
+    pub may_guess: bool,
     /// Whether names that may or may not be Canvas's are taken to be.
     pub expects_canvas: bool,
     /// The ids in a Canvas gradebook.
     pub canvas_users: HashSet<&'a str>,
+    /// Whether the gradebook or an earlier run has this id.
+    pub is_student: &'a dyn Fn(&str) -> bool,
+    /// The name that the handout gives a submission.
+    pub handout: &'a str,
     pub holds_work: &'a dyn Fn(&Found) -> bool,
 }
 
@@ -85,14 +93,17 @@ impl Survey {
         let items = root.children().map_err(|(_, why)| anyhow!("{shown} {why}"))?;
         let place = shown.trim_end_matches('/');
         if hints.layout.is_some_and(|layout| layout.lms().is_none()) {
-            return Ok(plain::survey(place, items, hints));
+            return plain::survey(place, items, hints);
         }
         let (mut batches, rest) = Search { hints, looks: Cell::new(0) }.downloads(place, items, 0)?;
         let Some(first) = batches.first_mut() else {
             if let Some(lms) = hints.layout.and_then(Layout::lms) {
                 bail!("nothing in {shown} is named as it would be in {}", Lms::describe(Some(lms)));
             }
-            return Ok(plain::survey(place, rest, hints));
+            let is_one_students = matches!(&rest.iter().filter(|item| item.may_hold_c()).collect_vec()[..],
+                [only] if only.name.eq_ignore_ascii_case(hints.handout));
+            let items = if is_one_students { vec![Item::named(&path.canonicalize()?)] } else { rest };
+            return plain::survey(place, items, hints);
         };
         let (mut strays, unrecognised) = plain::by_name(rest, false);
         for stray in &mut strays {
@@ -115,6 +126,7 @@ impl Search<'_> {
     fn downloads(&self, place: &str, items: Vec<Item>, depth: usize) -> Result<(Vec<Batch>, Vec<Item>)> {
         let (own, mut rest) = lms::read(place, items, self.hints)?;
         let mut batches = Vec::from_iter(own);
+        rest.retain(|item| item.name != FEEDBACK);
         let holders = rest.iter().filter(|item| item.may_hold_c()).count();
         if depth == MAX_WRAPPERS || holders > MAX_SIDE_BY_SIDE {
             return Ok((batches, rest));

@@ -7,7 +7,9 @@ mod identity;
 mod item;
 mod layout;
 mod lms;
+mod names;
 mod plain;
+mod sections;
 mod text;
 mod upload;
 
@@ -15,7 +17,7 @@ pub use class::{Class, Submission};
 pub use files::{Candidate, Found, MAX_FILE_MB, Problem, read_file};
 pub use identity::{Sender, student_ids};
 pub use item::Obstacle;
-pub use layout::{Hints, Layout};
+pub use layout::{FEEDBACK, Hints, Layout};
 pub use lms::{Lms, moodle_feedback, moodle_spelling};
 pub use text::{Saved, decode};
 pub use upload::Upload;

@@ -2,31 +2,36 @@
 
 use std::collections::HashSet;
 
+use anyhow::Result;
 use itertools::Itertools;
 
 use super::{
     Sender, Upload,
-    files::gather,
-    item::{Item, Shape},
-    layout::{Batch, Hints, Layout, MAX_SIDE_BY_SIDE, MAX_WRAPPERS, Survey},
+    item::Item,
+    layout::{Batch, Hints, Layout, MAX_SIDE_BY_SIDE, Survey},
+    names::stem,
+    sections::{Folder, is_named_as_section, open, sections},
 };
 
-/// A student may well hand in two C files that both attempt the work.
-const LOOSE_FILES_OF_A_SECTION: usize = 3;
-/// With so many students in sections, the folders beside those are taken for small sections.
-const STUDENTS_THAT_SHOW_SECTIONS: usize = 6;
-
-/// A place, and what it holds.
-type Folder = (String, Vec<Item>);
-
-pub(super) fn survey(place: &str, items: Vec<Item>, hints: &Hints) -> Survey {
-    let (mut top, mut copies) = (unwrapped((place.into(), items), Item::is_zipped), Vec::new());
+pub(super) fn survey(place: &str, items: Vec<Item>, hints: &Hints) -> Result<Survey> {
+    let (mut top, mut copies) = ((place.to_owned(), items), Vec::new());
+    if let (Some(_), [only]) = (hints.layout, &top.1[..])
+        && only.is_zipped()
+        && is_named_as_section(place, only, hints)
+    {
+        top = open(place, only).unwrap_or(top);
+    }
     let folders = match hints.layout {
         Some(Layout::Plain) => vec![top],
-        Some(_) => top.1.iter().filter_map(|item| open(&top.0, item)).collect(),
+        Some(_) => {
+            let (sections, loose): (Vec<_>, Vec<_>) =
+                top.1.into_iter().partition(|item| open("", item).is_some());
+            let sections = sections.iter().filter_map(|item| open(&top.0, item));
+            sections.chain([(top.0.clone(), loose)]).collect()
+        }
         None => {
             copies = take_own_zips(&mut top);
-            sections(top, hints, 0)
+            sections(top, hints, 0)?
         }
     };
     let mut unrecognised = Vec::new();
@@ -44,19 +49,7 @@ pub(super) fn survey(place: &str, items: Vec<Item>, hints: &Hints) -> Survey {
     tell_apart(uploads);
     batches.extend(copies.into_iter().map(batch));
     batches.retain(|batch| !batch.uploads.is_empty());
-    Survey { batches, unrecognised }
-}
-
-fn open(place: &str, item: &Item) -> Option<Folder> {
-    Some((format!("{place}/{}", item.name), item.is_container().then(|| item.children().ok())??))
-}
-
-/// Zipping a folder puts one more folder round what it holds.
-fn unwrapped(folder: Folder, is_wrapper: fn(&Item) -> bool) -> Folder {
-    match &folder.1[..] {
-        [only] if only.shape == Shape::Folder && is_wrapper(only) => open(&folder.0, only).unwrap_or(folder),
-        _ => folder,
-    }
+    Ok(Survey { batches, unrecognised })
 }
 
 /// Any zip that has been unpacked where it lies.
@@ -74,65 +67,13 @@ fn take_own_zips((place, items): &mut Folder) -> Vec<Folder> {
     zips
 }
 
-/// The folders that hold the students: this one, or those in it if each holds the work of several.
-fn sections(folder: Folder, hints: &Hints, depth: usize) -> Vec<Folder> {
-    let (place, items) = &folder;
-    if depth == MAX_WRAPPERS || items.iter().filter(|item| item.may_hold_c()).count() > MAX_SIDE_BY_SIDE {
-        return vec![folder];
-    }
-    let (mut large, mut small, mut loose, mut students) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for item in items {
-        match open(place, item).map(|inside| (members(&inside, hints, depth), inside)) {
-            Some((Some(names), inside)) if names.len() > 1 => {
-                students.extend(names);
-                large.push(inside);
-            }
-            Some((Some(_), inside)) => small.push(inside),
-            _ => loose.push(item.clone()),
-        }
-    }
-    let others = small.len() + loose.iter().filter(|item| holds_work(item, hints)).count();
-    let are_most = others == 0 || others <= large.len() && students.len() >= STUDENTS_THAT_SHOW_SECTIONS;
-    // Where everybody has a `lab1` and a `lab2`, those are not students.
-    let are_apart = students.iter().unique().count() * 2 > students.len();
-    if !are_most || !are_apart {
-        return vec![folder];
-    }
-    let inner = large.into_iter().flat_map(|section| sections(section, hints, depth + 1));
-    let (strays, beside): (Vec<_>, Vec<_>) = loose.into_iter().partition(Item::may_hold_c);
-    // Kept apart from the strays, beside which any file would be taken for an upload.
-    inner.chain(small).chain([(place.clone(), strays), (place.clone(), beside)]).collect()
-}
-
-/// The names of whatever holds work in a folder, unless the folder is plainly one student's.
-fn members((place, items): &Folder, hints: &Hints, depth: usize) -> Option<Vec<String>> {
-    let working: Vec<_> = items.iter().filter(|item| item.may_hold_c() && holds_work(item, hints)).collect();
-    let names = || working.iter().map(|item| item.name.clone()).collect();
-    match working[..] {
-        [] => None,
-        [only] if only.is_container() && depth < MAX_WRAPPERS => {
-            let inner = open(place, only).and_then(|inside| members(&inside, hints, depth + 1));
-            inner.filter(|names| names.len() > 1).or_else(|| Some(names()))
-        }
-        _ if working.iter().all(|item| item.is_container()) => Some(names()),
-        _ => (working.len() >= LOOSE_FILES_OF_A_SECTION).then(names),
-    }
-}
-
-fn holds_work(item: &Item, hints: &Hints) -> bool {
-    (hints.holds_work)(&gather(std::slice::from_ref(item)))
-}
-
 /// One upload a folder or a file, and the names of the files that are none. Where the uploads are
 /// loose files, any other file is taken to be somebody's upload too.
 pub(super) fn by_name(mut items: Vec<Item>, is_flat: bool) -> (Vec<Upload>, Vec<String>) {
     items.sort_by_key(|item| !item.may_hold_c());
     let (mut uploads, mut unrecognised, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
     for item in items {
-        let stem = match item.name.rsplit_once('.') {
-            Some((stem, _)) if item.shape != Shape::Folder => stem.strip_suffix(".tar").unwrap_or(stem),
-            _ => &item.name,
-        };
+        let stem = stem(&item);
         let is_new = taken.insert(stem.to_lowercase());
         let is_instructors =
             stem.eq_ignore_ascii_case("readme") || item.has_extension(&["csv", "tsv", "xls", "xlsx"]);

@@ -105,7 +105,13 @@ impl Adjustments {
                     Awards { run, student, reason }.give_task(task, marks);
                     continue;
                 }
-                (Change::Final(marks), _) => marks,
+                (Change::Final(marks), _) => {
+                    let earned = total.filter(|earned| *earned > marks);
+                    student.review.extend(earned.map(|earned| {
+                        format!("the file earns {earned}, and a `final` adjustment gives {marks}")
+                    }));
+                    marks
+                }
                 (Change::Percent(percent), Some(so_far)) => Marks::nearest(so_far * (1.0 + percent / 100.0)),
                 (Change::Add(marks), Some(so_far)) => Marks::nearest(so_far + marks),
                 _ => {

@@ -55,9 +55,10 @@ impl Export {
             |row: &Row| csv.write_record(kept.iter().map(|at| row.cells.get(*at).map_or("", |cell| cell)));
         [&table.header].into_iter().chain(&self.points_row).try_for_each(&mut write)?;
 
+        let senders = results.students.iter().map(Student::sender_with_id).collect_vec();
         let mut matcher = self.matcher(results.lms);
         let (matches, mut claims, mut left_out) =
-            (matcher.all(results), vec![Vec::new(); table.rows.len()], Vec::new());
+            (matcher.all(&senders), vec![Vec::new(); table.rows.len()], Vec::new());
         for (student, found) in results.students.iter().zip(&matches) {
             match found {
                 Match::Person(row) => claims[*row].push(student),
@@ -74,6 +75,8 @@ impl Export {
                 }
             }
         }
+        let is_whole_class =
+            !matches.iter().any(|found| matches!(found, Match::Unsure(rows) if rows.is_empty()));
         let (points, decimal_mark) = (column.points, self.decimal_mark(column));
         let lock = table.header.column(&["Grade can be changed"]).unwrap_or(column.index + 2);
         let (mut filled, mut replaced) = (0, 0);
@@ -123,11 +126,10 @@ impl Export {
                 table.rows.len()
             ),
             left_out,
-            strays: results
-                .students
+            strays: senders
                 .iter()
                 .zip(&matches)
-                .map(|(each, found)| matcher.could_stray(&each.sender, found))
+                .map(|(each, found)| matcher.could_stray(each, found, is_whole_class))
                 .collect(),
         })
     }
@@ -149,7 +151,8 @@ impl Export {
     /// Blackboard takes no files back, but it has a column for a comment. The instructor's own stays.
     fn add_comment(&self, row: &mut Row, column: &Column, student: &Student, results: &Results) {
         let header = &self.table.header;
-        let is_free = |text: &str| text.is_empty() || text.trim_start_matches("<p>").starts_with("Marks: ");
+        let reasons: String = student.reasons().map(|reason| format!(" Adjusted: {reason}.")).collect();
+        let is_free = |text: &str| text.is_empty() || is_our_comment(text, student, results);
         let own = self.kept_columns(column).into_iter().filter(|at| *at > column.index).collect_vec();
         let named = own.iter().copied().find(|at| plain(header.at(*at)) == "feedbacktolearner");
         let placed = (self.lms == Lms::Blackboard && own.len() == COMMENT_COLUMNS).then(|| own[2]);
@@ -160,10 +163,25 @@ impl Export {
                 Some(format!("{} {}/{}", task.title, student.marks_for(index)?, task.marks))
             })
             .collect();
-        let reasons: String = student.reasons().map(|reason| format!(" Adjusted: {reason}.")).collect();
         row.cells[at] = format!("Marks: {}.{reasons}", tasks.join(", ")).replace('<', "&lt;");
         if plain(header.at(at + 1)) == "feedbackformat" || placed == Some(at) {
             row.cells[at + 1] = "SMART_TEXT".into();
         }
     }
+}
+
+/// Whether an earlier run wrote all of it.
+fn is_our_comment(text: &str, student: &Student, results: &Results) -> bool {
+    let text = text.trim_start_matches("<p>").trim_end_matches("</p>").replace("&lt;", "<");
+    let text =
+        student.reasons().fold(text, |text, reason| text.replace(&format!(" Adjusted: {reason}."), ""));
+    let Some(marks) = text.strip_prefix("Marks: ") else { return false };
+    let titles = results
+        .run
+        .tasks
+        .iter()
+        .map(|task| &task.title)
+        .sorted_by_key(|title| std::cmp::Reverse(title.len()));
+    let rest = titles.fold(marks.to_owned(), |rest, title| rest.replace(title, ""));
+    rest != marks && !rest.contains(char::is_alphabetic)
 }

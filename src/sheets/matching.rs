@@ -8,10 +8,7 @@ use super::{
     export::Export,
     table::{id, plain},
 };
-use crate::{
-    intake::{Lms, Sender, moodle_spelling},
-    results::{Results, Student},
-};
+use crate::intake::{Lms, Sender, moodle_spelling};
 
 /// Where an id that is not the LMS's own may be found.
 const OTHER_IDS: &[&str] =
@@ -21,6 +18,9 @@ const GROUP: &[&str] = &[
     "Group", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep", "Grupa", "Grupp", "Grup", "Ryhmä", "Skupina", "Csoport",
     "Группа", "グループ", "小组", "群組", "그룹",
 ];
+
+/// Before a Moodle participant's number, it tells that from a team's.
+const PARTICIPANT: &str = "Participant ";
 
 pub(super) enum Match {
     Person(usize),
@@ -97,33 +97,53 @@ impl Matcher<'_> {
         !self.teams.is_empty() && matches!(self.in_moodle(sender), Match::Team(_))
     }
 
-    pub(super) fn all(&mut self, results: &Results) -> Vec<Match> {
+    pub fn has_id(&self, given: &str) -> bool {
+        self.ids.iter().any(|(_, index)| index.contains_key(&id(given)))
+    }
+
+    /// Those by which a student would be matched to this row.
+    pub(super) fn ids_of(&self, row: usize) -> impl Iterator<Item = String> {
+        let (export, row) = (self.export, &self.export.table.rows[row]);
+        let cell = move |at: usize| {
+            if at == export.id { export.id_of(row) } else { row.at(at).trim_start_matches('#') }
+        };
+        let participant = (self.is_own_download && export.lms == Lms::Moodle)
+            .then(|| format!("{PARTICIPANT}{}", export.id_of(row)));
+        self.ids
+            .iter()
+            .map(move |(at, _)| cell(*at).to_owned())
+            .filter(|own| !own.is_empty())
+            .chain(participant)
+    }
+
+    pub(super) fn all(&mut self, senders: &[Sender]) -> Vec<Match> {
         // A class that goes by student numbers does not also go by the LMS's own.
         let count = |index: &Index| {
-            results.students.iter().filter(|each| index.contains_key(&id(each.given_id()))).count()
+            senders.iter().flat_map(|each| &each.id).filter(|given| index.contains_key(&id(given))).count()
         };
         let most = self.ids.iter().map(|(_, index)| count(index)).max().unwrap_or(0);
         let is_internal =
             |at: usize| at == self.export.id && matches!(self.export.lms, Lms::Canvas | Lms::Moodle);
         self.ids.retain(|(at, index)| !is_internal(*at) || count(index) == most);
-        results.students.iter().map(|student| self.rows_of(student)).collect()
+        senders.iter().map(|sender| self.rows_of(sender)).collect()
     }
 
-    fn rows_of(&self, student: &Student) -> Match {
-        match (self.export.lms, &student.sender.name) {
-            _ if !self.is_own_download => self.by_id(student),
-            (Lms::Moodle, Some(_)) => self.in_moodle(&student.sender),
+    fn rows_of(&self, sender: &Sender) -> Match {
+        match (self.export.lms, &sender.name) {
+            _ if !self.is_own_download => self.by_id(sender),
+            (Lms::Moodle, Some(_)) => self.in_moodle(sender),
             (Lms::Brightspace, Some(name)) => self.by_name(name),
             // An anonymous id is nobody's user id, even if it is all digits.
-            (Lms::Canvas, None) if student.sender.order.is_some() => Match::Unsure(Vec::new()),
-            _ => self.by_id(student),
+            (Lms::Canvas, None) if sender.order.is_some() => Match::Unsure(Vec::new()),
+            _ => self.by_id(sender),
         }
     }
 
     /// An exact spelling comes before one that a spreadsheet could have made of it.
-    fn by_id(&self, student: &Student) -> Match {
+    fn by_id(&self, sender: &Sender) -> Match {
         let mut found = Vec::new();
-        for given in [student.given_id()].into_iter().chain(student.sender.email.as_deref()) {
+        for given in sender.id.iter().chain(&sender.email).map(|given| given.trim_start_matches(PARTICIPANT))
+        {
             for (at, index) in &self.ids {
                 let rows = rows_with(index, &id(given));
                 let is_exact =
@@ -139,8 +159,12 @@ impl Matcher<'_> {
     fn by_name(&self, name: &str) -> Match {
         let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
         let users = self.ids.iter().flat_map(|(_, index)| rows_with(index, &id(first)));
-        let users = users
-            .filter(|row| self.name_columns.is_empty() || rows_with(&self.names, &words(rest)).contains(row));
+        // With no names to check it by, only the letter case tells a first name from a username.
+        let is_username = |row: &&usize| match self.name_columns[..] {
+            [] => self.ids_of(**row).any(|own| own == first),
+            _ => rows_with(&self.names, &words(rest)).contains(row),
+        };
+        let users = users.filter(is_username);
         only(users.chain(rows_with(&self.names, &words(name))).copied().unique().collect())
     }
 
@@ -180,9 +204,12 @@ impl Matcher<'_> {
     }
 
     /// Why Moodle might hand a report to somebody else. Some versions take a team's number for a participant's.
-    pub(super) fn could_stray(&self, sender: &Sender, found: &Match) -> Option<String> {
+    pub(super) fn could_stray(&self, sender: &Sender, found: &Match, is_whole_class: bool) -> Option<String> {
         match found {
             Match::Person(_) => None,
+            Match::Team(_) if !is_whole_class => {
+                Some("the worksheet lacks some of the class, one of whom may have the team's number".into())
+            }
             Match::Team(members) => {
                 self.numbered(sender).iter().find(|row| !members.contains(row)).map(|row| {
                     format!("Moodle could give it to {}, who has the team's number", self.label(*row))

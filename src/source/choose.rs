@@ -6,6 +6,9 @@ use crate::{
     model::Interface,
 };
 
+/// How a compiled program starts on Linux and on a Mac, where its name has no extension.
+const PROGRAMS: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+
 pub struct Chosen {
     pub name: String,
     pub hash: String,
@@ -61,16 +64,18 @@ fn not_plain_text(text: &str) -> Option<&'static str> {
 /// The file with the most of the required functions. Among equals, the latest copy, and then the one with
 /// the handout's name.
 pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result<Chosen, NoChoice> {
-    let Found { candidates, headers, mut problems, mut others, document, older_copies } = found;
+    let Found { candidates, headers, mut problems, mut others, mut document, older_copies } = found;
     let upload: Vec<_> = candidates.iter().chain(&headers).collect();
     let has_handout_name =
         |name: &str| name.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(handout_name));
     let mut ranked = Vec::new();
-    for Candidate { name, bytes, named_c } in &candidates {
+    for file @ Candidate { name, bytes, named_c } in &candidates {
         let (name, named_c, source) = (name.clone(), *named_c, Source::new(decode(bytes)));
         let coverage = source.coverage(interface);
         if let Some(why) = not_plain_text(source.text()) {
             let is_work = named_c || coverage.1 > 0;
+            let is_program = PROGRAMS.iter().any(|start| bytes.starts_with(start));
+            document = document.or((!is_program).then(|| name.clone()));
             problems.extend(is_work.then(|| Problem {
                 name,
                 obstacle: Obstacle::Unreadable,
@@ -88,7 +93,7 @@ pub fn choose(found: Found, interface: &Interface, handout_name: &str) -> Result
                 rank,
                 Chosen {
                     name,
-                    hash: blake3::hash(bytes).to_string(),
+                    hash: file.hash(),
                     source,
                     listing,
                     passed_over: Vec::new(),

@@ -71,6 +71,7 @@ fn a_download_is_found_however_it_was_packed_again() {
         [inner("submissions.zip", &first()), export()].concat(),
         [inner("submissions.zip", &first()), under("")].concat(),
         [inner("submissions.zip", &first()), under("submissions/")].concat(),
+        [under(""), inner("feedback.zip", &[("one-feedback_101_9001_feedback.c", NUMBERS.into())])].concat(),
         [inner("a.zip", &first()[..1]), inner("b/b.zip", &first()[1..])].concat(),
     ]
     .iter()
@@ -85,14 +86,86 @@ fn a_download_is_found_however_it_was_packed_again() {
     }
 }
 
+/// The ids in a class of these files, or the refusal. It must not matter whether the class is zipped.
+fn students_in(paths: &str, options: &str) -> String {
+    let desk = one_rule("int f(int n) { return n; }", "inputs: {n: 1}, generate: 1");
+    let work = |(n, path): (usize, &str)| {
+        (path.to_owned(), format!("int f(int n) {{ return n; }} // {n}").into_bytes())
+    };
+    let files: Vec<_> = paths.split(' ').enumerate().map(work).collect();
+    desk.write("class.zip", zip(&files));
+    files.iter().for_each(|(path, bytes)| desk.write(&format!("class/{path}"), bytes));
+    let [zipped, unpacked] = ["class.zip", "class"].map(|path| {
+        let ran = desk.run(&format!("grade {path} --assignment cases --out out --replace-class {options}"));
+        if ran.code == Some(0) { desk.ids().join(" ") } else { ran.err.replace("class.zip", "class") }
+    });
+    assert_eq!(zipped, unpacked, "{paths}");
+    zipped
+}
+
 #[test]
-fn folders_that_each_hold_several_students_are_sections() {
-    let desk = Desk::new();
-    for path in ["a/s1", "a/s2", "b/s3", "b/s4"] {
-        desk.write(&format!("class/{path}/a.c"), NUMBERS);
+fn a_section_is_told_from_a_student_by_the_names_in_it() {
+    for (paths, students) in [
+        ("a/s01/x.c a/s02/x.c b/s03/x.c b/s04/x.c", "s01 s02 s03 s04"),
+        ("mon/s01.c mon/s02.c tue/s03.c s04/a.c", "s01 s02 s03 s04"),
+        ("secA/ann/x.c secA/bob/x.c secB/cy/x.c", "ann bob cy"),
+        ("ann/x.c bob/x.c cy/x.c late/s04/x.c", "ann bob cy s04"),
+        ("x/y/s01.c x/y/s02.c", "s01 s02"),
+        ("late/ann/x.c", "ann"),
+        ("s03/x.c", "s03"),
+        ("ann/v1/x.c ann/v2/x.c", "ann"),
+        ("s01/draft/x.c s01/final/x.c s02/try/x.c s02/again/x.c", "s01 s02"),
+        ("ann/123_a.c ann/123_b.c bob/456_a.c", "ann bob"),
+        ("a.c", "class"),
+    ] {
+        assert_eq!(students_in(paths, ""), students);
     }
-    assert_eq!(graded(&desk, "class"), "s1 70, s2 70, s3 70, s4 70");
-    assert_eq!(graded(&desk, "class --layout plain --replace-class"), "a 70, b 70");
+}
+
+#[test]
+fn where_a_folder_could_be_a_section_or_a_student_the_instructor_is_asked() {
+    let paths = "mon/ann/x.c mon/bob/x.c tue/cy/x.c";
+    says(
+        &students_in(paths, ""),
+        "class/mon could be one student's folder, or a section with ann and bob in it",
+    );
+    assert_eq!(students_in(paths, "--layout sections"), "ann bob cy");
+    assert_eq!(students_in(paths, "--layout plain"), "mon tue");
+}
+
+#[test]
+fn one_id_in_two_folders_is_listed_for_review() {
+    let desk = Desk::new();
+    desk.write("one/smith/a.c", NUMBERS);
+    desk.write("two/smith/a.c", wrong());
+    assert_eq!(graded(&desk, "one two"), "smith 68.83");
+    says(&desk.results().students[0].review.concat(), "the upload in two was marked, and not the one in one");
+}
+
+#[test]
+fn an_appeal_keeps_the_later_upload_unless_the_earlier_is_asked_for() {
+    let desk = Desk::new();
+    desk.write("first.zip", zip(&first()));
+    desk.write("late.zip", zip(&[("two_102_9010_a.c", NUMBERS.into())]));
+    desk.write("changes.csv", "student,task,marks,reason\n102,final,60,By hand\n");
+    graded(&desk, "first.zip --adjustments changes.csv");
+    graded(&desk, "late.zip");
+    let review = student(&desk.results(), "102").review.concat();
+    says(&review, "the adjustments were made for an earlier file");
+    says(&review, "the file earns 70, and a `final` adjustment gives 60");
+    assert_eq!(graded(&desk, "first.zip --student 102 --no-adjustments"), "101 70, 102 70");
+    assert_eq!(graded(&desk, "first.zip --student 102 --this-upload"), "101 70, 102 68.83");
+    assert_eq!(graded(&desk, "late.zip --forget 101"), "102 70");
+}
+
+#[test]
+fn names_that_moodle_reveals_later_make_no_second_student() {
+    let desk = Desk::new();
+    for name in ["Participant", "Ann Ash"] {
+        desk.write(&format!("{name}/{name}_11_assignsubmission_file/a.c"), NUMBERS);
+        Ran::from(desk.command("grade --out out").arg(name).output().unwrap()).exits(0);
+        assert_eq!(desk.totals(), "11 70");
+    }
 }
 
 #[test]
@@ -133,20 +206,24 @@ fn work_that_cannot_be_opened_is_a_blank_and_never_the_starters_zero() {
     let desk = Desk::new();
     let whole = zip(&[("a.c", NUMBERS.into())]);
     let utf16: Vec<_> = NUMBERS.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let files: [(_, &[u8]); 5] = [
+    let files: [(_, &[u8]); 7] = [
         ("work.tar.gz", b"\x1f\x8b"),
         ("work.7z", b"7z"),
         ("cut.zip", &whole[..200]),
         ("mine.c", &utf16),
         ("code.pdf", b"%PDF"),
+        ("a.c.bak", NUMBERS.as_bytes()),
+        ("work", b"Rar!\x1a\x07\0\xcf\x90s"),
     ];
     for (n, (name, bytes)) in files.iter().enumerate() {
         desk.write(&format!("class/{n}/traffic_simulation.c"), STARTER);
         desk.write(&format!("class/{n}/{name}"), bytes);
     }
     desk.write("class/idle/traffic_simulation.c", STARTER);
+    desk.write("class/idle/program", b"\x7fELF\0\x01");
+    desk.write("class/idle/Project.sln", "");
     let results = desk.grade("");
-    assert_eq!(desk.totals(), "0 blank, 1 blank, 2 blank, 3 blank, 4 blank, idle 0");
+    assert_eq!(desk.totals(), "0 blank, 1 blank, 2 blank, 3 blank, 4 blank, 5 blank, 6 blank, idle 0");
     for ((name, _), student) in files.iter().zip(&results.students) {
         says(&student.review.concat(), name);
     }

@@ -56,8 +56,86 @@ fn a_teams_report_goes_only_where_no_moodle_can_give_it_to_a_stranger() {
     assert_eq!(Vec::from_iter(desk.feedback().keys()), ["Team B_7_assignsubmission_file/feedback.html"]);
     assert_eq!(upload(&desk).len(), 3);
 
+    // Once teams have been seen, nothing but a worksheet will do.
     desk.run("grade download.zip --no-gradebook --no-teams --out out").exits(0);
+    assert_eq!((desk.feedback().len(), &*desk.totals()), (0, "Team A 70, Team B 68.83"));
+    desk.run("grade download.zip --no-teams --replace-class --out out").exits(0);
     assert_eq!(desk.feedback().len(), 2);
+}
+
+#[test]
+fn a_worksheet_of_one_section_cannot_vouch_for_a_teams_report() {
+    let desk = teams(["Team A_12", "Team B_7"], "Participant 13,One,,Team A,,70,Yes\n");
+    says(&grade(&desk, &[]).exits(0).out, "the worksheet lacks some of the class");
+    assert!(desk.feedback().is_empty());
+}
+
+fn adjusted(desk: &Desk, rows: &str) -> Ran {
+    desk.write("changes.csv", format!("student,task,marks,reason\n{rows}"));
+    grade(desk, &["--adjustments", "changes.csv"])
+}
+
+#[test]
+fn a_number_that_is_a_teams_and_a_participants_is_refused_with_a_spelling_for_each() {
+    let desk = teams(
+        ["1_8", "B_9"],
+        "Participant 1,Away,,,,70,Yes\nParticipant 2,Two,,1,,70,Yes\nParticipant 3,Three,,B,,70,Yes\n",
+    );
+    adjusted(&desk, "1,final,30,Why").refuses("`1` could be 8 or Participant 1");
+    adjusted(&desk, "3,final,30,Why").refuses("3 is in B, which is marked and adjusted as one");
+    adjusted(&desk, "Participant 1,final,30,Why\nteam 1,final,40,Why").exits(0);
+    assert_eq!(upload(&desk)[..2], ["Participant 1,Away,,,30,70,Yes", "Participant 2,Two,,1,40,70,Yes"]);
+}
+
+#[test]
+fn an_adjustment_may_use_any_id_in_a_students_row_and_may_mark_somebody_who_sent_nothing() {
+    let desk = desk(
+        &[("aa.c", NUMBERS.into()), ("bb.c", NUMBERS.into())],
+        "Student,ID,SIS User ID,SIS Login ID,Section,P (1)\nPoints Possible,,,,,70\nA,1,901,aa,,\nB,2,902,bb,,\nC,3,903,cc,,\n",
+    );
+    adjusted(&desk, "901,deduction,10%,Late\ncc,final,30,By email").exits(0);
+    assert_eq!(upload(&desk)[1..], ["A,1,901,aa,,63", "B,2,902,bb,,70", "C,3,903,cc,,30"]);
+    adjusted(&desk, "").exits(0);
+    assert_eq!(desk.totals(), "aa 70, bb 70");
+}
+
+#[test]
+fn another_assignments_download_does_not_join_the_class() {
+    let export = "Student,ID,Section,P (1),Resubmission (2)\nPoints Possible,,,70,70\nOne,101,,,\n";
+    let desk = desk(&[("one_101_9001_a.c", wrong().into())], export);
+    // A column that was chosen by mistake can be put right.
+    grade(&desk, &["--column", "2"]).exits(0);
+    grade(&desk, &["--column", "1"]).exits(0);
+    desk.write("download.zip", zip(&[("one_101_9500_a.c", NUMBERS.into())]));
+    grade(&desk, &["--column", "2"]).refuses("went into `P (1)`, and these would go into `Resubmission (2)`");
+}
+
+#[test]
+fn a_first_name_is_not_taken_for_a_brightspace_username() {
+    let desk = desk(
+        &[
+            ("51-7 - Lee Smith - Mar 3, 2024 105 PM/a.c", NUMBERS.into()),
+            ("52-7 - bb Bob Birch - Mar 3, 2024 105 PM/a.c", NUMBERS.into()),
+        ],
+        "Username,P Points Grade <Numeric MaxPoints:7>,End-of-Line Indicator\n#lee,,#\n#lsmith,,#\n#bb,,#\n",
+    );
+    grade(&desk, &[]).exits(0);
+    assert_eq!(upload(&desk), ["#bb,7,#"]);
+}
+
+#[test]
+fn a_blackboard_comment_is_replaced_only_if_roadtest_wrote_all_of_it() {
+    let comments =
+        ["Marks: AddCar 1/10, FindCar 2/10.", "Marks: 5 off for lateness", "Marks: AddCar 1/10. See me"];
+    let names = [0, 1, 2].map(|n| format!("P_u{n}_attempt_2024-03-01-10-00-00_a.c"));
+    let rows: String = (0..3).map(|n| format!("u{n},,\"{}\"\n", comments[n])).collect();
+    let desk = desk(
+        &names.each_ref().map(|name| (&**name, NUMBERS.into())),
+        &format!("Username,P [Total Pts: 70 Score] |4,Feedback to Learner\n{rows}"),
+    );
+    grade(&desk, &[]).exits(0);
+    let kept: Vec<_> = upload(&desk).iter().zip(comments).map(|(row, old)| row.contains(old)).collect();
+    assert_eq!(kept, [false, true, true]);
 }
 
 #[test]

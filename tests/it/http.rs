@@ -9,6 +9,7 @@ use std::{
 pub struct Server {
     pub process: Child,
     pub address: String,
+    #[allow(dead_code, reason = "the benchmark does not read it")]
     pub log: tempfile::NamedTempFile,
 }
 

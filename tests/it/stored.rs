@@ -19,6 +19,15 @@ fn results_1_lose_nothing_when_they_are_read() {
 }
 
 #[test]
+fn results_1_of_a_canvas_class_know_which_upload_they_marked() {
+    let mut results: Results = serde_json::from_str(&desk().read("results-1/results.json")).unwrap();
+    results.lms = Some(roadtest::intake::Lms::Canvas);
+    results.students[0].sender.name = Some("one".into());
+    results.students[0].feedback = Some("one-feedback_101_6001_feedback.c".into());
+    assert_eq!(results.upgraded().students[0].sender.order, Some(6001));
+}
+
+#[test]
 fn assignment_1_and_adjustments_1_give_the_marks_that_they_gave() {
     let desk = desk();
     let then: Results = serde_json::from_str(&desk.read("results-1/results.json")).unwrap();

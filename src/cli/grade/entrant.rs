@@ -27,8 +27,8 @@ pub struct Marker<'a> {
     pub output: &'a Output,
     /// Whether a changed file is simply an edit, and not an upload that could be older or newer.
     pub is_edited_in_place: bool,
-    /// Whether the instructor has asked for this very upload.
-    pub is_appeal: bool,
+    /// Whether the instructor has asked for this very upload, even if a later one was marked.
+    pub takes_this_upload: bool,
 }
 
 /// A Moodle team goes by its name, as its number may well be a participant's too.
@@ -37,11 +37,10 @@ pub fn join<'a>(
     earlier: Option<&'a Results>,
     is_team: impl Fn(&Sender) -> bool,
 ) -> Vec<Entrant<'a>> {
-    let uploaders = earlier.iter().flat_map(|results| {
-        // Somebody who has only an adjustment is there for as long as that is.
-        results.students.iter().filter(|each| results.lms.is_none() || each.sender != Sender::default())
-    });
-    let mut known: HashMap<_, _> = uploaders.map(|each| (sender_of(each).identity(), each)).collect();
+    // Somebody who has only an adjustment is there for as long as that is.
+    let uploaders =
+        earlier.iter().flat_map(|results| &results.students).filter(|each| each.sender.id.is_some());
+    let mut known: HashMap<_, _> = uploaders.map(|each| (each.sender.identity(), each)).collect();
     let entrant = |sender, submission, earlier| Entrant {
         student: String::new(),
         sender,
@@ -56,10 +55,28 @@ pub fn join<'a>(
         let earlier = known.remove(&sender.identity()).or_else(|| known.remove(&as_team.identity()));
         all.push(entrant(sender, Some(submission), earlier));
     }
-    all.extend(known.into_values().map(|earlier| entrant(sender_of(earlier), None, Some(earlier))));
+    let renamed = known.values().filter(|_| earlier.is_some_and(|results| results.lms.is_some()));
+    let mut renamed: HashMap<_, _> =
+        renamed.map(|each| ((each.sender.id.clone(), each.source_hash.clone()), *each)).collect();
+    // The same file under the same number is the same upload, though Moodle may since have revealed its name.
+    for each in all.iter_mut().filter(|each| each.earlier.is_none()) {
+        let has_namesake = known.values().any(|earlier| earlier.sender.id == each.sender.id);
+        let files = each
+            .submission
+            .filter(|_| has_namesake)
+            .map(|own| own.latest(&Found::has_c).1)
+            .unwrap_or_default();
+        each.earlier = files
+            .candidates
+            .iter()
+            .find_map(|file| renamed.remove(&(each.sender.id.clone(), Some(file.hash()))));
+        each.earlier.inspect(|earlier| _ = known.remove(&earlier.sender.identity()));
+    }
+    all.extend(known.into_values().map(|earlier| entrant(earlier.sender.clone(), None, Some(earlier))));
     all.sort_by_cached_key(|each| each.sender.identity());
-    let wanted = all.iter().map(|Entrant { sender, .. }| {
-        let team = sender.name.as_deref().filter(|_| is_team(sender));
+    let wanted = all.iter().map(|Entrant { sender, earlier, .. }| {
+        let team =
+            sender.name.as_deref().filter(|_| is_team(sender) || earlier.is_some_and(Student::goes_by_name));
         (sender, team.or(sender.id.as_deref()).unwrap_or_default())
     });
     let ids = student_ids(&wanted.collect::<Vec<_>>());
@@ -69,16 +86,13 @@ pub fn join<'a>(
     all
 }
 
-/// Results from 0.1.0 have no id but the student's, which was numbered if it was shared.
-fn sender_of(student: &Student) -> Sender {
-    let shared = student
-        .review
-        .iter()
-        .find_map(|remark| remark.strip_prefix("another submission has the id ")?.strip_suffix(" too"));
-    Sender { id: Some(shared.unwrap_or(student.given_id()).into()), ..student.sender.clone() }
-}
-
 impl Entrant<'_> {
+    /// Whether the last run marked this very upload, as far as the download shows.
+    pub fn is_as_before(&self) -> bool {
+        self.submission.is_some()
+            && self.earlier.is_none_or(|earlier| earlier.sender.order == self.sender.order)
+    }
+
     /// For somebody in the gradebook who uploaded nothing.
     pub fn absent(id: &str) -> Self {
         let (student, doubt) = student_ids(&[(&Sender::default(), id)]).remove(0);
@@ -102,7 +116,7 @@ impl Marker<'_> {
                 }) {
                     Some((earlier, why)) => {
                         graded = self.again(earlier, entrant, &grade)?;
-                        graded.student.doubt(&format!("the file from an earlier run is kept, as {why}"));
+                        graded.student.doubt(&format!("the file from an earlier run is kept, as {why}. With --student, --this-upload overrules that"));
                         graded
                     }
                     None => graded,
@@ -125,16 +139,21 @@ impl Marker<'_> {
         let has_been_replaced =
             new.source_hash.as_ref().is_some_and(|hash| earlier.history.replaced.contains(hash));
         let had_marks = earlier.tasks.iter().any(|task| task.marks > Default::default());
-        if self.is_appeal {
-        } else if orders.is_some_and(|(new, old)| new < old) || has_been_replaced {
+        if self.takes_this_upload {
+        } else if orders.is_some_and(|(new, old)| new < old) {
             return Some("this upload is older");
+        } else if has_been_replaced {
+            return Some("it has already taken this upload's place");
         } else if new.status == Status::NoFile || !has_work && had_marks && !self.is_edited_in_place {
             return Some("the new upload attempts none of the functions");
+        }
+        if !earlier.adjustments.is_empty() {
+            new.doubt("the adjustments were made for an earlier file");
         }
         if orders.is_none() && !self.is_edited_in_place {
             new.history.replaced.retain(|hash| Some(hash) != new.source_hash.as_ref());
             new.history.replaced.push(old.clone());
-            if !self.is_appeal {
+            if !self.takes_this_upload {
                 new.doubt(
                     "this replaces another file from an earlier run, and nothing says which is the later",
                 );
@@ -162,7 +181,7 @@ impl Marker<'_> {
             )),
         };
         let student = &mut graded.student;
-        (student.student, student.sender) = (entrant.student.clone(), sender_of(earlier));
+        (student.student, student.sender) = (entrant.student.clone(), earlier.sender.clone());
         (student.feedback, student.source_hash) = (earlier.feedback.clone(), earlier.source_hash.clone());
         student.history.replaced.clone_from(&earlier.history.replaced);
         earlier.history.doubts.iter().for_each(|doubt| student.doubt(doubt));

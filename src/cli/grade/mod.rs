@@ -77,12 +77,18 @@ pub struct Arguments {
     /// Delete the results of everybody who is not in these submissions
     #[arg(long, conflicts_with = "student")]
     replace_class: bool,
+    /// Delete one student's earlier results
+    #[arg(long, value_name = "ID", conflicts_with = "student")]
+    forget: Vec<String>,
     /// Nobody in this Moodle assignment worked in a team, so feedback.zip needs no worksheet
     #[arg(long)]
     no_teams: bool,
     /// Re-mark only this student, and show everything, hidden cases too
     #[arg(long, value_name = "ID")]
     student: Option<String>,
+    /// With --student: mark the upload in these submissions, even if a later one has been marked
+    #[arg(long, requires = "student")]
+    this_upload: bool,
     /// How many students are marked at once [default: one for each processor]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
@@ -116,9 +122,20 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let export = memory.gradebook.as_deref().map(Export::read).transpose()?;
     let output = Output::open(&out, &arguments.submissions)?;
     let earlier = earlier_results(&output, &out, arguments)?;
-    let carried = earlier.as_ref().filter(|_| !arguments.replace_class);
+    let remaining = earlier
+        .as_ref()
+        .filter(|_| !arguments.forget.is_empty())
+        .map(|earlier| without(earlier, &arguments.forget))
+        .transpose()?;
+    let carried = remaining.as_ref().or(earlier.as_ref()).filter(|_| !arguments.replace_class);
+    let known: HashSet<_> =
+        carried.iter().flat_map(|results| &results.students).map(Student::given_id).collect();
+    let roster = export.as_ref().map(|export| export.matcher(None));
     let hints = Hints {
         layout: memory.layout,
+        may_guess: false,
+        is_student: &|id| known.contains(id) || roster.as_ref().is_some_and(|roster| roster.has_id(id)),
+        handout: &grader.suite.rubric.file,
         expects_canvas: carried.is_some_and(|results| results.lms == Some(Lms::Canvas)),
         canvas_users: export.as_ref().map(|export| export.ids_in(Some(Lms::Canvas))).unwrap_or_default(),
         holds_work: &|found| holds_work(found, grader.suite.assignment.interface()),
@@ -135,16 +152,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     });
     let kept = entrants.iter().filter(|each| each.submission.is_none()).count();
     let heading = column.as_ref().map(|column| column.heading.clone());
-    if let Some(earlier) = carried.filter(|_| kept > 0) {
+    if let Some(earlier) =
+        carried.filter(|_| !memory.is_repeat || !entrants.iter().all(Entrant::is_as_before))
+    {
         ensure_same_class(earlier, (&class, &run), (memory.filled.as_deref(), heading.as_deref()), &out)?;
     }
     memory.filled = heading.or(memory.filled);
 
-    // Work that came by email can be given a mark too. Only the LMS's own ids are comparable.
-    let mut absent = export.as_ref().map(|export| export.ids_in(class.lms)).unwrap_or_default();
-    entrants.iter().for_each(|each| _ = absent.remove(&*each.student));
-    let present = entrants.iter().map(|each| (&*each.student, each.sender.id.as_deref()));
-    let ids = Students::new(present.chain(absent.iter().map(|id| (*id, None))));
+    let present = entrants.iter().map(|each| (&*each.student, &each.sender)).collect_vec();
+    let ids = Students::new(&present, class.lms, export.as_ref());
     let adjustments = memory.adjustments.as_deref().map(|path| Adjustments::read(path, &run, &ids));
     let adjustments = adjustments.transpose()?.unwrap_or_default();
     let appellant = arguments
@@ -152,7 +168,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         .as_ref()
         .map(|id| ids.find(id.trim()).map(String::from).map_err(anyhow::Error::msg));
     let appellant = appellant.transpose()?;
-    entrants.extend(adjustments.students().filter(|id| absent.contains(id)).map(Entrant::absent));
+    entrants.extend(adjustments.students().filter(|id| ids.is_absent(id)).map(Entrant::absent));
     let mut others = Vec::new();
     if let Some(id) = &appellant {
         entrants.retain(|each| each.student == *id);
@@ -169,7 +185,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         grader: &grader,
         output: &publisher.output,
         is_edited_in_place: memory.is_repeat && class.lms.is_none(),
-        is_appeal: appellant.is_some(),
+        takes_this_upload: arguments.this_upload,
     };
     let mut students = mark_all(&marker, &entrants, &adjustments, &publisher)?;
     let failures = students.iter().filter(|student| student.status == Status::GraderError).count();
@@ -227,8 +243,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 /// Enough of a reading to tell which assignment this is.
 fn glance(Arguments { submissions, layout, .. }: &Arguments) -> Result<Class> {
     let has_c = |found: &Found| !found.problems.is_empty() || found.has_c();
-    let hints =
-        Hints { layout: *layout, expects_canvas: true, canvas_users: HashSet::new(), holds_work: &has_c };
+    let hints = Hints {
+        layout: *layout,
+        may_guess: true,
+        expects_canvas: false,
+        canvas_users: HashSet::new(),
+        is_student: &|_| false,
+        handout: "",
+        holds_work: &has_c,
+    };
     let class = Class::read(submissions, &hints)?;
     ensure!(
         class.submissions.iter().any(|own| has_c(&own.latest(&has_c).1)),
@@ -239,7 +262,11 @@ fn glance(Arguments { submissions, layout, .. }: &Arguments) -> Result<Class> {
 }
 
 fn earlier_results(output: &Output, out: &Path, arguments: &Arguments) -> Result<Option<Results>> {
-    match output.read_old(RESULTS).map(|bytes| serde_json::from_slice(&bytes)).transpose() {
+    match output
+        .read_old(RESULTS)
+        .map(|bytes| serde_json::from_slice(&bytes).map(Results::upgraded))
+        .transpose()
+    {
         Err(_) if arguments.replace_class => Ok(None),
         read => read.with_context(|| {
             format!(
@@ -248,6 +275,18 @@ fn earlier_results(output: &Output, out: &Path, arguments: &Arguments) -> Result
             )
         }),
     }
+}
+
+fn without(earlier: &Results, forgotten: &[String]) -> Result<Results> {
+    for id in forgotten {
+        ensure!(
+            earlier.students.iter().any(|each| each.student == *id),
+            "there is no student `{id}` to forget. Use the ids in grades.csv."
+        );
+    }
+    let mut results = earlier.clone();
+    results.students.retain(|each| !forgotten.contains(&each.student));
+    Ok(results)
 }
 
 /// Earlier students are kept only beside more of the same class.
@@ -269,7 +308,7 @@ fn ensure_same_class(
         _ => return Ok(()),
     };
     bail!(
-        "the students in {} {difference}. Give their submissions too, choose another folder with --out, or add --replace-class to delete their results.",
+        "the students in {} {difference}. For another assignment, choose another folder with --out. To start this one afresh, name every download and add --replace-class.",
         out.display()
     )
 }

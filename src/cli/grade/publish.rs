@@ -5,8 +5,8 @@ use anyhow::{Context, Result};
 use crate::{
     cli::setup::{self, Cases},
     grader::Grader,
-    intake::{Lms, Sender, moodle_feedback},
-    output::{FEEDBACK, GRADES, INDEX, Output, RESULTS, SOURCES, STUDENTS},
+    intake::{FEEDBACK, Lms, moodle_feedback},
+    output::{GRADES, INDEX, Output, RESULTS, SOURCES, STUDENTS},
     report::{self, Ink, Story},
     results::{Results, Run, Status, Student},
     sheets::{Column, Export},
@@ -112,10 +112,9 @@ fn address_for_moodle(
     strays: Option<Vec<Option<String>>>,
     no_teams: bool,
 ) -> Option<String> {
-    let is_unchecked = strays.is_none() && !no_teams;
+    let is_unchecked = strays.is_none() && (!no_teams || results.students.iter().any(Student::goes_by_name));
     for (index, student) in results.students.iter_mut().enumerate() {
-        let entry =
-            moodle_feedback(&Sender { id: Some(student.given_id().into()), ..student.sender.clone() });
+        let entry = moodle_feedback(&student.sender_with_id());
         let stray = strays.as_ref().and_then(|strays| strays[index].as_deref());
         let why = stray.or(entry.is_none().then_some("Moodle has no number to return it by"));
         student.feedback = entry.filter(|_| why.is_none() && !is_unchecked);

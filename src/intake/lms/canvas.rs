@@ -141,7 +141,8 @@ fn is_canvas(place: &str, users: &[Vec<Entry>], hints: &Hints) -> Result<bool> {
     }
     let are_many = |part: fn(&Entry) -> Option<&String>| !users.iter().map(|own| part(&own[0])).all_equal();
     let has_own_ids = users.len() == 1 || are_many(|entry| Some(&entry.id));
-    let is_sure = hints.expects_canvas
+    let is_sure = hints.may_guess
+        || hints.expects_canvas
         || most(&|own| own[0].name.is_none() || own[0].is_late || hints.canvas_users.contains(&*own[0].id))
         || has_own_ids && are_many(|entry| entry.name.as_ref())
         || has_own_ids
