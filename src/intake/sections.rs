@@ -85,10 +85,14 @@ pub(super) fn sections(folder: Folder, hints: &Hints, depth: usize) -> Result<Ve
     let branches =
         looked_at.filter(|item| holds_work(item, hints)).map(|item| Branch::new(item, hints)).collect_vec();
     let is_alone = is_small && branches.len() == 1;
-    let (mut found, rest): (Vec<_>, Vec<_>) = branches.iter().partition(|branch| {
-        let is_wrapper = is_alone && branch.hint != Hint::Student && !branch.members.is_empty();
-        is_named(branch.item) && (branch.has_ids() || branch.has_several() || is_wrapper)
-    });
+    let named = branches.iter().filter(|branch| is_named(branch.item) && !branch.members.is_empty());
+    let is_shown = |branch: &Branch| {
+        branch.has_ids() || branch.has_several() || is_alone && branch.hint != Hint::Student
+    };
+    // One that is plainly a section vouches for the others that are named as one.
+    let mut found = if named.clone().any(is_shown) { named.collect_vec() } else { Vec::new() };
+    let is_found = |found: &[&Branch], item| found.iter().any(|branch| std::ptr::eq(branch.item, item));
+    let rest = branches.iter().filter(|branch| !is_found(&found, branch.item)).collect_vec();
     if is_small && are_sections(place, &rest, is_alone, hints)? {
         let is_section =
             |each: &&Branch| each.has_several() || each.hint != Hint::Student && !each.members.is_empty();
@@ -99,7 +103,7 @@ pub(super) fn sections(folder: Folder, hints: &Hints, depth: usize) -> Result<Ve
     }
     let inner = found.iter().filter_map(|branch| open(place, branch.item));
     let inner = inner.map(|section| sections(section, hints, depth + 1)).collect::<Result<Vec<_>>>()?;
-    let loose = items.iter().filter(|item| !found.iter().any(|branch| std::ptr::eq(branch.item, *item)));
+    let loose = items.iter().filter(|item| !is_found(&found, *item));
     // Kept apart from the students, beside whom any file would be taken for an upload.
     let (students, beside) = loose.cloned().partition(Item::may_hold_c);
     Ok([inner.concat(), vec![(place.clone(), students), (place.clone(), beside)]].concat())
