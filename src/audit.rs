@@ -9,6 +9,7 @@ use crate::{
     marking::{self, Judgement, Suite},
     model::Marks,
     mutation::{Mutant, mutants},
+    project::Project,
     runner::{OverLimit, Runner},
     source::Source,
 };
@@ -24,10 +25,10 @@ pub type Marked = Vec<Vec<Marks>>;
 
 impl Lab<'_> {
     /// `None` if the file does not compile as it is.
-    pub fn judgements(&self, source: &Source) -> Result<Option<Vec<Judgement>>> {
+    pub fn judgements(&self, project: &Project) -> Result<Option<Vec<Judgement>>> {
         self.machinery.with_launcher(|launcher| {
-            let source = &self.machinery.resolved(source, launcher)?;
-            let mut order = self.suites[0].order(source);
+            let project = &self.machinery.resolved(project, &self.suites[0].rubric.course, launcher)?;
+            let mut order = self.suites[0].order(project);
             order.salvage = false;
             let build = self.machinery.build(&order, launcher)?;
             let judge = |suite| marking::judge(suite, &mut Runner::new(launcher, &build), &[]);
@@ -36,11 +37,11 @@ impl Lab<'_> {
     }
 
     /// `None` if it does not compile, or if a person would have to decide.
-    pub fn marks(&self, source: &Source) -> Result<Option<Marked>> {
+    pub fn marks(&self, project: &Project) -> Result<Option<Marked>> {
         let marks = |all: Vec<Judgement>| {
             all.iter().zip(self.suites).map(|(judgement, suite)| judgement.marks(suite)).collect()
         };
-        Ok(self.judgements(source)?.filter(|all| all.iter().all(Judgement::is_decided)).map(marks))
+        Ok(self.judgements(project)?.filter(|all| all.iter().all(Judgement::is_decided)).map(marks))
     }
 
     pub fn is_full(&self, tasks: &[Marks]) -> bool {
@@ -55,15 +56,23 @@ impl Lab<'_> {
     /// Of every `nth` mutant, those that compile. `done` is called after each, with their number.
     pub fn mutate(
         &self,
-        solution: &Source,
+        solution: &Project,
         nth: usize,
         done: impl Fn(usize) + Sync,
     ) -> Result<Vec<(Mutant, Marked)>> {
         let required = self.suites[0].assignment.interface().functions.iter().map(|each| each.name.as_str());
-        let chosen: Vec<_> = mutants(solution, required).into_iter().step_by(nth).collect();
+        let reached: Vec<_> = required.flat_map(|name| solution.whole().reach(name)).collect();
+        let units = solution.units().iter().enumerate();
+        let all = units.flat_map(|(at, unit)| {
+            mutants(unit, reached.iter().copied()).into_iter().map(move |each| (at, each))
+        });
+        let chosen: Vec<_> =
+            all.filter(|(_, mutant)| !solution.is_provided(mutant.line)).step_by(nth).collect();
         let count = chosen.len();
-        let marked = chosen.into_par_iter().with_max_len(1).map(|mutant| {
-            let marks = match self.marks(&Source::new(mutant.text.clone())) {
+        let marked = chosen.into_par_iter().with_max_len(1).map(|(at, mutant)| {
+            let mut units = solution.units().to_vec();
+            units[at] = Source::new(mutant.text.clone());
+            let marks = match self.marks(&solution.with_units(units)) {
                 // It would get no mark at all.
                 Err(error) if error.is::<OverLimit>() => None,
                 other => other?,

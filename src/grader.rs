@@ -8,19 +8,21 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
+use itertools::Itertools;
 
 use crate::{
     assignments::ENGINES,
     cache::Cache,
-    compile::{Build, Unavailable},
+    compile::{Build, Diagnostic, Unavailable},
     intake::{Found, Obstacle},
     machinery::Machinery,
     marking::{self, Explained, Suite},
     model::Marks,
+    project::{self, Chosen, NoChoice, Project},
     results::{self, RuleVerdict, Run, Status, Student, TaskMarks, Verdict},
     runner::{OverLimit, Runner},
     sandbox::{Launcher, Stalled},
-    source::{self, Chosen, NoChoice, Source},
+    source::Source,
 };
 
 pub struct Grader {
@@ -32,17 +34,19 @@ pub struct Grader {
 
 pub struct Graded {
     pub student: Student,
-    /// What the compiler was given.
-    pub source: Option<Source>,
-    /// The text to which the result's line numbers refer.
-    pub listing: Option<String>,
+    /// The result's line numbers refer to its listing.
+    pub project: Option<Project>,
     /// What a repro needs. A result from the cache has none.
     pub explained: Option<Explained>,
 }
 
 impl Graded {
     pub fn without_source(student: Student) -> Self {
-        Self { student, source: None, listing: None, explained: None }
+        Self { student, project: None, explained: None }
+    }
+
+    pub fn listing(&self) -> Option<&str> {
+        self.project.as_ref().map(|project| &*project.listing.text)
     }
 }
 
@@ -55,7 +59,12 @@ impl Grader {
         let Self { suite, machinery, .. } = &self;
         let mut hash = blake3::Hasher::new();
         hash.update_reader(File::open(&machinery.program)?)?;
-        let order = (suite.assignment.interface(), &suite.sizes, suite.rubric.partial_credit);
+        let order = (
+            suite.assignment.interface(),
+            &suite.sizes,
+            suite.rubric.partial_credit,
+            suite.rubric.course.fingerprint(),
+        );
         hash.update(
             format!("{} {:?} {order:?}", machinery.toolchain.fingerprint(), machinery.confinement).as_bytes(),
         );
@@ -93,7 +102,7 @@ impl Grader {
     pub fn grade_upholding(&self, student: &str, files: Found, upheld: &[String]) -> Graded {
         let without_source = Graded::without_source;
         let graded = catch_unwind(AssertUnwindSafe(|| {
-            let chosen = source::choose(files, self.suite.assignment.interface(), &self.suite.rubric.file);
+            let chosen = project::choose(files, self.suite.assignment.interface(), &self.suite.rubric.course);
             chosen.map_or_else(
                 |why| without_source(without_a_file(why)),
                 |chosen| self.grade_file(chosen, upheld),
@@ -106,12 +115,26 @@ impl Grader {
     }
 
     fn grade_file(&self, chosen: Chosen, upheld: &[String]) -> Graded {
-        let Chosen { name, hash, source, listing, passed_over, unread } = chosen;
-        let (mut result, explained) = match self.is_for_another_assignment(&source) {
+        let Chosen { project, hash, passed_over, unread, overruled } = chosen;
+        let name = project.listing.name.clone();
+        let (mut result, explained) = match self.is_for_another_assignment(project.whole()) {
             Some(why) => (Student::unmarked(Status::WrongFile, format!("{name} {why}")), None),
-            None => self.recall_or_mark(&source, upheld).unwrap_or_else(|error| (failed(&error), None)),
+            None => self.recall_or_mark(&project, upheld).unwrap_or_else(|error| (failed(&error), None)),
         };
-        result.renumber(|line| listing.line(line));
+        result.renumber(|line| project.listed_line(line));
+        // A header's faults are met once for each file that includes it.
+        for said in [&mut result.errors, &mut result.notes] {
+            *said = said.drain(..).unique().collect();
+        }
+        for file in overruled {
+            let note = format!("Your {file} differs from the course's, and the course's was used.");
+            result.notes.insert(0, Diagnostic::new(None, &note));
+            if !result.errors.is_empty() {
+                result.doubt(&format!(
+                    "{file} was changed, and the work does not compile with the course's own"
+                ));
+            }
+        }
         if !passed_over.is_empty() {
             let choice = format!("{name} was marked, and not {}", passed_over.join(" or "));
             result.doubt(&choice);
@@ -124,11 +147,10 @@ impl Grader {
             student: Student {
                 file: Some(name),
                 source_hash: Some(hash),
-                included: listing.included,
+                included: project.listing.included.clone(),
                 ..result
             },
-            listing: Some(listing.text),
-            source: Some(source),
+            project: Some(project),
             explained,
         }
     }
@@ -151,30 +173,32 @@ impl Grader {
     }
 
     /// An error returns early, so a failure of ours is never stored.
-    fn recall_or_mark(&self, source: &Source, upheld: &[String]) -> Result<(Student, Option<Explained>)> {
+    fn recall_or_mark(&self, project: &Project, upheld: &[String]) -> Result<(Student, Option<Explained>)> {
         let (suite, machinery) = (&self.suite, &self.machinery);
         let Some((cache, basis)) = &self.cache else {
             return machinery.with_launcher(|launcher| {
-                let source = &machinery.resolved(source, launcher)?;
-                self.mark(source, machinery.build(&suite.order(source), launcher)?, launcher, upheld)
+                let project = &machinery.resolved(project, &suite.rubric.course, launcher)?;
+                self.mark(project, machinery.build(&suite.order(project), launcher)?, launcher, upheld)
             });
         };
-        let built = cache.name(&[basis, &blake3::hash(source.text().as_bytes()).to_hex()]);
+        let texts: String =
+            project.units().iter().map(|unit| blake3::hash(unit.text().as_bytes()).to_string()).collect();
+        let built = cache.name(&[basis, &texts]);
         let marked = cache.name(&[&built, &suite.rubric.hash, &suite.seed.to_string(), &upheld.join(" ")]);
         if let Some(student) = cache.get(&marked).and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
             return Ok((student, None));
         }
         machinery.with_launcher(|launcher| {
-            let source = &machinery.resolved(source, launcher)?;
+            let project = &machinery.resolved(project, &suite.rubric.course, launcher)?;
             let build = match cache.get(&built) {
                 Some(bytes) => Build::from_bytes(&bytes, &suite.sizes)?,
                 None => {
-                    let build = machinery.build(&suite.order(source), launcher)?;
+                    let build = machinery.build(&suite.order(project), launcher)?;
                     cache.put(&built, build.to_bytes()?);
                     build
                 }
             };
-            let result = self.mark(source, build, launcher, upheld)?;
+            let result = self.mark(project, build, launcher, upheld)?;
             cache.put(&marked, serde_json::to_vec(&result.0)?);
             Ok(result)
         })
@@ -182,7 +206,7 @@ impl Grader {
 
     fn mark(
         &self,
-        source: &Source,
+        project: &Project,
         build: Build,
         launcher: &Launcher,
         upheld: &[String],
@@ -211,7 +235,7 @@ impl Grader {
             let mut runner = Runner::new(launcher, &build);
             let judgement = marking::judge(&self.suite, &mut runner, upheld)?;
             runner.renew();
-            explained = Some(marking::explain(&self.suite, source, judgement, &mut runner)?);
+            explained = Some(marking::explain(&self.suite, project, judgement, &mut runner)?);
         }
         let tasks =
             explained.as_ref().map_or_else(|| self.not_compiled(), |explained| explained.tasks.clone());

@@ -14,6 +14,8 @@ pub mod mutation;
 
 pub mod worker;
 
+pub mod project;
+
 pub mod compile;
 
 pub mod runner;

@@ -10,9 +10,9 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use crate::{
-    compile::{self, Build, Order, Toolchain},
+    compile::{self, Build, Order, Provided, Toolchain},
+    project::{Course, Project},
     sandbox::{Confinement, Launcher},
-    source::Source,
 };
 
 /// Gives the machinery to whoever turns out to need it. A built-in assignment's cases do not.
@@ -22,6 +22,7 @@ pub struct Machinery {
     pub toolchain: Toolchain,
     pub program: PathBuf,
     pub confinement: Confinement,
+    provided: Provided,
     idle: Mutex<Vec<Launcher>>,
 }
 
@@ -34,6 +35,7 @@ impl Machinery {
             toolchain,
             program: program.into(),
             confinement,
+            provided: Provided::default(),
             idle: Mutex::new(vec![launcher]),
         }))
     }
@@ -48,11 +50,16 @@ impl Machinery {
     }
 
     /// Whatever is built or marked goes through this first.
-    pub fn resolved<'a>(&self, source: &'a Source, launcher: &Launcher) -> Result<Cow<'a, Source>> {
-        compile::resolve(source, &self.toolchain, launcher)
+    pub fn resolved<'a>(
+        &self,
+        project: &'a Project,
+        course: &Course,
+        launcher: &Launcher,
+    ) -> Result<Cow<'a, Project>> {
+        compile::resolve(project, course, &self.toolchain, launcher)
     }
 
     pub fn build(&self, order: &Order, launcher: &Launcher) -> Result<Build> {
-        compile::build(order, &self.toolchain, launcher)
+        compile::build(order, &self.provided, &self.toolchain, launcher)
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     compile::{Diagnostic, Unavailable},
     intake::{Lms, Sender},
     model::{Cause, Evidence, Marks},
-    source::Included,
+    project::{Included, Location},
 };
 
 pub const FORMAT: u32 = 1;
@@ -84,7 +84,7 @@ pub struct Student {
     pub notes: Vec<Diagnostic>,
     /// For the instructor only.
     pub review: Vec<String>,
-    /// The student's own files that the marked one includes. Their lines are numbered on from its last.
+    /// The student's other files that were used. Their lines are numbered on from the last of `file`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub included: Vec<Included>,
     /// For the instructor only.
@@ -392,12 +392,11 @@ impl Student {
         lines.into_iter().for_each(|line| *line = new(*line));
     }
 
-    /// Such as `line 7`, or `road.h line 2`.
+    /// Such as `line 7`, or `road.h line 2` for a student with several files.
     pub fn place(&self, line: usize) -> String {
-        match self.included.iter().rfind(|file| file.first_line <= line) {
-            Some(file) => format!("{} line {}", file.name, line - file.first_line + 1),
-            None => format!("line {line}"),
-        }
+        let Location { file, line } =
+            Location::of(line, self.file.as_deref().unwrap_or_default(), &self.included);
+        if self.included.is_empty() { format!("line {line}") } else { format!("{file} line {line}") }
     }
 
     /// The id, and the name if that is known.

@@ -20,9 +20,7 @@
 #   hidden: true
 format: 1
 title: @TITLE@
-file: submission.c
-model: solution.c
-template: template.c
+@FILES@
 marks: @MARKS@
 
 tasks:

@@ -8,20 +8,20 @@ const report = /** @type {HTMLElement} */ (document.querySelector("main"));
 
 /** Only a handle can be read again after the file is saved. Edge and Chrome give one.
  * @typedef {{ getFile(): Promise<File> }} Handle
- * @typedef {Window & { showOpenFilePicker?(): Promise<Handle[]> }} PickingWindow
+ * @typedef {Window & { showOpenFilePicker?(options: { multiple: boolean }): Promise<Handle[]> }} PickingWindow
  * @typedef {DataTransferItem & { getAsFileSystemHandle?(): Promise<Handle | null> }} DroppedItem */
 
-/** @type {Handle | undefined} */
-let chosen;
+/** @type {Handle[]} */
+let chosen = [];
 let latest = 0;
 
-/** @param {File | undefined} file @param {Handle | null} [handle] @returns {Promise<void>} */
-async function choose(file, handle) {
-  if (!file) return;
+/** @param {File[]} files @param {(Handle | null | undefined)[]} [handles] @returns {Promise<void>} */
+async function choose(files, handles = []) {
+  if (!files.length) return;
   const shown = new DataTransfer();
-  shown.items.add(file);
+  for (const file of files) shown.items.add(file);
   chooser.files = shown.files;
-  chosen = handle ?? { getFile: async () => file };
+  chosen = files.map((file, at) => handles[at] ?? { getFile: async () => file });
   pasted.value = "";
   await check();
 }
@@ -30,9 +30,10 @@ async function choose(file, handle) {
 async function check() {
   const body = new FormData();
   try {
-    const file = await chosen?.getFile();
-    if (file) body.append("file", new Blob([await file.slice(0, 2 ** 20 + 1).arrayBuffer()]), file.name);
-    else body.append("text", pasted.value);
+    for (const file of await Promise.all(chosen.map((handle) => handle.getFile()))) {
+      body.append("file", new Blob([await file.slice(0, 2 ** 20 + 1).arrayBuffer()]), file.name);
+    }
+    if (!chosen.length) body.append("text", pasted.value);
   } catch {
     status.textContent = "The file has changed, so your browser needs you to choose it again.";
     chooser.value = "";
@@ -57,16 +58,16 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   void check();
 });
-chooser.addEventListener("change", () => void choose(chooser.files?.[0]));
+chooser.addEventListener("change", () => void choose([...(chooser.files ?? [])]));
 chooser.addEventListener("click", async (event) => {
   const picking = /** @type {PickingWindow} */ (window);
   if (!picking.showOpenFilePicker || window.top !== window) return;
   event.preventDefault();
-  const [handle] = await picking.showOpenFilePicker().catch(() => []);
-  if (handle) await choose(await handle.getFile(), handle);
+  const handles = await picking.showOpenFilePicker({ multiple: true }).catch(() => []);
+  await choose(await Promise.all(handles.map((handle) => handle.getFile())), handles);
 });
 pasted.addEventListener("input", () => {
-  chosen = undefined;
+  chosen = [];
   chooser.value = "";
 });
 document.addEventListener("paste", (event) => {
@@ -82,9 +83,10 @@ document.addEventListener("dragover", (event) => {
 });
 document.addEventListener("dragleave", () => form.classList.remove("over"));
 document.addEventListener("drop", async (event) => {
-  const item = /** @type {DroppedItem | undefined} */ ([...(event.dataTransfer?.items ?? [])].find(({ kind }) => kind === "file"));
+  const items = /** @type {DroppedItem[]} */ ([...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file"));
   form.classList.remove("over");
-  if (!item) return;
+  if (!items.length) return;
   event.preventDefault();
-  await choose(item.getAsFile() ?? undefined, await item.getAsFileSystemHandle?.().catch(() => null));
+  const files = items.flatMap((item) => item.getAsFile() ?? []);
+  await choose(files, await Promise.all(items.map(async (item) => item.getAsFileSystemHandle?.().catch(() => null))));
 });

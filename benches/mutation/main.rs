@@ -17,6 +17,7 @@ use roadtest::{
     marking::Suite,
     model::Size,
     mutation::Mutant,
+    project::Project,
     rubric::{Folder, Rubric},
     sandbox::Confinement,
     source::{Constants, Source},
@@ -83,17 +84,18 @@ fn main() -> Result<()> {
         let suites = suites.collect::<Result<Vec<_>>>()?;
         let lab = Lab { suites: &suites, machinery: &machinery };
 
-        let original = Source::new(fs::read_to_string(format!("{PROJECT}/{path}"))?);
-        let judgements = lab.judgements(&original)?.context("a solution does not compile")?;
+        let project = Project::of("", &fs::read_to_string(format!("{PROJECT}/{path}"))?);
+        let original = project.whole();
+        let judgements = lab.judgements(&project)?.context("a solution does not compile")?;
         ensure!(
             judgements.iter().zip(&suites).all(|(each, suite)| lab.is_full(&each.marks(suite))),
             "{name} does not get full marks"
         );
         println!("{name} uses at most 1/{:.0} of a call's step budget", 1.0 / judgements[0].budget_used);
-        let own = behaviour(&suites[0], &original)?;
+        let own = behaviour(&suites[0], original)?;
         ensure!(own.iter().all(|hash| !hash.is_empty()), "{name} does not survive its harness");
-        let mutants = lab.mutate(&original, options.every, |_| ())?;
-        let fates = mutants.par_iter().map(|(mutant, marks)| fate(&lab, &original, &own, mutant, marks));
+        let mutants = lab.mutate(&project, options.every, |_| ())?;
+        let fates = mutants.par_iter().map(|(mutant, marks)| fate(&lab, original, &own, mutant, marks));
         let mut tally = Tally::default();
         for ((mutant, _), fate) in mutants.iter().zip(fates.collect::<Result<Vec<_>>>()?) {
             let line = original.excerpt(mutant.line).unwrap_or_default();

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish};
 use itertools::Itertools;
-use similar::TextDiff;
 
 use super::{
     Exit, print,
@@ -13,13 +12,14 @@ use super::{
 };
 use crate::{
     audit::Lab,
-    grader::Grader,
-    intake::{Found, MAX_FILE_MB, decode, read_file},
+    compile::Diagnostic,
+    grader::{Graded, Grader},
+    intake::{Candidate, Found, MAX_FILE_MB, read_file},
     marking::READS_OUTSIDE,
     model::printable,
+    project::{Project, Role, file_name},
     results::Student,
     rubric::{Answers, Folder, Rubric},
-    source::Source,
 };
 
 /// Measure an assignment's cases before students see them
@@ -33,9 +33,9 @@ pub struct Arguments {
     /// A folder, or a built-in assignment
     #[arg(default_value = ".")]
     assignment: PathBuf,
-    /// The correct solution to mutate [default: the assignment's model]
+    /// The correct solution to mutate. Give it once for each of its files [default: the assignment's model]
     #[arg(long, value_name = "FILE")]
-    solution: Option<PathBuf>,
+    solution: Vec<PathBuf>,
     /// The share of mutants that must lose marks. Some always survive, as they change nothing
     #[arg(long, value_name = "PERCENT", default_value_t = 80)]
     at_least: usize,
@@ -43,9 +43,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let rubric = Rubric::load(&Folder::named(&arguments.assignment)?)?;
-    let solution = match (&arguments.solution, &rubric.answers.value) {
-        (Some(path), _) => decode(&read_file(path, MAX_FILE_MB)?),
-        (None, Answers::Model { text, .. }) => text.clone(),
+    let read = |path: &PathBuf| {
+        Ok(Candidate::new(file_name(&path.to_string_lossy()), read_file(path, MAX_FILE_MB)?))
+    };
+    let solution = match (&arguments.solution[..], &rubric.answers.value) {
+        (paths @ [_, ..], _) => paths.iter().map(read).collect::<Result<_>>()?,
+        ([], Answers::Model { files, .. }) => files.clone(),
         _ => bail!("this assignment has no model solution. Give a correct one with --solution FILE."),
     };
     let has_model = matches!(rubric.answers.value, Answers::Model { .. });
@@ -59,25 +62,29 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }))
     };
 
-    let marked = mark(&grader, &solution)?;
+    let (marked, project) = mark(&grader, solution)?;
+    let said = |each: &Diagnostic| {
+        let place = marked.place(each.line.unwrap_or(1));
+        format!(
+            "{}: {}",
+            place.strip_prefix("line").map_or(place.clone(), |rest| format!("Line{rest}")),
+            each.message
+        )
+    };
     let broken = rules(&grader, &marked, false).map(|rule| format!("It breaks {rule}."));
-    let errors =
-        marked.errors.iter().map(|error| format!("Line {}: {}", error.line.unwrap_or(1), error.message));
+    let errors = marked.errors.iter().map(said);
     let faults: Vec<_> = errors.chain(broken).collect();
     let is_correct = faults.is_empty();
     check("The solution gets full marks.", faults)?;
     let strays = marked.notes.iter().filter(|note| note.message.ends_with(READS_OUTSIDE));
-    check(
-        "It stays inside its buffers.",
-        strays.map(|note| format!("Line {}: {}", note.line.unwrap_or(1), note.message)).collect(),
-    )?;
+    check("It stays inside its buffers.", strays.map(said).collect())?;
     if has_model {
         // Loading an assignment refuses any other model.
         print("ok    The model gives the same answers in another order and other surroundings.\n")?;
     }
     let earned = match grader.suite.template() {
-        "" => vec!["There is no `template`.".into()],
-        starter => rules(&grader, &mark(&grader, starter)?, true)
+        starter if starter.is_empty() => vec!["There is no `template`.".into()],
+        starter => rules(&grader, &mark(&grader, starter)?.0, true)
             .map(|rule| format!("It earns {rule}. Give that rule `requires`, or other inputs."))
             .collect(),
     };
@@ -88,9 +95,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     let lab = Lab { suites: std::slice::from_ref(&grader.suite), machinery: &grader.machinery };
     let progress = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-    let source = Source::new(solution.clone());
-    let source = grader.machinery.with_launcher(|launcher| grader.machinery.resolved(&source, launcher))?;
-    let mutants = lab.mutate(&source, 1, |count| {
+    let course = &grader.suite.rubric.course;
+    let project =
+        grader.machinery.with_launcher(|launcher| grader.machinery.resolved(&project, course, launcher))?;
+    let mutants = lab.mutate(&project, 1, |count| {
         progress.set_length(count as u64);
         progress.inc(1);
     })?;
@@ -108,19 +116,28 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         )?;
     }
     for mutant in survivors {
-        let diff = TextDiff::from_lines(&solution, &mutant.text);
-        let lines = diff.iter_all_changes().filter(|line| line.tag() != similar::ChangeTag::Equal);
-        let squeezed = |text: &str| printable(&text.split_whitespace().join(" "));
-        let lines: String =
-            lines.map(|line| format!("  {} {}\n", line.tag(), squeezed(line.value()))).collect();
-        print(&format!("\n{}, line {}\n{lines}", mutant.function, mutant.line))?;
+        let changed = project.whole().text().lines().zip(mutant.text.lines()).skip(mutant.line - 1);
+        let (old, new): (Vec<_>, Vec<_>) = changed.filter(|(old, new)| old != new).unzip();
+        let shown = |sign, lines: Vec<&str>| -> String {
+            lines
+                .iter()
+                .map(|line| format!("  {sign} {}\n", printable(&line.split_whitespace().join(" "))))
+                .collect()
+        };
+        let place = marked.place(project.listed_line(mutant.line));
+        print(&format!("\n{}, {place}\n{}{}", mutant.function, shown('-', old), shown('+', new)))?;
     }
     Ok(if is_sound { Exit::Done } else { Exit::Unmet })
 }
 
-fn mark(grader: &Grader, text: &str) -> Result<Student> {
-    let student = grader.grade("", Found::of("solution.c", text.into())).student;
-    student.total.with_context(|| student.reason.clone().unwrap_or_default()).map(|_| student)
+fn mark(grader: &Grader, files: Vec<Candidate>) -> Result<(Student, Project)> {
+    let (companions, candidates) = files.into_iter().partition(|file| Role::of(&file.name) == Role::Header);
+    let Graded { student, project, .. } =
+        grader.grade("", Found { candidates, companions, ..Found::default() });
+    let project = project
+        .filter(|_| student.total.is_some())
+        .with_context(|| student.reason.clone().unwrap_or_default())?;
+    Ok((student, project))
 }
 
 /// The rules about behaviour that hold, or that do not.

@@ -60,10 +60,10 @@ fn student(visible: Rubric, seed: u64, out: PathBuf) -> Result<Exit> {
     ensure!(!visible.tasks.is_empty(), "every rule is hidden, so there is nothing to hand out");
     let suite = setup::suite(visible, seed)?;
     let mut files = suite.rubric.handout()?;
-    files.extend(suite.starter().into_iter().filter(|(_, text)| !text.is_empty()));
-    files.extend(suite.frozen().transpose()?.map(|text| (FROZEN_FILE.into(), text)));
+    files.extend(suite.starter().into_iter().map(|file| (file.name, file.bytes)));
+    files.extend(suite.frozen().transpose()?.map(|text| (FROZEN_FILE.into(), text.into())));
     files.iter().try_for_each(|(name, _)| check_is_inside(name))?;
-    create(&files.into_iter().map(|(name, text)| (out.join(name), text.into())).collect::<Vec<_>>())?;
+    create(&files.into_iter().map(|(name, bytes)| (out.join(name), bytes)).collect::<Vec<_>>())?;
     let (count, marks) = (suite.scenario_count(), suite.rubric.marks);
     print(&format!(
         "Hand out {}. In it, `roadtest check` tries {count} scenarios, for {marks} marks.\n",
@@ -94,9 +94,11 @@ fn gradescope(suite: &Suite, out: PathBuf) -> Result<Exit> {
         ("roadtest".into(), program),
         (SEED.into(), suite.seed.to_string().into()),
     ];
-    for (name, text) in &suite.rubric.files {
+    let rubric = &suite.rubric;
+    let provided = rubric.provided.iter().zip(rubric.course.provided.iter().map(|file| &file.bytes[..]));
+    for (name, bytes) in rubric.files.iter().map(|(name, text)| (name, text.as_bytes())).chain(provided) {
         check_is_inside(name)?;
-        files.push((format!("{CASES}/{name}"), text.clone().into()));
+        files.push((format!("{CASES}/{}", name.trim_start_matches("./")), bytes.into()));
     }
     create(&[(out.clone(), report::zip(files.into_iter().map(Ok))?)])?;
     print(&format!(

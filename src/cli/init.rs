@@ -17,7 +17,7 @@ use crate::{
     rubric::{Folder, Rubric},
 };
 
-/// Write an assignment's starter file. Nothing is overwritten
+/// Write an assignment's starter files. Nothing is overwritten
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  roadtest init traffic-jam project2")]
 pub struct Arguments {
@@ -30,9 +30,9 @@ pub struct Arguments {
 
 pub fn run(Arguments { assignment, dir }: &Arguments) -> Result<Exit> {
     let folder = Folder::named(assignment)?;
-    let starter = setup::suite(Rubric::load(&folder)?, DEFAULT_SEED)?.starter();
-    ensure!(!starter[0].1.is_empty(), "this assignment has no `template`");
-    let files: Vec<_> = starter.into_iter().map(|(name, text)| (dir.join(name), text.into_bytes())).collect();
+    let suite = setup::suite(Rubric::load(&folder)?, DEFAULT_SEED)?;
+    ensure!(!suite.template().is_empty(), "this assignment has no `template`");
+    let files: Vec<_> = suite.starter().into_iter().map(|file| (dir.join(file.name), file.bytes)).collect();
     create(&files)?;
     let names: Vec<_> = files.iter().map(|(path, _)| path.to_string_lossy()).collect();
     let option = if matches!(folder, Folder::BuiltIn(_)) {

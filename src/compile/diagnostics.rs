@@ -6,6 +6,7 @@ use crate::source::Source;
 
 /// The names under which the compiler knows the parts of what it is given.
 pub const STUDENT_FILE: &str = "submission.c";
+pub const PROVIDED_FILE: &str = "provided.c";
 pub const THUNK_FILE: &str = "roadtest-call";
 
 /// Warnings that gcc and clang give for the same code, and that no Visual Studio habit causes.
@@ -40,7 +41,7 @@ const USEFUL_WARNINGS: &[&str] = &[
 ];
 const MAX_MESSAGE_CHARS: usize = 240;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub line: Option<usize>,
     pub message: String,

@@ -1,6 +1,6 @@
 //! A built submission, and what its ELF file says about it.
 
-use std::{fs::File, ops::Range};
+use std::{collections::BTreeMap, fs::File, ops::Range};
 
 use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian};
 use anyhow::{Context, Result};
@@ -18,13 +18,14 @@ const START: u64 = sandbox::LIBRARY_ADDRESS as u64;
 
 pub struct Library {
     pub(super) elf: Vec<u8>,
-    /// The compiler's output, before the linker dropped what nothing calls.
-    pub(super) object: Vec<u8>,
+    /// The compiler's output for each unit, before the linker dropped what nothing calls.
+    pub(super) objects: Vec<Vec<u8>>,
     pub file: File,
     pub image: Image,
     /// Why each required function cannot be called, if it cannot.
     pub unavailable: Vec<Option<Unavailable>>,
-    pub gaps: Vec<Gap>,
+    /// By number.
+    pub gaps: BTreeMap<usize, Gap>,
     pub(super) loops: Vec<LoopFacts>,
 }
 
@@ -57,13 +58,13 @@ pub struct Gap {
 impl Library {
     pub(super) fn new(
         elf: Vec<u8>,
-        object: Vec<u8>,
+        objects: Vec<Vec<u8>>,
         unavailable: Vec<Option<Unavailable>>,
-        gaps: Vec<Gap>,
+        gaps: BTreeMap<usize, Gap>,
         loops: Vec<LoopFacts>,
     ) -> Result<Self> {
         let image = image(&parse(&elf)?);
-        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, object, image, unavailable, gaps, loops })
+        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, objects, image, unavailable, gaps, loops })
     }
 
     /// Whether it has a global or `static` variable, through which one call can affect the next.
@@ -80,7 +81,11 @@ impl Library {
     }
 
     pub fn symbols(&self) -> Result<Symbols> {
-        Ok(Symbols::read(&parse(&self.object)?))
+        let mut symbols = Symbols::default();
+        for object in &self.objects {
+            symbols.add(&parse(object)?);
+        }
+        Ok(symbols)
     }
 
     /// The line of the instruction at an offset into a function.
@@ -105,9 +110,16 @@ impl Library {
     }
 }
 
-/// Whether an object file uses this name and does not define it.
-pub(super) fn lacks(object: &[u8], name: &str) -> Result<bool> {
-    Ok(parse(object)?.symbol_by_name(name).is_some_and(|symbol| symbol.is_undefined()))
+/// Whether some of these object files use a name that none of them defines.
+pub(super) fn lack(objects: &[&[u8]], name: &str) -> Result<bool> {
+    let mut is_used = false;
+    for object in objects {
+        match parse(object)?.symbol_by_name(name) {
+            Some(symbol) if !symbol.is_undefined() && symbol.is_global() => return Ok(false),
+            symbol => is_used |= symbol.is_some_and(|symbol| symbol.is_undefined()),
+        }
+    }
+    Ok(is_used)
 }
 
 /// The symbols that a library needs from elsewhere.

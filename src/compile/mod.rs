@@ -2,6 +2,8 @@
 
 mod diagnostics;
 mod library;
+mod link;
+mod provided;
 mod remedy;
 mod stored;
 mod symbols;
@@ -13,31 +15,55 @@ mod workshop;
 use std::{borrow::Cow, sync::Arc};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 pub use diagnostics::{Diagnostic, Warning};
 pub use library::{Gap, Library, Unavailable};
+pub use provided::Provided;
 pub use symbols::{Symbols, Use};
 pub use toolchain::Toolchain;
 
 use self::{
-    unit::{Halt, Unit},
-    workshop::{Made, Workshop},
+    link::Linker,
+    unit::{Seat, Unit},
+    workshop::{Halt, Made, Workshop},
 };
 use crate::{
     model::{Interface, Size},
+    project::{Course, Project, Role},
     sandbox::Launcher,
-    source::{Constants, Source},
+    source::Source,
 };
 
 const MAX_FOREIGN_BRANCHES: usize = 10;
 
 pub struct Order<'a> {
-    pub source: &'a Source,
+    pub project: &'a Project,
+    pub course: &'a Course,
     pub interface: &'a Interface,
     /// The first is the size at which errors are worded.
     pub sizes: &'a [Size],
     /// Whether what does compile is kept when something else does not.
     pub salvage: bool,
+}
+
+impl Order<'_> {
+    /// The unit that a required function is called through: the one that defines it, or else one that may.
+    fn home_of(&self, function: &str) -> usize {
+        let units = || self.project.units().iter();
+        let defining = units().position(|unit| units().len() == 1 || unit.function(function).is_some());
+        defining.or_else(|| units().position(|unit| unit.all_words().contains(function))).unwrap_or(0)
+    }
+
+    fn options(&self) -> impl Iterator<Item = String> {
+        // Visual Studio lets a header define a variable for several files.
+        let shares = self.project.units().len() > 1 || self.course.provided_as(Role::Source).next().is_some();
+        standard(self.course).into_iter().chain(shares.then(|| "-fcommon".into()))
+    }
+}
+
+fn standard(course: &Course) -> Vec<String> {
+    Vec::from_iter(course.standard.map(|standard| standard.option().into()))
 }
 
 #[derive(Default)]
@@ -58,22 +84,18 @@ impl Build {
     pub fn libraries(&self) -> impl Iterator<Item = &Library> {
         self.libraries.iter().map(|(_, library)| &**library)
     }
-
-    fn add(&mut self, sizes: &[Size], library: Library, unit: &Unit) {
-        if self.libraries.is_empty() {
-            self.warnings.clone_from(&unit.warnings);
-        }
-        let new: Vec<_> = unit.errors.iter().filter(|error| !self.errors.contains(error)).cloned().collect();
-        self.errors.extend(new);
-        let library = Arc::new(library);
-        self.libraries.extend(sizes.iter().map(|size| (size.clone(), library.clone())));
-    }
 }
 
 /// An error is our own failure. A file that does not compile is a `Build` with no libraries.
-pub fn build(order: &Order, toolchain: &Toolchain, launcher: &Launcher) -> Result<Build> {
+pub fn build(
+    order: &Order,
+    provided: &Provided,
+    toolchain: &Toolchain,
+    launcher: &Launcher,
+) -> Result<Build> {
+    let provided = provided.objects(order, toolchain, launcher)?;
     let workshop = Workshop::new(toolchain, launcher);
-    let build = match build_in(order, &workshop) {
+    let build = match build_in(order, &provided, &workshop) {
         Ok(build) => build,
         Err(Halt::DoesNotCompile(errors)) => Build { errors, ..Build::default() },
         Err(Halt::GaveUp(errors, why)) if errors.is_empty() => {
@@ -82,14 +104,18 @@ pub fn build(order: &Order, toolchain: &Toolchain, launcher: &Launcher) -> Resul
         Err(Halt::GaveUp(errors, why)) => Build { errors, doubt: Some(why), ..Build::default() },
         Err(Halt::Ours(error)) => return Err(error),
     };
-    Ok(Build { doubt: needed_header(order.source, &build).or(build.doubt), ..build })
+    Ok(Build { doubt: needed_header(order, &build).or(build.doubt), ..build })
 }
 
-/// A header of the student's or the course's that is not here, if its absence may be what breaks the rest.
-fn needed_header(source: &Source, build: &Build) -> Option<String> {
+/// A header that is not here, if its absence may be what breaks the rest. Leaving out one that the handout asks for is a mistake like any other.
+fn needed_header(order: &Order, build: &Build) -> Option<String> {
     let is_missing =
         |line| build.errors.iter().any(|error| error.line == Some(line) && error.is_missing_header());
-    let (_, name) = source.quoted_includes().find(|(line, _)| is_missing(*line))?;
+    let (_, name) = order
+        .project
+        .whole()
+        .quoted_includes()
+        .find(|(line, name)| is_missing(*line) && !order.course.asks_for(name))?;
     let is_whole =
         |library: &Library| library.gaps.is_empty() && library.unavailable.iter().all(Option::is_none);
     let is_harmless = build.libraries().next().is_some_and(is_whole)
@@ -98,61 +124,61 @@ fn needed_header(source: &Source, build: &Build) -> Option<String> {
         .then(|| format!("it includes {name}, which was not found among the files that were handed in"))
 }
 
-/// The same text, with each `#if` decided.
+/// The same project, with each `#if` decided.
 pub fn resolve<'a>(
-    source: &'a Source,
+    project: &'a Project,
+    course: &Course,
     toolchain: &Toolchain,
     launcher: &Launcher,
-) -> Result<Cow<'a, Source>> {
-    let here = ask_about_branches(source, toolchain, launcher)?;
-    let theirs = std::iter::successors(here.as_on_its_own_system(), Source::as_on_its_own_system);
-    let Some(theirs) = theirs.take(MAX_FOREIGN_BRANCHES).last() else { return Ok(here) };
-    Ok(Cow::Owned(ask_about_branches(&theirs, toolchain, launcher)?.into_owned()))
+) -> Result<Cow<'a, Project>> {
+    let (workshop, options) = (Workshop::new(toolchain, launcher), standard(course));
+    let resolved = |source| {
+        let here = ask_about_branches(source, &workshop, &options)?;
+        let theirs = std::iter::successors(here.as_on_its_own_system(), Source::as_on_its_own_system);
+        let Some(theirs) = theirs.take(MAX_FOREIGN_BRANCHES).last() else { return Ok(here) };
+        Ok(Cow::Owned(ask_about_branches(&theirs, &workshop, &options)?.into_owned()))
+    };
+    let units = project.units().iter().map(resolved).collect::<Result<Vec<_>>>()?;
+    if units.iter().all(|unit| matches!(unit, Cow::Borrowed(_))) {
+        return Ok(Cow::Borrowed(project));
+    }
+    Ok(Cow::Owned(project.with_units(units.into_iter().map(Cow::into_owned).collect())))
 }
 
 fn ask_about_branches<'a>(
     source: &'a Source,
-    toolchain: &Toolchain,
-    launcher: &Launcher,
+    workshop: &Workshop,
+    options: &[String],
 ) -> Result<Cow<'a, Source>> {
     if !source.has_guess() {
         return Ok(Cow::Borrowed(source));
     }
-    Ok(match Workshop::new(toolchain, launcher).compile(&source.question_about_branches(), &[])? {
+    Ok(match workshop.compile(&source.question_about_branches(), options)? {
         Made::Done(_, said) => Cow::Owned(source.with_answer(&said)),
         // The file itself will fail in the same way, and be told why.
         Made::Refused(_) | Made::OverLimit(_) => Cow::Borrowed(source),
     })
 }
 
-/// Tries the cheapest way first: nearly every file needs one compile.
-fn build_in(order: &Order, workshop: &Workshop) -> Result<Build, Halt> {
-    let names = &order.interface.constants;
-    let mut build = Build::default();
-    let mut unit = Unit::new(order, workshop)?;
-    if let Some(library) = unit.attempt(&Constants::Variable(names), true)? {
-        build.add(order.sizes, library, &unit);
-        return Ok(build);
+/// One library serves every size, unless some file needs its sizes written out.
+fn build_in(order: &Order, provided: &[Vec<Vec<u8>>], workshop: &Workshop) -> Result<Build, Halt> {
+    fn at<T>(objects: &[T], size: usize) -> &T {
+        &objects[size % objects.len()]
     }
-    for (position, size) in order.sizes.iter().enumerate() {
-        let literal = Constants::Literal(names, size);
-        let mut sized = unit.clone();
-        let library = match sized.attempt(&literal, true)? {
-            Some(library) => library,
-            None => {
-                // An error that shows only at another size is no reason to lose everything.
-                let plain = sized.settle(&literal, order.salvage || position > 0)?;
-                if position == 0 {
-                    if let Some(library) = sized.attempt(&Constants::Variable(names), true)? {
-                        build.add(order.sizes, library, &sized);
-                        return Ok(build);
-                    }
-                    unit = sized.clone();
-                }
-                sized.attempt(&literal, true)?.unwrap_or(plain)
-            }
-        };
-        build.add(std::slice::from_ref(size), library, &sized);
-    }
-    Ok(build)
+    let compile = |(nth, source)| Unit::new(order, workshop, source, Seat::Student(nth))?.objects();
+    let own = order.project.units().iter().enumerate().map(compile).collect::<Result<Vec<_>, _>>()?;
+    let errors = own.iter().flatten().flat_map(|object| object.unit.errors.clone()).unique().collect_vec();
+    let linker = Linker { order, workshop, errors: &errors };
+    let link = |size| {
+        let provided = provided.iter().map(|objects| at(objects, size).as_slice()).collect_vec();
+        linker.link(&own.iter().map(|objects| at(objects, size)).collect_vec(), &provided).map(Arc::new)
+    };
+    let count = own.iter().map(Vec::len).chain(provided.iter().map(Vec::len)).max().unwrap_or(1);
+    let libraries = (0..count).map(link).collect::<Result<Vec<_>, _>>()?;
+    Ok(Build {
+        libraries: order.sizes.iter().cloned().zip(libraries.into_iter().cycle()).collect(),
+        warnings: own.iter().flat_map(|objects| objects[0].unit.warnings.clone()).collect(),
+        errors,
+        doubt: None,
+    })
 }

@@ -1,6 +1,6 @@
 //! A build as bytes, so that new cases need no new compile.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use serde_bytes::{ByteBuf, Bytes};
 use super::{Build, Diagnostic, Gap, Library, Unavailable, Warning};
 use crate::{model::Size, source::LoopFacts};
 
-type LibraryFacts = (Vec<Option<Unavailable>>, Vec<Gap>, Vec<LoopFacts>);
+type LibraryFacts = (Vec<Option<Unavailable>>, BTreeMap<usize, Gap>, Vec<LoopFacts>);
 
 #[derive(Serialize, Deserialize)]
 struct Facts {
@@ -32,19 +32,33 @@ impl Build {
             warnings: self.warnings.clone(),
             doubt: self.doubt.clone(),
         };
-        let files: Vec<_> =
-            libraries.iter().map(|library| (Bytes::new(&library.elf), Bytes::new(&library.object))).collect();
+        let files: Vec<_> = libraries
+            .iter()
+            .map(|library| {
+                (
+                    Bytes::new(&library.elf),
+                    library.objects.iter().map(|object| Bytes::new(object)).collect::<Vec<_>>(),
+                )
+            })
+            .collect();
         // postcard cannot read the tagged enums that results.json shares with the facts.
         Ok(postcard::to_vec(&(serde_json::to_string(&facts)?, files))?)
     }
 
     /// `sizes` are those that it was built for: it has one library for all, or one for each.
     pub fn from_bytes(bytes: &[u8], sizes: &[Size]) -> Result<Self> {
-        let (facts, files): (&str, Vec<(ByteBuf, ByteBuf)>) = postcard::from_bytes(bytes)?;
+        let (facts, files): (&str, Vec<(ByteBuf, Vec<ByteBuf>)>) = postcard::from_bytes(bytes)?;
         let Facts { libraries, errors, warnings, doubt } = serde_json::from_str(facts)?;
         let libraries =
-            files.into_iter().zip(libraries).map(|((elf, object), (unavailable, gaps, loops))| {
-                Library::new(elf.into_vec(), object.into_vec(), unavailable, gaps, loops).map(Arc::new)
+            files.into_iter().zip(libraries).map(|((elf, objects), (unavailable, gaps, loops))| {
+                Library::new(
+                    elf.into_vec(),
+                    objects.into_iter().map(ByteBuf::into_vec).collect(),
+                    unavailable,
+                    gaps,
+                    loops,
+                )
+                .map(Arc::new)
             });
         let libraries: Vec<_> = libraries.collect::<Result<_>>()?;
         Ok(Self {

@@ -1,6 +1,6 @@
 //! What an object file says about its source. No comment, string or macro can mislead it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use object::{
     Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind,
@@ -9,9 +9,10 @@ use object::{
 
 use super::thunks::EXACT;
 
+#[derive(Default)]
 pub struct Symbols {
     /// The writable variables at file scope.
-    pub globals: Vec<String>,
+    pub globals: BTreeSet<String>,
     /// What each function calls or refers to, in order.
     pub uses: HashMap<String, Vec<Use>>,
     /// The required functions whose types are not exactly the required ones.
@@ -25,17 +26,16 @@ pub struct Use {
 }
 
 impl Symbols {
-    pub(super) fn read(file: &ElfFile64) -> Self {
+    pub(super) fn add(&mut self, file: &ElfFile64) {
         let inexact = file.symbols().filter(|symbol| symbol.size() == 1);
         let uses = |section: ElfSection64| Some((function_in(&section)?, uses_in(file, &section)));
-        Self {
-            // Both compilers put a dot in the name of a `static` local.
-            globals: variables(file).filter(|name| !name.contains('.')).map(String::from).collect(),
-            uses: file.sections().filter_map(uses).collect(),
-            inexact: inexact
-                .filter_map(|symbol| Some(symbol.name().ok()?.strip_prefix(EXACT)?.into()))
-                .collect(),
+        // Both compilers put a dot in the name of a `static` local.
+        self.globals.extend(variables(file).filter(|name| !name.contains('.')).map(String::from));
+        for (function, uses) in file.sections().filter_map(uses) {
+            self.uses.entry(function).or_insert(uses);
         }
+        self.inexact
+            .extend(inexact.filter_map(|symbol| Some(symbol.name().ok()?.strip_prefix(EXACT)?.into())));
     }
 }
 
@@ -44,10 +44,11 @@ pub(super) fn variables<'a>(file: &'a ElfFile64) -> impl Iterator<Item = &'a str
     let writable = file.symbols().filter(|symbol| {
         use SectionKind::{Data, Tls, UninitializedData, UninitializedTls};
         let section = symbol.section_index().and_then(|index| file.section_by_index(index).ok());
-        section.is_some_and(|section| {
-            matches!(section.kind(), Data | UninitializedData | Tls | UninitializedTls)
-                && !section.name().is_ok_and(|name| name.starts_with(".data.rel.ro"))
-        })
+        symbol.is_common()
+            || section.is_some_and(|section| {
+                matches!(section.kind(), Data | UninitializedData | Tls | UninitializedTls)
+                    && !section.name().is_ok_and(|name| name.starts_with(".data.rel.ro"))
+            })
     });
     let names = writable.filter(|symbol| symbol.size() > 0).filter_map(|symbol| symbol.name().ok());
     names.filter(|name| !name.contains("__roadtest_"))

@@ -27,24 +27,39 @@ const OPENING: &str = r#"
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
 extern __attribute__((visibility("hidden"))) void *__roadtest_thunk_frame;
 void __roadtest_pad(void *, unsigned long);
-__attribute__((__no_sanitize_coverage__))
-void roadtest_call(unsigned long __roadtest_function, void **__roadtest_in, void **__roadtest_out) {
-__roadtest_thunk_frame = __builtin_frame_address(0);
-switch (__roadtest_function) {
 "#;
+const PARAMETERS: &str = "(unsigned long __roadtest_function, void **__roadtest_in, void **__roadtest_out)";
 
 /// A struct's copy lies on the stack just below this, so a read past its end finds the surroundings.
 const PAD: &str = "__roadtest_pad(__builtin_alloca(256), 256); ";
 
-/// `functions` come with their positions in the interface.
-pub fn entry_point<'a>(functions: impl Iterator<Item = (usize, &'a Signature)>, source: &Source) -> String {
+/// For unit `nth` of `count`, which passes on to the next any call that is not its own. `functions`
+/// come with their positions in the interface.
+pub fn entry_point<'a>(
+    functions: impl Iterator<Item = (usize, &'a Signature)>,
+    source: &Source,
+    (nth, count): (usize, usize),
+) -> String {
+    let name = |nth| if nth == 0 { "roadtest_call".into() } else { format!("__roadtest_call_{nth}") };
+    let next = name(nth + 1);
+    let onward = if nth + 1 < count {
+        format!(
+            "default: {{ void {next}{PARAMETERS}; {next}(__roadtest_function, __roadtest_in, __roadtest_out); break; }}\n"
+        )
+    } else {
+        String::new()
+    };
     let parts = functions.map(|(index, signature)| {
         let place = format!("#line 1 \"{THUNK_FILE}-{index}\"\n");
         let case = format!("{place}case {index}: {{ {} break; }}\n", thunk(signature, source));
         (case, if signature.name == MAIN { String::new() } else { place + &exactness(signature, source) })
     });
     let (cases, exactness): (String, String) = parts.unzip();
-    format!("{OPENING}{cases}}} }}\n{exactness}")
+    format!(
+        "{OPENING}__attribute__((__no_sanitize_coverage__)) void {}{PARAMETERS} {{\n\
+         __roadtest_thunk_frame = __builtin_frame_address(0);\nswitch (__roadtest_function) {{\n{onward}{cases}}} }}\n{exactness}",
+        name(nth)
+    )
 }
 
 /// Has the compiler say whether a prototype is exactly the required one, as the size of a symbol.

@@ -1,47 +1,49 @@
-//! One submission on its way through the compiler, with whatever has had to be left out.
+//! One C file on its way through the compiler, with whatever has had to be left out.
 
 use std::rc::Rc;
 
 use super::{
-    Diagnostic, Gap, Library, Order, Unavailable,
-    diagnostics::{Messages, STUDENT_FILE, Warning},
-    library,
+    Diagnostic, Gap, Order, Unavailable,
+    diagnostics::{Messages, PROVIDED_FILE, STUDENT_FILE, Warning},
     remedy::{self, Remedy},
     thunks,
-    workshop::{Made, Workshop},
+    workshop::{Halt, Made, Workshop},
 };
 use crate::{
     model::MAIN,
     source::{Cause, Constants, Removed, Source, fold_constants},
-    worker,
 };
 
 /// A file with more errors than this is not worth taking apart.
 const MAX_ERRORS: usize = 40;
 const MAX_WARNINGS: usize = 20;
-const MAX_UNDEFINED: usize = 200;
 
-pub enum Halt {
-    DoesNotCompile(Vec<Diagnostic>),
-    /// With the reason why it is not known which of its functions compile.
-    GaveUp(Vec<Diagnostic>, String),
-    Ours(anyhow::Error),
+/// Whose file it is.
+#[derive(Clone, Copy)]
+pub enum Seat {
+    /// Its position among the project's units.
+    Student(usize),
+    Course,
 }
 
-impl From<anyhow::Error> for Halt {
-    fn from(error: anyhow::Error) -> Self {
-        Self::Ours(error)
-    }
+/// A unit as it was when it compiled.
+#[derive(Clone)]
+pub struct Object<'a> {
+    pub bytes: Vec<u8>,
+    pub unit: Unit<'a>,
 }
 
 #[derive(Clone)]
 pub struct Unit<'a> {
     order: &'a Order<'a>,
     workshop: &'a Workshop<'a>,
+    written: &'a Source,
+    seat: Seat,
     /// The text without its broken parts, once there are any.
     salvaged: Option<Rc<Source>>,
-    unavailable: Vec<Option<Unavailable>>,
-    gaps: Vec<Gap>,
+    /// A required function that is another unit's is missing from this one.
+    pub unavailable: Vec<Option<Unavailable>>,
+    pub gaps: Vec<Gap>,
     remedies: Vec<Remedy>,
     pub errors: Vec<Diagnostic>,
     /// How many parts have been taken out.
@@ -52,18 +54,26 @@ pub struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(order: &'a Order, workshop: &'a Workshop) -> Result<Self, Halt> {
+    pub fn new(
+        order: &'a Order,
+        workshop: &'a Workshop,
+        written: &'a Source,
+        seat: Seat,
+    ) -> Result<Self, Halt> {
         let required: Vec<_> = order.interface.functions.iter().map(|each| each.name.as_str()).collect();
-        let (line, salvaged) = order.source.without_open_comment(&required).unzip();
+        let (line, salvaged) = written.without_open_comment(&required).unzip();
         let message = "This comment is left open. End it with */ where it should stop.";
-        let errors = Vec::from_iter(line.map(|line| Diagnostic::quoting(order.source, Some(line), message)));
+        let errors = Vec::from_iter(line.map(|line| Diagnostic::quoting(written, Some(line), message)));
         if !errors.is_empty() && !order.salvage {
             return Err(Halt::DoesNotCompile(errors));
         }
-        let source = salvaged.as_ref().unwrap_or(order.source);
+        let source = salvaged.as_ref().unwrap_or(written);
         let words = source.words();
         let unavailable =
             order.interface.functions.iter().map(|signature| match source.function(&signature.name) {
+                _ if !matches!(seat, Seat::Student(nth) if nth == order.home_of(&signature.name)) => {
+                    Some(Unavailable::Missing)
+                }
                 Some(function) if thunks::is_mismatched(signature, source, function) => {
                     Some(mismatch(source, &signature.name))
                 }
@@ -73,6 +83,8 @@ impl<'a> Unit<'a> {
         Ok(Self {
             order,
             workshop,
+            written,
+            seat,
             unavailable: unavailable.collect(),
             salvaged: salvaged.map(Rc::new),
             gaps: Vec::new(),
@@ -84,26 +96,62 @@ impl<'a> Unit<'a> {
         })
     }
 
-    fn source(&self) -> &Source {
-        self.salvaged.as_deref().unwrap_or(self.order.source)
+    pub fn source(&self) -> &Source {
+        self.salvaged.as_deref().unwrap_or(self.written)
+    }
+
+    /// Each unit numbers its gaps apart from the others'.
+    pub fn first_gap(&self) -> usize {
+        if let Seat::Student(nth) = self.seat { Self::first_gap_of(nth) } else { 0 }
+    }
+
+    pub fn first_gap_of(nth: usize) -> usize {
+        nth * (MAX_ERRORS + 1)
+    }
+
+    /// One object for all sizes, or one for each. The cheapest way is tried first: nearly every file needs one compile.
+    pub fn objects(mut self) -> Result<Vec<Object<'a>>, Halt> {
+        let Order { interface, sizes, salvage, .. } = self.order;
+        let (names, mut objects) = (&interface.constants, Vec::new());
+        if let Some(object) = self.attempt(&Constants::Variable(names), true)? {
+            return Ok(vec![object]);
+        }
+        for (position, size) in sizes.iter().enumerate() {
+            let literal = Constants::Literal(names, size);
+            let mut sized = self.clone();
+            if let Some(object) = sized.attempt(&literal, true)? {
+                objects.push(object);
+                continue;
+            }
+            // An error that shows only at another size is no reason to lose everything.
+            let plain = sized.settle(&literal, *salvage || position > 0)?;
+            if position == 0 {
+                if let Some(object) = sized.attempt(&Constants::Variable(names), true)? {
+                    return Ok(vec![object]);
+                }
+                self = sized.clone();
+            }
+            objects.push(sized.attempt(&literal, true)?.unwrap_or(plain));
+        }
+        Ok(objects)
     }
 
     /// `None` if the student's text does not compile in this way.
-    pub fn attempt(&mut self, constants: &Constants, instrumented: bool) -> Result<Option<Library>, Halt> {
+    fn attempt(&mut self, constants: &Constants, instrumented: bool) -> Result<Option<Object<'a>>, Halt> {
         loop {
             let said = match self.workshop.compile(&self.text(constants, instrumented), &self.options())? {
                 Made::Done(object, said) => {
-                    let warnings = Messages::parse(&said).warnings;
+                    let warnings = self.messages(&said).warnings;
                     let declared = self.with_declarations(constants, instrumented, &warnings)?;
                     self.keep_warnings(warnings);
-                    return self.link(&declared.unwrap_or(object)).map(Some);
+                    return Ok(Some(Object { bytes: declared.unwrap_or(object), unit: self.clone() }));
                 }
                 Made::Refused(said) => said,
                 Made::OverLimit(limit) => {
                     return Err(self.give_up(&format!("the compiler ran out of {limit}")));
                 }
             };
-            let mut messages = Messages::parse(&said);
+            let mut messages = self.messages(&said);
             // gcc takes all that follows a missing `}` for nested functions, our thunks included.
             if let Some((_, message)) =
                 messages.thunk_errors.iter().find(|(_, message)| message.ends_with("end of input"))
@@ -114,6 +162,13 @@ impl<'a> Unit<'a> {
                 self.obstacle = messages.errors.into_iter().next();
                 return Ok(None);
             }
+        }
+    }
+
+    fn messages(&self, said: &str) -> Messages {
+        match self.seat {
+            Seat::Student(_) => Messages::parse(said),
+            Seat::Course => Messages::parse(&said.replace(PROVIDED_FILE, STUDENT_FILE)),
         }
     }
 
@@ -149,6 +204,8 @@ impl<'a> Unit<'a> {
             let message = format!("implicit declaration of function '{}'", source.name(helper));
             Warning { said: Diagnostic::new(Some(source.tokens()[call].line), &message), is_pinned: true }
         }));
+        warnings
+            .retain(|warning| !warning.said.line.is_some_and(|line| self.order.project.is_provided(line)));
         warnings.sort_by_key(|warning| !warning.is_pinned);
         let quoted = |warning: Warning| Warning { said: self.quoted(warning.said), ..warning };
         self.warnings = warnings.into_iter().take(MAX_WARNINGS).map(quoted).collect();
@@ -156,13 +213,13 @@ impl<'a> Unit<'a> {
 
     /// Compiles the text as the student wrote it, so that each error is true of it, and takes out
     /// one broken part after another until the rest builds.
-    pub fn settle(&mut self, constants: &Constants, salvage: bool) -> Result<Library, Halt> {
+    fn settle(&mut self, constants: &Constants, salvage: bool) -> Result<Object<'a>, Halt> {
         loop {
-            if let Some(library) = self.attempt(constants, false)? {
-                return Ok(library);
+            if let Some(object) = self.attempt(constants, false)? {
+                return Ok(object);
             }
             let Some(error) = self.obstacle.take() else {
-                return Err(self.blame("the compiler fails on it without saying why"));
+                return Err(self.workshop.blame(&self.errors, "the compiler fails on it without saying why"));
             };
             if self.finds_remedy(constants, &error)? {
                 continue;
@@ -180,7 +237,9 @@ impl<'a> Unit<'a> {
             self.report(&error);
             self.removals += 1;
             let rest = error.line.filter(|_| salvage && self.removals <= MAX_ERRORS);
-            let Some(rest) = rest.and_then(|line| self.source().without_line(line, self.gaps.len())) else {
+            let Some(rest) =
+                rest.and_then(|line| self.source().without_line(line, self.first_gap() + self.gaps.len()))
+            else {
                 self.workshop.prove_healthy()?;
                 let (errors, why) = (self.errors.clone(), "its errors could not be worked round");
                 return Err(if salvage {
@@ -248,9 +307,15 @@ impl<'a> Unit<'a> {
         prelude += &remedy::prelude(&self.remedies, || self.source().edited(text.clone()));
         let functions =
             self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());
-        let thunks = thunks::entry_point(functions, self.source());
+        let (file, thunks) = match self.seat {
+            Seat::Student(nth) => (
+                STUDENT_FILE,
+                thunks::entry_point(functions, self.source(), (nth, self.order.project.units().len())),
+            ),
+            Seat::Course => (PROVIDED_FILE, String::new()),
+        };
         // The `;` makes an unfinished last line an error there, and not in a thunk.
-        format!("void __roadtest_gap(long);\n{prelude}#line 1 \"{STUDENT_FILE}\"\n{text}\n;\n{thunks}")
+        format!("void __roadtest_gap(long);\n{prelude}#line 1 \"{file}\"\n{text}\n;\n{thunks}")
     }
 
     fn options(&self) -> Vec<String> {
@@ -261,6 +326,7 @@ impl<'a> Unit<'a> {
         like_libc
             .map(|name| format!("-fno-builtin-{name}"))
             .chain(self.remedies.iter().flat_map(Remedy::options))
+            .chain(self.order.options())
             .collect()
     }
 
@@ -280,7 +346,7 @@ impl<'a> Unit<'a> {
                 *slot = Some(match other_struct {
                     _ if undeclared => Unavailable::Missing,
                     Some(of) => Unavailable::OtherStruct { required: of.definition() },
-                    None => mismatch(self.order.source, name),
+                    None => mismatch(self.written, name),
                 });
                 dropped = true;
             }
@@ -288,68 +354,8 @@ impl<'a> Unit<'a> {
         dropped
     }
 
-    /// Links, and links again with a gap in place of each function that nobody defines.
-    fn link(&self, object: &[u8]) -> Result<Library, Halt> {
-        let (mut gaps, mut unavailable) = (self.gaps.clone(), self.unavailable.clone());
-        let mut elf = self.product(self.workshop.link(&[object])?)?;
-        let mut stand_ins = String::new();
-        let mut wanted = library::imports(&elf)?;
-        // The runtime has a `strcpy`, which must not pass for the one that a student was to write.
-        for function in &self.order.interface.functions {
-            wanted.extend(
-                (!wanted.contains(&function.name) && library::lacks(object, &function.name)?)
-                    .then(|| function.name.clone()),
-            );
-        }
-        for name in wanted {
-            let required = self.order.interface.position(&name);
-            if let Some(position) = required {
-                unavailable[position].get_or_insert(Unavailable::Missing);
-            }
-            let known = gaps.iter().position(|gap| gap.name == name);
-            if required.is_some() || known.is_some() || !worker::is_provided(&name)? {
-                if gaps.len() > MAX_UNDEFINED
-                    || !name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
-                {
-                    return Err(self.give_up("it uses too many names that are not defined"));
-                }
-                let number = known.unwrap_or(gaps.len());
-                stand_ins += &format!("void {name}(void) {{ __roadtest_gap({number}); }}\n");
-                gaps.extend(known.is_none().then(|| Gap {
-                    line: self.first_use(&name),
-                    name,
-                    defined: false,
-                }));
-            }
-        }
-        if !stand_ins.is_empty() {
-            let text = format!("void __roadtest_gap(long);\n{stand_ins}");
-            let stand_ins = self.product(self.workshop.compile(&text, &["-fno-builtin".into()])?)?;
-            elf = self.product(self.workshop.link(&[object, &stand_ins])?)?;
-        }
-        Ok(Library::new(elf, object.to_vec(), unavailable, gaps, self.source().loop_facts())?)
-    }
-
-    fn product(&self, made: Made) -> Result<Vec<u8>, Halt> {
-        match made {
-            Made::Done(product, _) => Ok(product),
-            Made::Refused(_) => Err(self.blame("the linker refused the compiled file")),
-            Made::OverLimit(limit) => Err(self.give_up(&format!("the linker ran out of {limit}"))),
-        }
-    }
-
-    fn first_use(&self, name: &str) -> Option<usize> {
-        let source = self.source();
-        source.bodies().find(|index| source.at(*index) == name).map(|index| source.tokens()[index].line)
-    }
-
     fn quoted(&self, diagnostic: Diagnostic) -> Diagnostic {
-        Diagnostic::quoting(self.order.source, diagnostic.line, &diagnostic.message)
-    }
-
-    /// For a failure that names no line, and so might be the machine's.
-    fn blame(&self, reason: &str) -> Halt {
-        self.workshop.prove_healthy().map_or_else(Halt::Ours, |()| self.give_up(reason))
+        Diagnostic::quoting(self.written, diagnostic.line, &diagnostic.message)
     }
 
     fn give_up(&self, reason: &str) -> Halt {

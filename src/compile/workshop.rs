@@ -4,7 +4,7 @@ use std::{cell::Cell, fs, io::ErrorKind, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Toolchain, diagnostics::STUDENT_FILE};
+use super::{Diagnostic, Toolchain, diagnostics::STUDENT_FILE};
 use crate::sandbox::{Exit, LIBRARY_ADDRESS, Launcher, Limits, Tool};
 
 pub const SOURCE: &str = "unit.c";
@@ -41,6 +41,19 @@ pub enum Made {
     OverLimit(&'static str),
 }
 
+pub enum Halt {
+    DoesNotCompile(Vec<Diagnostic>),
+    /// With the reason why it is not known which of its functions compile.
+    GaveUp(Vec<Diagnostic>, String),
+    Ours(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Halt {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Ours(error)
+    }
+}
+
 pub struct Workshop<'a> {
     toolchain: &'a Toolchain,
     launcher: &'a Launcher,
@@ -53,6 +66,11 @@ impl<'a> Workshop<'a> {
         Self { toolchain, launcher, cpu: Cell::default() }
     }
 
+    /// Fails as [`Self::prove_healthy`] does, or else puts a failure that names no line down to the submission.
+    pub fn blame(&self, errors: &[Diagnostic], reason: &str) -> Halt {
+        self.prove_healthy().map_or_else(Halt::Ours, |()| Halt::GaveUp(errors.to_vec(), reason.into()))
+    }
+
     /// `options` go to the compiler proper.
     pub fn compile(&self, text: &str, options: &[String]) -> Result<Made> {
         let mut stages = self.toolchain.stages.clone();
@@ -62,15 +80,18 @@ impl<'a> Workshop<'a> {
 
     /// Whatever the thunks cannot reach is dropped, `main` included, and only they are exported,
     /// so a helper named like one of libc's functions is still the student's own.
+    ///
+    /// Of two definitions the first counts, so each file may have a `main`.
     pub fn link(&self, objects: &[&[u8]]) -> Result<Made> {
-        let names = ["runtime.o", OBJECT, "gaps.o"];
+        let names: Vec<_> = (0..=objects.len()).map(|nth| format!("{nth}.o")).collect();
         let contents = [RUNTIME].into_iter().chain(objects.iter().copied());
-        let mut inputs: Vec<_> = names.into_iter().zip(contents).collect();
+        let mut inputs: Vec<_> = names.iter().map(String::as_str).zip(contents).collect();
         let address = format!("-Ttext-segment={LIBRARY_ADDRESS:#x}");
         let options = [
             "-shared",
             &address,
             "--gc-sections",
+            "--allow-multiple-definition",
             "--version-script=exports",
             "-znorelro",
             "-znoseparate-code",

@@ -19,6 +19,7 @@ const BY_PRODUCTS: &[&str] = &[
     "recipe", "sln", "slnx", "vcxproj", "filters", "user", "dev", "cbp", "layout", "depend", "pbxproj", "plist",
     "xcworkspacedata", "xcuserstate", "cmake", "json", "yml", "yaml", "md",
 ];
+const REPRO: &str = "repro.c";
 const MAX_DEPTH: usize = 20;
 const MAX_ZIPS: usize = 10;
 const MAX_ZIP_NESTING: usize = 3;
@@ -27,8 +28,8 @@ const MAX_OTHERS: usize = 5;
 #[derive(Clone, Default)]
 pub struct Found {
     pub candidates: Vec<Candidate>,
-    /// What a candidate may include.
-    pub headers: Vec<Candidate>,
+    /// Headers, and C files that count only if a candidate needs them.
+    pub companions: Vec<Candidate>,
     /// Files that may be or hold C, but cannot be taken.
     pub problems: Vec<Problem>,
     /// The first few files of other kinds.
@@ -39,7 +40,7 @@ pub struct Found {
     pub older_copies: Vec<String>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     /// Within the student's upload.
     pub name: String,
@@ -49,6 +50,11 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
+        let extension = Path::new(name).extension().unwrap_or_default();
+        Self { name: name.into(), bytes, named_c: extension.eq_ignore_ascii_case("c") }
+    }
+
     pub fn hash(&self) -> String {
         blake3::hash(&self.bytes).to_string()
     }
@@ -68,28 +74,45 @@ pub fn read_file(path: &Path, megabytes: u64) -> Result<Vec<u8>> {
 }
 
 impl Found {
-    /// A file that the user named, which may be a link and have any name, and the headers beside it
-    /// or one folder below.
+    /// A file that the user named, which may be a link and have any name, with the C files beside it.
+    /// If it includes a file of its own, the headers there and one folder below come too.
     pub fn single(path: &Path) -> Result<Self> {
-        let found = Self::of(&Item::named(path).name, read_file(path, MAX_FILE_MB)?);
+        let mut found = Self::of(&Item::named(path).name, read_file(path, MAX_FILE_MB)?);
         let text = super::decode(&found.candidates[0].bytes);
-        if !text.lines().any(|line| line.contains("include") && line.contains('"')) {
-            return Ok(found);
-        }
+        let includes = text.lines().any(|line| line.contains("include") && line.contains('"'));
         let folder = Item::named(std::path::absolute(path)?.parent().unwrap_or(path));
-        let mut search = Search { found, home: folder.real_path(), ..Search::default() };
+        let mut search = Search { home: folder.real_path(), ..Search::default() };
         for item in folder.children().unwrap_or_default() {
-            let inner =
-                (item.shape == Shape::Folder).then(|| item.children().ok()).flatten().unwrap_or_default();
-            let inner = inner.into_iter().map(|child| (format!("{}/{}", item.name, child.name), child));
-            for (name, file) in inner
-                .chain([(item.name.clone(), item.clone())])
-                .filter(|(_, file)| file.has_extension(HEADERS))
-            {
-                search.visit(&file, &name, 1, 0);
+            let inner = (includes && item.shape == Shape::Folder).then(|| item.children().ok()).flatten();
+            for header in inner.iter().flatten().filter(|file| file.has_extension(HEADERS)) {
+                search.visit(header, &format!("{}/{}", item.name, header.name), 1, 0);
+            }
+            let is_other_c =
+                item.has_extension(&["c"]) && ![REPRO, &found.candidates[0].name].contains(&&*item.name);
+            if is_other_c || includes && item.has_extension(HEADERS) {
+                search.visit(&item, &item.name, 1, 0);
             }
         }
-        Ok(search.found)
+        found.companions = [search.found.companions, search.found.candidates].concat();
+        Ok(found)
+    }
+
+    /// What was sent to the web page: one file of any name, or several, or zips.
+    pub fn of_uploads(mut uploads: Vec<(String, Vec<u8>)>) -> Self {
+        match &mut uploads[..] {
+            [(name, bytes)] if !name.to_lowercase().ends_with(".zip") => {
+                Self::of(name, std::mem::take(bytes))
+            }
+            _ => gather(
+                &uploads.into_iter().map(|(name, bytes)| Item::in_memory(name, bytes)).collect::<Vec<_>>(),
+            ),
+        }
+    }
+
+    /// The same files, of which only this one is sure to be marked.
+    pub fn led_by(mut self, name: &str) -> Self {
+        self.companions.extend(self.candidates.extract_if(.., |file| file.name != name));
+        Self { candidates: self.candidates, companions: self.companions, ..Self::default() }
     }
 
     /// Visual Studio names a new file `.cpp`.
@@ -101,10 +124,15 @@ impl Found {
     pub fn in_folder(path: &Path, at_any_depth: bool) -> Self {
         let folder = Item::named(path);
         let loose = || {
-            folder.children().into_iter().flatten().filter(|item| item.has_extension(&["c", "cpp"])).collect()
+            folder
+                .children()
+                .into_iter()
+                .flatten()
+                .filter(|item| item.has_extension(&["c", "cpp", "h"]))
+                .collect()
         };
         let mut found = gather(&if at_any_depth { vec![folder.clone()] } else { loose() });
-        found.candidates.retain(|file| file.name != "repro.c" && !file.name.ends_with("/repro.c"));
+        found.candidates.retain(|file| file.name.rsplit('/').next() != Some(REPRO));
         found
     }
 
@@ -198,13 +226,9 @@ impl Search {
         } else if item.has_extension(&["c", "cpp", "cc", "txt", ""]) {
             self.take(item, path, named_c);
         } else {
-            if item.has_extension(HEADERS) && self.found.headers.len() < MAX_HEADERS {
+            if item.has_extension(HEADERS) && self.found.companions.len() < MAX_HEADERS {
                 let read = item.read(MAX_FILE_MB).ok();
-                self.found.headers.extend(read.map(|bytes| Candidate {
-                    name: path.into(),
-                    bytes,
-                    named_c: false,
-                }));
+                self.found.companions.extend(read.map(|bytes| Candidate::new(path, bytes)));
             }
             if !item.has_extension(BY_PRODUCTS) {
                 self.found.document.get_or_insert(path.into());

@@ -44,6 +44,7 @@ pub struct Item {
 #[derive(Clone)]
 enum Place {
     Disk(PathBuf),
+    Memory(Arc<[u8]>),
     /// A folder's members, or a file's own entry.
     Zipped(Archive, Vec<Member>),
 }
@@ -64,6 +65,10 @@ impl Item {
     /// A path that the user named, which may be a link.
     pub fn named(path: &Path) -> Self {
         Self::on_disk(path.into(), if path.is_dir() { Shape::Folder } else { Shape::File })
+    }
+
+    pub fn in_memory(name: String, bytes: Vec<u8>) -> Self {
+        Self { name, shape: Shape::File, place: Place::Memory(bytes.into()) }
     }
 
     fn on_disk(path: PathBuf, shape: Shape) -> Self {
@@ -116,7 +121,7 @@ impl Item {
             (Place::Disk(path), Shape::Folder) => list(path).map_err(|error| unreadable(error.kind()))?,
             (Place::Zipped(archive, members), Shape::Folder) => group(archive, members),
             (Place::Disk(path), _) => unzip(BufReader::new(open(path)?))?,
-            (Place::Zipped(..), _) => unzip(Cursor::new(self.read(MAX_INNER_ZIP_MB)?))?,
+            _ => unzip(Cursor::new(self.read(MAX_INNER_ZIP_MB)?))?,
         };
         children.retain(|child| {
             !child.name.starts_with('.')
@@ -136,6 +141,7 @@ impl Item {
                 .take(limit + 1)
                 .read_to_end(&mut bytes)
                 .map_err(|error| unreadable(error.kind()))?,
+            Place::Memory(own) => own.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?,
             Place::Zipped(archive, members) => {
                 let mut archive = archive.lock();
                 let entry = archive.by_index(members[0].index).map_err(unreadable)?;

@@ -47,8 +47,8 @@ pub struct Hints<'a> {
     pub canvas_users: HashSet<&'a str>,
     /// Whether the gradebook or an earlier run has this id.
     pub is_student: &'a dyn Fn(&str) -> bool,
-    /// The name that the handout gives a submission.
-    pub handout: &'a str,
+    /// The names that the handout gives to a submission's files.
+    pub handout: &'a [String],
     pub holds_work: &'a dyn Fn(&Found) -> bool,
 }
 
@@ -100,8 +100,13 @@ impl Survey {
             if let Some(lms) = hints.layout.and_then(Layout::lms) {
                 bail!("nothing in {shown} is named as it would be in {}", Lms::describe(Some(lms)));
             }
-            let is_one_students = matches!(&rest.iter().filter(|item| item.may_hold_c()).collect_vec()[..],
-                [only] if only.name.eq_ignore_ascii_case(hints.handout));
+            let is_asked_for =
+                |item: &Item| hints.handout.iter().any(|name| item.name.eq_ignore_ascii_case(name));
+            let is_one_students = rest.iter().any(is_asked_for)
+                && rest
+                    .iter()
+                    .filter(|item| item.may_hold_c())
+                    .all(|item| is_asked_for(item) || hints.handout.len() > 1 && item.shape == Shape::File);
             let items = if is_one_students { vec![Item::named(&path.canonicalize()?)] } else { rest };
             return plain::survey(place, items, hints);
         };

@@ -61,7 +61,11 @@ pub(super) fn hint(item: &Item, hints: &Hints) -> Hint {
         words.iter().any(is_known) && words.iter().all(|word| is_known(word) || word.len() == 1)
     };
     let has_long_number = name.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() > 2);
-    let is_handout = hints.handout.rsplit_once('.').is_some_and(|(own, _)| own.eq_ignore_ascii_case(&name));
+    let is_handout = hints
+        .handout
+        .iter()
+        .filter_map(|file| file.rsplit_once('.'))
+        .any(|(own, _)| own.eq_ignore_ascii_case(&name));
     if (hints.is_student)(stem(item)) {
         Hint::Student
     } else if is_handout || is_made_of(WORK) && !has_long_number {

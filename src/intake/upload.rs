@@ -37,8 +37,8 @@ impl Upload {
     /// Whether marking one would be marking the other, as with a zip and the folder that it unpacks to.
     pub(super) fn is_copy_of(&self, other: &Self) -> bool {
         let contents = |upload: &Self| {
-            let Found { candidates, headers, problems, .. } = upload.files();
-            let mut all: Vec<_> = candidates.into_iter().chain(headers).map(|file| file.bytes).collect();
+            let Found { candidates, companions, problems, .. } = upload.files();
+            let mut all: Vec<_> = candidates.into_iter().chain(companions).map(|file| file.bytes).collect();
             all.sort();
             (all, problems.len())
         };

@@ -17,6 +17,7 @@ use crate::{
     assignments::Focus,
     compile::{Diagnostic, Library},
     model::{Cause, MAIN},
+    project::Project,
     results::{Failure, RuleVerdict, TaskMarks, Verdict},
     runner::Runner,
     source::{Constants, Source},
@@ -49,12 +50,12 @@ struct Explainer<'a, 'r> {
 
 pub fn explain(
     suite: &Suite,
-    source: &Source,
+    project: &Project,
     judgement: Judgement,
     runner: &mut Runner,
 ) -> Result<Explained> {
-    let inspector = Inspector::new(suite, source, runner.build)?;
-    let build = runner.build;
+    let inspector = Inspector::new(suite, project, runner.build)?;
+    let (source, build) = (project.whole(), runner.build);
     let shrinker = Shrinker::new(suite.assignment, &*judgement.reference, runner);
     let mut explainer = Explainer {
         suite,
@@ -89,7 +90,13 @@ pub fn explain(
 
 impl Explained {
     /// The student's program with a `main` that shows a failure of this rule, under `comment`.
-    pub fn repro(&self, suite: &Suite, source: &Source, rule: &str, comment: &str) -> Result<Option<String>> {
+    pub fn repro(
+        &self,
+        suite: &Suite,
+        project: &Project,
+        rule: &str,
+        comment: &str,
+    ) -> Result<Option<String>> {
         let Some((_, (focus, example))) =
             self.examples.iter().find(|(entry, _)| suite.entries[**entry].rule.id.value == rule)
         else {
@@ -102,7 +109,9 @@ impl Explained {
         let fill = example.conditions.surroundings.fill;
         let main = self.judgement.reference.main(focus, &example.scenario, &example.trial, fill, &sound)?;
         let constants = Constants::Literal(&suite.assignment.interface().constants, &example.scenario.size);
-        Ok(Some(source.with_main(&constants, &format!("{comment}\n{main}"))))
+        Ok(Some(
+            project.as_one_file(&suite.rubric.course).with_main(&constants, &format!("{comment}\n{main}")),
+        ))
     }
 }
 
@@ -159,7 +168,8 @@ impl Explainer<'_, '_> {
         let failure = self.describe(entry, &group.focus, &example, false)?;
         let task = &self.suite.rubric.tasks[self.suite.entries[entry].task].id;
         self.review.push(format!("{name} took too many steps to be judged, and may be only slow: give `{task}` its mark as an adjustment"));
-        let summary = wording::stop(name, stop.unwrap_or(Cause::OutOfSteps), &[], self.shrinker.reference);
+        let summary =
+            wording::stop(name, stop.unwrap_or(Cause::OutOfSteps), &BTreeMap::new(), self.shrinker.reference);
         Ok(Failure { hidden: group.hidden, stop, summary, hint: String::new(), ..failure })
     }
 
@@ -173,7 +183,7 @@ impl Explainer<'_, '_> {
         let Some(Flaw::Stopped(stop)) = flaw(&example.trial, &example.seen) else { return None };
         let library = self.shrinker.runner.build.library(&example.scenario.size)?;
         let line = match stop.cause {
-            Cause::Gap(gap) => library.gaps.get(gap).and_then(|gap| gap.line),
+            Cause::Gap(gap) => library.gaps.get(&gap).and_then(|gap| gap.line),
             _ => library.line(&stop.at),
         };
         Some((wording::settled(stop.cause), line))
@@ -264,7 +274,7 @@ impl Explainer<'_, '_> {
             }
         }
         if let Some((Cause::Gap(number), _)) = stop
-            && let Some(gap) = library.gaps.get(number).filter(|gap| !gap.defined)
+            && let Some(gap) = library.gaps.get(&number).filter(|gap| !gap.defined)
         {
             self.review.push(format!(
                 "it calls {}, which neither the file nor the C library here defines",

@@ -1,6 +1,8 @@
 //! Plain words for what any function can do wrong, whatever the assignment.
 
 use super::clues::Clues;
+use std::collections::BTreeMap;
+
 use crate::{
     assignments::Reference,
     compile::Gap,
@@ -19,7 +21,7 @@ pub fn settled(cause: Cause) -> Cause {
     if cause.is_unfinished() && cause != Cause::EndlessOutput { Cause::EndlessLoop } else { cause }
 }
 
-pub fn stop(name: &str, cause: Cause, gaps: &[Gap], reference: &dyn Reference) -> String {
+pub fn stop(name: &str, cause: Cause, gaps: &BTreeMap<usize, Gap>, reference: &dyn Reference) -> String {
     let what = match cause {
         Cause::EndlessLoop => "never finished: it is stuck in an endless loop.".into(),
         Cause::EndlessOutput => "kept printing until it reached the output limit. It is probably stuck in an endless loop.".into(),
@@ -38,7 +40,7 @@ pub fn stop(name: &str, cause: Cause, gaps: &[Gap], reference: &dyn Reference) -
         Cause::WroteConstant => "crashed: it tried to change text in quotes, or a const variable, and neither can be changed. For text that you change, declare an array, as in char name[] = \"text\"; and not a pointer.".into(),
         Cause::Overlapped => "copied a string onto a later part of itself, so the source and the destination overlap and the copy overwrites what it has yet to read. Use memmove, or a second array.".into(),
         Cause::NoReturn => "reached its end without returning a value. Every path through it needs a return with a value.".into(),
-        Cause::Gap(gap) => match gaps.get(gap) {
+        Cause::Gap(gap) => match gaps.get(&gap) {
             Some(Gap { name, defined: true, .. }) => format!("needs {name}, which does not compile."),
             Some(Gap { name, defined: false, .. }) => format!("calls {name}, which is not defined anywhere in your file."),
             None => "crashed.".into(),

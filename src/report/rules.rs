@@ -6,12 +6,25 @@ use super::ink::plural;
 use crate::{model::printable, results::TaskScheme, rubric::Rubric};
 
 pub fn rules(rubric: &Rubric, tasks: &[TaskScheme]) -> String {
+    let course = &rubric.course;
+    let provided: Vec<_> = course.provided.iter().map(|file| text(&file.name)).collect();
+    let provided = if provided.is_empty() {
+        String::new()
+    } else {
+        format!(
+            " The course provides {}, and its own copies are the ones that are used.",
+            provided.join(", ")
+        )
+    };
     let mut page = format!("# {}: how it is marked\n\n", text(&rubric.title));
     page += &format!(
-        "Submit one file, {}. It is marked out of {}.\n\n\
+        "Submit {}.{provided} It is marked out of {}.\n\n\
          Each task is a list of rules. A rule is tried on many scenarios, and earns its marks if it holds in all of them. \
          Each function is judged on correct inputs, so a mistake in one costs nothing in another unless that one calls it. {}\n",
-        text(&rubric.file),
+        match &course.handed_in[..] {
+            [one] => format!("one file, {}", text(one)),
+            all => format!("these files: {}", text(&all.join(", "))),
+        },
         rubric.marks,
         if rubric.partial_credit {
             "If the file does not compile, the functions that do are still marked."

@@ -102,6 +102,10 @@ impl Folder {
 
     /// A file's path as messages show it, and its text.
     pub(super) fn read(&self, name: &str) -> Result<(String, String)> {
+        self.read_bytes(name).map(|(path, bytes)| (path, decode(&bytes)))
+    }
+
+    pub(super) fn read_bytes(&self, name: &str) -> Result<(String, Vec<u8>)> {
         let (path, bytes) = match self {
             Self::BuiltIn(folder) => {
                 let path = folder.path().join(name);
@@ -120,6 +124,6 @@ impl Folder {
                 (path, bytes)
             }
         };
-        Ok((path.display().to_string(), decode(&bytes)))
+        Ok((path.display().to_string(), bytes))
     }
 }

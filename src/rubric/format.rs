@@ -9,12 +9,15 @@ use serde::{Deserialize, Serialize};
 use serde_saphyr::Spanned;
 
 use super::recipe::{Form, Input, Never, Scalar, SetUp};
-use crate::model::Marks;
+use crate::{model::Marks, project::Standard};
+
+/// One file's name, or a list of them.
+pub type Names = At<Form<Vec<Scalar>, Never>>;
 
 pub const VERSION: u32 = 1;
 
 /// A value that knows its line.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct At<T>(pub Spanned<T>);
 
@@ -50,15 +53,23 @@ pub struct Assignment {
     pub format: At<u32>,
     /// A built-in reference engine. Give this or `model`.
     pub engine: Option<At<String>>,
-    /// The C file of the model solution.
-    pub model: Option<At<String>>,
+    /// The model solution: its version of each `file`, in the same order.
+    pub model: Option<Names>,
     /// The stored scenarios that `roadtest export student` writes in place of a model.
     pub frozen: Option<At<String>>,
-    /// The C file that students start from.
-    pub template: Option<At<String>>,
+    /// What students start from, for each `file`.
+    pub template: Option<Names>,
     pub title: String,
-    /// The name that the handout gives a submission.
-    pub file: String,
+    /// The name that the handout gives a submission, or a list of the files to hand in.
+    pub file: Names,
+    /// The course's own headers, C files and data files. Each takes the place of a student's file of its name.
+    pub provide: Option<Names>,
+    /// Macros that every file is compiled with, as by -D.
+    pub define: Option<At<IndexMap<String, Scalar>>>,
+    /// The edition of C. The default is c17.
+    pub standard: Option<Standard>,
+    /// Libraries to link with. The maths library, m, always is.
+    pub libraries: Option<Names>,
     /// The total, which the tasks must add up to.
     pub marks: At<Marks>,
     /// With false, a file that does not compile earns nothing.

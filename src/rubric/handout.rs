@@ -4,16 +4,17 @@ use anyhow::Result;
 use serde_json::Value as Json;
 
 use super::{Form, MAIN_FILE, Rubric, format, load::parse_yaml};
-use crate::model::Value;
+use crate::{intake::Candidate, model::Value};
 
 pub const FROZEN_FILE: &str = "scenarios.json";
+const ORIGINALS: &str = "course";
 /// Frozen scenarios stand in for these.
 const RECIPE_KEYS: [&str; 8] =
     ["inputs", "before", "where", "stdin", "generate", "cases", "patience", "up_to"];
 
 impl Rubric {
     /// The files of a [`Rubric::visible`] one, by name.
-    pub fn handout(&self) -> Result<Vec<(String, String)>> {
+    pub fn handout(&self) -> Result<Vec<(String, Vec<u8>)>> {
         let text_of = |name: &str| self.files.get(name.trim_start_matches("./")).map_or("", String::as_str);
         let has_model = self.has_model();
         let mut written: format::Assignment = parse_yaml(text_of(MAIN_FILE))?;
@@ -48,20 +49,20 @@ impl Rubric {
             }));
         }
         json["frozen"] = has_model.then_some(FROZEN_FILE).into();
-        // A student edits the starter, and the rubric must go on seeing the original.
-        json["template"] = self.template.as_ref().map(|_| "template.txt").into();
+        // A student may edit the starter or a provided file, and the rubric must go on seeing the original.
+        let original = |ending: &'static str| {
+            move |file: &Candidate| (format!("{ORIGINALS}/{}{ending}", file.name), file.bytes.clone())
+        };
+        let templates: Vec<_> = self.template.iter().map(original(".txt")).collect();
+        let provided: Vec<_> = self.course.provided.iter().map(original("")).collect();
+        let names = |files: &[(String, Vec<u8>)]| Json::from_iter(files.iter().map(|(name, _)| name.clone()));
+        (json["template"], json["provide"]) = (names(&templates), names(&provided));
         tidy(&mut json);
         copied.sort();
         copied.dedup();
-        let own = [
-            Some((MAIN_FILE.into(), serde_saphyr::to_string(&json)?)),
-            self.template.clone().map(|text| ("template.txt".into(), text)),
-        ];
-        Ok(own
-            .into_iter()
-            .flatten()
-            .chain(copied.into_iter().map(|name| (name.clone(), text_of(&name).into())))
-            .collect())
+        let main = (MAIN_FILE.into(), serde_saphyr::to_string(&json)?.into());
+        let copied = copied.into_iter().map(|name| (name.clone(), text_of(&name).into()));
+        Ok([main].into_iter().chain(templates).chain(provided).chain(copied).collect())
     }
 }
 

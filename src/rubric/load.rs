@@ -12,11 +12,15 @@ use super::{
     Answers, Case, Conduct, Folder, Form, Inspection, Located, OtherSize, Recipe, Rubric, Rule, SourceRule,
     Task,
     calls::{parse_calls, parse_size},
+    course,
     folder::MAIN_FILE,
-    format::{self, At},
+    format::{self, At, Names},
     recipe::Scalar,
 };
-use crate::model::{Marks, Value};
+use crate::{
+    intake::Candidate,
+    model::{Marks, Value},
+};
 
 const MAX_GENERATED: usize = 2000;
 /// Columns of grades.csv, and kinds of adjustment, that a task's id must not collide with.
@@ -35,7 +39,7 @@ const RESERVED_IDS: [&str; 12] = [
     "final",
 ];
 
-struct File {
+pub(super) struct File {
     path: Arc<str>,
     text: String,
 }
@@ -61,12 +65,15 @@ impl Rubric {
             let known = format::VERSION;
             return Err(version.error(format!("this roadtest reads format {known}, not {}", version.value)));
         }
-        let written: format::Assignment = file.parse()?;
+        let mut written: format::Assignment = file.parse()?;
+        let handed_in = file.names(written.file.clone());
+        let (course, provided) = course::read(&mut written, handed_in, &file, folder)?;
         let answers = match (written.engine, written.model, written.frozen) {
             (Some(name), None, None) => file.locate(name).map(Answers::Engine),
-            (None, Some(name), None) => {
-                loader.named(&file, name)?.map(|(name, text)| Answers::Model { name, text })
-            }
+            (None, Some(names), None) => loader.versions(&file, names, &course.handed_in)?.map(|all| {
+                let (paths, files) = all.into_iter().unzip();
+                Answers::Model { paths, files }
+            }),
             (None, None, Some(name)) => loader.named(&file, name)?.map(|(_, text)| Answers::Frozen(text)),
             _ => return Err(version.error("an assignment has either an `engine` or a `model`")),
         };
@@ -80,29 +87,39 @@ impl Rubric {
         }
         let marks = file.locate(written.marks);
         adds_up(&marks, "tasks", tasks.iter().map(|task| task.marks))?;
-        let template = written.template.map(|name| loader.named(&file, name)).transpose()?;
+        let template =
+            written.template.map(|name| loader.versions(&file, name, &course.handed_in)).transpose()?;
         let size =
             written.size.map_or(Ok(answers.with(Vec::new())), |size| file.parse_text(size, parse_size))?;
         let notes =
             written.notes.map_or(Ok(Vec::new()), |name| loader.source_rules(&file.locate(name), false))?;
         // A student's copy shares its folder with whatever else they keep there.
         if !matches!(answers.value, Answers::Frozen(_)) {
-            folder.ensure_all_read(loader.files.keys())?;
+            folder.ensure_all_read(loader.files.keys().chain(&provided))?;
         }
         Ok(Self {
             answers,
-            template: template.map(|named| named.value.1),
+            template: template.into_iter().flat_map(|all| all.value).map(|(_, file)| file).collect(),
             constants: written.constants.into_iter().map(|name| file.locate(name)).collect(),
             notes,
             title: written.title,
-            file: written.file,
             marks: marks.value,
             partial_credit: written.partial_credit.unwrap_or(true),
             private_seed: written.private_seed.unwrap_or(0),
             size,
             tasks,
             rulings: written.rulings,
-            hash: blake3::hash(format!("{:?}", loader.files).as_bytes()).to_string(),
+            hash: blake3::hash(
+                format!(
+                    "{:?}{}",
+                    loader.files,
+                    String::from_iter(course.provided.iter().map(Candidate::hash))
+                )
+                .as_bytes(),
+            )
+            .to_string(),
+            course,
+            provided,
             files: loader.files,
         })
     }
@@ -124,6 +141,27 @@ impl Loader<'_> {
     fn named(&mut self, file: &File, name: At<String>) -> Result<Located<(String, String)>> {
         let name = file.locate(name);
         self.read_named(&name, &name.value).map(|read| name.with((read.path.to_string(), read.text)))
+    }
+
+    /// One version of each file that is handed in, under that file's name, with its path as messages show it.
+    fn versions(
+        &mut self,
+        file: &File,
+        paths: Names,
+        handed_in: &[String],
+    ) -> Result<Located<Vec<(String, Candidate)>>> {
+        let paths = file.names(paths);
+        if paths.value.len() != handed_in.len() {
+            return Err(paths.error(format!(
+                "this needs one file for each in `file`, in the same order: {}",
+                handed_in.join(", ")
+            )));
+        }
+        let version = |(path, name): (&String, &String)| {
+            let read = self.read_named(&paths, path)?;
+            Ok((read.path.to_string(), Candidate::new(name, read.text.into())))
+        };
+        Ok(paths.with(paths.value.iter().zip(handed_in).map(version).collect::<Result<_>>()?))
     }
 
     /// Ids appear in commands and column headings, so they are plain and unique.
@@ -343,7 +381,7 @@ impl File {
         })
     }
 
-    fn locate<T>(&self, At(spanned): At<T>) -> Located<T> {
+    pub(super) fn locate<T>(&self, At(spanned): At<T>) -> Located<T> {
         Located { value: spanned.value, file: self.path.clone(), line: spanned.referenced.line() }
     }
 

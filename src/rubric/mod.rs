@@ -2,6 +2,7 @@
 
 mod calls;
 mod conduct;
+mod course;
 mod folder;
 mod format;
 mod handout;
@@ -17,7 +18,11 @@ pub use format::{Inspection, Ruling, schema};
 pub use handout::FROZEN_FILE;
 pub use recipe::{Form, Input, Recipe, Shape};
 
-use crate::model::{Marks, Value};
+use crate::{
+    intake::Candidate,
+    model::{Marks, Value},
+    project::Course,
+};
 
 /// What a rule compares by default, if there is a model.
 pub const EVERYTHING: &str = "everything";
@@ -25,12 +30,13 @@ pub const EVERYTHING: &str = "everything";
 /// A rubric whose structure and arithmetic are sound. Only the engine can judge its scenarios.
 pub struct Rubric {
     pub answers: Located<Answers>,
-    /// The text of the starter, if the rubric has its own.
-    pub template: Option<String>,
+    /// The starter of each file that is handed in, if the rubric has its own.
+    pub template: Vec<Candidate>,
     pub constants: Vec<Located<String>>,
     pub title: String,
-    /// The name that the handout gives a submission.
-    pub file: String,
+    pub course: Course,
+    /// The path of each file that the course provides.
+    pub provided: Vec<String>,
     pub marks: Marks,
     pub partial_credit: bool,
     pub private_seed: u64,
@@ -41,14 +47,18 @@ pub struct Rubric {
     pub rulings: Vec<Ruling>,
     /// The text of each file that it was read from, by name.
     pub files: BTreeMap<String, String>,
-    /// Of those texts.
+    /// Of those texts, and of the provided files.
     pub hash: String,
 }
 
 /// Where the expected results come from.
 pub enum Answers {
     Engine(String),
-    Model { name: String, text: String },
+    /// Each file has the name that students give theirs, and a path for messages.
+    Model {
+        paths: Vec<String>,
+        files: Vec<Candidate>,
+    },
     Frozen(String),
 }
 
@@ -152,7 +162,7 @@ impl Rubric {
 
     /// Whether a file is named as the handout asks, whatever a student or an LMS has put in front.
     pub fn names(&self, file: &str) -> bool {
-        file.to_lowercase().ends_with(&self.file.to_lowercase())
+        self.course.handed_in.iter().any(|name| file.to_lowercase().ends_with(&name.to_lowercase()))
     }
 
     /// Scored or not.

@@ -57,6 +57,17 @@ impl OwnFiles {
         Ok(&slot.path)
     }
 
+    /// Makes a file with these contents, unless there is one of that name.
+    pub fn provide(&mut self, name: &[u8], bytes: &[u8]) -> Result<(), Errno> {
+        if self.position(name).is_some() {
+            return Ok(());
+        }
+        self.make(name)?;
+        let file = &self.0[self.position(name).ok_or(Errno::NOENT)?].file;
+        rustix::fs::seek(file, rustix::fs::SeekFrom::Start(0))?;
+        rustix::io::write(file, bytes).map(drop)
+    }
+
     /// With no new name, the file is removed. Returns whether there was one.
     pub fn rename(&mut self, name: &[u8], new: Option<&[u8]>) -> bool {
         let Some(at) = self.position(name) else { return false };

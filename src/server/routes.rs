@@ -26,6 +26,7 @@ use super::{
     queue::{Client, Queue, Refused},
 };
 use crate::{
+    grader::Grader,
     intake::{Found, MAX_FILE_MB, decode},
     model::{Marks, printable},
     report::{self, Form, Ink, Story},
@@ -53,8 +54,8 @@ enum Format {
 }
 
 struct Upload {
-    name: String,
-    bytes: Vec<u8>,
+    /// By name.
+    files: Vec<(String, Vec<u8>)>,
     is_pasted: bool,
 }
 
@@ -64,7 +65,7 @@ type Refusal = (StatusCode, &'static str);
 const FAILED: Refusal =
     (StatusCode::INTERNAL_SERVER_ERROR, "The checker failed, through no fault of your file. Try again.");
 const TOO_LARGE: Refusal =
-    (StatusCode::PAYLOAD_TOO_LARGE, "That is over the limit of 1 MB. Send only your .c file.");
+    (StatusCode::PAYLOAD_TOO_LARGE, "That is over the limit of 1 MB. Send only your .c and .h files.");
 const NO_FILE: Refusal =
     (StatusCode::BAD_REQUEST, "Choose your .c file, or paste its text. With curl, use -F file=@yours.c");
 
@@ -164,7 +165,7 @@ impl Visit {
     }
 }
 
-/// The field `file`, or else the field `text`.
+/// Each field `file`, or else the field `text`.
 async fn receive(request: Request<Incoming>) -> Result<Upload, Refusal> {
     let limit = MAX_FILE_MB << 20;
     let with_envelope = limit + (16 << 10);
@@ -178,7 +179,7 @@ async fn receive(request: Request<Incoming>) -> Result<Upload, Refusal> {
         multer::Error::StreamSizeExceeded { .. } | multer::Error::FieldSizeExceeded { .. } => TOO_LARGE,
         _ => NO_FILE,
     };
-    let mut uploads = Vec::new();
+    let (mut files, mut pasted) = (Vec::new(), Vec::new());
     while let Some(field) = fields.next_field().await.map_err(refusal)? {
         let (is_wanted, is_pasted) =
             (matches!(field.name(), Some("file" | "text")), field.name() == Some("text"));
@@ -190,13 +191,14 @@ async fn receive(request: Request<Incoming>) -> Result<Upload, Refusal> {
             .take(100)
             .collect();
         let bytes = field.bytes().await.map_err(refusal)?.to_vec();
-        uploads.extend((is_wanted && !bytes.trim_ascii().is_empty()).then_some(Upload {
-            name,
-            bytes,
-            is_pasted,
-        }));
+        if is_wanted && !bytes.trim_ascii().is_empty() {
+            if is_pasted { pasted = vec![(name, bytes)] } else { files.push((name, bytes)) }
+        }
     }
-    uploads.into_iter().min_by_key(|upload| upload.is_pasted).ok_or(NO_FILE)
+    let is_pasted = files.is_empty();
+    Some(Upload { files: if is_pasted { pasted } else { files }, is_pasted })
+        .filter(|upload| !upload.files.is_empty())
+        .ok_or(NO_FILE)
 }
 
 impl Site {
@@ -207,22 +209,27 @@ impl Site {
     }
 
     fn grade(&self, upload: Upload, format: Format) -> Result<String, Refusal> {
-        let source = Source::new(decode(&upload.bytes));
-        if source.text().contains('\0') {
+        let found = Found::of_uploads(upload.files);
+        let sources: Vec<_> =
+            found.candidates.iter().map(|file| (&file.name, Source::new(decode(&file.bytes)))).collect();
+        if sources.iter().all(|(_, source)| source.text().contains('\0')) {
             return Err((
                 StatusCode::UNPROCESSABLE_ENTITY,
-                "That is not a text file. Send your .c file, and not a zip or a document.",
+                "That is not a text file, or a zip with a C file in it. Send your .c file, and not a document.",
             ));
         }
-        let fits = self.graders.iter().map(|each| (each.0.suite.likeness(&upload.name, &source), each));
+        let likeness = |grader: &Grader| {
+            sources.iter().map(|(name, source)| grader.suite.likeness(name, source)).sum::<usize>()
+        };
+        let fits = self.graders.iter().map(|each| (likeness(&each.0), each));
         let best = fits
             .max_by_key(|(likeness, _)| *likeness)
             .filter(|(likeness, _)| *likeness > 0 || self.graders.len() == 1);
         let unknown = "None of the assignment's functions is in that file. Check that it is the right one.";
         let (_, (grader, hidden)) = best.ok_or((StatusCode::UNPROCESSABLE_ENTITY, unknown))?;
 
-        let (run, mut student) =
-            (grader.run(), grader.grade("", Found::of(&upload.name, upload.bytes)).student);
+        let (run, graded) = (grader.run(), grader.grade("", found));
+        let (listing, mut student) = (graded.listing().unwrap_or_default(), graded.student.clone());
         if student.status == Status::GraderError {
             log::line(&format!("error: {}", printable(&student.reason.unwrap_or_default())));
             return Err(FAILED);
@@ -241,8 +248,8 @@ impl Site {
                 Format::Json => report::json(&Results::of_one(run.clone(), student.clone())),
                 Format::Text => Ok(report::text(&story, Ink::Plain)),
                 Format::Page => {
-                    let form = self.form("", if upload.is_pasted { source.text() } else { "" });
-                    report::student_page(&run.title, &story, &student, source.text(), Some(&form))
+                    let form = self.form("", if upload.is_pasted { listing } else { "" });
+                    report::student_page(&run.title, &story, &student, listing, Some(&form))
                 }
             }
         };

@@ -3,14 +3,13 @@
 //! Every change keeps each line where it was, so a line number is always the student's own.
 
 mod causes;
-mod choose;
 mod conditions;
 mod constants;
 mod edits;
 mod fold;
 mod formats;
-mod includes;
 mod instrument;
+mod linkage;
 mod loops;
 mod mentions;
 mod outline;
@@ -23,11 +22,9 @@ mod systems;
 mod tokens;
 
 pub use causes::Cause;
-pub use choose::{Chosen, NoChoice, choose, holds_work};
 pub use constants::Constants;
 pub use edits::Edits;
 pub use fold::fold_constants;
-pub use includes::{Included, Listing};
 pub use loops::LoopFacts;
 pub use mentions::Mention;
 pub use outline::{Function, Source};

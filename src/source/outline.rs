@@ -51,6 +51,19 @@ impl Source {
         Self::read(text, self.taken.clone())
     }
 
+    /// Several files as one, each `#if` decided as it is in its own. Each text starts with an empty
+    /// line for every line of those before it.
+    pub fn joined(files: &[Self]) -> Self {
+        let mut text = String::new();
+        for file in files {
+            let before = text.matches('\n').count();
+            text += file.text.get(before..).unwrap_or_default().strip_suffix('\n').unwrap_or_default();
+            let last = file.comments().last().map_or("", |comment| file.of(comment));
+            text += if last.starts_with("/*") && !last.ends_with("*/") { "*/\n" } else { "\n" };
+        }
+        Self::read(text, Some(files.iter().flat_map(|file| &file.parts.taken).copied().collect()))
+    }
+
     fn read(text: String, taken: Option<Taken>) -> Self {
         let parts = preprocessor::separate(&text, taken.as_ref());
         let mut source = Self {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Function, Source, preprocessor::Directive};
+use super::{Edits, Function, Source, preprocessor::Directive};
 
 #[derive(Clone)]
 pub struct Macro {
@@ -18,6 +18,25 @@ impl Macro {
 }
 
 impl Source {
+    /// The line and the name of each `#include "name"`.
+    pub fn quoted_includes(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.directives().iter().filter_map(|directive| match directive.words(self.text())[..] {
+            ["include", name] => Some((directive.tokens[1].line, name.strip_prefix('"')?.strip_suffix('"')?)),
+            _ => None,
+        })
+    }
+
+    pub fn has_pragma_once(&self) -> bool {
+        self.directives().iter().any(|directive| directive.words(self.text()) == ["pragma", "once"])
+    }
+
+    /// With every line where it was.
+    pub fn without_comments(&self) -> String {
+        let mut edits = Edits::default();
+        self.comments().iter().for_each(|comment| edits.replace(comment.span.clone(), " "));
+        edits.apply(self.text())
+    }
+
     /// Each macro that the compiler sees, in order.
     pub fn definitions(&self) -> impl Iterator<Item = (String, Macro)> {
         self.directives().iter().filter_map(|directive| self.definition(directive))

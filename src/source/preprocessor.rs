@@ -36,6 +36,7 @@ pub struct Separated {
     pub macros: HashMap<String, Vec<usize>>,
     /// Whether any condition had to be guessed.
     pub has_guess: bool,
+    pub taken: Taken,
 }
 
 struct Conditions<'a> {
@@ -57,6 +58,13 @@ impl Directive {
     }
 }
 
+/// Such as `LIST_H` or `__LIST_H__`. The system's headers are guarded by names such as `_STRING_H`.
+fn is_own_guard(name: &str) -> bool {
+    let plain = name.trim_matches('_').trim_end_matches("_INCLUDED");
+    name.starts_with("ROADTEST_ONCE_")
+        || plain.ends_with("_H") && (!name.starts_with('_') || name.ends_with("__"))
+}
+
 pub fn separate(text: &str, taken: Option<&Taken>) -> Separated {
     let mut all = Separated::default();
     let mut conditions = Conditions { branches: Vec::new(), defined: BTreeSet::new(), taken };
@@ -74,6 +82,9 @@ pub fn separate(text: &str, taken: Option<&Taken>) -> Separated {
                 let directive = Directive { span, tokens: rest, is_live: conditions.is_live() };
                 let words = directive.words(text);
                 all.has_guess |= !conditions.follow(&words, token.line);
+                let is_branch =
+                    words.first().is_some_and(|word| word.starts_with("if") || word.starts_with("el"));
+                all.taken.extend((is_branch && conditions.is_live()).then_some(token.line));
                 if let (["define", name, ..], true) = (&words[..], directive.is_live) {
                     all.macros.entry((*name).into()).or_default().push(all.directives.len());
                 }
@@ -126,8 +137,12 @@ impl<'a> Conditions<'a> {
 
     /// `None` if it takes a compiler to know.
     fn holds(&self, words: &[&str]) -> Option<bool> {
-        let is_defined =
-            |name| self.defined.contains(name).then_some(true).or(ELSEWHERE.contains(&name).then_some(false));
+        let is_defined = |name| {
+            self.defined
+                .contains(name)
+                .then_some(true)
+                .or((ELSEWHERE.contains(&name) || is_own_guard(name)).then_some(false))
+        };
         match *words {
             ["else", ..] | [_, "1"] => Some(true),
             [_, "0"] => Some(false),

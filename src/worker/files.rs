@@ -17,6 +17,16 @@ pub enum Request<'a> {
     Remove(&'a CStr),
     Rename(&'a CStr, &'a CStr),
     Redirect(*mut libc::FILE, *mut libc::FILE),
+    /// Makes a file with these contents, unless there is one.
+    Provide(&'a CStr, &'a [u8]),
+}
+
+/// `struct provided` there.
+#[repr(C)]
+struct Provided {
+    name: *const u8,
+    bytes: *const u8,
+    length: usize,
 }
 
 impl Request<'_> {
@@ -33,7 +43,11 @@ impl Request<'_> {
                 1 => Self::Describe(name(first)?, second.cast::<libc::stat>().as_mut()),
                 2 => Self::Remove(name(first)?),
                 3 => Self::Rename(name(first)?, name(second)?),
-                _ => Self::Redirect(first.cast(), second.cast()),
+                4 => Self::Redirect(first.cast(), second.cast()),
+                _ => {
+                    let file = second.cast::<Provided>().as_ref()?;
+                    Self::Provide(name(first)?, std::slice::from_raw_parts(file.bytes, file.length))
+                }
             })
         }
     }
@@ -51,6 +65,10 @@ impl State {
             Request::Remove(name) => unsafe { libc::remove(name.as_ptr()) },
             // SAFETY: both are strings.
             Request::Rename(name, new) => unsafe { libc::rename(name.as_ptr(), new.as_ptr()) },
+            Request::Provide(name, bytes) => self
+                .files
+                .provide(name.to_bytes(), bytes)
+                .map_or_else(|error| fail(error.raw_os_error()), |()| 0),
             Request::Redirect(old, new) => {
                 let name = self.last_opened.clone();
                 match self.streams.redirect(old, new) {

@@ -1,11 +1,11 @@
 //! The one way of calling works for any interface, with no assignment behind it.
 
 use roadtest::{
-    compile::{self, Build, Order, Unavailable},
+    compile::{Build, Order, Unavailable},
     machinery::Machinery,
     model::{Argument, Interface, Length, Plan, Signature, Size, Step, Trial, Type, Value},
+    project::{Course, Project},
     runner::Runner,
-    source::Source,
 };
 
 use crate::support::{BINARY, edit};
@@ -27,14 +27,15 @@ fn with_build(text: &str, test: impl FnOnce(&Build, Runner)) {
     let interface =
         Interface { functions: vec![heavier, Signature::new(Type::Int, "rand", &[])], constants: Vec::new() };
     let order = Order {
-        source: &Source::new(text.into()),
+        project: &Project::of("a.c", text),
+        course: &Course::default(),
         interface: &interface,
         sizes: &[Size::default()],
         salvage: true,
     };
     let machinery = Machinery::new(BINARY.as_ref(), roadtest::sandbox::Confinement::FULL).unwrap();
     let built = machinery.with_launcher(|launcher| {
-        let build = compile::build(&order, &machinery.toolchain, launcher)?;
+        let build = machinery.build(&order, launcher)?;
         test(&build, Runner::new(launcher, &build));
         Ok(())
     });

@@ -6,18 +6,9 @@ use crate::support::{Cost::*, *};
 
 const EXAMPLES: [&str; 3] = ["statistics", "words", "four-in-a-row"];
 
-/// With that example in `cases/`.
-fn desk(example: &str) -> Desk {
-    let desk = Desk::new();
-    tree(&in_project("examples/assignments").join(example))
-        .iter()
-        .for_each(|(name, bytes)| desk.write(&format!("cases/{name}"), bytes));
-    desk
-}
-
 /// Each fault is an edit to the model.
 fn costs(example: &str, faults: Vec<(&'static str, [&str; 2], Cost, &'static str)>) -> Desk {
-    let desk = desk(example);
+    let desk = Desk::with_example(example);
     let model = desk.read("cases/solution.c");
     let faults: Vec<_> = faults
         .into_iter()
@@ -258,7 +249,7 @@ fn a_mistake_in_a_recipe_or_the_model_is_refused_with_its_line() {
         ("assignment.yaml", "constants: [DAYS]", "constants: [WEEKS]", "does not define WEEKS"),
         ("solution.c", "int kept = 0;", "int kept = none;", "does not compile"),
     ] {
-        let (desk, file) = (desk("statistics"), format!("cases/{file}"));
+        let (desk, file) = (Desk::with_example("statistics"), format!("cases/{file}"));
         let line = line_of(&desk.read(&file), old);
         desk.edit(&file, &[(old, new)]);
         let said = desk.run("rules --assignment cases").exits(2).err;
@@ -282,15 +273,15 @@ fn an_audit_fails_weak_cases_and_shows_each_survivor() {
 #[test]
 #[ignore = "marks 400 mutants"]
 fn each_example_passes_its_audit() {
-    for example in EXAMPLES {
-        desk(example).run("audit cases").exits(0);
+    for example in EXAMPLES.into_iter().chain(["stockroom"]) {
+        Desk::with_example(example).run("audit cases").exits(0);
     }
 }
 
 #[test]
 fn what_students_are_given_marks_alike_with_no_model_and_nothing_hidden() {
     for example in EXAMPLES {
-        let desk = desk(example);
+        let desk = Desk::with_example(example);
         assert!(desk.read("cases/assignment.yaml").lines().count() < 100);
         desk.run("export student --assignment cases --out given").exits(0);
         desk.write("class/model.c", desk.read("cases/solution.c"));
@@ -302,7 +293,7 @@ fn what_students_are_given_marks_alike_with_no_model_and_nothing_hidden() {
         assert_eq!(all("--assignment given"), all("--assignment cases"));
     }
 
-    let desk = desk("words");
+    let desk = Desk::with_example("words");
     desk.edit(
         "cases/assignment.yaml",
         &[("hint: Compare tolower", "hidden: true\n        @"), ("to be, or not\")', ", "@hidden: true, ")],

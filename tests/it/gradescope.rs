@@ -10,6 +10,10 @@ fn exported() -> Desk {
     let desk = Desk::new();
     desk.copy_cases("traffic-jam");
     desk.edit("cases/add-car.yaml", &[("inputs: add-outside", "@\n  hidden: true")]);
+    export(desk)
+}
+
+fn export(desk: Desk) -> Desk {
     desk.run("export gradescope --assignment cases --seed 31337").exits(0);
     desk.run("export gradescope --assignment cases").refuses("is there already");
     // Another process writes the binary, so that no thread of this one holds it open when it is run.
@@ -83,4 +87,13 @@ fn without_landlock_root_drops_to_a_user_who_reaches_no_cases_and_no_results() {
             );
         }
     }
+}
+
+#[test]
+fn a_project_is_marked_with_the_courses_files() {
+    let desk = export(Desk::with_example("stockroom"));
+    desk.write("autograder/submission/report.c", desk.read("cases/model/report.c"));
+    let (ran, results) = autograde(&desk, &desk.read("cases/model/stock.c"));
+    ran.exits(0);
+    assert_eq!(results["score"], 25.0);
 }

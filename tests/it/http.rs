@@ -42,10 +42,17 @@ impl Server {
         (response.get(9..12).and_then(|code| code.parse().ok()).unwrap_or(0), response)
     }
 
-    /// `field` is such as `name="text"`. Each of `headers` ends in a line end.
-    pub fn upload(headers: &str, field: &str, contents: &[u8]) -> Vec<u8> {
-        let start = format!("--edge\r\nContent-Disposition: form-data; {field}\r\n\r\n");
-        let body = [start.as_bytes(), contents, b"\r\n--edge--\r\n"].concat();
+    /// A field is such as `name="text"`. Each of `headers` ends in a line end.
+    pub fn upload(headers: &str, fields: &[(&str, &[u8])]) -> Vec<u8> {
+        let part = |(field, contents): &(&str, &[u8])| {
+            [
+                format!("--edge\r\nContent-Disposition: form-data; {field}\r\n\r\n").as_bytes(),
+                contents,
+                b"\r\n",
+            ]
+            .concat()
+        };
+        let body: Vec<_> = fields.iter().flat_map(part).chain(*b"--edge--\r\n").collect();
         let kind = "Content-Type: multipart/form-data; boundary=edge";
         let head = format!(
             "POST /check HTTP/1.1\r\nHost: x\r\n{headers}{kind}\r\nContent-Length: {}\r\n\r\n",
@@ -55,7 +62,7 @@ impl Server {
     }
 
     pub fn post(&self, headers: &str, field: &str, contents: &[u8]) -> (u16, String) {
-        self.send(&Self::upload(headers, field, contents))
+        self.send(&Self::upload(headers, &[(field, contents)]))
     }
 
     pub fn check(&self, headers: &str, contents: &[u8]) -> (u16, String) {

@@ -20,6 +20,7 @@ mod limits;
 mod lms;
 mod machines;
 mod pages;
+mod projects;
 mod recipes;
 mod remarking;
 mod reports;

@@ -102,7 +102,7 @@ fn terminate(server: &Server) {
 fn on_sigterm_the_server_answers_what_it_has_accepted_and_takes_no_more() {
     let desk = Desk::new();
     let mut server = Server::start(desk.command("serve --assignment traffic-jam"));
-    let request = Server::upload("Accept: text/plain\r\n", "name=\"text\"", NUMBERS.as_bytes());
+    let request = Server::upload("Accept: text/plain\r\n", &[("name=\"text\"", NUMBERS.as_bytes())]);
     let (start, rest) = request.split_at(request.len() / 2);
     let mut slow = server.connect();
     slow.write_all(start).unwrap();

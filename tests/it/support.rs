@@ -129,6 +129,15 @@ impl Desk {
         desk
     }
 
+    /// With that example assignment in `cases/`.
+    pub fn with_example(example: &str) -> Self {
+        let desk = Self::new();
+        for (name, bytes) in tree(&in_project("examples/assignments").join(example)) {
+            desk.write(&format!("cases/{name}"), bytes);
+        }
+        desk
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -20,6 +20,7 @@ mod place;
 mod printed;
 mod reference;
 pub mod scaffold;
+mod solution;
 mod template;
 mod values;
 mod written;
@@ -39,6 +40,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
+pub use self::solution::Solution;
 use self::{
     again::Pool,
     answer::Answer,
@@ -56,7 +58,7 @@ use crate::{
     machinery::{Machinery, Supply},
     model::{Interface, MAIN, Scenario, Signature, Size, Type, Value},
     rubric::{Answers, Case, Recipe, Rubric},
-    source::{Macro, Source, spellings},
+    source::{Macro, spellings},
 };
 
 /// A worker has one bit for each function, and so many places for constants.
@@ -105,10 +107,9 @@ impl Clone for Manner {
 /// It lasts as long as the program, as the built-in assignments do.
 pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignment> {
     let mut custom = match &rubric.answers.value {
-        Answers::Model { name, text } => {
-            let (machinery, source) = (machinery()?, Source::new(text.clone()));
-            let source = machinery.with_launcher(|launcher| machinery.resolved(&source, launcher))?;
-            Custom::with_model(rubric, name, &source, machinery)?
+        Answers::Model { paths, files } => {
+            let machinery = machinery()?;
+            Custom::with_model(rubric, Solution::new(paths, files, &rubric.course, &machinery)?, machinery)?
         }
         Answers::Frozen(text) => {
             Custom::thaw(text).map_err(|error| rubric.answers.error(format!("{error:#}")))?
@@ -160,7 +161,8 @@ impl Custom {
         }
     }
 
-    fn with_model(rubric: &Rubric, name: &str, source: &Source, machinery: Arc<Machinery>) -> Result<Self> {
+    fn with_model(rubric: &Rubric, solution: Solution, machinery: Arc<Machinery>) -> Result<Self> {
+        let (name, source) = (solution.name(), solution.project.whole());
         let declarations = Declarations::read(source);
         let mut interface = Interface { functions: Vec::new(), constants: Vec::new() };
         for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
@@ -169,7 +171,8 @@ impl Custom {
                 in_cases.filter(|((_, name), (_, next))| *next == "(" && source.function(name).is_some());
             let before = rule.recipe.before.iter().map(|set_up| &*set_up.call);
             for wanted in before.chain([&*rule.function.value]).chain(in_cases.map(|((_, name), _)| name)) {
-                let function = source.function(wanted).filter(|_| wanted != MAIN);
+                let function =
+                    source.function(wanted).filter(|_| wanted != MAIN && solution.project.has_own(wanted));
                 let function = function.ok_or_else(|| {
                     rule.function.error(format!("{name} has no function `{wanted}` that can be marked"))
                 })?;
@@ -218,7 +221,7 @@ impl Custom {
             }
             sizes.extend(Some(custom.size(&written.value)).filter(|size| !sizes.contains(size)));
         }
-        custom.oracle = Some(Oracle::new(name, source, &custom.interface, &sizes, machinery)?);
+        custom.oracle = Some(Oracle::new(solution, &custom.interface, &sizes, machinery)?);
         Ok(custom)
     }
 

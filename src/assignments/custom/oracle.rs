@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::memory::{Earlier, Planner, initial};
+use super::{
+    Solution,
+    memory::{Earlier, Planner, initial},
+};
 use crate::{
-    compile::{Build, Library, Order},
+    compile::{Build, Library},
     machinery::Machinery,
     model::{Cause, Change, Interface, Observation, Plan, Scenario, Size, Trial},
     runner::Runner,
-    source::Source,
     worker::protocol::{Conditions, Surroundings},
 };
 
@@ -21,6 +23,7 @@ const UNREPEATABLE: &[&str] = &["time", "clock", "rand", "srand", "random"];
 
 pub struct Oracle {
     machinery: Arc<Machinery>,
+    solution: Solution,
     build: Build,
 }
 
@@ -42,27 +45,18 @@ impl Behaviour {
 
 impl Oracle {
     pub fn new(
-        name: &str,
-        source: &Source,
+        solution: Solution,
         interface: &Interface,
         sizes: &[Size],
         machinery: Arc<Machinery>,
     ) -> Result<Self> {
-        let build = machinery.with_launcher(|launcher| {
-            machinery.build(&Order { source, interface, sizes, salvage: false }, launcher)
-        })?;
-        if let Some(error) = build.errors.first() {
-            bail!(
-                "{name}:{}: the model solution does not compile: {}",
-                error.line.unwrap_or(1),
-                error.message
-            );
-        }
+        let (name, source) = (solution.name(), solution.project.whole());
+        let build = solution.build(interface, sizes, &machinery)?;
         for library in build.libraries() {
-            if let Some(gap) = library.gaps.first() {
+            if let Some(gap) = library.gaps.values().next() {
                 bail!(
-                    "{name}:{}: the model solution calls {}, which is not defined",
-                    gap.line.unwrap_or(1),
+                    "{}: the model solution calls {}, which is not defined. If another C file has it, `provide` that",
+                    solution.place(gap.line),
                     gap.name
                 );
             } else if let Some((function, _)) =
@@ -83,7 +77,7 @@ impl Oracle {
                 );
             }
         }
-        Ok(Self { machinery, build })
+        Ok(Self { machinery, solution, build })
     }
 
     pub fn keeps_state(&self) -> bool {
@@ -176,6 +170,11 @@ impl Oracle {
             Cause::NoReturn => "returns no value",
             _ => "crashes",
         };
-        Some(format!("{what}{}", line.map(|line| format!(" at line {line}")).unwrap_or_default()))
+        let project = &self.solution.project;
+        let place = line.map(|line| match project.listing.included[..] {
+            [] => format!(" at line {}", project.listed_line(line)),
+            _ => format!(" at {}", self.solution.place(Some(line))),
+        });
+        Some(format!("{what}{}", place.unwrap_or_default()))
     }
 }

@@ -3,7 +3,8 @@
 use super::declarations::Declarations;
 use crate::{
     model::{Length, MAIN, Signature, Type},
-    source::Source,
+    project::Project,
+    source::{Edits, Source},
 };
 
 const HEAD: &str = include_str!("../../../templates/assignment.yaml");
@@ -14,12 +15,14 @@ const LENGTHS: &[&str] =
 const MARKS_A_TASK: usize = 10;
 
 /// The functions that are not helpers, each with why it cannot be marked if it cannot.
-pub fn functions(source: &Source) -> Vec<Result<Signature, String>> {
+pub fn functions(project: &Project) -> Vec<Result<Signature, String>> {
+    let source = project.whole();
     let declarations = Declarations::read(source);
-    let public = source
-        .functions()
-        .iter()
-        .filter(|function| source.name(function) != MAIN && source.at(function.tokens.start) != "static");
+    let public = source.functions().iter().filter(|function| {
+        source.name(function) != MAIN
+            && source.at(function.tokens.start) != "static"
+            && !project.is_provided(source.line(function))
+    });
     public.map(|function| declarations.signature(function)).collect()
 }
 
@@ -32,8 +35,10 @@ pub struct Draft<'a> {
     pub has_again: bool,
 }
 
-pub fn rubric(title: &str, source: &Source, tasks: &[Draft]) -> String {
+/// `files` are the lines that name the assignment's files.
+pub fn rubric(title: &str, files: &str, source: &Source, tasks: &[Draft]) -> String {
     let head = HEAD
+        .replace("@FILES@\n", files)
         .replace("@TITLE@", &format!("{title:?}"))
         .replace("@MARKS@", &(MARKS_A_TASK * tasks.len()).to_string());
     let tasks = tasks.iter().zip(1..).map(|(Draft { signature, range, has_again }, number)| {
@@ -145,8 +150,15 @@ fn value(of: &Type, range: &str) -> String {
     }
 }
 
-/// The model's includes, constants and types, and a stub under the comment of each function.
-pub fn template(title: &str, source: &Source, functions: &[&Signature]) -> String {
+/// A header of the model's, without the functions that it defines.
+pub fn header_template(source: &Source) -> String {
+    let mut edits = Edits::default();
+    source.functions().iter().for_each(|function| edits.replace(source.span(&function.tokens), ""));
+    edits.apply(source.text())
+}
+
+/// A model file's includes, constants and types, and a stub under the comment of each function.
+pub fn template(title: &str, source: &Source, functions: &[&Signature], has_main: bool) -> String {
     let mut text = format!(
         "/*\n * {}\n *\n * Name:\n * Student ID:\n */\n#define _CRT_SECURE_NO_WARNINGS\n",
         title.replace("*/", "")
@@ -169,6 +181,9 @@ pub fn template(title: &str, source: &Source, functions: &[&Signature]) -> Strin
             source.comment_above(function),
             source.header(function)
         );
+    }
+    if !has_main {
+        return text;
     }
     text + "\n/* Try your functions out here. This is not marked. */\nint main(void)\n{\n    return 0;\n}\n"
 }

@@ -12,15 +12,16 @@ use super::{
 };
 use crate::{
     grader::{Graded, Grader},
-    intake::Found,
+    intake::{Found, decode},
     model::printable_code,
+    project::{self, NoChoice},
     report::{self, Story},
     results::{Results, Run, Status, Student, Verdict},
     rubric::{MAIN_FILE, Rubric},
-    source::{self, NoChoice},
+    source::Source,
 };
 
-/// Mark one C file, and show what to fix
+/// Mark your C file and the others that it needs, and show what to fix
 ///
 /// Exits with 0 for full marks, 1 if marks are lost or undecided, and 2 for an error.
 #[derive(clap::Args)]
@@ -56,6 +57,22 @@ enum Format {
     Junit,
 }
 
+/// Where the files to check are.
+struct Work {
+    path: PathBuf,
+    is_named: bool,
+}
+
+impl Work {
+    /// A file that was found by looking round may need others from anywhere below the current folder.
+    fn read(&self) -> Result<Found> {
+        let (near, name) = (Found::single(&self.path)?, self.path.to_string_lossy());
+        let includes = Source::new(decode(&near.candidates[0].bytes)).quoted_includes().next().is_some();
+        let all = (includes && !self.is_named).then(|| Found::in_folder(".".as_ref(), true).led_by(&name));
+        Ok(all.filter(|all| !all.candidates.is_empty()).unwrap_or(near))
+    }
+}
+
 struct Checker {
     grader: Grader,
     /// As the user may see it.
@@ -89,12 +106,12 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         grader,
         run,
     };
+    let work = Work { path, is_named: arguments.file.is_some() };
     if arguments.watch {
-        return watch::watch(&checker, &path);
+        return watch::watch(&checker, &work);
     }
 
-    let (run, student, graded) =
-        checker.check(if arguments.file.is_some() { found } else { Found::single(&path)? });
+    let (run, student, graded) = checker.check(if work.is_named { found } else { work.read()? });
     let exit = match student.total {
         None if student.status != Status::Undecided => Exit::Error,
         None => Exit::Unmet,
@@ -153,15 +170,13 @@ fn look_around() -> Result<Found> {
 }
 
 fn likeliest(found: Found, grader: &Grader) -> Result<PathBuf> {
-    match source::choose(found, grader.suite.assignment.interface(), &grader.suite.rubric.file) {
+    match project::choose(found, grader.suite.assignment.interface(), &grader.suite.rubric.course) {
         Ok(chosen) => {
+            let name = chosen.project.listing.name;
             if !chosen.passed_over.is_empty() {
-                super::tell(
-                    "note",
-                    &format!("checking {}, and not {}", chosen.name, chosen.passed_over.join(" or ")),
-                );
+                super::tell("note", &format!("checking {name}, and not {}", chosen.passed_over.join(" or ")));
             }
-            Ok(chosen.name.into())
+            Ok(name.into())
         }
         Err(NoChoice::Ambiguous(names)) => {
             bail!("it could be {}. Name the one to check.", names.join(" or "))
@@ -200,9 +215,9 @@ fn repro(grader: &Grader, graded: &Graded, student: &Student, rule: &str) -> Res
         Some(Verdict::Blocked { by }) => bail!("`{rule}` only counts once `{by}` holds. Try --repro {by}"),
         Some(_) => bail!("`{rule}` could not be tried. Run `roadtest check` without --repro to see why."),
     };
-    let (source, explained) =
-        graded.source.as_ref().zip(graded.explained.as_ref()).context("the file was not marked")?;
-    let program = explained.repro(&grader.suite, source, rule, &report::repro_comment(rule, failure))?;
+    let (project, explained) =
+        graded.project.as_ref().zip(graded.explained.as_ref()).context("the file was not marked")?;
+    let program = explained.repro(&grader.suite, project, rule, &report::repro_comment(rule, failure))?;
     // It is the student's text, and may be going to somebody else's terminal.
     let safe = |line: &str| printable_code(line) + "\n";
     Ok(program.context("no example was kept")?.replace('\x0c', " ").lines().map(safe).collect())

@@ -3,11 +3,11 @@
 //! It looks at the file rather than waiting for events. That follows an editor that saves by
 //! renaming, and works under WSL, where a save from Windows raises no event.
 
-use std::{io::IsTerminal, path::Path, thread::sleep, time::Duration};
+use std::{io::IsTerminal, thread::sleep, time::Duration};
 
 use anyhow::Result;
 
-use super::Checker;
+use super::{Checker, Work};
 use crate::{
     cli::{Exit, ink, print},
     intake::Found,
@@ -17,11 +17,11 @@ use crate::{
 const LOOK_EVERY: Duration = Duration::from_millis(40);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J\x1b[3J";
 
-pub fn watch(checker: &Checker, path: &Path) -> Result<Exit> {
-    let read = || Found::single(path).ok().filter(|found| !found.candidates[0].bytes.is_empty());
+pub fn watch(checker: &Checker, work: &Work) -> Result<Exit> {
+    let read = || work.read().ok().filter(|found| !found.candidates[0].bytes.is_empty());
     let is_same =
-        |one: &Found, other: &Found| one.candidates == other.candidates && one.headers == other.headers;
-    let (mut file, mut earlier) = (Found::single(path)?, None);
+        |one: &Found, other: &Found| one.candidates == other.candidates && one.companions == other.companions;
+    let (mut file, mut earlier) = (work.read()?, None);
     loop {
         let (run, student, _) = checker.check(file.clone());
         let clear = if std::io::stdout().is_terminal() { CLEAR_SCREEN } else { "" };

@@ -9,8 +9,8 @@ use crate::{
     grader::{Graded, Grader},
     intake::{Found, Sender, Submission, Upload, student_ids},
     output::Output,
+    project::{Listing, holds_work},
     results::{Results, Status, Student},
-    source::{Listing, holds_work},
 };
 
 pub struct Entrant<'a> {
@@ -173,7 +173,7 @@ impl Marker<'_> {
                     )
                 };
                 let text = String::from_utf8(self.output.read_old(&path).with_context(missing)?)?;
-                grade(Listing::take_apart(name, &text, &earlier.included))
+                grade(Listing { name: name.clone(), text, included: earlier.included.clone() }.take_apart())
             }
             None => Graded::without_source(Student::unmarked(
                 earlier.status,

@@ -28,12 +28,12 @@ use crate::{
     intake::{Class, Found, Hints, Layout, Lms},
     model::printable,
     output::{GRADES, INDEX, Output, RESULTS},
+    project::holds_work,
     report::{self, Story},
     results::{Results, Run, Status, Student},
     rubric::Rubric,
     sandbox::Confinement,
     sheets::{Adjustments, Export, Students},
-    source::holds_work,
 };
 
 /// Mark a whole class, and write the marks, a report for each student and an overview
@@ -135,7 +135,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         layout: memory.layout,
         may_guess: false,
         is_student: &|id| known.contains(id) || roster.as_ref().is_some_and(|roster| roster.has_id(id)),
-        handout: &grader.suite.rubric.file,
+        handout: &grader.suite.rubric.course.handed_in,
         expects_canvas: carried.is_some_and(|results| results.lms == Some(Lms::Canvas)),
         canvas_users: export.as_ref().map(|export| export.ids_in(Some(Lms::Canvas))).unwrap_or_default(),
         holds_work: &|found| holds_work(found, grader.suite.assignment.interface()),
@@ -249,7 +249,7 @@ fn glance(Arguments { submissions, layout, .. }: &Arguments) -> Result<Class> {
         expects_canvas: false,
         canvas_users: HashSet::new(),
         is_student: &|_| false,
-        handout: "",
+        handout: &[],
         holds_work: &has_c,
     };
     let class = Class::read(submissions, &hints)?;
@@ -348,12 +348,11 @@ fn mark_all(
     let progress =
         ProgressBar::new(entrants.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     let mark = |entrant: &Entrant| {
-        let graded = marker.mark(entrant, &adjustments.upheld(&publisher.run, &entrant.student))?;
-        let mut student = graded.student;
-        adjustments.apply(&publisher.run, &mut student);
-        publisher.student(&student, graded.listing.as_deref())?;
+        let mut graded = marker.mark(entrant, &adjustments.upheld(&publisher.run, &entrant.student))?;
+        adjustments.apply(&publisher.run, &mut graded.student);
+        publisher.student(&graded.student, graded.listing())?;
         progress.inc(1);
-        Ok(student)
+        Ok(graded.student)
     };
     entrants.par_iter().with_max_len(1).map(mark).collect()
 }

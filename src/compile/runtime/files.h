@@ -6,15 +6,35 @@ void *_IO_fdopen(int, const char *);
 #pragma GCC visibility push(hidden)
 
 /* `Request` in worker/files.rs. */
-enum request { OPEN, DESCRIBE, REMOVE, RENAME, REDIRECT };
+enum request { OPEN, DESCRIBE, REMOVE, RENAME, REDIRECT, PROVIDE };
 /* Linux's O_ flags. */
 enum { TO_READ = 0, TO_WRITE = 01, BOTH_WAYS = 02, MAKING = 0100, IF_NEW = 0200, EMPTYING = 01000, AT_END = 02000 };
+
+/* The course's data files, each under its name in lower case. compile/provided.rs writes the real table. */
+WEAK const struct provided { const char *name, *bytes; long length; } __roadtest_provided[1];
+
+/* In whatever folder and letter case, as the student's own machine may have it. */
+static const struct provided *provided(const char *path)
+{
+    const char *name = path;
+    for (const char *letter = path; *letter; letter++)
+        name = *letter == '/' || *letter == '\\' ? letter + 1 : name;
+    const struct provided *volatile table = __roadtest_provided;
+    for (const struct provided *file = table; file->name; file++)
+        for (int at = 0; file->name[at] == (name[at] >= 'A' && name[at] <= 'Z' ? name[at] + 'a' - 'A' : name[at]); at++)
+            if (!name[at])
+                return file;
+    return 0;
+}
 
 static long use_file(enum request request, const void *first, const void *second, void *caller)
 {
     if (!STATE.use_file)
         return request == OPEN ? __open(first, (int)(long)second, 0666) : -1;
     STATE.called_from = caller;
+    const struct provided *given = request != REDIRECT && first ? provided(first) : 0;
+    if (given)
+        STATE.use_file(PROVIDE, first, given);
     long answer = STATE.use_file(request, first, second);
     STATE.called_from = 0;
     return answer;

@@ -140,7 +140,7 @@ impl<'a> Inspector<'a> {
             let own = self
                 .mentions(name)
                 .into_iter()
-                .filter(|each| self.source.function(each.word).is_some() && self.is_call(name, each));
+                .filter(|each| self.project.has_own(each.word) && self.is_call(name, each));
             reached.extend(own.map(|each| each.word).filter(|word| seen.insert(*word)));
             (caller, next) = (reached.get(next).copied(), next + 1);
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Inspector, Outcome};
-use crate::source::Source;
+use crate::project::Project;
 
 const LABELS: &[&str] = &["name", "author", "by", "id", "student", "sid", "upi", "姓名", "學號", "学号"];
 /// More than a year, a course's number or a part of a date has.
@@ -18,8 +18,13 @@ struct Remark<'a> {
     is_in_header: bool,
 }
 
-fn remarks(source: &Source) -> impl Iterator<Item = Remark<'_>> {
-    let code_starts = source.tokens().first().map_or(usize::MAX, |token| token.span.start);
+fn remarks(project: &Project) -> impl Iterator<Item = Remark<'_>> {
+    let source = project.whole();
+    let code_starts = source
+        .tokens()
+        .iter()
+        .find(|token| !project.is_provided(token.line))
+        .map_or(usize::MAX, |token| token.span.start);
     source.comments().iter().enumerate().flat_map(move |(comment, token)| {
         let lines = source.of(token).lines().zip(token.line..);
         let bare = lines.map(|(text, line)| {
@@ -38,9 +43,9 @@ fn remarks(source: &Source) -> impl Iterator<Item = Remark<'_>> {
 impl Inspector<'_> {
     /// Those that are not the starter's.
     fn own_remarks(&self) -> Vec<Remark<'_>> {
-        let starter = Source::new(self.suite.template().into());
+        let starter = Project::of("", &self.suite.template_text());
         let given: HashSet<_> = remarks(&starter).map(|remark| remark.text).collect();
-        remarks(self.source).filter(|remark| !given.contains(remark.text)).collect()
+        remarks(self.project).filter(|remark| !given.contains(remark.text)).collect()
     }
 
     pub(super) fn details(&self) -> Outcome {

@@ -10,6 +10,7 @@ use super::Suite;
 use crate::{
     compile::{Build, Diagnostic, Library, Symbols, Unavailable},
     model::{MAIN, Signature, Type},
+    project::Project,
     results::{RuleVerdict, TaskMarks, Verdict},
     rubric::{Conduct, Habit, Inspection, SourceRule, Task},
     source::{Function, Source},
@@ -17,6 +18,8 @@ use crate::{
 
 pub struct Inspector<'a> {
     suite: &'a Suite,
+    project: &'a Project,
+    /// All of it.
     source: &'a Source,
     build: &'a Build,
     library: &'a Library,
@@ -27,9 +30,9 @@ pub struct Inspector<'a> {
 type Outcome = Result<Vec<Diagnostic>, Vec<Diagnostic>>;
 
 impl<'a> Inspector<'a> {
-    pub fn new(suite: &'a Suite, source: &'a Source, build: &'a Build) -> Result<Self> {
+    pub fn new(suite: &'a Suite, project: &'a Project, build: &'a Build) -> Result<Self> {
         let library = build.libraries().next().context("nothing was built")?;
-        Ok(Self { suite, source, build, library, symbols: library.symbols()? })
+        Ok(Self { suite, project, source: project.whole(), build, library, symbols: library.symbols()? })
     }
 
     pub fn mark(&self, task: &Task) -> TaskMarks {
@@ -186,10 +189,10 @@ impl<'a> Inspector<'a> {
                 .map(|(index, _)| index)
                 .or(mentions.first().copied())
                 .map(|index| source.tokens()[index].line);
-            (!is_dropped && !is_constant).then(|| self.at(line, format!("{name} is a global variable.")))
+            let is_provided = line.is_some_and(|line| self.project.is_provided(line));
+            (!is_dropped && !is_constant && !is_provided)
+                .then(|| self.at(line, format!("{name} is a global variable.")))
         };
-        let mut names: Vec<_> = self.symbols.globals.iter().take(100).collect();
-        names.sort();
-        names.into_iter().filter_map(finding).collect()
+        self.symbols.globals.iter().take(100).filter_map(finding).collect()
     }
 }

@@ -5,8 +5,10 @@ use itertools::Itertools;
 
 use crate::{
     assignments::{Assignment, ENGINES, Focus, custom},
+    intake::decode,
     machinery::Supply,
     model::{Call, Scenario, Size},
+    project::Role,
     rubric::{Answers, Case, Conduct, Located, Rubric, Rule},
     source::{self, Source},
     worker,
@@ -52,8 +54,12 @@ pub fn check_case_sizes(assignment: &dyn Assignment, rule: &Rule, used: &[&Size]
 
 pub fn check_source_rules(assignment: &dyn Assignment, rubric: &Rubric) -> Result<()> {
     // A misspelt name would ban nothing. What students are given has been checked against its model.
-    let model = if let Answers::Model { text, .. } = &rubric.answers.value { text.as_str() } else { "" };
-    let own = Source::new(format!("{model}\n{}", rubric.template.as_deref().unwrap_or(assignment.starter())));
+    let model = if let Answers::Model { files, .. } = &rubric.answers.value { &files[..] } else { &[] };
+    let template = super::template(assignment, rubric);
+    let code = rubric.course.provided.iter().filter(|file| Role::of(&file.name) != Role::Data);
+    let own = Source::new(
+        model.iter().chain(&template).chain(code).map(|file| decode(&file.bytes) + "\n").collect(),
+    );
     for conduct in rubric.source_rules().flat_map(|rule| rule.forbid.iter().chain(&rule.require)) {
         if let Conduct::Function(name) = &conduct.value
             && !(matches!(rubric.answers.value, Answers::Frozen(_))

@@ -13,7 +13,9 @@ use rayon::prelude::*;
 use crate::{
     assignments::{Assignment, Focus, Reference, Stored},
     compile::Order,
+    intake::{Candidate, decode},
     model::{Scenario, Size, Trial},
+    project::Project,
     rubric::{Rubric, Rule},
     source::Source,
     worker::{Pack, protocol::Surroundings},
@@ -146,17 +148,20 @@ impl Suite {
         Ok(trials)
     }
 
-    /// The files that a student starts with, by name. The C file comes first.
-    pub fn starter(&self) -> Vec<(String, String)> {
-        let Self { assignment, rubric, .. } = self;
-        let name = rubric.file.rsplit('/').next().unwrap_or_default();
-        let files = [(name, self.template())].into_iter().chain(assignment.samples().iter().copied());
-        files.map(|(name, text)| (name.into(), text.into())).collect()
+    /// The files that a student starts with. Those to hand in come first.
+    pub fn starter(&self) -> Vec<Candidate> {
+        let samples =
+            self.assignment.samples().iter().map(|(name, text)| Candidate::new(name, (*text).into()));
+        self.template().into_iter().chain(self.rubric.course.provided.clone()).chain(samples).collect()
     }
 
     /// Empty if there is none.
-    pub fn template(&self) -> &str {
-        self.rubric.template.as_deref().unwrap_or(self.assignment.starter())
+    pub fn template(&self) -> Vec<Candidate> {
+        template(self.assignment, &self.rubric)
+    }
+
+    pub fn template_text(&self) -> String {
+        self.template().iter().map(|file| decode(&file.bytes) + "\n").collect()
     }
 
     /// The scenarios with their answers, unless the engine is built in.
@@ -174,9 +179,10 @@ impl Suite {
         self.assignment.freeze(stored)
     }
 
-    pub fn order<'a>(&'a self, source: &'a Source) -> Order<'a> {
+    pub fn order<'a>(&'a self, project: &'a Project) -> Order<'a> {
         Order {
-            source,
+            project,
+            course: &self.rubric.course,
             interface: self.assignment.interface(),
             sizes: &self.sizes,
             salvage: self.rubric.partial_credit,
@@ -190,5 +196,14 @@ impl Suite {
 
     pub fn scenario_count(&self) -> usize {
         self.own_groups().map(|group| group.scenarios.len()).sum()
+    }
+}
+
+fn template(assignment: &dyn Assignment, rubric: &Rubric) -> Vec<Candidate> {
+    match assignment.starter() {
+        built_in if rubric.template.is_empty() && !built_in.is_empty() => {
+            vec![Candidate::new(&rubric.course.handed_in[0], built_in.into())]
+        }
+        _ => rubric.template.clone(),
     }
 }

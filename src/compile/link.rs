@@ -1,0 +1,92 @@
+//! Makes one library of a project's objects and the course's.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Diagnostic, Gap, Library, Order, Unavailable, library,
+    unit::{Object, Unit},
+    workshop::{Halt, Made, Workshop},
+};
+use crate::worker;
+
+const MAX_UNDEFINED: usize = 200;
+
+pub struct Linker<'a> {
+    pub order: &'a Order<'a>,
+    pub workshop: &'a Workshop<'a>,
+    /// Those of the units, in case it has to give up.
+    pub errors: &'a [Diagnostic],
+}
+
+impl Linker<'_> {
+    /// Links, and links again with a gap in place of each function that nobody defines.
+    pub fn link(&self, own: &[&Object], provided: &[&[u8]]) -> Result<Library, Halt> {
+        let functions = &self.order.interface.functions;
+        let at_home =
+            |(at, name): (usize, &String)| own[self.order.home_of(name)].unit.unavailable[at].clone();
+        let mut unavailable: Vec<_> =
+            functions.iter().map(|each| &each.name).enumerate().map(at_home).collect();
+        let numbered =
+            own.iter().flat_map(|object| (object.unit.first_gap()..).zip(object.unit.gaps.clone()));
+        let mut gaps: BTreeMap<_, _> = numbered.collect();
+
+        // The course's come first, so that their definitions win.
+        let mut objects: Vec<_> =
+            provided.iter().copied().chain(own.iter().map(|object| &*object.bytes)).collect();
+        let mut elf = self.product(self.workshop.link(&objects)?)?;
+        let mut wanted = library::imports(&elf)?;
+        // The runtime has a `strcpy`, which must not pass for the one that a student was to write.
+        for name in functions.iter().map(|each| &each.name) {
+            wanted.extend((!wanted.contains(name) && library::lack(&objects, name)?).then(|| name.clone()));
+        }
+        let mut stand_ins = String::new();
+        for name in wanted {
+            let required = self.order.interface.position(&name);
+            if let Some(position) = required {
+                unavailable[position].get_or_insert(Unavailable::Missing);
+            }
+            let known = gaps.iter().find(|(_, gap)| gap.name == name).map(|(number, _)| *number);
+            if required.is_some() || known.is_some() || !worker::is_provided(&name)? {
+                if gaps.len() > MAX_UNDEFINED
+                    || !name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
+                {
+                    return Err(self.give_up("it uses too many names that are not defined"));
+                }
+                let number = known.unwrap_or(Unit::first_gap_of(own.len()) + gaps.len());
+                stand_ins += &format!("void {name}(void) {{ __roadtest_gap({number}); }}\n");
+                gaps.entry(number).or_insert_with(|| Gap {
+                    line: first_use(own, &name),
+                    name,
+                    defined: false,
+                });
+            }
+        }
+        if !stand_ins.is_empty() {
+            let text = format!("void __roadtest_gap(long);\n{stand_ins}");
+            let stand_ins = self.product(self.workshop.compile(&text, &["-fno-builtin".into()])?)?;
+            objects.push(&stand_ins);
+            elf = self.product(self.workshop.link(&objects)?)?;
+        }
+        let loops = own.iter().flat_map(|object| object.unit.source().loop_facts()).collect();
+        let objects = own.iter().map(|object| object.bytes.clone()).collect();
+        Ok(Library::new(elf, objects, unavailable, gaps, loops)?)
+    }
+
+    fn product(&self, made: Made) -> Result<Vec<u8>, Halt> {
+        match made {
+            Made::Done(product, _) => Ok(product),
+            Made::Refused(_) => Err(self.workshop.blame(self.errors, "the linker refused the compiled file")),
+            Made::OverLimit(limit) => Err(self.give_up(&format!("the linker ran out of {limit}"))),
+        }
+    }
+
+    fn give_up(&self, reason: &str) -> Halt {
+        Halt::GaveUp(self.errors.to_vec(), reason.into())
+    }
+}
+
+fn first_use(own: &[&Object], name: &str) -> Option<usize> {
+    own.iter().map(|object| object.unit.source()).find_map(|source| {
+        source.bodies().find(|index| source.at(*index) == name).map(|index| source.tokens()[index].line)
+    })
+}
