@@ -126,6 +126,13 @@ impl Grader {
         for said in [&mut result.errors, &mut result.notes] {
             *said = said.drain(..).unique().collect();
         }
+        let course = &self.suite.rubric.course;
+        if course.asks_for_several() && result.total.is_some_and(|total| total < self.suite.rubric.marks) {
+            let absent = course.handed_in.iter().filter(|name| !project.has_file_called(name));
+            let notes =
+                absent.map(|name| Diagnostic::new(None, &format!("No {name} was found among your files.")));
+            result.notes.splice(..0, notes);
+        }
         for file in overruled {
             let note = format!("Your {file} differs from the course's, and the course's was used.");
             result.notes.insert(0, Diagnostic::new(None, &note));
@@ -220,11 +227,17 @@ impl Grader {
             (false, false) => (Status::DoesNotCompile, Some("the file does not compile")),
         };
         let mut review: Vec<String> = review.into_iter().map(String::from).collect();
-        if unavailable
-            .iter()
-            .any(|why| matches!(why, Some(Unavailable::Mismatched { .. } | Unavailable::OtherStruct { .. })))
-        {
-            review.push("a prototype or a struct is not the required one".into());
+        if unavailable.iter().any(|why| {
+            matches!(
+                why,
+                Some(
+                    Unavailable::Mismatched { .. }
+                        | Unavailable::OtherStruct { .. }
+                        | Unavailable::OtherGlobal { .. }
+                )
+            )
+        }) {
+            review.push("a prototype, a struct or a global is not the required one".into());
         }
         if build.errors.iter().any(|error| error.message.ends_with("Permission denied")) {
             review

@@ -10,7 +10,8 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use crate::{
-    compile::{self, Build, Order, Provided, Toolchain},
+    compile::{self, Build, Declared, Diagnostic, Order, Provided, Toolchain},
+    model::Size,
     project::{Course, Project},
     sandbox::{Confinement, Launcher},
 };
@@ -57,6 +58,10 @@ impl Machinery {
         launcher: &Launcher,
     ) -> Result<Cow<'a, Project>> {
         compile::resolve(project, course, &self.toolchain, launcher)
+    }
+
+    pub fn probe(&self, order: &Order, size: &Size, names: &[&str]) -> Result<Result<Declared, Diagnostic>> {
+        self.with_launcher(|launcher| compile::probe(order, size, names, &self.toolchain, launcher))
     }
 
     pub fn build(&self, order: &Order, launcher: &Launcher) -> Result<Build> {

@@ -19,7 +19,7 @@ use crate::{
     model::printable,
     project::{Project, Role, file_name},
     results::Student,
-    rubric::{Answers, Folder, Rubric},
+    rubric::{Answers, Folder, Inspection, Rubric},
 };
 
 /// Measure an assignment's cases before students see them
@@ -73,7 +73,16 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let broken = rules(&grader, &marked, false).map(|rule| format!("It breaks {rule}."));
     let errors = marked.errors.iter().map(said);
-    let faults: Vec<_> = errors.chain(broken).collect();
+    // A model has no name at its top, but it must be possible to keep to what is allowed.
+    let bans = grader
+        .suite
+        .rubric
+        .source_rules()
+        .filter(|rule| matches!(rule.check, Inspection::Calls | Inspection::Headers));
+    let bans: Vec<_> = bans.map(|rule| &rule.id).collect();
+    let banned =
+        marked.verdicts().filter(|rule| bans.contains(&&rule.id)).flat_map(|rule| &rule.lines).map(said);
+    let faults: Vec<_> = errors.chain(broken).chain(banned).collect();
     let is_correct = faults.is_empty();
     check("The solution gets full marks.", faults)?;
     let strays = marked.notes.iter().filter(|note| note.message.ends_with(READS_OUTSIDE));

@@ -41,6 +41,10 @@ pub enum Unavailable {
     OtherStruct {
         required: String,
     },
+    /// The file gives one of the course's global variables another type.
+    OtherGlobal {
+        required: String,
+    },
     Broken {
         line: Option<usize>,
     },

@@ -10,6 +10,8 @@ use super::{
 use crate::worker;
 
 const MAX_UNDEFINED: usize = 200;
+/// As much as a scenario can give one.
+const GLOBAL_WORDS: usize = 8 << 10;
 
 pub struct Linker<'a> {
     pub order: &'a Order<'a>,
@@ -46,13 +48,22 @@ impl Linker<'_> {
                 unavailable[position].get_or_insert(Unavailable::Missing);
             }
             let known = gaps.iter().find(|(_, gap)| gap.name == name).map(|(number, _)| *number);
-            if required.is_some() || known.is_some() || !worker::is_provided(&name)? {
+            if required.is_some()
+                || known.is_some()
+                || self.order.interface.global(&name).is_some()
+                || !worker::is_provided(&name)?
+            {
                 if gaps.len() > MAX_UNDEFINED
                     || !name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
                 {
                     return Err(self.give_up("it uses too many names that are not defined"));
                 }
                 let number = known.unwrap_or(Unit::first_gap_of(own.len()) + gaps.len());
+                if self.order.interface.global(&name).is_some() {
+                    // The course's own driver would define it.
+                    stand_ins += &format!("long long {name}[{GLOBAL_WORDS}];\n");
+                    continue;
+                }
                 stand_ins += &format!("void {name}(void) {{ __roadtest_gap({number}); }}\n");
                 gaps.entry(number).or_insert_with(|| Gap {
                     line: first_use(own, &name),

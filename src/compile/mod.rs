@@ -1,8 +1,10 @@
 //! Turns a submission into libraries that a worker can load, and says what did not build.
 
 mod diagnostics;
+mod dwarf;
 mod library;
 mod link;
+mod probe;
 mod provided;
 mod remedy;
 mod stored;
@@ -19,6 +21,7 @@ use itertools::Itertools;
 
 pub use diagnostics::{Diagnostic, Warning};
 pub use library::{Gap, Library, Unavailable};
+pub use probe::{Declared, probe};
 pub use provided::Provided;
 pub use symbols::{Symbols, Use};
 pub use toolchain::Toolchain;

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::diagnostics::THUNK_FILE;
 use crate::{
-    model::{MAIN, Signature, Type},
+    model::{Interface, MAIN, Signature, Size, Type},
     source::{Function, Source},
 };
 
@@ -19,14 +19,13 @@ pub const EXACT: &str = "__roadtest_exact_";
 /// Is in the error when a struct is not the required one.
 pub const LAYOUT: &str = "roadtest-layout";
 
-/// A twin is laid out in the usual way. Compilers differ on whether the two warnings are errors, and
-/// in a thunk they must be.
+/// Compilers differ on whether the two warnings are errors, and in a thunk they must be.
 const OPENING: &str = r#"
-#pragma pack()
 #pragma GCC diagnostic error "-Wint-conversion"
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
 extern __attribute__((visibility("hidden"))) void *__roadtest_thunk_frame;
 void __roadtest_pad(void *, unsigned long);
+void __roadtest_carry(void *, const void *, unsigned long);
 "#;
 const PARAMETERS: &str = "(unsigned long __roadtest_function, void **__roadtest_in, void **__roadtest_out)";
 
@@ -37,6 +36,7 @@ const PAD: &str = "__roadtest_pad(__builtin_alloca(256), 256); ";
 /// come with their positions in the interface.
 pub fn entry_point<'a>(
     functions: impl Iterator<Item = (usize, &'a Signature)>,
+    (interface, size): (&Interface, &Size),
     source: &Source,
     (nth, count): (usize, usize),
 ) -> String {
@@ -51,7 +51,12 @@ pub fn entry_point<'a>(
     };
     let parts = functions.map(|(index, signature)| {
         let place = format!("#line 1 \"{THUNK_FILE}-{index}\"\n");
-        let case = format!("{place}case {index}: {{ {} break; }}\n", thunk(signature, source));
+        let layouts: String =
+            signature.structs().map(|of| layout_checks(interface.struct_at(of, size))).collect();
+        let globals: String =
+            signature.globals().iter().map(|each| format!("extern {}; ", each.declaration())).collect();
+        let case =
+            format!("{place}case {index}: {{ {layouts}{globals}{} break; }}\n", thunk(signature, source));
         (case, if signature.name == MAIN { String::new() } else { place + &exactness(signature, source) })
     });
     let (cases, exactness): (String, String) = parts.unzip();
@@ -70,7 +75,7 @@ fn exactness(signature: &Signature, source: &Source) -> String {
         }
         _ => of.declare(""),
     };
-    let parameters: Vec<_> = signature.parameters.iter().map(|each| parameter(&each.of)).collect();
+    let parameters: Vec<_> = signature.true_parameters().iter().map(|each| parameter(&each.of)).collect();
     let required = signature.returns.declare(&format!("({})", parameters.join(", ")));
     // A student's own `bool` is as good as the header's.
     let says_bool =
@@ -94,7 +99,8 @@ pub fn is_mismatched(signature: &Signature, source: &Source, function: &Function
             parameter.of == required && tokens.clone().any(|at| source.at(at) == word)
         })
     };
-    found.len() != signature.parameters.len() || declared(Type::Char, "int") && declared(Type::Int, "char")
+    found.len() != signature.true_parameters().len()
+        || declared(Type::Char, "int") && declared(Type::Int, "char")
 }
 
 fn thunk(signature: &Signature, source: &Source) -> String {
@@ -105,14 +111,13 @@ fn thunk(signature: &Signature, source: &Source) -> String {
     }
     let found =
         source.function(&signature.name).map(|function| source.parameters(function)).unwrap_or_default();
-    let mut arguments = signature.parameters.iter().enumerate().map(|(n, parameter)| {
+    let mut arguments = signature.true_parameters().iter().enumerate().map(|(n, parameter)| {
         let flat = found.get(n).is_some_and(|tokens| is_flat(source, tokens.clone()));
         // Without its `const`, it suits a parameter that has one or that has lost it.
         format!("{}__roadtest_in[{n}]", cast(&parameter.of, flat).replace("const ", ""))
     });
     // The brackets make an undeclared function an error.
     let call = format!("({})({})", signature.name, arguments.join(", "));
-    let layouts: String = signature.structs().map(layout_checks).collect();
     let body = match &signature.returns {
         Type::Void => format!("__roadtest_thunk_frame = 0; {call};"),
         returns => format!(
@@ -123,7 +128,16 @@ fn thunk(signature: &Signature, source: &Source) -> String {
         ),
     };
     let by_value = signature.parameters.iter().any(|each| is_struct(&each.of));
-    layouts + if by_value { PAD } else { "" } + &body
+    // A global's value comes in a buffer, and goes back to it.
+    let (before, after): (String, String) = (signature.true_parameters().len()..)
+        .zip(signature.globals().iter().map(|global| &global.name))
+        .map(|(n, name)| {
+            let copy = |to: &str, from: &str| format!("__roadtest_carry({to}, {from}, sizeof {name}); ");
+            let (own, buffer) = (format!("(void *)&{name}"), format!("__roadtest_in[{n}]"));
+            (copy(&own, &buffer), copy(&buffer, &own))
+        })
+        .unzip();
+    before + if by_value { PAD } else { "" } + &body + &after
 }
 
 fn is_struct(of: &Type) -> bool {
@@ -142,7 +156,7 @@ fn cast(of: &Type, flat: bool) -> String {
             Type::Array(cell, _) => format!("({})", cell.declare("*")),
             element => format!("({})", element.declare("*")),
         },
-        Type::Pointer(to) => format!("({})", to.declare("*")),
+        Type::Pointer(_) => format!("({})", of.declare("")),
         _ => format!("*({})", of.declare("*")),
     }
 }
@@ -159,20 +173,21 @@ fn is_flat(source: &Source, tokens: Range<usize>) -> bool {
     is_plain && levels == 1
 }
 
-/// A struct that differs from the required one would be misread, so it must not compile. It is held
-/// against a twin, as its lengths may be the student's own constants.
+/// A struct that differs from the required one would be misread, so it must not compile.
 fn layout_checks(of: &Type) -> String {
-    let Type::Struct { name, fields } = of.innermost() else { return String::new() };
-    let twin = "struct __roadtest_twin";
-    let mut facts = vec![format!("sizeof({name}) == sizeof({twin})")];
-    for (field, _) in fields {
-        facts.push(format!("__builtin_offsetof({name}, {field}) == __builtin_offsetof({twin}, {field})"));
-        facts.push(format!("__builtin_types_compatible_p(__typeof__((({name} *)0)->{field}), __typeof__((({twin} *)0)->{field}))"));
+    let Type::Struct { name, fields, layout } = of.innermost() else { return String::new() };
+    let mut facts = vec![format!("sizeof({name}) == {}", layout.width)];
+    for ((field, of), offset) in fields.iter().zip(&layout.offsets) {
+        let member = format!("(({name} *)0)->{field}");
+        facts.extend(match of {
+            // C has no way to ask where one lies.
+            Type::Bits { .. } => vec![format!("sizeof(+{member})")],
+            _ => vec![
+                format!("__builtin_offsetof({name}, {field}) == {offset}"),
+                format!("__builtin_types_compatible_p(__typeof__({member}), {})", of.declare("")),
+            ],
+        });
     }
-    let members: String = fields.iter().map(|(field, of)| format!("{}; ", of.declare(field))).collect();
-    let facts: String = facts.iter().map(|fact| format!("_Static_assert({fact}, \"{LAYOUT}\"); ")).collect();
-    format!(
-        "{{ {twin} {{ {members}}}; {facts}}} {}",
-        fields.iter().map(|(_, of)| layout_checks(of)).collect::<String>()
-    )
+    let own = facts.iter().map(|fact| format!("_Static_assert({fact}, \"{LAYOUT}\"); "));
+    own.chain(fields.iter().map(|(_, of)| layout_checks(of))).collect()
 }

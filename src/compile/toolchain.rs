@@ -74,6 +74,8 @@ pub struct Toolchain {
     /// From C to an object file.
     pub(super) stages: Vec<Tool>,
     pub(super) linker: Tool,
+    /// Has the first stage describe every type.
+    pub(super) type_option: &'static str,
 }
 
 impl Toolchain {
@@ -96,7 +98,8 @@ impl Toolchain {
             tool.arguments.extend(economies(&tool.program).iter().copied().map(String::from));
         }
         stages[0].readable.extend(headers);
-        Ok(Self { name, stages, linker })
+        let type_option = if name.starts_with("clang") { "-debug-info-kind=standalone" } else { "-g2" };
+        Ok(Self { name, stages, linker, type_option })
     }
 
     /// Changes when its programs, its flags, the system's headers or the system's libraries do.

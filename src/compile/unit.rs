@@ -113,7 +113,8 @@ impl<'a> Unit<'a> {
     pub fn objects(mut self) -> Result<Vec<Object<'a>>, Halt> {
         let Order { interface, sizes, salvage, .. } = self.order;
         let (names, mut objects) = (&interface.constants, Vec::new());
-        if let Some(object) = self.attempt(&Constants::Variable(names), true)? {
+        let may_share = !interface.has_sized_structs();
+        if may_share && let Some(object) = self.attempt(&Constants::Variable(names), true)? {
             return Ok(vec![object]);
         }
         for (position, size) in sizes.iter().enumerate() {
@@ -126,7 +127,7 @@ impl<'a> Unit<'a> {
             // An error that shows only at another size is no reason to lose everything.
             let plain = sized.settle(&literal, *salvage || position > 0)?;
             if position == 0 {
-                if let Some(object) = sized.attempt(&Constants::Variable(names), true)? {
+                if may_share && let Some(object) = sized.attempt(&Constants::Variable(names), true)? {
                     return Ok(vec![object]);
                 }
                 self = sized.clone();
@@ -134,6 +135,27 @@ impl<'a> Unit<'a> {
             objects.push(sized.attempt(&literal, true)?.unwrap_or(plain));
         }
         Ok(objects)
+    }
+
+    /// Compiles the text as it is written, with `tail` after it, once whatever it needs has been remedied.
+    pub fn with_tail(
+        &mut self,
+        constants: &Constants,
+        tail: &str,
+        options: &[String],
+    ) -> Result<Result<Vec<u8>, Messages>, Halt> {
+        for is_settled in [false, true] {
+            let (text, options) =
+                (self.text(constants, false) + tail, [&self.options()[..], options].concat());
+            match self.workshop.compile(&text, &options)? {
+                Made::Done(object, _) => return Ok(Ok(object)),
+                Made::Refused(said) if is_settled || self.messages(&said).errors.is_empty() => {
+                    return Ok(Err(self.messages(&said)));
+                }
+                _ => drop(self.settle(constants, false)?),
+            }
+        }
+        Err(self.give_up("the compiler ran out of time or memory"))
     }
 
     /// `None` if the student's text does not compile in this way.
@@ -307,10 +329,16 @@ impl<'a> Unit<'a> {
         prelude += &remedy::prelude(&self.remedies, || self.source().edited(text.clone()));
         let functions =
             self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());
+        let size = if let Constants::Literal(_, size) = constants { size } else { &self.order.sizes[0] };
         let (file, thunks) = match self.seat {
             Seat::Student(nth) => (
                 STUDENT_FILE,
-                thunks::entry_point(functions, self.source(), (nth, self.order.project.units().len())),
+                thunks::entry_point(
+                    functions,
+                    (self.order.interface, size),
+                    self.source(),
+                    (nth, self.order.project.units().len()),
+                ),
             ),
             Seat::Course => (PROVIDED_FILE, String::new()),
         };
@@ -343,7 +371,12 @@ impl<'a> Unit<'a> {
                         || message.contains("no member named")
                         || message.contains("undeclared") && message.contains(&of.declare(""))
                 });
+                let global =
+                    signature.globals().iter().find(|each| message.contains(&format!("'{}'", each.name)));
                 *slot = Some(match other_struct {
+                    _ if let Some(global) = global => {
+                        Unavailable::OtherGlobal { required: global.declaration() + ";" }
+                    }
                     _ if undeclared => Unavailable::Missing,
                     Some(of) => Unavailable::OtherStruct { required: of.definition() },
                     None => mismatch(self.written, name),

@@ -2,16 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Type;
+use super::{Size, Type};
 
 /// An interface that lists this has whole runs of the program judged.
 pub const MAIN: &str = "main";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Interface {
     pub functions: Vec<Signature>,
     /// The constants that a submission defines and the grader varies.
     pub constants: Vec<String>,
+    /// Each struct of the functions' at each size, as a constant may give the length of a field.
+    #[serde(default)]
+    pub structs: Vec<(Size, Type)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,12 +28,36 @@ pub struct Signature {
 pub struct Parameter {
     pub name: String,
     pub of: Type,
+    /// A global variable of the course's comes after the true parameters, as a pointer or an array.
+    #[serde(default)]
+    pub is_global: bool,
+}
+
+impl Parameter {
+    /// How a global variable is defined.
+    pub fn declaration(&self) -> String {
+        if let Type::Pointer(to) = &self.of { to.declare(&self.name) } else { self.of.declare(&self.name) }
+    }
 }
 
 impl Interface {
     /// The functions by which a submission can be told from any other C program.
     pub fn particular(&self) -> impl Iterator<Item = &Signature> {
         self.functions.iter().filter(|function| function.name != MAIN)
+    }
+
+    /// A struct as it is at this size.
+    pub fn struct_at<'a>(&'a self, of: &'a Type, size: &Size) -> &'a Type {
+        let is_it = |(at, own): &&(Size, Type)| at == size && own.declare("") == of.declare("");
+        self.structs.iter().find(is_it).map_or(of, |(_, own)| own)
+    }
+
+    pub fn has_sized_structs(&self) -> bool {
+        self.structs.iter().any(|(_, of)| of != self.struct_at(of, &self.structs[0].0))
+    }
+
+    pub fn global(&self, name: &str) -> Option<&Parameter> {
+        self.functions.first()?.globals().iter().find(|global| global.name == name)
     }
 
     /// Functions are known everywhere else by this position.
@@ -41,8 +68,18 @@ impl Interface {
 
 impl Signature {
     pub fn new(returns: Type, name: &str, parameters: &[(&str, Type)]) -> Self {
-        let parameter = |(name, of): &(&str, Type)| Parameter { name: (*name).into(), of: of.clone() };
+        let parameter =
+            |(name, of): &(&str, Type)| Parameter { name: (*name).into(), of: of.clone(), is_global: false };
         Self { name: name.into(), returns, parameters: parameters.iter().map(parameter).collect() }
+    }
+
+    /// Those that C passes.
+    pub fn true_parameters(&self) -> &[Parameter] {
+        &self.parameters[..self.parameters.partition_point(|each| !each.is_global)]
+    }
+
+    pub fn globals(&self) -> &[Parameter] {
+        &self.parameters[self.true_parameters().len()..]
     }
 
     /// The structs that it takes or returns, by value or by pointer.
@@ -52,7 +89,7 @@ impl Signature {
     }
 
     pub fn prototype(&self) -> String {
-        let parameters: Vec<_> = self.parameters.iter().map(|p| p.of.declare(&p.name)).collect();
+        let parameters: Vec<_> = self.true_parameters().iter().map(|p| p.of.declare(&p.name)).collect();
         let list = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
         self.returns.declare(&format!("{}({list})", self.name)).replace("_Bool", "bool")
     }

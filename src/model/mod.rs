@@ -17,4 +17,4 @@ pub use trial::{
     ArchivedArgument, ArchivedPlan, ArchivedStep, Argument, Check, INPUT_FILE, Plan, Step, Tolerance, Trial,
     Unset,
 };
-pub use types::{Length, Type, Value, Variable};
+pub use types::{Layout, Length, Type, UNNAMED, Value, Variable};

@@ -15,6 +15,14 @@ pub enum Type {
         name: String,
         width: usize,
         is_signed: bool,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        enumerators: Vec<(String, i64)>,
+    },
+    /// A bit-field, which starts at bit `first` of its first byte.
+    Bits {
+        of: Box<Type>,
+        first: u8,
+        count: u8,
     },
     Float,
     Double,
@@ -22,12 +30,25 @@ pub enum Type {
     Pointer(Box<Type>),
     /// Only ever a parameter, or what one points to.
     Const(Box<Type>),
-    /// `name` is how C code spells the type: a typedef, or `struct tag`.
+    /// Or a union. `name` is how C code spells the type: a typedef, or `struct tag`.
     Struct {
         name: String,
         fields: Vec<(String, Type)>,
+        layout: Layout,
     },
 }
+
+/// Where the compiler puts a struct's fields.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layout {
+    pub width: usize,
+    /// One for each field, in bytes.
+    pub offsets: Vec<usize>,
+    pub is_union: bool,
+}
+
+/// Starts the name of a field's struct if that has none of its own.
+pub const UNNAMED: &str = "__typeof__";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Length {
@@ -104,6 +125,7 @@ impl Type {
             Self::Float => "float",
             Self::Double => "double",
             Self::Integer { name, .. } | Self::Struct { name, .. } => name,
+            Self::Bits { of, .. } => return of.declare(name),
             Self::Const(of) => return format!("const {}", of.declare(name)),
             Self::Array(of, Length::Fixed(n)) => return of.declare(&format!("{name}[{n}]")),
             Self::Array(of, Length::Constant(n)) => return of.declare(&format!("{name}[{n}]")),
@@ -128,60 +150,71 @@ impl Type {
 
     /// How a struct is written out.
     pub fn definition(&self) -> String {
-        let Self::Struct { name, fields } = self else { return self.declare("") };
-        let fields: String = fields.iter().map(|(name, of)| format!("{}; ", of.declare(name))).collect();
-        if name.starts_with("struct ") {
-            format!("{name} {{ {fields}}};")
-        } else {
-            format!("typedef struct {{ {fields}}} {name};")
-        }
+        let Self::Struct { name, .. } = self else { return self.declare("") };
+        let (word, body) = self.written_out();
+        if name.contains(' ') { format!("{name} {body};") } else { format!("typedef {word} {body} {name};") }
+    }
+
+    /// `struct` or `union`, and the fields in their braces.
+    fn written_out(&self) -> (&str, String) {
+        let Self::Struct { fields, layout, .. } = self else { return Default::default() };
+        let field = |(name, of): &(String, Type)| match (of, of.innermost()) {
+            (Self::Bits { count, .. }, _) => format!("{} : {count}; ", of.declare(name)),
+            (_, inner @ Self::Struct { name: own, .. }) if own.starts_with(UNNAMED) => {
+                let (word, body) = inner.written_out();
+                format!("{}; ", of.declare(name).replace(own, &format!("{word} {body}")))
+            }
+            _ => format!("{}; ", of.declare(name)),
+        };
+        (
+            if layout.is_union { "union" } else { "struct" },
+            format!("{{ {}}}", fields.iter().map(field).collect::<String>()),
+        )
+    }
+
+    pub fn is_union(&self) -> bool {
+        matches!(self, Self::Struct { layout, .. } if layout.is_union)
     }
 
     /// The bytes it occupies. `None` if it depends on a constant that `size` lacks.
     pub fn width(&self, size: &Size) -> Option<usize> {
         Some(match self {
             Self::Void => 0,
-            Self::Const(of) => of.width(size)?,
-            Self::Array(of, length) => of.width(size)? * length.at(size)?,
-            Self::Struct { .. } => {
-                let end = match self.members(size)?.last() {
-                    Some((offset, last)) => offset + last.width(size)?,
-                    None => 0,
-                };
-                end.next_multiple_of(self.alignment())
-            }
-            _ => self.alignment(),
-        })
-    }
-
-    fn alignment(&self) -> usize {
-        match self {
-            Self::Void | Self::Bool | Self::Char => 1,
+            Self::Bool | Self::Char => 1,
             Self::Int | Self::Float => size_of::<i32>(),
             Self::Integer { width, .. } => *width,
+            Self::Bits { first, count, .. } => usize::from(first + count).div_ceil(8),
             Self::Double => size_of::<f64>(),
             Self::Pointer(_) => size_of::<usize>(),
-            Self::Array(of, _) | Self::Const(of) => of.alignment(),
-            Self::Struct { fields, .. } => {
-                fields.iter().map(|(_, field)| field.alignment()).max().unwrap_or(1)
-            }
-        }
+            Self::Const(of) => of.width(size)?,
+            Self::Array(of, length) => of.width(size)? * length.at(size)?,
+            Self::Struct { layout, .. } => layout.width,
+        })
     }
 
     /// The offset and type of each element or field.
     pub fn members(&self, size: &Size) -> Option<Vec<(usize, &Type)>> {
-        let types: Vec<&Type> = match self {
-            Self::Array(of, length) => vec![of; length.at(size)?],
-            Self::Struct { fields, .. } => fields.iter().map(|(_, field)| field).collect(),
-            _ => return None,
+        match self {
+            Self::Array(of, length) => {
+                let width = of.width(size)?;
+                Some((0..length.at(size)?).map(|index| (index * width, &**of)).collect())
+            }
+            Self::Struct { fields, layout, .. } => {
+                Some(layout.offsets.iter().copied().zip(fields.iter().map(|(_, of)| of)).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// Puts a member's own `bytes` at the start of `place`. A bit-field leaves its neighbours' bits alone.
+    pub fn store(&self, bytes: &[u8], place: &mut [u8]) {
+        let Self::Bits { first, count, .. } = self else {
+            return place[..bytes.len()].copy_from_slice(bytes);
         };
-        let mut end = 0_usize;
-        let place = |member| {
-            let offset = end.next_multiple_of(Type::alignment(member));
-            end = offset + member.width(size)?;
-            Some((offset, member))
-        };
-        types.into_iter().map(place).collect()
+        let mask = (((1_u128 << count) - 1) << first).to_le_bytes();
+        for ((old, new), mask) in place.iter_mut().zip(bytes).zip(mask) {
+            *old = *old & !mask | new & mask;
+        }
     }
 
     /// `value` as it lies in memory, or `None` if it is not of this type.
@@ -195,16 +228,18 @@ impl Type {
                 let bytes = n.to_le_bytes()[..*width].to_vec();
                 (self.decode(&bytes, size)? == *value).then_some(bytes)?
             }
+            (Self::Bits { first, .. }, Value::Int(n)) => {
+                let bytes = (i128::from(*n) << first).to_le_bytes()[..self.width(size)?].to_vec();
+                (self.decode(&bytes, size)? == *value).then_some(bytes)?
+            }
             (Self::Float, Value::Float(x)) => (*x as f32).to_ne_bytes().into(),
             (Self::Double, Value::Float(x)) => x.to_ne_bytes().into(),
             (_, Value::List(values)) => {
                 let members = self.members(size).filter(|all| all.len() == values.len())?;
-                let mut bytes = Vec::new();
+                let mut bytes = vec![0; self.width(size)?];
                 for ((offset, member), value) in members.into_iter().zip(values) {
-                    bytes.resize(offset, 0);
-                    bytes.extend(member.encode(value, size)?);
+                    member.store(&member.encode(value, size)?, &mut bytes[offset..]);
                 }
-                bytes.resize(self.width(size)?, 0);
                 bytes
             }
             _ => return None,
@@ -224,6 +259,17 @@ impl Type {
                 let mut wide = [if *is_signed && *own.last()? >= 0x80 { 0xFF } else { 0 }; 8];
                 wide[..*width].copy_from_slice(own);
                 Value::Int(i64::from_le_bytes(wide))
+            }
+            Self::Bits { of, first, count } => {
+                let whole =
+                    bytes.get(..self.width(size)?)?.iter().rfold(0, |all, byte| all << 8 | u128::from(*byte));
+                let at_top = whole << (128 - first - count);
+                let is_signed = !matches!(**of, Self::Bool | Self::Integer { is_signed: false, .. });
+                Value::Int(if is_signed {
+                    (at_top.cast_signed() >> (128 - count)) as i64
+                } else {
+                    (at_top >> (128 - count)) as i64
+                })
             }
             Self::Float => Value::Float(f32::from_ne_bytes(*bytes.first_chunk()?).into()),
             Self::Double => Value::Float(f64::from_ne_bytes(*bytes.first_chunk()?)),

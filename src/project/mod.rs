@@ -91,6 +91,11 @@ impl Project {
         self.origins.get(line.wrapping_sub(1)).is_some_and(|origin| origin.is_provided)
     }
 
+    pub fn has_file_called(&self, name: &str) -> bool {
+        let mut all = self.listing.included.iter().map(|file| &file.name).chain([&self.listing.name]);
+        all.any(|path| file_name(path).eq_ignore_ascii_case(name))
+    }
+
     /// A function that the student wrote.
     pub fn has_own(&self, function: &str) -> bool {
         self.whole().function(function).is_some_and(|found| !self.is_provided(self.whole().line(found)))

@@ -2,15 +2,23 @@
 
 use std::fmt;
 
-/// The statements that a handout may ban.
-const KEYWORDS: &[&str] =
-    &["for", "while", "do", "goto", "switch", "break", "continue", "if", "else", "static", "sizeof"];
+use crate::source::OPERATORS;
+
+/// Those that a handout may ban.
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "for", "while", "do", "goto", "switch", "case", "break", "continue", "if", "else", "return", "static", "sizeof", "struct",
+    "union", "enum", "char", "short", "int", "long", "float", "double", "unsigned",
+];
 
 #[derive(Clone, PartialEq)]
 pub enum Conduct {
     Habit(Habit),
     Loops,
     Recursion,
+    Arrays,
+    /// Any of them, or one.
+    Operator(Option<&'static str>),
     Keyword(String),
     Function(String),
 }
@@ -22,8 +30,7 @@ pub enum Habit {
 }
 
 impl Conduct {
-    pub const KINDS: &str =
-        "a function's name, printing, reading, loops, recursion, or a statement such as for or goto";
+    pub const KINDS: &str = "a function's name, printing, reading, loops, recursion, arrays, operators, an operator such as *, or a keyword such as for";
 
     pub(super) fn named(name: String) -> Self {
         match name.as_str() {
@@ -31,6 +38,11 @@ impl Conduct {
             "reading" => Self::Habit(Habit::Reading),
             "loops" => Self::Loops,
             "recursion" => Self::Recursion,
+            "arrays" => Self::Arrays,
+            "operators" => Self::Operator(None),
+            word if let Some(operator) = OPERATORS.iter().find(|known| **known == word) => {
+                Self::Operator(Some(operator))
+            }
             word if KEYWORDS.contains(&word) => Self::Keyword(name),
             _ => Self::Function(name),
         }
@@ -44,6 +56,8 @@ impl fmt::Display for Conduct {
             Self::Habit(Habit::Reading) => "the keyboard",
             Self::Loops => "a loop",
             Self::Recursion => "recursion",
+            Self::Arrays => "an array",
+            Self::Operator(which) => which.unwrap_or("an operator"),
             Self::Keyword(name) | Self::Function(name) => name,
         })
     }

@@ -79,6 +79,9 @@ pub struct Assignment {
     /// The model's #define constants that a size sets.
     #[serde(default)]
     pub constants: Vec<At<String>>,
+    /// Global variables that the course declares. A rule sets and compares them as it does parameters.
+    #[serde(default)]
+    pub globals: Vec<At<String>>,
     /// The main value of each constant, such as 8x8.
     pub size: Option<At<Scalar>>,
     /// A file of rules about the source that cost nothing.
@@ -190,6 +193,11 @@ pub struct SourceRule {
     pub forbid: Vec<At<String>>,
     #[serde(default)]
     pub require: Vec<At<String>>,
+    /// So many of the things that `forbid` lists are let through.
+    pub at_most: Option<usize>,
+    pub only_calls: Option<Vec<At<String>>>,
+    pub only_operators: Option<Vec<At<String>>>,
+    pub only_headers: Option<Vec<String>>,
     #[serde(default, rename = "in")]
     pub functions: Vec<At<String>>,
     pub at_least: Option<usize>,
@@ -204,6 +212,7 @@ pub enum Inspection {
     Prototypes,
     Globals,
     Calls,
+    Headers,
     Details,
     Comments,
 }

@@ -9,13 +9,13 @@ use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 
 use super::{
-    Answers, Case, Conduct, Folder, Form, Inspection, Located, OtherSize, Recipe, Rubric, Rule, SourceRule,
-    Task,
+    Answers, Case, Folder, Form, Located, OtherSize, Recipe, Rubric, Rule, SourceRule, Task,
     calls::{parse_calls, parse_size},
     course,
     folder::MAIN_FILE,
     format::{self, At, Names},
     recipe::Scalar,
+    source_rule,
 };
 use crate::{
     intake::Candidate,
@@ -78,8 +78,8 @@ impl Rubric {
             _ => return Err(version.error("an assignment has either an `engine` or a `model`")),
         };
         loader.has_engine = matches!(answers.value, Answers::Engine(_));
-        if loader.has_engine && !written.constants.is_empty() {
-            return Err(answers.error("a built-in engine has its own `constants`"));
+        if loader.has_engine && !(written.constants.is_empty() && written.globals.is_empty()) {
+            return Err(answers.error("a built-in engine has its own `constants`, and no `globals`"));
         }
         let mut tasks = Vec::new();
         for task in written.tasks {
@@ -101,6 +101,7 @@ impl Rubric {
             answers,
             template: template.into_iter().flat_map(|all| all.value).map(|(_, file)| file).collect(),
             constants: written.constants.into_iter().map(|name| file.locate(name)).collect(),
+            globals: written.globals.into_iter().map(|name| file.locate(name)).collect(),
             notes,
             title: written.title,
             marks: marks.value,
@@ -249,36 +250,13 @@ impl Loader<'_> {
     }
 
     fn source_rules(&mut self, name: &Located<String>, scored: bool) -> Result<Vec<SourceRule>> {
-        const ENOUGH_COMMENTS: usize = 2;
         let file = self.read_named(name, &name.value)?;
         let rule = |rule: format::SourceRule| {
-            let id = self.new_id(file.locate(rule.id))?;
-            let about_calls = rule.check == Inspection::Calls;
-            if (rule.forbid.is_empty() && rule.require.is_empty()) == about_calls
-                || rule.functions.is_empty() == about_calls
-            {
-                return Err(id.error(
-                    "`check: calls` needs `in`, and `forbid` or `require`, and no other check has them",
-                ));
-            } else if rule.at_least.is_some() && rule.check != Inspection::Comments {
-                return Err(id.error("only `check: comments` has `at_least`"));
-            } else if !scored && rule.marks != Marks::ZERO {
+            let id = self.new_id(file.locate(rule.id.clone()))?;
+            if !scored && rule.marks != Marks::ZERO {
                 return Err(id.error("a rule among the `notes` carries no marks"));
             }
-            let conduct = |names: Vec<At<String>>| {
-                names.into_iter().map(|name| file.locate(name).map(Conduct::named)).collect()
-            };
-            Ok(SourceRule {
-                id: id.value,
-                title: rule.title,
-                marks: rule.marks,
-                hint: rule.hint.trim().into(),
-                check: rule.check,
-                forbid: conduct(rule.forbid),
-                require: conduct(rule.require),
-                functions: rule.functions.into_iter().map(|name| file.locate(name)).collect(),
-                at_least: rule.at_least.unwrap_or(ENOUGH_COMMENTS),
-            })
+            source_rule::read(rule, id, &file)
         };
         file.parse::<Vec<_>>()?.into_iter().map(rule).collect()
     }

@@ -8,6 +8,7 @@ mod format;
 mod handout;
 mod load;
 mod recipe;
+mod source_rule;
 mod visible;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
@@ -33,6 +34,7 @@ pub struct Rubric {
     /// The starter of each file that is handed in, if the rubric has its own.
     pub template: Vec<Candidate>,
     pub constants: Vec<Located<String>>,
+    pub globals: Vec<Located<String>>,
     pub title: String,
     pub course: Course,
     /// The path of each file that the course provides.
@@ -84,6 +86,13 @@ pub struct SourceRule {
     pub forbid: Vec<Located<Conduct>>,
     /// What they must do.
     pub require: Vec<Located<Conduct>>,
+    /// How often they may do what is forbidden.
+    pub at_most: usize,
+    /// The library's functions that they may call, if not all.
+    pub only_calls: Option<Vec<Located<Conduct>>>,
+    pub only_operators: Option<Vec<Located<Conduct>>>,
+    pub only_headers: Vec<String>,
+    /// With none, the rule is about every required function.
     pub functions: Vec<Located<String>>,
     /// How many comments are enough.
     pub at_least: usize,

@@ -5,6 +5,7 @@
 mod causes;
 mod conditions;
 mod constants;
+mod declarators;
 mod edits;
 mod fold;
 mod formats;
@@ -12,6 +13,7 @@ mod instrument;
 mod linkage;
 mod loops;
 mod mentions;
+mod operators;
 mod outline;
 mod pasted;
 mod portable;
@@ -23,10 +25,12 @@ mod tokens;
 
 pub use causes::Cause;
 pub use constants::Constants;
+pub use declarators::WrittenParameter;
 pub use edits::Edits;
 pub use fold::fold_constants;
 pub use loops::LoopFacts;
 pub use mentions::Mention;
+pub use operators::OPERATORS;
 pub use outline::{Function, Source};
 pub use portable::is_from_visual_studio;
 pub use preamble::Macro;

@@ -10,19 +10,21 @@ pub struct Macro {
     pub text: String,
 }
 
-impl Macro {
-    /// One that has no parameters.
-    pub fn of(text: String) -> Self {
-        Self { parameters: None, text }
-    }
-}
-
 impl Source {
     /// The line and the name of each `#include "name"`.
     pub fn quoted_includes(&self) -> impl Iterator<Item = (usize, &str)> {
         self.directives().iter().filter_map(|directive| match directive.words(self.text())[..] {
             ["include", name] => Some((directive.tokens[1].line, name.strip_prefix('"')?.strip_suffix('"')?)),
             _ => None,
+        })
+    }
+
+    /// The line and the name of each `#include` that the compiler sees, in quotes or not.
+    pub fn includes(&self) -> impl Iterator<Item = (usize, String)> {
+        self.directives().iter().filter(|directive| directive.is_live).filter_map(|directive| {
+            let words = directive.words(self.text());
+            let name = words.strip_prefix(&["include"])?.concat();
+            Some((directive.tokens[0].line, name.trim_matches(['<', '>', '"']).into()))
         })
     }
 
@@ -53,24 +55,17 @@ impl Source {
             .then(|| (words[1].into(), Macro { parameters, text: words[start..].join(" ") }))
     }
 
-    /// Whether it may lay a struct out in another way than C's usual one.
-    pub fn has_packing(&self) -> bool {
-        let words: Vec<_> = self.every_token().map(|token| self.of(token).trim_matches('_')).collect();
-        words.windows(3).any(|words| {
-            matches!(
-                words,
-                ["pragma", "pack", _] | ["(", "(", "packed" | "aligned"] | ["Alignas" | "alignas", "(", _]
-            )
-        })
-    }
-
     /// The includes, constants and types at file scope, in order and as they are written.
     pub fn preamble(&self) -> impl Iterator<Item = String> {
         let is_outside = |span: &Range<usize>| {
             !self.functions().iter().any(|function| self.span(&function.tokens).contains(&span.start))
         };
         let is_wanted = |directive: &&Directive| {
-            directive.is_live && directive.words(self.text()).first() == Some(&"include")
+            directive.is_live
+                && directive
+                    .words(self.text())
+                    .first()
+                    .is_some_and(|word| ["include", "pragma"].contains(word))
                 || self.definition(directive).is_some_and(|(_, each)| each.parameters.is_none())
         };
         let directives = self
@@ -82,7 +77,7 @@ impl Source {
         let is_type = |tokens: &&Range<usize>| {
             let has = |word| (*tokens).clone().any(|at| self.at(at) == word);
             self.at(tokens.start) == "typedef"
-                || matches!(self.at(tokens.start), "struct" | "enum")
+                || matches!(self.at(tokens.start), "struct" | "union" | "enum")
                     && self.at(tokens.end - 2) == "}"
                     && !has("=")
                 // An enum's `=` gives an enumerator its value, and declares no variable.

@@ -81,3 +81,94 @@ fn loops_and_recursion_can_be_banned_or_required() {
 fn a_ban_on_something_unknown_is_refused() {
     desk("forbid: [strlenn]").run("rules --assignment cases").refuses("strlenn");
 }
+
+#[test]
+fn only_the_listed_functions_of_the_library_may_be_called() {
+    divides(
+        "only_calls: [strlen, strcpy]",
+        &[
+            ("", "char t[9]; strcpy_s(t, 9, s); s += strlen(t) & 0;"),
+            (
+                "static int index(char *s) { return *s; } struct big { int a[99]; };",
+                "struct big x = {0}, y = x; int time = index(s);",
+            ),
+        ],
+        &[
+            ("", "s += isdigit(*s) & 0;"),
+            ("void help(void) { free(0); }", "help();"),
+            ("", "int (*g)(int) = abs; g(1);"),
+        ],
+    );
+}
+
+#[test]
+fn an_operator_is_told_from_a_pointer_a_sign_and_a_declaration() {
+    divides(
+        r#"forbid: ["*", "&", "-", "[]"]"#,
+        &[
+            (
+                "typedef struct { int n; } Box;",
+                "Box b = {-1}, *p = &b; Box *q = p; if (q) *s = (char)*s; *s++ += 0;",
+            ),
+            (
+                "",
+                "int a[2], b = 0, c[3][3]; char **t = (char **)&s; /* a * b */ puts(\"\"); if (s && 1) s--;",
+            ),
+        ],
+        &[
+            ("", "int n = 2 * *s;"),
+            ("", "int n = 2; n *= n;"),
+            ("#define TWICE(x) ((x) * 2)", "int n = TWICE(3);"),
+            ("", "int n = sizeof(int) * 2;"),
+            ("int low(int n) { return n & 1; }", "low(2);"),
+            ("", "int n = 1; n = -n;"),
+            ("", "int n = s[0];"),
+        ],
+    );
+}
+
+#[test]
+fn operators_can_be_limited_to_a_list_and_to_a_number() {
+    divides(
+        r#"only_operators: ["~", "&"], forbid: [operators], at_most: 3"#,
+        &[("", "int a = *s, b = ~(~a & 1);")],
+        &[
+            ("", "int a = *s | 1;"),
+            ("", "int a = *s, b = ~(~a & ~1);"),
+            ("#define NOT(x) ~(x)", "int a = NOT(NOT(NOT(NOT(1))));"),
+        ],
+    );
+}
+
+#[test]
+fn a_ban_on_arrays_is_about_having_one() {
+    divides(
+        "forbid: [arrays]",
+        &[("int unused[3];", "int n = s[0], m = s[0]; s[0] = n;")],
+        &[
+            ("", "int n, seen[3];"),
+            ("typedef int Cell;", "Cell row[2] = {0};"),
+            ("int table[3];", "table[0] = 1;"),
+        ],
+    );
+}
+
+#[test]
+fn only_the_listed_headers_may_be_included() {
+    let desk = desk("");
+    desk.write(
+        "cases/bans.yaml",
+        "- {id: ban, title: ban, marks: 1, check: headers, only_headers: [stdio.h]}",
+    );
+    for (name, start) in [
+        ("a", "#include <stdio.h>\n#include \"stdafx.h\"\n#if 0\n#include <math.h>\n#endif"),
+        ("b", "#include \"string.h\""),
+    ] {
+        desk.write(&format!("class/{name}.c"), format!("{start}\nint f(char *s) {{ return 0; }}"));
+    }
+    desk.grade("--assignment cases");
+    assert_eq!(desk.totals(), "a 2, b 1");
+    says(&desk.report("b"), "string.h is not one of the headers that you may use");
+    desk.edit("cases/model.c", &[("int f", "#include <math.h>\n@")]);
+    says(&desk.run("audit cases").exits(1).out, "FAIL The solution gets full marks. Line 1: math.h is not");
+}

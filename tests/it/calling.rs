@@ -18,14 +18,20 @@ static Parcel heavier(Parcel parcel, int *was) { *was = parcel.count++; parcel.w
 fn parcel_type() -> Type {
     let fields =
         [("tag", Type::Char.array(Length::Fixed(3))), ("weight", Type::Double), ("count", Type::Int)];
-    Type::Struct { name: "Parcel".into(), fields: fields.map(|(name, of)| (name.into(), of)).into() }
+    Type::Struct {
+        name: "Parcel".into(),
+        fields: fields.map(|(name, of)| (name.into(), of)).into(),
+        layout: roadtest::model::Layout { width: 24, offsets: vec![0, 8, 16], is_union: false },
+    }
 }
 
 fn with_build(text: &str, test: impl FnOnce(&Build, Runner)) {
     let heavier =
         Signature::new(parcel_type(), "heavier", &[("parcel", parcel_type()), ("was", Type::Int.pointer())]);
-    let interface =
-        Interface { functions: vec![heavier, Signature::new(Type::Int, "rand", &[])], constants: Vec::new() };
+    let interface = Interface {
+        functions: vec![heavier, Signature::new(Type::Int, "rand", &[])],
+        ..Interface::default()
+    };
     let order = Order {
         project: &Project::of("a.c", text),
         course: &Course::default(),

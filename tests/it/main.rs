@@ -32,5 +32,6 @@ mod source_rules;
 mod stored;
 mod students;
 mod support;
+mod types;
 mod wrong_work;
 mod zeros;

@@ -93,10 +93,11 @@ fn a_missing_or_broken_file_costs_only_what_needs_it_and_is_named() {
         ("twins/b/stock.c", &edit(STOCK, &[("return -1", "return 0")])),
     ]);
     assert_eq!(desk.totals(), "absent 15, broken 19, crashes 19, open 25, twins blank");
-    says(&desk.report("broken"), "report.c line");
+    says(&desk.report("broken"), "One of your files does not compile");
+    says(&desk.report("broken"), "report.c line 20 | printed++");
     says(&desk.report("crashes"), &format!("report.c line {}", line_of(REPORT, "return printed")));
     says(&desk.report("open"), "stock.c line");
-    insta::assert_snapshot!(["absent", "broken"].map(|name| desk.report(name)).concat());
+    insta::assert_snapshot!(["absent", "crashes"].map(|name| desk.report(name)).concat());
 }
 
 #[test]

@@ -62,10 +62,3 @@ fn a_key_that_would_do_nothing_is_refused() {
         one_rule(model, rule).run("rules --assignment cases").refuses(complaint);
     }
 }
-
-#[test]
-fn a_packed_struct_is_refused_and_not_misread() {
-    let model = "#pragma pack(1)\nstruct s { char tag; int n; };\nint f(struct s s) { return s.n; }";
-    let desk = one_rule(model, "inputs: {s: {fields: {tag: a, n: 5}}}, generate: 1");
-    desk.run("rules --assignment cases").refuses("pack");
-}

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{
     answer::Answer,
+    expression::width,
     memory::{Earlier, JUNK, variables},
     values::UNSET,
 };
@@ -20,6 +21,12 @@ pub fn literal(of: &Type, value: &Value) -> String {
         (Type::Char, Value::Int(code @ 32..127)) if ![39, 92].contains(code) => {
             format!("'{}'", char::from(*code as u8))
         }
+        (Type::Bits { of, .. }, _) => literal(of, value),
+        (Type::Integer { enumerators, .. }, Value::Int(number))
+            if let Some((name, _)) = enumerators.iter().find(|(_, own)| own == number) =>
+        {
+            name.clone()
+        }
         (Type::Bool, Value::Int(truth)) => (*truth != 0).to_string(),
         (Type::Integer { is_signed: false, .. }, Value::Int(number)) => number.cast_unsigned().to_string(),
         (_, Value::Int(number)) => number.to_string(),
@@ -27,6 +34,13 @@ pub fn literal(of: &Type, value: &Value) -> String {
         (_, Value::Float(number)) => format!("{number:?}"),
         (_, Value::Text(text)) => repro::string(text),
         (_, Value::List(values)) if values.is_empty() => "{0}".into(),
+        (Type::Struct { fields, .. }, Value::List(values)) if of.is_union() => {
+            // What was read from memory has every field.
+            let set = fields.iter().zip(values).filter(|(_, value)| **value != UNSET);
+            let widest = set.max_by_key(|((_, of), _)| (width(of), !of.is_real()));
+            widest
+                .map_or("{0}".into(), |((field, of), value)| format!("{{.{field} = {}}}", literal(of, value)))
+        }
         (_, Value::List(values)) => {
             let members = of.members(&Size::default()).unwrap_or_default();
             let mut parts = values
@@ -40,13 +54,21 @@ pub fn literal(of: &Type, value: &Value) -> String {
     }
 }
 
-fn declaration(Variable { name, of, .. }: &Variable, initial: &Value) -> Vec<String> {
+/// A global is not declared, only given its value.
+fn declaration(interface: &Interface, Variable { name, of, .. }: &Variable, initial: &Value) -> Vec<String> {
     // C has no array of no elements.
-    let declared = of.declare(name).replacen("[0]", "[1]", 1);
-    let text = if *initial == UNSET {
-        format!("{declared};")
-    } else {
-        format!("{declared} = {};", literal(of, initial))
+    let (declared, value) = (of.declare(name).replacen("[0]", "[1]", 1), literal(of, initial));
+    let text = match (interface.global(name).is_some(), of) {
+        (true, _) if *initial == UNSET => return Vec::new(),
+        (true, Type::Array(..)) => format!(
+            "memcpy({name}, ({}){}, sizeof {name});",
+            of.declare(""),
+            if value.starts_with('{') { value } else { format!("{{{value}}}") }
+        ),
+        (true, Type::Struct { .. }) => format!("{name} = ({}){value};", of.declare("")),
+        (true, _) => format!("{name} = {value};"),
+        _ if *initial == UNSET => format!("{declared};"),
+        _ => format!("{declared} = {value};"),
     };
     let mut lines = vec![String::new()];
     // Never inside a string or a character.
@@ -60,8 +82,13 @@ fn declaration(Variable { name, of, .. }: &Variable, initial: &Value) -> Vec<Str
 }
 
 fn call(interface: &Interface, call: &Call) -> String {
+    call_into("", interface, call)
+}
+
+/// `result` starts the statement, unless the call keeps its own.
+fn call_into(result: &str, interface: &Interface, call: &Call) -> String {
     let signature = &interface.functions[call.function];
-    let mut arguments = signature.parameters.iter().zip(&call.arguments).map(|(parameter, given)| {
+    let mut arguments = signature.true_parameters().iter().zip(&call.arguments).map(|(parameter, given)| {
         match (&parameter.of, given) {
             (Type::Pointer(_), Value::Variable(variable)) if !matches!(variable.of, Type::Array(..)) => {
                 format!("&{}", variable.name)
@@ -71,12 +98,26 @@ fn call(interface: &Interface, call: &Call) -> String {
         }
     });
     let kept = call.arguments.get(signature.parameters.len()).map(|kept| literal(&Type::Void, kept) + " = ");
-    format!("{}{}({});", kept.unwrap_or_default(), signature.name, arguments.join(", "))
+    // A later call may give a global a new value, which is then a variable of another name.
+    let globals = signature.globals().iter().zip(&call.arguments[signature.true_parameters().len()..]);
+    let renamed = globals
+        .map(|(global, given)| (&global.name, literal(&Type::Void, given)))
+        .filter(|(own, other)| *own != other);
+    let copy = |to: &str, from: &str| format!("memcpy(&{to}, &{from}, sizeof {to});");
+    let (before, after): (String, String) =
+        renamed.map(|(own, other)| (copy(own, &other) + " ", format!(" {}", copy(&other, own)))).unzip();
+    format!(
+        "{before}{}{}({});{after}",
+        kept.unwrap_or_else(|| result.into()),
+        signature.name,
+        arguments.join(", ")
+    )
 }
 
 pub fn calls(interface: &Interface, scenario: &Scenario, earlier: &Earlier) -> Vec<String> {
-    let declarations =
-        variables(scenario).into_iter().flat_map(|variable| declaration(variable, &variable.initial));
+    let declarations = variables(scenario)
+        .into_iter()
+        .flat_map(|variable| declaration(interface, variable, &variable.initial));
     let typed = scenario.typed.iter().filter(|text| !text.is_empty());
     let typed =
         typed.map(|text| format!("/* The input is {} */", literal(&Type::Char, &Value::Text(text.clone()))));
@@ -119,8 +160,11 @@ pub fn main(
     before_it: &Earlier,
 ) -> String {
     let (variables, mut lines) = (variables(scenario), Vec::new());
+    lines.extend(
+        interface.functions[0].globals().iter().map(|global| format!("extern {};", global.declaration())),
+    );
     for variable in &variables {
-        lines.extend(declaration(variable, &variable.initial));
+        lines.extend(declaration(interface, variable, &variable.initial));
         lines.extend(
             (variable.initial == UNSET)
                 .then(|| format!("memset(&{0}, {JUNK:#X}, sizeof {0}); /* not set yet */", variable.name)),
@@ -134,9 +178,13 @@ pub fn main(
             let value = variable.of.decode(bytes, &Size::default()).unwrap_or(UNSET);
             lines.push("{".into());
             lines.extend(
-                declaration(&Variable { name: "repro_start".into(), ..(*variable).clone() }, &value)
-                    .iter()
-                    .map(|line| format!("    {line}")),
+                declaration(
+                    interface,
+                    &Variable { name: "repro_start".into(), ..(*variable).clone() },
+                    &value,
+                )
+                .iter()
+                .map(|line| format!("    {line}")),
             );
             lines.extend([
                 format!("    memcpy(&{}, &repro_start, sizeof repro_start);", variable.name),
@@ -156,7 +204,7 @@ pub fn main(
     }
     let has_result = answer.returns != Type::Void;
     let kept = if has_result { answer.returns.declare("returned") + " = " } else { String::new() };
-    let mut judged = vec![kept + &call(interface, judged)];
+    let mut judged = vec![call_into(&kept, interface, judged)];
     let shown = has_result
         .then_some(("returned", &answer.returns))
         .into_iter()

@@ -1,6 +1,6 @@
 //! A scenario as a plan for a worker. Each variable is a buffer.
 
-use super::expression::width;
+use super::{expression::width, values::UNSET};
 use crate::{
     model::{Argument, Call, Interface, Plan, Scenario, Size, Step, Type, Value, Variable},
     worker::protocol::Surroundings,
@@ -23,8 +23,10 @@ fn encode_over(junk: u8, of: &Type, value: &Value) -> Option<Vec<u8>> {
         (_, Value::List(values)) if values.is_empty() => {}
         (_, Value::List(values)) => {
             let members = of.members(&Size::default()).filter(|members| members.len() >= values.len())?;
-            for ((offset, member), value) in members.into_iter().zip(values) {
-                bytes[offset..][..width(member)].copy_from_slice(&encode_over(junk, member, value)?);
+            for ((offset, member), value) in
+                members.into_iter().zip(values).filter(|(_, value)| **value != UNSET)
+            {
+                member.store(&encode_over(junk, member, value)?, &mut bytes[offset..]);
             }
         }
         (_, Value::Int(number)) if of.is_real() => return encode(of, &Value::Float(*number as f64)),

@@ -7,11 +7,12 @@ mod answers;
 mod choices;
 mod code;
 mod compare;
-mod declarations;
 mod expression;
+mod first_format;
 mod frozen;
 mod generate;
 mod idle;
+mod interface;
 mod looks;
 mod memory;
 mod names;
@@ -26,7 +27,7 @@ mod values;
 mod written;
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{HashMap, HashSet},
     sync::{
         Arc, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -34,7 +35,6 @@ use std::{
 };
 
 use anyhow::Result;
-use itertools::Itertools;
 use parking_lot::RwLock;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -45,31 +45,23 @@ use self::{
     again::Pool,
     answer::Answer,
     choices::{Choices, Chooser, bulk},
-    declarations::Declarations,
     expression::Snag,
     looks::StringRows,
     memory::Earlier,
-    names::Names,
+    names::{Names, Vocabulary},
     oracle::Oracle,
     reference::Dialect,
 };
 use super::{Assignment, Focus, Score, Stored, Subject, kinds};
 use crate::{
     machinery::{Machinery, Supply},
-    model::{Interface, MAIN, Scenario, Signature, Size, Type, Value},
+    model::{Interface, Scenario, Size, Type, Value},
     rubric::{Answers, Case, Recipe, Rubric},
-    source::{Macro, spellings},
 };
-
-/// A worker has one bit for each function, and so many places for constants.
-const MAX_FUNCTIONS: usize = 64;
-const MAX_CONSTANTS: usize = 16;
-const OUTWARD: &[&str] =
-    &["printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fwrite", "exit"];
 
 pub struct Custom {
     interface: Interface,
-    macros: BTreeMap<String, Macro>,
+    vocabulary: Vocabulary,
     /// By rule, which is also the name of its inputs. Each has its function.
     recipes: HashMap<String, (usize, Recipe)>,
     /// `None` if the answers are frozen.
@@ -149,7 +141,7 @@ impl Custom {
         Self {
             manners: vec![Manner::default(); interface.functions.len()],
             interface,
-            macros: BTreeMap::new(),
+            vocabulary: Vocabulary::default(),
             recipes: HashMap::new(),
             oracle: None,
             main_size: Size::default(),
@@ -162,67 +154,9 @@ impl Custom {
     }
 
     fn with_model(rubric: &Rubric, solution: Solution, machinery: Arc<Machinery>) -> Result<Self> {
-        let (name, source) = (solution.name(), solution.project.whole());
-        let declarations = Declarations::read(source);
-        let mut interface = Interface { functions: Vec::new(), constants: Vec::new() };
-        for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
-            let in_cases = rule.cases.iter().flat_map(|case| spellings(&case.text).tuple_windows());
-            let in_cases =
-                in_cases.filter(|((_, name), (_, next))| *next == "(" && source.function(name).is_some());
-            let before = rule.recipe.before.iter().map(|set_up| &*set_up.call);
-            for wanted in before.chain([&*rule.function.value]).chain(in_cases.map(|((_, name), _)| name)) {
-                let function =
-                    source.function(wanted).filter(|_| wanted != MAIN && solution.project.has_own(wanted));
-                let function = function.ok_or_else(|| {
-                    rule.function.error(format!("{name} has no function `{wanted}` that can be marked"))
-                })?;
-                if interface.position(wanted).is_none() {
-                    interface
-                        .functions
-                        .push(declarations.signature(function).map_err(|why| rule.function.error(why))?);
-                }
-            }
-        }
-        for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
-            let name = &rule.function.value;
-            let is_silent = |signature: &&Signature| {
-                signature.name == *name
-                    && signature.returns == Type::Void
-                    && !signature
-                        .parameters
-                        .iter()
-                        .any(|each| matches!(each.of, Type::Pointer(_) | Type::Array(..)))
-                    && !OUTWARD.iter().any(|callee| source.calls(name, callee))
-            };
-            if interface.functions.iter().any(|signature| is_silent(&signature)) {
-                return Err(rule.function.error(format!("nothing that {name} does can be seen, so an empty one would pass. Call it `before` a function that shows its work.")));
-            }
-        }
-        for constant in &rubric.constants {
-            if !declarations.macros.contains_key(&constant.value) {
-                return Err(constant.error(format!("{name} does not define {}", constant.value)));
-            }
-            interface.constants.push(constant.value.clone());
-        }
-        if interface.functions.len() > MAX_FUNCTIONS || interface.constants.len() > MAX_CONSTANTS {
-            return Err(rubric
-                .answers
-                .error(format!("the limit is {MAX_FUNCTIONS} functions and {MAX_CONSTANTS} constants")));
-        }
-        let mut custom = Self { macros: declarations.macros, ..Self::new(interface) };
-        let mut sizes = Vec::new();
-        for written in [&rubric.size]
-            .into_iter()
-            .chain(rubric.tasks.iter().flat_map(|task| &task.sizes).map(|other| &other.size))
-        {
-            if written.value.len() != rubric.constants.len() {
-                return Err(written
-                    .error("a size has one number for each of the `constants`, with an x between them"));
-            }
-            sizes.extend(Some(custom.size(&written.value)).filter(|size| !sizes.contains(size)));
-        }
-        custom.oracle = Some(Oracle::new(solution, &custom.interface, &sizes, machinery)?);
-        Ok(custom)
+        let (interface, sizes, vocabulary) = interface::read(rubric, &solution, &machinery)?;
+        let oracle = Some(Oracle::new(solution, &interface, &sizes, machinery)?);
+        Ok(Self { vocabulary, oracle, ..Self::new(interface) })
     }
 
     fn size(&self, values: &[i32]) -> Size {
@@ -230,7 +164,7 @@ impl Custom {
     }
 
     fn names<'a>(&'a self, size: &'a Size) -> Names<'a> {
-        Names::new(size, &self.macros)
+        Names::new(size, &self.interface, &self.vocabulary)
     }
 
     fn draw<'a>(

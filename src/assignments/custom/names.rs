@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::expression::{Parser, Snag, Token, invalid, width};
 use crate::{
-    model::{Length, Size, Type, Value},
+    model::{Interface, Length, Size, Type, Value},
     source::{Kind, Macro, spellings},
 };
 
@@ -12,10 +12,20 @@ const MAX_BYTES: usize = 64 << 10;
 const MAX_DEPTH: usize = 40;
 const MAX_TOKENS: usize = 100_000;
 
+/// The model's names.
+#[derive(Default)]
+pub struct Vocabulary {
+    /// What the compiler makes of its constants, at each size.
+    pub values: Vec<(Size, BTreeMap<String, Value>)>,
+    /// For those that are no one number, such as a string or a macro with parameters.
+    pub macros: BTreeMap<String, Macro>,
+}
+
 #[derive(Clone)]
 pub struct Names<'a> {
     pub size: &'a Size,
-    /// The model's.
+    interface: &'a Interface,
+    constants: Option<&'a BTreeMap<String, Value>>,
     macros: &'a BTreeMap<String, Macro>,
     pub values: HashMap<String, Value>,
     /// The inputs, drawn yet or not.
@@ -25,8 +35,21 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(size: &'a Size, macros: &'a BTreeMap<String, Macro>) -> Self {
-        Self { size, macros, values: HashMap::new(), inputs: HashSet::new(), characters: HashSet::new() }
+    pub fn new(
+        size: &'a Size,
+        interface: &'a Interface,
+        Vocabulary { values, macros }: &'a Vocabulary,
+    ) -> Self {
+        let constants = values.iter().find(|(at, _)| at == size).map(|(_, constants)| constants);
+        Self {
+            size,
+            interface,
+            constants,
+            macros,
+            values: HashMap::new(),
+            inputs: HashSet::new(),
+            characters: HashSet::new(),
+        }
     }
 
     pub fn bind(&mut self, name: &str, of: &Type, value: Value) {
@@ -66,7 +89,7 @@ impl<'a> Names<'a> {
         }
         while let Some(&(kind, word)) = rest.split_off_first() {
             let is_free =
-                kind == Kind::Word && !self.values.contains_key(word) && self.size.get(word).is_none();
+                kind == Kind::Word && !self.values.contains_key(word) && self.constant(word).is_none();
             match self.macros.get(word).filter(|_| is_free) {
                 Some(Macro { parameters: None, text }) => {
                     self.expand(&spellings(text).collect::<Vec<_>>(), depth + 1, all)?
@@ -89,9 +112,17 @@ impl<'a> Names<'a> {
     }
 
     /// Of a name that is no macro.
+    fn constant(&self, name: &str) -> Option<Value> {
+        let sized = self.size.get(name).map(|value| Value::Int(value.into()));
+        sized.or_else(|| self.constants?.get(name).cloned())
+    }
+
     pub fn value(&self, name: &str) -> Option<Value> {
-        let constant = || self.size.get(name).map(i64::from).or(standard(name)).map(Value::Int);
-        self.values.get(name).cloned().or_else(constant)
+        self.values
+            .get(name)
+            .cloned()
+            .or_else(|| self.constant(name))
+            .or_else(|| standard(name).map(Value::Int))
     }
 
     pub fn count(&self, text: &str) -> Result<usize, Snag> {
@@ -102,7 +133,7 @@ impl<'a> Names<'a> {
     }
 
     pub fn is_constant(&self, name: &str) -> bool {
-        self.size.get(name).is_some() || self.macros.contains_key(name) || standard(name).is_some()
+        self.constant(name).is_some() || self.macros.contains_key(name) || standard(name).is_some()
     }
 
     /// A type with each length worked out, and no `const`.
@@ -112,10 +143,13 @@ impl<'a> Names<'a> {
             Type::Array(element, Length::Constant(text)) => {
                 array(self.concrete(element)?, self.count(text)?)?
             }
-            Type::Struct { name, fields } => {
-                let fields = fields.iter().map(|(name, of)| Ok((name.clone(), self.concrete(of)?)));
-                Type::Struct { name: name.clone(), fields: fields.collect::<Result<_, _>>()? }
-            }
+            Type::Array(element, Length::Fixed(length)) => array(self.concrete(element)?, *length)?,
+            Type::Struct { name, .. } => match self.interface.struct_at(of, self.size) {
+                sized if width(sized) > MAX_BYTES => {
+                    return invalid(format!("a {name} is over the limit of 64 KB"));
+                }
+                sized => sized.clone(),
+            },
             other => other.clone(),
         })
     }
@@ -165,7 +199,8 @@ mod tests {
         let model = "#define AREA N * (N + 1)\n#define LOOP LOOP\n#define SIDE 2 + 1\n#define SQ(x) ((x) * (x))\n#if 0\n#define SIDE 9\n#endif";
         let (macros, size) =
             (Source::new(model.into()).definitions().collect(), Size::new([("N".into(), 3)]));
-        let mut names = Names::new(&size, &macros);
+        let (interface, vocabulary) = (Interface::default(), Vocabulary { macros, values: Vec::new() });
+        let mut names = Names::new(&size, &interface, &vocabulary);
         names.bind("word", &Type::Char, Value::Text("abc".into()));
         for (text, value) in [
             ("AREA - 2 * 3", 6),

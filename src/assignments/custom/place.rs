@@ -48,6 +48,8 @@ impl<'a> Place<'a> {
             return true;
         } else if let Some(end) = self.text_end() {
             return expected[..=end] == actual[..=end];
+        } else if let Some((_, member)) = self.member_in_use() {
+            return member.is_same();
         } else if let Some(parts) = self.parts() {
             return parts.into_iter().all(|part| part.is_same());
         }
@@ -78,6 +80,9 @@ impl<'a> Place<'a> {
                 expected: shown(self, 1),
                 actual: shown(self, 2),
             }),
+            _ if let Some((field, member)) = self.member_in_use() => {
+                member.show(&format!("{name}.{field}"), evidence)
+            }
             Type::Struct { fields, .. } => {
                 let differing = fields.iter().zip(parts).filter(|(_, part)| !part.is_same());
                 differing
@@ -121,6 +126,22 @@ impl<'a> Place<'a> {
 
     pub fn value(&self, nth: usize) -> Option<Value> {
         self.of.decode(self.bytes[nth], &Size::default())
+    }
+
+    /// For a union: the narrowest field that holds all that the model has stored in it.
+    fn member_in_use(&self) -> Option<(&'a str, Self)> {
+        let Type::Struct { fields, .. } = Some(self.of).filter(|of| of.is_union())? else { return None };
+        let [before, expected, _] = self.bytes;
+        let is_stored = |at: &usize| {
+            !self.unset[*at] && (expected[*at] != before[*at] || before == expected && expected[*at] != 0)
+        };
+        let end = (0..expected.len()).rfind(is_stored).map_or(1, |last| last + 1);
+        // A small whole number reads as a real one so tiny that any other would be close enough.
+        let is_odd = |part: &Self| matches!(part.value(1), Some(Value::Float(number)) if !(1e-20..1e20).contains(&number.abs()));
+        let parts = fields.iter().map(|(field, _)| field.as_str()).zip(self.parts()?);
+        parts
+            .filter(|(_, part)| width(part.of) >= end)
+            .min_by_key(|(_, part)| (is_odd(part), width(part.of), !part.of.is_real()))
     }
 
     /// Where the model's string ends, if this is one.

@@ -1,7 +1,7 @@
 //! A first draft of an assignment, guessed from a model solution's prototypes.
 
-use super::declarations::Declarations;
 use crate::{
+    compile::Declared,
     model::{Length, MAIN, Signature, Type},
     project::Project,
     source::{Edits, Source},
@@ -15,15 +15,14 @@ const LENGTHS: &[&str] =
 const MARKS_A_TASK: usize = 10;
 
 /// The functions that are not helpers, each with why it cannot be marked if it cannot.
-pub fn functions(project: &Project) -> Vec<Result<Signature, String>> {
+pub fn functions(project: &Project, declared: &Declared) -> Vec<Result<Signature, String>> {
     let source = project.whole();
-    let declarations = Declarations::read(source);
     let public = source.functions().iter().filter(|function| {
         source.name(function) != MAIN
             && source.at(function.tokens.start) != "static"
             && !project.is_provided(source.line(function))
     });
-    public.map(|function| declarations.signature(function)).collect()
+    public.filter_map(|function| declared.functions.get(source.name(function)).cloned()).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +74,9 @@ fn inputs(signature: &Signature, range: &str) -> Vec<String> {
         })
     };
     let is_whole = |of: &Type| {
-        matches!(of, Type::Int | Type::Integer { .. }) || matches!(of, Type::Const(of) if **of == Type::Int)
+        matches!(of, Type::Int)
+            || matches!(of, Type::Integer { enumerators, .. } if enumerators.is_empty())
+            || matches!(of, Type::Const(of) if **of == Type::Int)
     };
     let wholes = || (0..parameters.len()).filter(|at| is_whole(&parameters[*at].of));
     let mut lengths: Vec<_> = wholes().filter(|at| is_length(&parameters[*at].name)).collect();
@@ -132,12 +133,32 @@ fn value(of: &Type, range: &str) -> String {
         {
             format!("{{ length: \"0..{length} - 1\", alphabet: a-e }}")
         }
+        Type::Array(element, Length::Fixed(length)) if **element == Type::Char => {
+            format!("{{ length: 0..{}, alphabet: a-e }}", length.saturating_sub(1))
+        }
         Type::Array(element, _)
             if *element.innermost() == Type::Char && matches!(**element, Type::Array(..)) =>
         {
             "{ each: a..c }".into()
         }
         Type::Array(element, _) => format!("{{ each: {} }}", value(element, range)),
+        Type::Struct { fields, .. } if of.is_union() => {
+            let choices: Vec<_> = fields
+                .iter()
+                .map(|(name, of)| format!("{{ fields: {{ {name}: {} }} }}", value(of, range)))
+                .collect();
+            format!("[{}]", choices.join(", "))
+        }
+        Type::Integer { enumerators, .. } if !enumerators.is_empty() => {
+            format!("[{}]", enumerators.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "))
+        }
+        Type::Bits { of, .. } if matches!(&**of, Type::Integer { enumerators, .. } if !enumerators.is_empty()) => {
+            value(of, range)
+        }
+        Type::Bits { of, count, .. } => {
+            let is_signed = !matches!(**of, Type::Bool | Type::Integer { is_signed: false, .. });
+            format!("0..{}", (1_i64 << (count - u8::from(is_signed)).min(7)) - 1)
+        }
         Type::Struct { fields, .. } => {
             let fields: Vec<_> =
                 fields.iter().map(|(name, of)| format!("{name}: {}", value(of, range))).collect();

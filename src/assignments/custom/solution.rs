@@ -1,9 +1,9 @@
 //! The model solution as a project, and how messages name the places in it.
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, anyhow};
 
 use crate::{
-    compile::{Build, Order},
+    compile::{Build, Declared, Diagnostic, Order},
     intake::Candidate,
     machinery::Machinery,
     model::{Interface, Size},
@@ -48,11 +48,31 @@ impl Solution {
     pub fn build(&self, interface: &Interface, sizes: &[Size], machinery: &Machinery) -> Result<Build> {
         let order = Order { project: &self.project, course: &self.course, interface, sizes, salvage: false };
         let build = machinery.with_launcher(|launcher| machinery.build(&order, launcher))?;
-        if let Some(error) = build.errors.first() {
-            let is_provided = error.line.is_some_and(|line| self.project.is_provided(line));
-            let what = if is_provided { "what this line includes" } else { "the model solution" };
-            bail!("{}: {what} does not compile: {}", self.place(error.line), error.message);
-        }
-        Ok(build)
+        build.errors.first().map(|error| self.refusal(error)).map_or(Ok(build), Err)
+    }
+
+    /// What it declares when its `constants` have this size. `names` may be macros of the system's headers.
+    pub fn declared(
+        &self,
+        constants: &[String],
+        size: &Size,
+        names: &[&str],
+        machinery: &Machinery,
+    ) -> Result<Declared> {
+        let interface = &Interface { constants: constants.into(), ..Interface::default() };
+        let order = Order {
+            project: &self.project,
+            course: &self.course,
+            interface,
+            sizes: std::slice::from_ref(size),
+            salvage: false,
+        };
+        machinery.probe(&order, size, names)?.map_err(|error| self.refusal(&error))
+    }
+
+    fn refusal(&self, error: &Diagnostic) -> Error {
+        let is_provided = error.line.is_some_and(|line| self.project.is_provided(line));
+        let what = if is_provided { "what this line includes" } else { "the model solution" };
+        anyhow!("{}: {what} does not compile: {}", self.place(error.line), error.message)
     }
 }

@@ -100,7 +100,11 @@ impl Drawer<'_> {
             return Ok(all.swap_remove(self.choices.between(0, last as i64, true) as usize));
         }
         match of {
-            Type::Struct { name, fields } => {
+            Type::Struct { name, .. } if of.is_union() && shape.fields.len() != 1 => invalid(format!(
+                "a {name} holds one of its fields at a time. Give one, or a list of choices with one in each"
+            )),
+            Type::Struct { name, fields, .. } => {
+                let unused = of.is_union().then(|| Input::text(OUT));
                 if let Some(stranger) =
                     shape.fields.keys().find(|key| !fields.iter().any(|(field, _)| field == *key))
                 {
@@ -109,7 +113,10 @@ impl Drawer<'_> {
                 let missing =
                     |field| Snag::Invalid(format!("the field `{field}` needs an input, or `{OUT}`"));
                 let wanted = fields.iter().map(|(field, of)| {
-                    Ok((field.as_str(), (of, shape.fields.get(field).ok_or_else(|| missing(field))?)))
+                    Ok((
+                        field.as_str(),
+                        (of, shape.fields.get(field).or(unused.as_ref()).ok_or_else(|| missing(field))?),
+                    ))
                 });
                 let outer = (self.names.values.clone(), self.names.characters.clone());
                 let values =
@@ -257,7 +264,7 @@ fn sorting_field(element: &Type, named: Option<&str>) -> Result<Option<usize>, S
         other => !matches!(other, Type::Struct { .. }),
     };
     match (element, named) {
-        (Type::Struct { name, fields }, _) => {
+        (Type::Struct { name, fields, .. }, _) => {
             let is_wanted = |field: &str| named.map_or(fields.len() == 1, |named| named == field);
             let found = fields.iter().position(|(field, of)| is_wanted(field) && has_order(of));
             found.map(Some).ok_or_else(|| Snag::Invalid(format!("to sort an array of {name}, name a field that is a number or a string, as in `sorted: id`")))
@@ -288,6 +295,11 @@ pub fn referent(parameter: &Type, is_array: bool, names: &Names) -> Result<Type,
         Type::Pointer(to) => names.concrete(to),
         other => names.concrete(other),
     }
+}
+
+/// A global's own type. Its pointer is to one value, even if that is a `char`.
+pub fn global(declared: &Type, names: &Names) -> Result<Type, Snag> {
+    names.concrete(if let Type::Pointer(to) = declared { to } else { declared })
 }
 
 /// Closes an open length: with `capacity`, or else with just the room that the value needs.

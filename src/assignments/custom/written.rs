@@ -1,5 +1,7 @@
 //! A written case, which reads like C: `start(game); place(game, 1, 2); mean({1, 2, 3}, 3)`.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 
 use super::{
@@ -7,7 +9,7 @@ use super::{
     generate::{argument, suits, unused},
     names::Names,
     template,
-    values::{OUT, UNSET, closed, referent},
+    values::{OUT, UNSET, closed, global, referent},
 };
 use crate::{
     model::{Call, Interface, Type, Value, Variable},
@@ -24,8 +26,17 @@ pub fn read(
     mut names: Names,
 ) -> Result<Vec<Call>, Snag> {
     let (mut parser, mut calls) = (names.parser(text)?, Vec::<Call>::new());
+    // What is assigned to a global before the next call.
+    let mut globals = HashMap::new();
     while !parser.peek().is_empty() {
         let kept = assigned(&mut parser);
+        if let Some(global) = kept
+            .filter(|name| interface.global(name).is_some() && interface.position(parser.peek()).is_none())
+        {
+            globals.insert(global, parser.expression(&names)?);
+            parser.take(";");
+            continue;
+        }
         let name = parser.word().unwrap_or_default();
         let Some(function) = interface.position(name) else {
             return invalid(format!("`{name}` is not one of the assignment's functions"));
@@ -34,18 +45,29 @@ pub fn read(
         parser.expect("(")?;
         let mut written = Vec::new();
         while !parser.take(")") {
-            written.push(read_argument(&mut parser, &names)?);
+            let (name, value) = read_argument(&mut parser, &names)?;
+            written.push((name.map(String::from), value));
             if parser.peek() != ")" {
                 parser.expect(",")?;
             }
         }
         parser.take(";");
-        if written.len() != signature.parameters.len() {
+        if written.len() != signature.true_parameters().len() {
             return invalid(format!(
                 "this call has {} arguments, and the function is {}",
                 written.len(),
                 signature.prototype()
             ));
+        }
+        for global in signature.globals().iter().map(|global| global.name.as_str()) {
+            let value = globals.remove(global);
+            // A new value makes a new variable, which the calls after this one share.
+            let latest = calls.last().and_then(|call| variable_for(global, call, interface));
+            written.push(if value.is_some() {
+                (None, value)
+            } else {
+                (latest.or(Some(global.into())), None)
+            });
         }
         let pairs = || signature.parameters.iter().zip(&written);
         names.values = pairs()
@@ -54,13 +76,18 @@ pub fn read(
 
         let mut call = Call { function, arguments: Vec::new() };
         for (parameter, (name, value)) in pairs() {
-            let earlier = name.and_then(|name| variable(name, calls.iter().chain([&call])));
+            let earlier = name.as_deref().and_then(|name| variable(name, calls.iter().chain([&call])));
             call.arguments.push(match (earlier, value) {
                 (Some(earlier), None) if suits(&earlier, &parameter.of) => earlier,
                 (Some(_), _) => {
-                    return invalid(format!("`{}` is in use for something else", name.unwrap_or_default()));
+                    return invalid(format!(
+                        "`{}` is in use for something else",
+                        name.as_deref().unwrap_or_default()
+                    ));
                 }
-                _ if *name == Some(NULL) && matches!(parameter.of, Type::Pointer(_) | Type::Array(..)) => {
+                _ if name.as_deref() == Some(NULL)
+                    && matches!(parameter.of, Type::Pointer(_) | Type::Array(..)) =>
+                {
                     Value::Text(NULL.into())
                 }
                 (None, value) => {
@@ -69,10 +96,14 @@ pub fn read(
                         input.and_then(Input::shape).is_some_and(|shape| shape.capacity.is_some());
                     let is_list = matches!(value, Some(Value::List(_)))
                         && !matches!(parameter.of.innermost(), Type::Struct { .. });
-                    let of = referent(&parameter.of, is_list || has_capacity, &names)?;
+                    let of = if parameter.is_global {
+                        global(&parameter.of, &names)?
+                    } else {
+                        referent(&parameter.of, is_list || has_capacity, &names)?
+                    };
                     let input = input.filter(|_| has_capacity).or(value.is_none().then_some(&out));
                     let value = value.clone().unwrap_or(UNSET);
-                    let name = name.map_or_else(|| unused(&parameter.name, &calls), String::from);
+                    let name = name.clone().unwrap_or_else(|| unused(&parameter.name, &calls));
                     argument(&name, &parameter.of, closed(of, &value, input, &names)?, value)?
                 }
             });
@@ -132,4 +163,13 @@ fn variable<'a>(name: &str, calls: impl Iterator<Item = &'a Call>) -> Option<Val
         .flat_map(|call| &call.arguments)
         .find(|given| matches!(given, Value::Variable(given) if given.name == name))
         .cloned()
+}
+
+/// The name of the variable that stands for a global in this call.
+fn variable_for(global: &str, call: &Call, interface: &Interface) -> Option<String> {
+    let mut pairs = interface.functions[call.function].parameters.iter().zip(&call.arguments);
+    match pairs.find(|(parameter, _)| parameter.name == global)? {
+        (_, Value::Variable(variable)) => Some(variable.name.clone()),
+        _ => None,
+    }
 }

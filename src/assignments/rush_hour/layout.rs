@@ -1,7 +1,7 @@
 //! The handout's struct, as a type and as bytes.
 
 use super::engine::{Board, SIDE};
-use crate::model::{Length, Type, printable_bytes};
+use crate::model::{Layout, Length, Type, printable_bytes};
 
 const ROW_BYTES: usize = 10;
 const GRID_BYTES: usize = SIDE * ROW_BYTES;
@@ -11,6 +11,11 @@ pub fn puzzle_type() -> Type {
     Type::Struct {
         name: "RushHour".into(),
         fields: vec![("grid".into(), grid), ("totalSteps".into(), Type::Int)],
+        layout: Layout {
+            width: GRID_BYTES + size_of::<i32>(),
+            offsets: vec![0, GRID_BYTES],
+            is_union: false,
+        },
     }
 }
 

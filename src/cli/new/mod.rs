@@ -21,7 +21,7 @@ use crate::{
     },
     machinery::Machinery,
     marking::Suite,
-    model::{Interface, Size},
+    model::Size,
     report::{plural, quoted},
     rubric::{self, Folder, MAIN_FILE, Rubric},
     sandbox,
@@ -69,10 +69,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         .map(drop)
     };
 
-    let nothing = Interface { functions: Vec::new(), constants: Vec::new() };
-    solution.build(&nothing, &[Size::default()], &machinery)?;
+    let declared = solution.declared(&[], &Size::default(), &[], &machinery)?;
 
-    let (functions, mut tasks) = (scaffold::functions(&solution.project), Vec::new());
+    let (functions, mut tasks) = (scaffold::functions(&solution.project, &declared), Vec::new());
     for function in &functions {
         let outcome = function.as_ref().map_err(String::clone).and_then(|signature| {
             let mut why = String::new();

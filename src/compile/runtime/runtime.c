@@ -81,6 +81,13 @@ static void enter(thunk *call, unsigned long function, void **arguments, void **
 static void leave(void) { _longjmp(*__roadtest_entered, 1); }
 
 /* Where exit is a proper way to end, the event returns, and the worker lives on for the next call. */
+/* Between a global variable and its buffer. It takes no step, and is no function of the student's. */
+void __roadtest_carry(volatile char *to, const volatile char *from, unsigned long count)
+{
+    while (count--)
+        *to++ = *from++;
+}
+
 WEAK void exit(int code)
 {
     if (!STATE.event)

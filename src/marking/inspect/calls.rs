@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
+use anyhow::Result;
+use itertools::Itertools;
+
 use super::Inspector;
 use crate::{
     compile::{Diagnostic, Use},
-    rubric::{Conduct, Habit, Located},
-    source::Mention,
+    rubric::{Conduct, Habit, Located, SourceRule},
+    source::{self, Function, Mention, OPERATORS},
     worker,
 };
 
@@ -41,16 +44,81 @@ struct Deed<'a> {
 }
 
 impl<'a> Inspector<'a> {
-    pub(super) fn forbidden_calls(&self, function: &str, forbid: &[Located<Conduct>]) -> Vec<Diagnostic> {
-        let deeds = forbid.iter().flat_map(|conduct| self.deeds(function, &conduct.value)).take(MAX_FINDINGS);
+    /// How a function breaks a rule.
+    pub(super) fn misconduct(&self, function: &str, rule: &SourceRule) -> Vec<Diagnostic> {
+        let mut deeds: Vec<_> =
+            rule.forbid.iter().flat_map(|conduct| self.deeds(function, &conduct.value)).collect();
+        let mut findings = self.calls_left_out(function, &rule.require);
+        if rule.at_most > 0 {
+            let what = rule.forbid.iter().map(|conduct| &conduct.value).join(" or ");
+            let message =
+                format!("{function} uses {what} {} times, and the limit is {}.", deeds.len(), rule.at_most);
+            findings.extend((deeds.len() > rule.at_most).then(|| self.at(self.line_of(function), message)));
+            deeds.clear();
+        }
+        let is_left_out =
+            |list: &[Located<Conduct>], conduct: &Conduct| list.iter().all(|each| each.value != *conduct);
+        if let Some(allowed) = &rule.only_operators {
+            let others = OPERATORS
+                .iter()
+                .map(|each| Conduct::Operator(Some(each)))
+                .filter(|each| is_left_out(allowed, each));
+            deeds.extend(others.flat_map(|other| self.deeds(function, &other)));
+        }
+        if let Some(allowed) = &rule.only_calls {
+            let names = || allowed.iter().map(|each| each.value.to_string());
+            let others = self
+                .reached(function)
+                .flat_map(|by| self.mentions(by))
+                .map(|each| each.word)
+                .unique()
+                .filter(|word| {
+                    is_library_name(word.trim_start_matches("__builtin_")).unwrap_or(false)
+                        && !self.is_the_courses(word)
+                        && self.suite.assignment.interface().position(word).is_none()
+                        && !names().any(|name| is_spelling_of(word, &name))
+                });
+            deeds.extend(others.flat_map(|other| self.deeds(function, &Conduct::Function(other.into()))));
+        }
         let finding = |Deed { by, line, what }: Deed| {
             let through = if by == function { String::new() } else { format!(", through {by}") };
             self.at(line.or(self.line_of(by)), format!("{function} {what}{through}."))
         };
-        deeds.map(finding).collect()
+        findings.extend(deeds.into_iter().take(MAX_FINDINGS).map(finding));
+        findings
     }
 
-    pub(super) fn calls_left_out(&self, function: &str, require: &[Located<Conduct>]) -> Vec<Diagnostic> {
+    fn is_the_courses(&self, function: &str) -> bool {
+        let declared = self.source.declared_names().filter(|(at, _)| self.source.at(*at) == function);
+        declared.map(|(at, _)| self.source.tokens()[at].line).any(|line| self.project.is_provided(line))
+    }
+
+    /// A function, and then its helpers.
+    fn reached<'n>(&'n self, function: &'n str) -> impl Iterator<Item = &'n str> {
+        [function]
+            .into_iter()
+            .chain(self.callees(function).into_iter().filter(move |other| *other != function))
+    }
+
+    /// The line of each array that a function declares, and of each use of a global one of the student's.
+    fn arrays(&self, function: &Function) -> Vec<usize> {
+        let source = self.source;
+        let globals = source.declared_names().map(|(at, _)| at).filter(|at| {
+            source.at(at + 1) == "["
+                && !self.project.is_provided(source.tokens()[*at].line)
+                && self.suite.assignment.interface().global(source.at(*at)).is_none()
+        });
+        let is_parameter = |name: &&str| (function.name..function.body).any(|at| source.at(at) == *name);
+        let globals: Vec<_> = globals.map(|at| source.at(at)).filter(|name| !is_parameter(name)).collect();
+        let uses = source.mentions(function).into_iter().filter(|each| globals.contains(&each.word));
+        source
+            .expanded(function, |line| !self.project.is_provided(line))
+            .arrays()
+            .chain(uses.map(|each| each.line))
+            .collect()
+    }
+
+    fn calls_left_out(&self, function: &str, require: &[Located<Conduct>]) -> Vec<Diagnostic> {
         let left_out = require.iter().filter(|conduct| !self.does(function, &conduct.value));
         left_out
             .map(|conduct| {
@@ -68,10 +136,8 @@ impl<'a> Inspector<'a> {
 
     fn deeds<'n>(&'n self, function: &'n str, conduct: &Conduct) -> Vec<Deed<'n>> {
         let mut deeds = Vec::new();
-        for by in [function]
-            .into_iter()
-            .chain(self.callees(function).into_iter().filter(|other| *other != function))
-        {
+        for by in self.reached(function) {
+            let body = self.source.function(by);
             let deed = |line, what: &str| Deed { by, line, what: what.into() };
             let written = |test: &dyn Fn(&Mention) -> bool, what: &str| {
                 self.mentions(by)
@@ -95,6 +161,21 @@ impl<'a> Inspector<'a> {
                 Conduct::Recursion => Vec::new(),
                 Conduct::Loops => {
                     written(&|each| matches!(each.word, "for" | "while" | "do" | "goto"), "has a loop")
+                }
+                Conduct::Arrays => body
+                    .iter()
+                    .flat_map(|body| self.arrays(body))
+                    .map(|line| deed(Some(line), "uses an array"))
+                    .collect(),
+                Conduct::Operator(which) => {
+                    let body =
+                        body.map(|body| self.source.expanded(body, |line| !self.project.is_provided(line)));
+                    let used = body
+                        .iter()
+                        .flat_map(|body| body.operators())
+                        .filter(|(own, _)| which.is_none_or(|wanted| wanted == *own));
+                    used.map(|(operator, line)| deed(Some(line), &format!("uses the operator {operator}")))
+                        .collect()
                 }
                 Conduct::Keyword(word) => written(&|each| each.word == word, &format!("uses {word}")),
                 Conduct::Function(name) if self.is_namesake(name) => Vec::new(),
@@ -171,4 +252,21 @@ fn spelling(symbol: &str) -> &str {
 fn is_spelling_of(word: &str, name: &str) -> bool {
     let plain = word.trim_start_matches("__builtin_").trim_start_matches('_');
     word == name || plain == name || plain.strip_suffix("_s") == Some(name)
+}
+
+pub fn is_library_name(name: &str) -> Result<bool> {
+    /// The headers define these as macros, or the program's own start-up code has them.
+    const OTHERS: &[&str] = &[
+        "assert",
+        "alloca",
+        "atexit",
+        "signbit",
+        "isfinite",
+        "isnormal",
+        "fpclassify",
+        "va_start",
+        "va_arg",
+        "offsetof",
+    ];
+    Ok(OTHERS.contains(&name) || source::is_from_visual_studio(name) || worker::is_provided(name)?)
 }

@@ -6,6 +6,7 @@ mod forbidden;
 
 use anyhow::{Context, Result};
 
+pub(super) use self::calls::is_library_name;
 use super::Suite;
 use crate::{
     compile::{Build, Diagnostic, Library, Symbols, Unavailable},
@@ -78,7 +79,8 @@ impl<'a> Inspector<'a> {
         let habit = Conduct::Habit(habit);
         let applies = |rule: &SourceRule| {
             rule.forbid.iter().any(|each| each.value == habit)
-                && rule.functions.iter().any(|name| name.value == function)
+                && rule.at_most == 0
+                && self.subjects(rule).any(|name| name == function)
         };
         self.suite.rubric.source_rules().any(applies) && self.does(function, &habit)
     }
@@ -97,23 +99,39 @@ impl<'a> Inspector<'a> {
             Inspection::Warnings => self.warnings(|is_pinned| is_pinned),
             Inspection::Prototypes => self.changed_prototypes(),
             Inspection::Globals => self.globals(),
-            Inspection::Calls => rule
-                .functions
-                .iter()
-                .flat_map(|name| {
-                    [
-                        self.forbidden_calls(&name.value, &rule.forbid),
-                        self.calls_left_out(&name.value, &rule.require),
-                    ]
-                })
-                .flatten()
-                .collect(),
+            Inspection::Headers => self.other_headers(&rule.only_headers),
+            Inspection::Calls => {
+                self.subjects(rule).flat_map(|function| self.misconduct(function, rule)).collect()
+            }
         };
         findings.sort_by_key(|finding| finding.line);
         findings.dedup_by(|one, other| {
             one.line.is_some() && one.line == other.line && rule.check == Inspection::Calls
         });
         if findings.is_empty() { Ok(findings) } else { Err(findings) }
+    }
+
+    /// The functions that a rule is about.
+    fn subjects<'r>(&'r self, rule: &'r SourceRule) -> impl Iterator<Item = &'r str> {
+        let all = self.suite.assignment.interface().particular().filter(|_| rule.functions.is_empty());
+        rule.functions.iter().map(|name| name.value.as_str()).chain(all.map(|each| each.name.as_str()))
+    }
+
+    fn other_headers(&self, allowed: &[String]) -> Vec<Diagnostic> {
+        /// Visual Studio puts one of these into a new file by itself.
+        const PRECOMPILED: [&str; 2] = ["stdafx.h", "pch.h"];
+        let is_allowed = |name: &str| {
+            allowed.iter().map(String::as_str).chain(PRECOMPILED).any(|own| own.eq_ignore_ascii_case(name))
+        };
+        let others = self
+            .source
+            .includes()
+            .filter(|(line, name)| !self.project.is_provided(*line) && !is_allowed(name));
+        others
+            .map(|(line, name)| {
+                self.at(Some(line), format!("{name} is not one of the headers that you may use."))
+            })
+            .collect()
     }
 
     fn at(&self, line: Option<usize>, message: String) -> Diagnostic {
@@ -189,7 +207,8 @@ impl<'a> Inspector<'a> {
                 .map(|(index, _)| index)
                 .or(mentions.first().copied())
                 .map(|index| source.tokens()[index].line);
-            let is_provided = line.is_some_and(|line| self.project.is_provided(line));
+            let is_provided = line.is_some_and(|line| self.project.is_provided(line))
+                || self.suite.assignment.interface().global(name).is_some();
             (!is_dropped && !is_constant && !is_provided)
                 .then(|| self.at(line, format!("{name} is a global variable.")))
         };

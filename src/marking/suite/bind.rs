@@ -7,11 +7,11 @@ use crate::{
     assignments::{Assignment, ENGINES, Focus, custom},
     intake::decode,
     machinery::Supply,
+    marking::inspect::is_library_name,
     model::{Call, Scenario, Size},
     project::Role,
     rubric::{Answers, Case, Conduct, Located, Rubric, Rule},
-    source::{self, Source},
-    worker,
+    source::Source,
 };
 
 /// A case may write `16.666667`, or `25` for `25.000000`.
@@ -60,7 +60,10 @@ pub fn check_source_rules(assignment: &dyn Assignment, rubric: &Rubric) -> Resul
     let own = Source::new(
         model.iter().chain(&template).chain(code).map(|file| decode(&file.bytes) + "\n").collect(),
     );
-    for conduct in rubric.source_rules().flat_map(|rule| rule.forbid.iter().chain(&rule.require)) {
+    for conduct in rubric
+        .source_rules()
+        .flat_map(|rule| rule.forbid.iter().chain(&rule.require).chain(rule.only_calls.iter().flatten()))
+    {
         if let Conduct::Function(name) = &conduct.value
             && !(matches!(rubric.answers.value, Answers::Frozen(_))
                 || own.defines(name)
@@ -132,23 +135,6 @@ pub fn case(assignment: &dyn Assignment, focus: &Focus, case: &Case, size: &Size
         }
     }
     Ok(scenario)
-}
-
-fn is_library_name(name: &str) -> Result<bool> {
-    /// The headers define these as macros, or the program's own start-up code has them.
-    const OTHERS: &[&str] = &[
-        "assert",
-        "alloca",
-        "atexit",
-        "signbit",
-        "isfinite",
-        "isnormal",
-        "fpclassify",
-        "va_start",
-        "va_arg",
-        "offsetof",
-    ];
-    Ok(OTHERS.contains(&name) || source::is_from_visual_studio(name) || worker::is_provided(name)?)
 }
 
 fn agree(written: &str, answer: &str) -> bool {

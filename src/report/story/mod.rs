@@ -3,6 +3,8 @@
 
 mod sections;
 
+use itertools::Itertools;
+
 use crate::{
     model::Evidence,
     results::{Run, Student},
@@ -75,9 +77,11 @@ impl<'a> Story<'a> {
             && student.verdicts().all(|rule| rule.verdict.holds());
         let count: usize = run.rules().map(|(_, rule)| rule.scenarios).sum();
         Self {
-            name: match &student.file {
+            name: match student.file.as_ref().map(|first| {
+                [first].into_iter().chain(student.included.iter().map(|file| &file.name)).join(", ")
+            }) {
                 Some(file) if !student.student.is_empty() => format!("{}: {file}", student.label()),
-                Some(file) => file.clone(),
+                Some(file) => file,
                 None => student.label(),
             },
             total: student.total.map_or("not marked".into(), |total| format!("{total} / {}", run.max)),

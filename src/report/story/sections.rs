@@ -96,7 +96,8 @@ impl<'a> Page<'a> {
 
     fn compile_errors(&mut self) {
         let Some((first, others)) = self.student.errors.split_first() else { return };
-        self.heading("Your file does not compile. Fix this first.", None);
+        let whose = if self.student.included.is_empty() { "Your file" } else { "One of your files" };
+        self.heading(&format!("{whose} does not compile. Fix this first."), None);
         self.diagnostic(if first.is_ours() { "" } else { "The compiler says: " }, first);
         if first.line.is_some() && first.message.starts_with("expected") {
             self.say("If that line looks right, check the end of the line before it.");
@@ -149,7 +150,12 @@ impl<'a> Page<'a> {
                         &format!("{} is missing ({})", task.title, plural(task.marks, "mark")),
                         None,
                     );
-                    self.say("Your file has no function of that name. Check the spelling and the capital letters, and define it as:");
+                    let lack = if self.student.included.is_empty() {
+                        "Your file has no"
+                    } else {
+                        "None of your files has a"
+                    };
+                    self.say(&format!("{lack} function of that name. Check the spelling and the capital letters, and define it as:"));
                     self.add(Block::Gap);
                     self.add(Block::Code(vec![required.clone()]));
                 }
@@ -173,7 +179,15 @@ impl<'a> Page<'a> {
                     self.add(Block::Gap);
                     self.add(Block::Code(vec![required.clone()]));
                 }
-                Unavailable::OtherStruct { .. } | Unavailable::Broken { .. } => {}
+                Unavailable::OtherGlobal { required } if structs.insert(required) => {
+                    self.heading("Your global variable is not the required one", None);
+                    self.say("The functions could not be called, and earn nothing. Define it as:");
+                    self.add(Block::Gap);
+                    self.add(Block::Code(vec![required.clone()]));
+                }
+                Unavailable::OtherGlobal { .. }
+                | Unavailable::OtherStruct { .. }
+                | Unavailable::Broken { .. } => {}
             }
         }
     }

@@ -1,0 +1,119 @@
+//! What a rubric requires of a submission, learnt from the model solution.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::{Solution, names::Vocabulary};
+use crate::{
+    compile::Declared,
+    machinery::Machinery,
+    model::{Interface, MAIN, Signature, Size, Type},
+    rubric::Rubric,
+    source::{Kind, spellings},
+};
+
+/// A worker has one bit for each function, and so many places for constants.
+const MAX_FUNCTIONS: usize = 64;
+const MAX_CONSTANTS: usize = 16;
+const OUTWARD: &[&str] =
+    &["printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fwrite", "exit"];
+
+/// With the sizes that the rubric tries, the main one first.
+pub fn read(
+    rubric: &Rubric,
+    solution: &Solution,
+    machinery: &Machinery,
+) -> Result<(Interface, Vec<Size>, Vocabulary)> {
+    let source = solution.project.whole();
+    let known = source.constant_names().collect_vec();
+    if let Some(unknown) = rubric.constants.iter().find(|name| !known.contains(&&*name.value)) {
+        return Err(unknown.error(format!("{} does not define {}", solution.name(), unknown.value)));
+    }
+    let constants = rubric.constants.iter().map(|name| name.value.clone()).collect_vec();
+    let mut sizes = Vec::new();
+    for written in [&rubric.size]
+        .into_iter()
+        .chain(rubric.tasks.iter().flat_map(|task| &task.sizes).map(|other| &other.size))
+    {
+        if written.value.len() != constants.len() {
+            return Err(
+                written.error("a size has one number for each of the `constants`, with an x between them")
+            );
+        }
+        let size = Size::new(constants.iter().cloned().zip(written.value.iter().copied()));
+        sizes.extend((!sizes.contains(&size)).then_some(size));
+    }
+    let words =
+        rubric.files.values().flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
+    let capitals = words
+        .filter(|word| word.starts_with(char::is_uppercase) && word.contains('_'))
+        .unique()
+        .collect_vec();
+    let declared = sizes
+        .iter()
+        .map(|size| solution.declared(&constants, size, &capitals, machinery))
+        .collect::<Result<Vec<_>>>()?;
+
+    let functions = required(rubric, solution, &declared[0])?;
+    if functions.len() > MAX_FUNCTIONS || constants.len() > MAX_CONSTANTS {
+        return Err(rubric
+            .answers
+            .error(format!("the limit is {MAX_FUNCTIONS} functions and {MAX_CONSTANTS} constants")));
+    }
+    let mut structs = Vec::new();
+    for (size, declared) in sizes.iter().zip(&declared) {
+        let sized = required(rubric, solution, declared)?;
+        let own = sized.iter().flat_map(Signature::structs).unique_by(|of| of.declare(""));
+        structs.extend(own.map(|of| (size.clone(), of.clone())));
+    }
+    let values = sizes.iter().cloned().zip(declared.into_iter().map(|each| each.constants)).collect();
+    let vocabulary = Vocabulary { macros: source.definitions().collect(), values };
+    Ok((Interface { functions, constants, structs }, sizes, vocabulary))
+}
+
+/// Each function that a rule judges or calls, with the course's globals after its parameters.
+fn required(rubric: &Rubric, solution: &Solution, declared: &Declared) -> Result<Vec<Signature>> {
+    let (name, project, mut functions) = (solution.name(), &solution.project, Vec::<Signature>::new());
+    let globals = rubric.globals.iter().map(|global| match declared.globals.get(&global.value) {
+        Some(found) => found.clone().map_err(|why| global.error(why)),
+        None => Err(global.error(format!("{name} has no global variable `{}`", global.value))),
+    });
+    let globals = globals.collect::<Result<Vec<_>>>()?;
+    for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
+        let in_cases = rule.cases.iter().flat_map(|case| spellings(&case.text).tuple_windows());
+        let in_cases = in_cases
+            .filter(|((kind, name), (_, next))| *kind == Kind::Word && *next == "(" && project.has_own(name));
+        let before = rule.recipe.before.iter().map(|set_up| &*set_up.call);
+        for wanted in before.chain([&*rule.function.value]).chain(in_cases.map(|((_, name), _)| name)) {
+            let found = declared.functions.get(wanted).filter(|_| wanted != MAIN && project.has_own(wanted));
+            let absent = || format!("{name} has no function `{wanted}` that can be marked");
+            let mut signature =
+                found.cloned().unwrap_or_else(|| Err(absent())).map_err(|why| rule.function.error(why))?;
+            if let Some(hidden) =
+                signature.parameters.iter().find(|own| globals.iter().any(|global| global.name == own.name))
+            {
+                return Err(rule.function.error(format!(
+                    "`{}` is both a global and a parameter of {wanted}. Rename the model's parameter",
+                    hidden.name
+                )));
+            }
+            signature.parameters.extend(globals.clone());
+            if wanted == rule.function.value && is_silent(&signature, solution) {
+                return Err(rule.function.error(format!("nothing that {wanted} does can be seen, so an empty one would pass. Call it `before` a function that shows its work, or list the `globals` that it changes.")));
+            }
+            functions.extend(functions.iter().all(|known| known.name != wanted).then_some(signature));
+        }
+    }
+    Ok(functions)
+}
+
+fn is_silent(signature: &Signature, solution: &Solution) -> bool {
+    let source = solution.project.whole();
+    // A function of the course's may print for it.
+    let reaches =
+        |name: &str| source.expects(name) && !source.defines(name) && source.calls(&signature.name, name);
+    signature.returns == Type::Void
+        && !signature.parameters.iter().any(|each| matches!(each.of, Type::Pointer(_) | Type::Array(..)))
+        && !OUTWARD.iter().any(|callee| source.calls(&signature.name, callee))
+        && !source.declared_names().any(|(at, _)| reaches(source.at(at)))
+}
