@@ -10,7 +10,7 @@ use crate::{
     model::{Cause, Observation, Stop, Trial},
     sandbox::{self, Exit, Launcher, Limits},
     worker::{
-        self, Pack,
+        self, Pack, PlanId,
         protocol::{Batch, Conditions, HEADER_BYTES, Patience, Reply, Stage},
     },
 };
@@ -57,15 +57,15 @@ impl<'a> Runner<'a> {
     /// Runs trials in one fresh worker. Observes at least the first, and none after one that stops.
     pub fn run(&mut self, trials: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
         let pack = Pack::new(trials.iter().map(|(trial, _)| &trial.plan))?;
-        Ok(self.run_packed(trials, &pack, &pack.ends)?.collect())
+        Ok(self.run_packed(trials, &pack, &pack.plans)?.collect())
     }
 
-    /// Like [`Runner::run`], for trials whose plans are in a pack already, and have these ends there.
+    /// Like [`Runner::run`], for trials whose plans are in a pack already, under these ids.
     pub fn run_packed(
         &mut self,
         trials: &[(&Trial, Conditions)],
         pack: &Pack,
-        ends: &[usize],
+        ids: &[PlanId],
     ) -> Result<impl Iterator<Item = Observation> + use<>> {
         let (first, _) = trials.first().context("a worker was given nothing to do")?;
         let library = self.library(first)?;
@@ -87,7 +87,7 @@ impl<'a> Runner<'a> {
         };
         let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
         let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
-        let picked = trials.iter().zip(ends).map(|((_, conditions), end)| (*end, *conditions));
+        let picked = trials.iter().zip(ids).map(|((_, conditions), end)| (*end, *conditions));
         let hung = self.endless.iter().fold(0, |mask, (function, _)| mask | 1 << function);
         let batch = Batch {
             image: library.image.clone(),

@@ -7,6 +7,7 @@ use anyhow::Result;
 use crate::classes::{COURSES, CUSTOM, Course, RUSH_HOUR, TRAFFIC_JAM, WORST};
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+const ALL_FULL: &str = " && awk -F, 'NR > 1 && $3 != $4 { exit 1 }' out/grades.csv";
 /// Car 0 can never leave, so every position is searched.
 const HOPELESS: &str = "########\n#11.2..#\n#...2.3#\n#00.993.\n#4.5...#\n#4.5.66#\n#77.88.#\n########\n";
 
@@ -44,7 +45,7 @@ fn grade(name: &str, course: &Course, class: &str) -> Contender {
 /// Fails unless everybody gets full marks, since a failure changes the work that is timed.
 fn grade_correct(name: &str, course: &Course, class: &str) -> Contender {
     let (name, script) = grade(name, course, class);
-    (name, script + " && awk -F, 'NR > 1 && $3 != $4 { exit 1 }' out/grades.csv")
+    (name, script + ALL_FULL)
 }
 
 impl Field<'_> {
@@ -93,11 +94,29 @@ impl Field<'_> {
             ];
             races.push(race(format!("{}: {files} files", course.title), 1, contenders));
         }
+        races.push(self.project()?);
         for course in COURSES {
             races.push(self.long(course)?);
         }
         races.extend([self.check()?, self.worst()?, self.tools()?]);
         Ok(races)
+    }
+
+    /// The floor compiles only the student's own two files.
+    fn project(&self) -> Result<Race> {
+        let example = format!("{PROJECT}/examples/assignments/stockroom");
+        for (student, file) in
+            (0..self.files).flat_map(|student| ["stock.c", "report.c"].map(|file| (student, file)))
+        {
+            let own = self.scratch.join(format!("project/{student}"));
+            fs::create_dir_all(&own)?;
+            fs::copy(format!("{example}/stock.h"), own.join("stock.h"))?;
+            let text = fs::read_to_string(format!("{example}/model/{file}"))?;
+            fs::write(own.join(file), text.replace("items", &format!("items{student}")))?;
+        }
+        let script = format!("\"$ROADTEST\" grade project --out out --assignment '{example}'{ALL_FULL}");
+        let title = format!("Project: {} students with two files each", self.files);
+        Ok(race(title, 1, [self.floor("project"), ("`grade`".into(), script)]))
     }
 
     fn long(&self, course: &Course) -> Result<Race> {

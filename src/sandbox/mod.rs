@@ -34,7 +34,7 @@ pub use confine::{Confinement, Protection, is_root, protections};
 pub use heap::{fill_new_blocks, fresh_heap, keep_freed_memory};
 pub use input_file::InputFile;
 pub use launcher::{Launcher, glibc_needed};
-pub use memory::{Guarded, forget_pages, map_to_read, map_to_write, memory_file, sealed_file};
+pub use memory::{Guarded, SharedFile, forget_pages, map_to_read, memory_file, sealed_file};
 pub use own_files::OwnFiles;
 pub use signals::{TICK, Trap, callers, catch_traps, exit_now, fix_addresses_of_children, uninterrupted};
 pub use stack::CallStack;

@@ -25,7 +25,7 @@ const ABOVE: u8 = 0xFE;
 
 #[derive(Clone, Copy)]
 pub struct CallStack {
-    pub top: usize,
+    top: usize,
 }
 
 impl CallStack {
@@ -47,6 +47,10 @@ impl CallStack {
         };
         fix_canary();
         Ok(Self { top })
+    }
+
+    pub fn top(self) -> usize {
+        self.top
     }
 
     /// A frame below this is out of stack.

@@ -58,7 +58,7 @@ pub struct Input {
 }
 
 pub struct Streams {
-    file: &'static mut [u8],
+    file: super::SharedFile,
     /// Where this call's output starts.
     start: usize,
     moved: bool,
@@ -89,7 +89,7 @@ extern "C" fn seek(_: *mut c_void, offset: *mut i64, _: c_int) -> c_int {
 impl Streams {
     pub fn capture(reader: Reader) -> Result<Self> {
         let file = super::memory_file()?;
-        let mapped = super::map_to_write(&file, MAX_OUTPUT_BYTES)?;
+        let mapped = super::SharedFile::map(&file, MAX_OUTPUT_BYTES)?;
         stdio::dup2_stdout(&file)?;
         // SAFETY: nothing has used the streams yet, the buffer is never freed, and a worker has one
         // thread. A buffer of a fixed size makes endless output stop at the same place on every
@@ -131,7 +131,7 @@ impl Streams {
             scale.map_or(0, |scale| MAX_OUTPUT_BYTES.saturating_sub((64 << 10) + (2 << 10) * scale as usize));
         if self.moved || start != self.start {
             let _ = rustix::fs::seek(stdio::stdout(), SeekFrom::Start(start as u64));
-            self.file[start..][..UNTOUCHED.len()].copy_from_slice(&UNTOUCHED);
+            self.file.write(start, &UNTOUCHED);
         }
         // SAFETY: no C runs just now. A stream that the submission has closed may crash this
         // worker, and then the next one makes the call.
@@ -200,12 +200,15 @@ impl Streams {
     pub fn end_call(&mut self, output: &mut Output) -> bool {
         let end = self.flush();
         self.moved = end != self.start;
-        let printed = self.file.get(self.start..end).unwrap_or_default();
-        let (start, rest) = printed.split_at(printed.len().min(KEPT_START));
-        let (cut, end) = rest.split_at(rest.len().saturating_sub(KEPT_END));
-        start.clone_into(&mut output.start);
-        end.clone_into(&mut output.end);
-        output.cut = cut.len() as u32;
+        let length = if end <= MAX_OUTPUT_BYTES { end.saturating_sub(self.start) } else { 0 };
+        let head = length.min(KEPT_START);
+        let tail = (length - head).min(KEPT_END);
+        for (kept, at, count) in [(&mut output.start, self.start, head), (&mut output.end, end - tail, tail)]
+        {
+            kept.resize(count, 0);
+            self.file.read(at, kept);
+        }
+        output.cut = (length - head - tail) as u32;
         self.asked
     }
 
@@ -213,7 +216,9 @@ impl Streams {
     fn flush(&self) -> usize {
         // SAFETY: this is libc's own stream, which stays valid even when closed.
         unsafe { libc::fflush(self.console[1]) };
-        if self.file[self.start..].starts_with(&UNTOUCHED) {
+        let mut first = UNTOUCHED;
+        self.file.read(self.start, &mut first);
+        if first == UNTOUCHED {
             return self.start;
         }
         rustix::fs::tell(stdio::stdout()).map_or(self.start, |end| end as usize)

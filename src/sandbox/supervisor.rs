@@ -33,6 +33,8 @@ pub fn serve(worker: WorkerMain) -> Result<()> {
     let socket = stdin.as_fd();
     // Fails on anything but a socket, so that a launcher started by hand removes nothing.
     rustix::net::sockopt::socket_type(socket).context("this option is for roadtest's own use")?;
+    // All that follows, forking above all, is sound only with no other thread.
+    anyhow::ensure!(std::fs::read_dir("/proc/self/task")?.count() == 1, "a launcher must have one thread");
     let scratch = std::env::current_dir()?;
     // libc has read its one setting, which no child is to inherit.
     // SAFETY: this process has one thread.

@@ -137,7 +137,10 @@ impl Loaded {
     }
 
     /// `arguments` are the buffers' addresses, and the addresses of values passed by value.
-    pub fn prepare<'a>(&self, function: usize, arguments: &'a [usize]) -> Prepared<'a> {
+    ///
+    /// # Safety
+    /// They must suit that function's signature, and stay valid until the call ends.
+    pub unsafe fn prepare<'a>(&self, function: usize, arguments: &'a [usize]) -> Prepared<'a> {
         Prepared {
             thunk: self.thunk,
             function,
@@ -152,7 +155,7 @@ impl Loaded {
 
 impl Prepared<'_> {
     /// Gives the bytes that it returned, which last until the next call.
-    pub fn call(&self, junk: u8) -> &[u8] {
+    pub fn call(&mut self, junk: u8) -> &[u8] {
         let mut result = Returned { bytes: [].as_ptr(), length: 0 };
         self.stack.refresh(junk);
         // SAFETY: the thunk's prototype was checked by the compiler against the signature that the
@@ -163,7 +166,7 @@ impl Prepared<'_> {
                 self.function,
                 self.arguments.as_ptr(),
                 &mut result,
-                self.stack.top,
+                self.stack.top(),
             );
             slice::from_raw_parts(result.bytes, result.length)
         }

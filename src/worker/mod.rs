@@ -1,4 +1,5 @@
 //! The confined child: the only place where a submission runs. It observes and never judges.
+#![allow(unsafe_code)]
 
 mod buffers;
 mod files;
@@ -26,11 +27,11 @@ use self::{
 };
 use crate::{
     model::{ArchivedArgument, ArchivedPlan, ArchivedStep},
-    sandbox::{self, Cell, InputFile, Streams, WorkerFiles},
+    sandbox::{self, Cell, InputFile, SharedFile, Streams, WorkerFiles},
 };
 
 pub use library::{is_provided, load_system_libraries};
-pub use plans::Pack;
+pub use plans::{Pack, PlanId};
 pub use watch::{step_budget, time_for_steps};
 
 /// The exit code of a worker whose own code faulted after a call had scribbled on its memory.
@@ -40,23 +41,25 @@ pub const DAMAGED: i32 = 125;
 pub fn run(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible> {
     let batch: Batch = postcard::from_bytes(sandbox::map_to_read(&files.batch)?)?;
     let plans = Plans::map(&files.plans)?;
-    let reply = ReplyWriter::new(sandbox::map_to_write(&files.reply, REPLY_BYTES)?);
-    let watch = Watch::start(reply, Streams::capture(watch::on_read)?, &batch)?;
+    // SAFETY: the grader only reads this file, and its descriptor is closed before any C runs.
+    let reply = ReplyWriter::new(unsafe { SharedFile::map(&files.reply, REPLY_BYTES)?.into_bytes() });
+    let mut watch = Watch::start(reply, Streams::capture(watch::on_read)?, &batch)?;
     let mut input = InputFile::new()?;
     // Constructors run at load, so confinement comes first.
     let path = cell.lock(files)?;
-    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&watch, &path, &batch, &plans, &mut input)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&mut watch, &path, &batch, &plans, &mut input)));
     watch.with(|state| {
         state.finish(if matches!(outcome, Ok(Ok(()))) { Stage::Finished } else { Stage::Failed })
     })
 }
 
-fn run_all(watch: &Watch, path: &str, batch: &Batch, plans: &Plans, input: &mut InputFile) -> Result<()> {
+fn run_all(watch: &mut Watch, path: &str, batch: &Batch, plans: &Plans, input: &mut InputFile) -> Result<()> {
     let mut library = watch.during_load(|| Loaded::load(path, &batch.image))?;
     sandbox::fresh_heap();
     let mut addresses = Vec::with_capacity(8);
-    for &(end, mut conditions) in &batch.trials {
-        let plan = plans.ending_at(end);
+    for &(id, mut conditions) in &batch.trials {
+        // SAFETY: the runner sends a pack together with ids from it.
+        let plan = unsafe { plans.get(id) };
         conditions.surroundings = conditions.surroundings.with_decoy(plan.decoy.as_ref().copied());
         library.reset(plan.constants.iter().map(|constant| constant.to_native()))?;
         sandbox::fill_new_blocks(conditions.surroundings.junk);
@@ -70,7 +73,7 @@ fn run_all(watch: &Watch, path: &str, batch: &Batch, plans: &Plans, input: &mut 
 }
 
 fn run_trial(
-    watch: &Watch,
+    watch: &mut Watch,
     library: &Loaded,
     plan: &'static ArchivedPlan,
     conditions: Conditions,
@@ -106,7 +109,8 @@ fn run_trial(
                     addresses.clear();
                     addresses.extend(arguments.iter().map(address));
                 });
-                let call = library.prepare(number(function), addresses);
+                // SAFETY: the plan was made for this signature, and each address is of the plan or of a buffer.
+                let call = unsafe { library.prepare(number(function), addresses) };
                 let has_hung = batch.hung >> call.function & 1 == 1;
                 watch.during_call(call, plan, index, conditions, has_hung)?;
             }

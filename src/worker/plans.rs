@@ -5,6 +5,7 @@ use std::fs::File;
 
 use anyhow::Result;
 use rkyv::{rancor, util::AlignedVec};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     model::{ArchivedPlan, Plan},
@@ -13,18 +14,21 @@ use crate::{
 
 pub struct Pack {
     pub file: File,
-    /// Where each plan ends in the file.
-    pub ends: Vec<usize>,
+    pub plans: Vec<PlanId>,
 }
+
+/// Where a plan ends in its pack.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct PlanId(usize);
 
 impl Pack {
     pub fn new<'p>(plans: impl IntoIterator<Item = &'p Plan>) -> Result<Self> {
         let (mut bytes, mut ends) = (AlignedVec::<8>::new(), Vec::new());
         for plan in plans {
             bytes = rkyv::api::high::to_bytes_in::<_, rancor::BoxedError>(plan, bytes)?;
-            ends.push(bytes.len());
+            ends.push(PlanId(bytes.len()));
         }
-        Ok(Self { file: sandbox::sealed_file(&bytes)?, ends })
+        Ok(Self { file: sandbox::sealed_file(&bytes)?, plans: ends })
     }
 }
 
@@ -36,8 +40,9 @@ impl Plans {
         Ok(Self(sandbox::map_to_read(file)?))
     }
 
-    /// `end` is one of the pack's own.
-    pub fn ending_at(&self, end: usize) -> &'static ArchivedPlan {
+    /// # Safety
+    /// The id must be one of this pack's own.
+    pub unsafe fn get(&self, PlanId(end): PlanId) -> &'static ArchivedPlan {
         // SAFETY: `Pack::new` wrote and sealed the file, and a mapping starts on a page.
         unsafe { rkyv::access_unchecked(&self.0[..end]) }
     }

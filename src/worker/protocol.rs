@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::PlanId;
 use crate::model::Observation;
 
 /// The room for a reply. A worker that fills it ends, and the next one goes on.
@@ -32,8 +33,7 @@ pub enum Stage {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Batch {
     pub image: Image,
-    /// Where the plan of each trial ends in its pack.
-    pub trials: Vec<(usize, Conditions)>,
+    pub trials: Vec<(PlanId, Conditions)>,
     /// One bit for each function that cannot be called.
     pub absent: u64,
     /// One bit for each function that has hung before. Less CPU time is spent on proving it again.

@@ -62,7 +62,13 @@ static IN_C: AtomicBool = AtomicBool::new(false);
 pub struct Watch(());
 
 impl Watch {
+    /// At most once in a process.
     pub fn start(reply: ReplyWriter, streams: Streams, batch: &Batch) -> Result<Self> {
+        static IS_STARTED: AtomicBool = AtomicBool::new(false);
+        anyhow::ensure!(
+            !IS_STARTED.swap(true, std::sync::atomic::Ordering::Relaxed),
+            "a worker has one watch"
+        );
         let files = if batch.image.makes_files { OwnFiles::new()? } else { OwnFiles::default() };
         let state = State::new(reply, streams, files, batch, PATIENT_TICKS);
         // SAFETY: no handler is installed yet.
@@ -73,12 +79,12 @@ impl Watch {
         Ok(Self(()))
     }
 
-    pub fn with<T>(&self, act: impl FnOnce(&mut State) -> T) -> T {
+    pub fn with<T>(&mut self, act: impl FnOnce(&mut State) -> T) -> T {
         with_state(act)
     }
 
     /// Constructors are watched like a call, though with no step count.
-    pub fn during_load<T>(&self, load: impl FnOnce() -> T) -> T {
+    pub fn during_load<T>(&mut self, load: impl FnOnce() -> T) -> T {
         with_state(|state| state.streams.begin_call(Some(0), None));
         let loaded = in_c(load);
         with_state(|state| state.streams.end_call(&mut state.seen.output));
@@ -86,8 +92,8 @@ impl Watch {
     }
 
     pub fn during_call(
-        &self,
-        call: Prepared,
+        &mut self,
+        mut call: Prepared,
         plan: &'static ArchivedPlan,
         step: usize,
         Conditions { surroundings, hurried, .. }: Conditions,
@@ -108,7 +114,7 @@ impl Watch {
             let steps = step_budget(scale) + if is_slow { state.patience.spare_steps } else { 0 };
             state.ticks_left = i64::from(ticks) + (steps / STEPS_A_TICK) as i64 - 1;
             (state.runtime, state.base, state.code) = (call.runtime, call.base, call.code.clone());
-            (state.stack_floor, state.stack_top) = (stack_floor, call.stack.top);
+            (state.stack_floor, state.stack_top) = (stack_floor, call.stack.top());
             (state.step, state.overtime, state.last_ticks) = (step, None, [None; 2]);
             (state.seen.read_outside, state.seen.exited, state.may_wait) = (None, None, plan.may_wait);
             state.reply.set_step(step);
@@ -119,8 +125,9 @@ impl Watch {
             }
             state.buffers.arm(call.function).map(|()| state.granted)
         })?;
+        let (shared, function) = (call.runtime, call.function);
         // SAFETY: the runtime's state lives as long as the library, and no C runs just now.
-        let runtime = || unsafe { &mut *call.runtime };
+        let runtime = move || unsafe { &mut *shared };
         let before = runtime();
         (before.steps_left, before.stack_floor) = (budget as c_long, stack_floor);
         before.event = Some(on_event);
@@ -136,7 +143,7 @@ impl Watch {
             if state.overtime.as_ref().is_some_and(|overtime| overtime.has_meddled()) {
                 state.stop_unfinished(state.spent_budget(), 0);
             } else if is_observed {
-                state.buffers.straying |= u64::from(state.seen.read_outside.is_some()) << call.function;
+                state.buffers.straying |= u64::from(state.seen.read_outside.is_some()) << function;
                 if let Some(buffer) = state.buffers.iter_mut().position(|buffer| !buffer.slack_is_intact()) {
                     state.stop(Cause::WroteOutside(buffer), [None; 2]);
                 } else if after.no_return != 0 {

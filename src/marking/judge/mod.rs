@@ -198,10 +198,10 @@ impl<'a> Judge<'a, '_> {
         let request = |(position, run): (usize, &Run)| {
             let at = starts[run.group] + run.scenario;
             let hurried = must_repeat(position) && !self.runner.is_slow;
-            ((&all[at], Conditions { hurried, ..run.conditions }), pack.ends[at])
+            ((&all[at], Conditions { hurried, ..run.conditions }), pack.plans[at])
         };
-        let (requests, ends): (Vec<_>, Vec<_>) = batch.iter().enumerate().map(request).unzip();
-        for (position, seen) in self.runner.run_packed(&requests, pack, &ends)?.enumerate() {
+        let (requests, ids): (Vec<_>, Vec<_>) = batch.iter().enumerate().map(request).unzip();
+        for (position, seen) in self.runner.run_packed(&requests, pack, &ids)?.enumerate() {
             let (run, (trial, _)) = (batch[position], requests[position]);
             if !self.is_open(&self.suite.groups[run.group])
                 || self.progress[run.group].is_excused(run.scenario)
