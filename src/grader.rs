@@ -136,14 +136,16 @@ impl Grader {
         for file in overruled {
             let note = format!("Your {file} differs from the course's, and the course's was used.");
             result.notes.insert(0, Diagnostic::new(None, &note));
-            if !result.errors.is_empty() {
-                result.doubt(&format!(
-                    "{file} was changed, and the work does not compile with the course's own"
-                ));
+            if result.total != Some(self.suite.rubric.marks) {
+                result.doubt(&format!("{file} was changed, and marks were lost with the course's own"));
             }
         }
         if !passed_over.is_empty() {
-            let choice = format!("{name} was marked, and not {}", passed_over.join(" or "));
+            let used = [&name]
+                .into_iter()
+                .chain(project.listing.included.iter().map(|file| &file.name))
+                .join(" with ");
+            let choice = format!("{used} was marked, and not {}", passed_over.join(" or "));
             result.doubt(&choice);
             result.reason.get_or_insert(choice);
         }

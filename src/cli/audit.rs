@@ -98,6 +98,16 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             .collect(),
     };
     check("The template scores 0.", earned)?;
+    if !grader.suite.rubric.globals.is_empty() && !grader.suite.template().is_empty() {
+        let template = Project::of_all(&grader.suite.template(), &grader.suite.rubric.course);
+        let is_declared =
+            |name: &str| template.whole().declared_names().any(|(at, _)| template.whole().at(at) == name);
+        let absent = grader.suite.rubric.globals.iter().filter(|global| !is_declared(&global.value));
+        check(
+            "The template declares the globals.",
+            absent.map(|global| format!("Add `{}` to it.", global.value)).collect(),
+        )?;
+    }
     if !is_correct {
         return Ok(Exit::Unmet);
     }

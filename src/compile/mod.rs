@@ -114,11 +114,9 @@ pub fn build(
 fn needed_header(order: &Order, build: &Build) -> Option<String> {
     let is_missing =
         |line| build.errors.iter().any(|error| error.line == Some(line) && error.is_missing_header());
-    let (_, name) = order
-        .project
-        .whole()
-        .quoted_includes()
-        .find(|(line, name)| is_missing(*line) && !order.course.asks_for(name))?;
+    let mut own =
+        order.project.whole().includes().filter(|each| each.is_quoted() && !order.course.asks_for(each.name));
+    let name = own.find(|each| is_missing(each.line))?.name;
     let is_whole =
         |library: &Library| library.gaps.is_empty() && library.unavailable.iter().all(Option::is_none);
     let is_harmless = build.libraries().next().is_some_and(is_whole)

@@ -111,14 +111,10 @@ impl Declared {
                 self.functions.entry(name.into()).or_insert(signature(name, definition, written));
             }
         }
-        for (at, tokens) in source.declared_names().filter(|(at, _)| source.at(at + 1) != "(") {
+        for (at, _) in source.declared_names().filter(|(at, _)| source.at(at + 1) != "(") {
             let name = source.at(at);
             if let Some(Definition { of, .. }) = definitions.remove(&format!("{TYPE}{name}")) {
-                self.globals.entry(name.into()).or_insert(global(
-                    name,
-                    of,
-                    source.lengths_of(tokens.start..at, at),
-                ));
+                self.globals.entry(name.into()).or_insert(global(name, of));
             }
         }
         let file = object::File::parse(object)?;
@@ -177,7 +173,7 @@ fn signature(
 }
 
 /// `pointer` is the type of its address.
-fn global(name: &str, pointer: Read, lengths: Vec<String>) -> Result<Parameter, String> {
+fn global(name: &str, pointer: Read) -> Result<Parameter, String> {
     let of = pointer.and_then(|pointer| match pointer {
         Type::Pointer(of) if of.declare("").starts_with("const ") => Err("constant".into()),
         Type::Pointer(of) => plain_data(*of),
@@ -187,7 +183,7 @@ fn global(name: &str, pointer: Read, lengths: Vec<String>) -> Result<Parameter, 
         Type::Array(_, Length::Constant(_)) => {
             return Err(format!("the global `{name}` is declared with no length"));
         }
-        of @ Type::Array(..) => with_lengths(of, &lengths),
+        of @ Type::Array(..) => of,
         of => of.pointer(),
     };
     Ok(Parameter { name: name.into(), of, is_global: true })

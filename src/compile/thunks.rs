@@ -10,12 +10,14 @@ use itertools::Itertools;
 
 use super::diagnostics::THUNK_FILE;
 use crate::{
-    model::{Interface, MAIN, Signature, Size, Type},
+    model::{Interface, MAIN, Parameter, Signature, Size, Type},
     source::{Function, Source},
 };
 
 /// Starts the name of a symbol that has two bytes if a prototype is exact, and otherwise one.
 pub const EXACT: &str = "__roadtest_exact_";
+/// Follows its name in the error when a global is too small.
+pub const ROOM: &str = "roadtest-room";
 /// Is in the error when a struct is not the required one.
 pub const LAYOUT: &str = "roadtest-layout";
 
@@ -53,10 +55,12 @@ pub fn entry_point<'a>(
         let place = format!("#line 1 \"{THUNK_FILE}-{index}\"\n");
         let layouts: String =
             signature.structs().map(|of| layout_checks(interface.struct_at(of, size))).collect();
-        let globals: String =
-            signature.globals().iter().map(|each| format!("extern {}; ", each.declaration())).collect();
-        let case =
-            format!("{place}case {index}: {{ {layouts}{globals}{} break; }}\n", thunk(signature, source));
+        let globals: Vec<_> =
+            signature.globals().iter().filter_map(|each| interface.global_at(&each.name, size)).collect();
+        let case = format!(
+            "{place}case {index}: {{ {layouts}{} break; }}\n",
+            with_globals(&globals, signature, source)
+        );
         (case, if signature.name == MAIN { String::new() } else { place + &exactness(signature, source) })
     });
     let (cases, exactness): (String, String) = parts.unzip();
@@ -103,6 +107,26 @@ pub fn is_mismatched(signature: &Signature, source: &Source, function: &Function
         || declared(Type::Char, "int") && declared(Type::Int, "char")
 }
 
+/// A global's value comes in a buffer, and goes back to it after the call.
+fn with_globals(globals: &[&Parameter], signature: &Signature, source: &Source) -> String {
+    let around = |(n, global): (usize, &&Parameter)| {
+        let (name, width) = (&global.name, global.stored().width(&Size::default()).unwrap_or(0));
+        let carry = |to: &str, from: &str| format!("__roadtest_carry({to}, {from}, {width}); ");
+        let (own, buffer) = (format!("(void *)&{name}"), format!("__roadtest_in[{n}]"));
+        let has_length =
+            source.declared_names().any(|(at, _)| source.at(at) == name && source.at(at + 2) != "]");
+        let room = if has_length {
+            format!("_Static_assert(sizeof {name} >= {width}, \"{name} {ROOM}\"); ")
+        } else {
+            String::new()
+        };
+        (format!("{} {room}{}", global.declaration(), carry(&own, &buffer)), carry(&buffer, &own))
+    };
+    let (before, after): (String, String) =
+        (signature.true_parameters().len()..).zip(globals).map(around).unzip();
+    before + &thunk(signature, source) + &after
+}
+
 fn thunk(signature: &Signature, source: &Source) -> String {
     if signature.name == MAIN {
         // Whichever of its forms it has, this is how the system calls it.
@@ -128,16 +152,7 @@ fn thunk(signature: &Signature, source: &Source) -> String {
         ),
     };
     let by_value = signature.parameters.iter().any(|each| is_struct(&each.of));
-    // A global's value comes in a buffer, and goes back to it.
-    let (before, after): (String, String) = (signature.true_parameters().len()..)
-        .zip(signature.globals().iter().map(|global| &global.name))
-        .map(|(n, name)| {
-            let copy = |to: &str, from: &str| format!("__roadtest_carry({to}, {from}, sizeof {name}); ");
-            let (own, buffer) = (format!("(void *)&{name}"), format!("__roadtest_in[{n}]"));
-            (copy(&own, &buffer), copy(&buffer, &own))
-        })
-        .unzip();
-    before + if by_value { PAD } else { "" } + &body + &after
+    String::from(if by_value { PAD } else { "" }) + &body
 }
 
 fn is_struct(of: &Type) -> bool {

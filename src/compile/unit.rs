@@ -113,7 +113,7 @@ impl<'a> Unit<'a> {
     pub fn objects(mut self) -> Result<Vec<Object<'a>>, Halt> {
         let Order { interface, sizes, salvage, .. } = self.order;
         let (names, mut objects) = (&interface.constants, Vec::new());
-        let may_share = !interface.has_sized_structs();
+        let may_share = !interface.has_sized_types();
         if may_share && let Some(object) = self.attempt(&Constants::Variable(names), true)? {
             return Ok(vec![object]);
         }
@@ -371,11 +371,13 @@ impl<'a> Unit<'a> {
                         || message.contains("no member named")
                         || message.contains("undeclared") && message.contains(&of.declare(""))
                 });
-                let global =
-                    signature.globals().iter().find(|each| message.contains(&format!("'{}'", each.name)));
+                let global = signature.globals().iter().find(|each| {
+                    message.contains(&format!("'{}'", each.name))
+                        || message.contains(&format!("\"{} {}", each.name, thunks::ROOM))
+                });
                 *slot = Some(match other_struct {
                     _ if let Some(global) = global => {
-                        Unavailable::OtherGlobal { required: global.declaration() + ";" }
+                        Unavailable::OtherGlobal { required: global.stored().declare(&global.name) + ";" }
                     }
                     _ if undeclared => Unavailable::Missing,
                     Some(of) => Unavailable::OtherStruct { required: of.definition() },

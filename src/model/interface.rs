@@ -15,6 +15,9 @@ pub struct Interface {
     /// Each struct of the functions' at each size, as a constant may give the length of a field.
     #[serde(default)]
     pub structs: Vec<(Size, Type)>,
+    /// The same for the course's globals.
+    #[serde(default)]
+    pub globals: Vec<(Size, Parameter)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +27,7 @@ pub struct Signature {
     pub parameters: Vec<Parameter>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: String,
     pub of: Type,
@@ -34,9 +37,17 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    /// How a global variable is defined.
+    /// A global variable's own type.
+    pub fn stored(&self) -> &Type {
+        if let Type::Pointer(to) = &self.of { to } else { &self.of }
+    }
+
+    /// How C refers to a global variable. An array may be longer than the model's.
     pub fn declaration(&self) -> String {
-        if let Type::Pointer(to) = &self.of { to.declare(&self.name) } else { self.of.declare(&self.name) }
+        match self.stored() {
+            Type::Array(element, _) => format!("extern {};", element.declare(&format!("{}[]", self.name))),
+            of => format!("extern {};", of.declare(&self.name)),
+        }
     }
 }
 
@@ -52,12 +63,18 @@ impl Interface {
         self.structs.iter().find(is_it).map_or(of, |(_, own)| own)
     }
 
-    pub fn has_sized_structs(&self) -> bool {
+    pub fn global_at(&self, name: &str, size: &Size) -> Option<&Parameter> {
+        self.globals.iter().find(|(at, global)| at == size && global.name == name).map(|(_, global)| global)
+    }
+
+    /// Whether a struct or a global differs from one size to another.
+    pub fn has_sized_types(&self) -> bool {
         self.structs.iter().any(|(_, of)| of != self.struct_at(of, &self.structs[0].0))
+            || self.globals.iter().any(|(_, global)| Some(global) != self.global(&global.name))
     }
 
     pub fn global(&self, name: &str) -> Option<&Parameter> {
-        self.functions.first()?.globals().iter().find(|global| global.name == name)
+        self.global_at(name, &self.globals.first()?.0)
     }
 
     /// Functions are known everywhere else by this position.

@@ -18,7 +18,7 @@ pub struct Chosen {
     pub project: Project,
     /// Of the student's files in it.
     pub hash: String,
-    /// Other files that define required functions too.
+    /// Other files that define the same functions as one of them.
     pub passed_over: Vec<String>,
     /// Files that may hold C, and that could not be read.
     pub unread: Vec<String>,
@@ -130,7 +130,7 @@ pub fn choose(mut found: Found, interface: &Interface, course: &Course) -> Resul
             beside.filter(|each| !each.overlaps(best)).sorted_by_key(|each| each.rank(course)).collect_vec();
         ranked.extend(parts);
     }
-    let (parts, passed_over, equals) = take_parts(&ranked, course);
+    let (parts, mut passed_over, equals) = take_parts(&ranked, course);
 
     // Unless these files attempt everything, the real work may be in one that cannot be read.
     let attempted: usize = parts.iter().map(|part| part.attempted).sum();
@@ -149,7 +149,7 @@ pub fn choose(mut found: Found, interface: &Interface, course: &Course) -> Resul
     let mut files = parts.iter().map(|part| part.file).collect_vec();
     let project =
         if files.len() == 1 { best.project.clone() } else { Project::assemble(&files, &upload, course) };
-    let project = helpers::add(&mut files, project, &upload, interface, course);
+    let project = helpers::add(&mut files, project, &mut passed_over, &upload, interface, course);
     let used = upload
         .iter()
         .filter(|file| project.listing.has(&file.name))

@@ -15,10 +15,12 @@ use crate::{
 const MAX_UNITS: usize = 32;
 
 /// Adds to `files` each one that defines what they use and lack. A file that defines a required
-/// function too is another version of the work, and no helper.
+/// function too is another version of the work, and no helper. `passed_over` gains each
+/// rival of a helper that is taken.
 pub(super) fn add<'a>(
     files: &mut Vec<&'a Candidate>,
     mut project: Project,
+    passed_over: &mut Vec<String>,
     upload: &[&'a Candidate],
     interface: &Interface,
     course: &Course,
@@ -34,29 +36,42 @@ pub(super) fn add<'a>(
             .into_iter()
             .filter(|name| !provided.iter().any(|own| own.exports(name)))
             .collect_vec();
-        let helps = |file: &&Candidate| {
+        let offers = |file: &Candidate| {
             let text = decode(&file.bytes);
             let source = wanted.iter().any(|name| text.contains(name)).then(|| Source::new(text));
-            source.is_some_and(|source| {
-                source.coverage(interface).1 == 0 && wanted.iter().any(|name| source.exports(name))
-            })
+            let source = source.filter(|source| source.coverage(interface).1 == 0);
+            wanted
+                .iter()
+                .filter(|name| source.as_ref().is_some_and(|source| source.exports(name)))
+                .collect_vec()
         };
-        let nearest_first = upload.iter().copied().filter(|file| !wanted.is_empty() && spare(file, &project));
-        let Some(helper) = nearest_first.sorted_by_key(|file| distance(file, &project)).find(helps) else {
-            break;
-        };
+        let others = upload.iter().copied().filter(|file| !wanted.is_empty() && spare(file, &project));
+        let nearest_first =
+            others.sorted_by_key(|file| distance(file, &project)).map(|file| (file, offers(file)));
+        let mut helpers = nearest_first.filter(|(_, names)| !names.is_empty());
+        let Some((helper, names)) = helpers.next() else { break };
+        let rivals = helpers.filter(|(other, own)| {
+            other.bytes != helper.bytes && own.iter().any(|name| names.contains(name))
+        });
+        passed_over.extend(rivals.map(|(other, _)| other.name.clone()));
         files.push(helper);
         project = Project::assemble(files, upload, course);
     }
     project
 }
 
-/// The `util.c` of a `util.h` that is included comes first, and then what shares the most folders.
-fn distance(file: &Candidate, project: &Project) -> (bool, isize) {
+/// The `util.c` of a `util.h` that is included comes first, then the nearest folder's, and then the shortest
+/// name, as a copy gets a longer one.
+fn distance(file: &Candidate, project: &Project) -> (bool, isize, usize, usize) {
     let header = file.name.rsplit_once('.').map(|(stem, _)| format!("{stem}.h"));
     let shared =
         file.name.split('/').zip(project.listing.name.split('/')).take_while(|(one, other)| one == other);
-    (!header.is_some_and(|header| project.listing.has(&header)), -(shared.count() as isize))
+    (
+        !header.is_some_and(|header| project.listing.has(&header)),
+        -(shared.count() as isize),
+        file.name.matches('/').count(),
+        file.name.len(),
+    )
 }
 
 /// The names that the required functions reach, and that no unit defines.

@@ -4,7 +4,8 @@
 use super::{Course, Listing, Origin, Project};
 use crate::{
     intake::{Candidate, MAX_FILE_MB, decode},
-    source::Source,
+    model::MAIN,
+    source::{Include, Source},
 };
 
 const MAX_DEPTH: usize = 8;
@@ -63,8 +64,7 @@ impl<'a> Splicer<'a> {
         let mut units = Vec::new();
         for file in files {
             let source = Source::new(decode(&file.bytes));
-            let includes =
-                source.quoted_includes().any(|(_, wanted)| self.find(&file.name, wanted).is_some());
+            let includes = source.includes().any(|wanted| self.find(&file.name, &wanted).is_some());
             if files.len() == 1 && self.course.defines.is_empty() && !includes {
                 self.listing.text = source.text().into();
                 units.push(source);
@@ -72,21 +72,55 @@ impl<'a> Splicer<'a> {
             }
             (self.text, self.read) = ("\n".repeat(self.origins.len()), Vec::new());
             self.add_unit(file, &source);
-            units.push(Source::new(std::mem::take(&mut self.text)));
+            let unit = Source::new(std::mem::take(&mut self.text));
+            units.push(self.apart_from(&units, unit));
         }
         let names = files.iter().map(|file| file.name.clone()).collect();
         Project::new(names, units, self.listing, self.origins)
     }
 
+    /// Where two files each have their own helper of one name, the later one's gets a number.
+    fn apart_from(&self, earlier: &[Source], unit: Source) -> Source {
+        let place = |source: &Source, name: &str| {
+            source.function(name).map(|own| self.origins.get(source.line(own) - 1))
+        };
+        let is_other = |name: &&str| {
+            let differs = |theirs: Option<&Origin>| {
+                theirs
+                    .zip(place(&unit, name).flatten())
+                    .is_some_and(|(one, other)| one.line != other.line && !other.is_provided)
+            };
+            *name != MAIN
+                && !unit.is_field(name)
+                && earlier.iter().any(|other| place(other, name).is_some_and(differs))
+        };
+        let names: Vec<_> =
+            unit.functions().iter().map(|function| unit.name(function)).filter(is_other).collect();
+        if names.is_empty() {
+            unit
+        } else {
+            Source::new(unit.with_renamed(&names, &format!("_{}", earlier.len() + 1)))
+        }
+    }
+
     /// All the files as one text that a compiler takes. A header needs no guard to be included by two
-    /// files, so it is put in for the first alone. A `static` name that two files have is changed.
+    /// files, so it is put in for the first alone. A name that two files define is changed.
     pub fn one_text(mut self, files: &[&'a Candidate]) -> String {
         let sources: Vec<_> = files.iter().map(|file| Source::new(decode(&file.bytes))).collect();
         for (nth, (file, source)) in files.iter().zip(&sources).enumerate() {
             let others = || sources.iter().enumerate().filter(|(other, _)| *other != nth);
             let clashes =
                 |name: &str| others().any(|(_, other)| other.own_names().any(|(own, _)| own == name));
-            let private = source.own_names().filter(|(name, is_static)| *is_static && clashes(name));
+            let is_taken = |name: &str| {
+                name != MAIN
+                    && source.function(name).is_some()
+                    && sources[..nth].iter().any(|other| other.function(name).is_some())
+            };
+            let private =
+                source.own_names().filter(|(name, is_static)| *is_static && clashes(name) || is_taken(name));
+            if self.read.contains(&&*file.name) {
+                continue;
+            }
             let private: Vec<_> = private.map(|(name, _)| name).collect();
             self.text += &format!("\n/* {} */\n", file.name.replace("*/", "* /").replace('\n', " "));
             self.shared = self.read.len();
@@ -107,20 +141,19 @@ impl<'a> Splicer<'a> {
     }
 
     fn add(&mut self, name: &'a str, source: &Source, owner: Owner) {
-        let includes: Vec<_> = source.quoted_includes().collect();
+        let includes: Vec<_> = source.includes().collect();
         self.open.push(name);
         for (index, line) in source.text().lines().enumerate() {
-            let wanted = includes.iter().find(|(line, _)| *line == index + 1);
+            let wanted = includes.iter().find(|each| each.line == index + 1);
             let has_room =
                 self.open.len() <= MAX_DEPTH && self.text.len() < MAX_BYTES && self.read.len() < MAX_INCLUDES;
-            match wanted.and_then(|(_, wanted)| Some((wanted, self.find(name, wanted)?))).filter(|_| has_room)
-            {
+            match wanted.and_then(|wanted| Some((wanted, self.find(name, wanted)?))).filter(|_| has_room) {
                 Some((wanted, (file, is_provided))) => {
                     if !self.open.iter().chain(&self.read[..self.shared]).any(|known| *known == file.name) {
                         self.include(file, is_provided, owner.origin(index));
                     }
                     // A comment may start after the name.
-                    let rest = line.split_once(&format!("{wanted}\"")).map_or("", |(_, rest)| rest);
+                    let rest = line.split_once(wanted.written).map_or("", |(_, rest)| rest);
                     self.push(rest, owner.origin(index));
                 }
                 None => self.push(line, owner.origin(index)),
@@ -156,9 +189,12 @@ impl<'a> Splicer<'a> {
     }
 
     /// The course's copy wins. Returns whether it is that.
-    fn find(&self, from: &str, wanted: &str) -> Option<(&'a Candidate, bool)> {
-        let provided = self.course.copy_of(&wanted.replace('\\', "/")).map(|file| (file, true));
-        provided.or_else(|| find(self.upload, from, wanted).map(|file| (file, false)))
+    fn find(&self, from: &str, wanted: &Include) -> Option<(&'a Candidate, bool)> {
+        let provided = self.course.copy_of(&wanted.name.replace('\\', "/")).map(|file| (file, true));
+        // A course may have its headers on the include path. Any other in angle brackets is the system's.
+        let may_be_own = wanted.is_quoted() || self.course.asks_for(wanted.name);
+        provided
+            .or_else(|| find(self.upload, from, wanted.name).filter(|_| may_be_own).map(|file| (file, false)))
     }
 }
 

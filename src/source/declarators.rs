@@ -30,7 +30,7 @@ impl Source {
     }
 
     /// Those in the brackets after `name`, and then those that a typedef among the words `before` it adds.
-    pub fn lengths_of(&self, mut before: Range<usize>, mut name: usize) -> Vec<String> {
+    fn lengths_of(&self, mut before: Range<usize>, mut name: usize) -> Vec<String> {
         let mut lengths = Vec::new();
         for _ in 0..MAX_DEPTH {
             let mut at = name + 1;

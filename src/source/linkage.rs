@@ -62,6 +62,10 @@ impl Source {
         functions.chain(variables).map(|(at, tokens)| (self.at(at), self.starts_with(tokens, "static")))
     }
 
+    pub fn is_field(&self, name: &str) -> bool {
+        (1..self.tokens().len()).any(|at| self.at(at) == name && matches!(self.at(at - 1), "." | "->"))
+    }
+
     /// The text, with `ending` after each of these names that is not a field's.
     pub fn with_renamed(&self, names: &[&str], ending: &str) -> String {
         let mut edits = Edits::default();

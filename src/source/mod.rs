@@ -33,7 +33,7 @@ pub use mentions::Mention;
 pub use operators::OPERATORS;
 pub use outline::{Function, Source};
 pub use portable::is_from_visual_studio;
-pub use preamble::Macro;
+pub use preamble::{Include, Macro};
 pub use salvage::{Removed, Salvage};
 pub use tokens::{Kind, Token, is_statement_word, is_type_word, spellings};
 

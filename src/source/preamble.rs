@@ -10,21 +10,30 @@ pub struct Macro {
     pub text: String,
 }
 
-impl Source {
-    /// The line and the name of each `#include "name"`.
-    pub fn quoted_includes(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.directives().iter().filter_map(|directive| match directive.words(self.text())[..] {
-            ["include", name] => Some((directive.tokens[1].line, name.strip_prefix('"')?.strip_suffix('"')?)),
-            _ => None,
-        })
-    }
+pub struct Include<'a> {
+    pub line: usize,
+    pub name: &'a str,
+    /// With its quotes or angle brackets.
+    pub written: &'a str,
+    pub is_live: bool,
+}
 
-    /// The line and the name of each `#include` that the compiler sees, in quotes or not.
-    pub fn includes(&self) -> impl Iterator<Item = (usize, String)> {
-        self.directives().iter().filter(|directive| directive.is_live).filter_map(|directive| {
-            let words = directive.words(self.text());
-            let name = words.strip_prefix(&["include"])?.concat();
-            Some((directive.tokens[0].line, name.trim_matches(['<', '>', '"']).into()))
+impl Include<'_> {
+    pub fn is_quoted(&self) -> bool {
+        self.written.starts_with('"')
+    }
+}
+
+impl Source {
+    /// Each `#include`, also in a branch that is left out.
+    pub fn includes(&self) -> impl Iterator<Item = Include<'_>> {
+        self.directives().iter().filter_map(|directive| {
+            let [word, first, ..] = &directive.tokens[..] else { return None };
+            let written = &self.text()[first.span.start..directive.span.end];
+            let inside = |open, close| written.strip_prefix(open)?.strip_suffix(close);
+            let name =
+                inside('"', '"').or_else(|| inside('<', '>')).filter(|_| self.of(word) == "include")?;
+            Some(Include { line: first.line, name, written, is_live: directive.is_live })
         })
     }
 

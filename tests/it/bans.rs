@@ -95,6 +95,7 @@ fn only_the_listed_functions_of_the_library_may_be_called() {
         ],
         &[
             ("", "s += isdigit(*s) & 0;"),
+            ("", "s += __builtin_popcount(*s) & 0;"),
             ("void help(void) { free(0); }", "help();"),
             ("", "int (*g)(int) = abs; g(1);"),
         ],
@@ -108,7 +109,7 @@ fn an_operator_is_told_from_a_pointer_a_sign_and_a_declaration() {
         &[
             (
                 "typedef struct { int n; } Box;",
-                "Box b = {-1}, *p = &b; Box *q = p; if (q) *s = (char)*s; *s++ += 0;",
+                "typedef int T; T *t = 0; Box b = {-1}, *p = &b; Box *q = p; if (q) *s = (char)*s; *s++ += 0;",
             ),
             (
                 "",
@@ -116,6 +117,7 @@ fn an_operator_is_told_from_a_pointer_a_sign_and_a_declaration() {
             ),
         ],
         &[
+            ("", "int delta_t = 2; delta_t = delta_t * 3;"),
             ("", "int n = 2 * *s;"),
             ("", "int n = 2; n *= n;"),
             ("#define TWICE(x) ((x) * 2)", "int n = TWICE(3);"),
@@ -133,6 +135,7 @@ fn operators_can_be_limited_to_a_list_and_to_a_number() {
         r#"only_operators: ["~", "&"], forbid: [operators], at_most: 3"#,
         &[("", "int a = *s, b = ~(~a & 1);")],
         &[
+            ("#include <iso646.h>", "int a = *s bitor 1;"),
             ("", "int a = *s | 1;"),
             ("", "int a = *s, b = ~(~a & ~1);"),
             ("#define NOT(x) ~(x)", "int a = NOT(NOT(NOT(NOT(1))));"),
@@ -144,8 +147,10 @@ fn operators_can_be_limited_to_a_list_and_to_a_number() {
 fn a_ban_on_arrays_is_about_having_one() {
     divides(
         "forbid: [arrays]",
-        &[("int unused[3];", "int n = s[0], m = s[0]; s[0] = n;")],
+        &[("int unused[3];", "int n = s[0], m = s[0]; s[0] = n;"), ("int v[3];", "int v = 1; s += v - 1;")],
         &[
+            ("typedef int Two[2];", "Two v = {1, 2};"),
+            ("", "if (*s) { s++; } int i, spare[9];"),
             ("", "int n, seen[3];"),
             ("typedef int Cell;", "Cell row[2] = {0};"),
             ("int table[3];", "table[0] = 1;"),

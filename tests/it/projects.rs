@@ -80,6 +80,31 @@ fn correct_work_gets_full_marks_however_it_is_split_into_files() {
 }
 
 #[test]
+fn each_file_uses_its_own_helper_and_a_stale_copy_of_one_is_passed_over() {
+    let with_zero = |text, value: u8| {
+        edit(
+            text,
+            &[(WITH_HEADER, &format!("@\nint zero(void) {{ return {value}; }}")), ("i = 0", "i = zero()")],
+        )
+    };
+    let calls = edit(STOCK, &[(WITH_HEADER, "#include <stock.h>\nint zero(void);"), ("i = 0", "i = zero()")]);
+    let desk = class(&[
+        ("right/stock.c", &with_zero(STOCK, 0)),
+        ("right/report.c", &edit(&with_zero(REPORT, 1), &[("zero();", "zero() - 1;")])),
+        ("wrong/stock.c", &with_zero(STOCK, 0)),
+        ("wrong/report.c", &with_zero(REPORT, 1)),
+        ("stale/stock.c", &calls),
+        ("stale/report.c", REPORT),
+        ("stale/util.c", "int zero(void) { return 0; }"),
+        ("stale/old_util.c", "int zero(void) { return 1; }"),
+        ("stale/a/u.c", "int zero(void) { return 2; }"),
+    ]);
+    assert_eq!(desk.totals(), "right 25, stale 25, wrong 19");
+    says(&student(&desk.results(), "stale").review.concat(), "and not old_util.c or a/u.c");
+    desk.repro("class/wrong/stock.c --assignment cases", "low-items").1.exits(0);
+}
+
+#[test]
 fn a_missing_or_broken_file_costs_only_what_needs_it_and_is_named() {
     let desk = class(&[
         ("absent/stock.c", STOCK),

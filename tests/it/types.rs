@@ -124,9 +124,12 @@ fn a_scenario_sets_and_compares_the_courses_globals() {
             before: [{call: vote, inputs: *all}],
             cases: [{calls: 'count = 2; candidates = {{\"a\", 1}, {\"b\", 5}}; vote(\"a\"); count = 1; total()', expect: {returns: 2}}]}]}]}",
     );
+    let own_sized = |length| VOTE.replace("#include \"votes.h\"", VOTES).replace("[3]", length);
     for (student, text) in [
         ("right", VOTE.into()),
         ("undefined", VOTE.replace(DEFINITIONS, "")),
+        ("roomy", own_sized("[20]")),
+        ("small", own_sized("[2]")),
         ("twice", VOTE.replace("votes++", "votes += 2")),
         ("skips", VOTE.replace("all = 0; for (int i = 0", "all = 0; for (int i = 1")),
         (
@@ -140,10 +143,11 @@ fn a_scenario_sets_and_compares_the_courses_globals() {
     desk.run("export student --assignment cases --out given").exits(0);
     for cases in ["given", "cases"] {
         desk.grade(&format!("--assignment {cases}"));
-        assert_eq!(desk.totals(), "other 0, right 2, skips 1, twice 1, undefined 2");
+        assert_eq!(desk.totals(), "other 0, right 2, roomy 2, skips 1, small 0, twice 1, undefined 2");
     }
     says(&desk.report("twice"), "count = 1;");
     says(&desk.report("twice"), "candidates[0].votes 1 2");
+    says(&desk.report("small"), "Define it as: Candidate candidates[3];");
     says(&desk.report("other"), "Define it as: int count;");
     says(&desk.repro("class/twice.c --assignment cases", "counts").1.exits(0).out, ".votes 2");
     says(&desk.repro("class/skips.c --assignment cases", "adds").1.exits(0).out, "returned 0");

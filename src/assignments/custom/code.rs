@@ -61,7 +61,7 @@ fn declaration(interface: &Interface, Variable { name, of, .. }: &Variable, init
     let text = match (interface.global(name).is_some(), of) {
         (true, _) if *initial == UNSET => return Vec::new(),
         (true, Type::Array(..)) => format!(
-            "memcpy({name}, ({}){}, sizeof {name});",
+            "memcpy({name}, ({0}){1}, sizeof({0}));",
             of.declare(""),
             if value.starts_with('{') { value } else { format!("{{{value}}}") }
         ),
@@ -103,9 +103,10 @@ fn call_into(result: &str, interface: &Interface, call: &Call) -> String {
     let renamed = globals
         .map(|(global, given)| (&global.name, literal(&Type::Void, given)))
         .filter(|(own, other)| *own != other);
-    let copy = |to: &str, from: &str| format!("memcpy(&{to}, &{from}, sizeof {to});");
-    let (before, after): (String, String) =
-        renamed.map(|(own, other)| (copy(own, &other) + " ", format!(" {}", copy(&other, own)))).unzip();
+    let carry = |to: &str, from: &str, copy: &str| format!("memcpy(&{to}, &{from}, sizeof {copy});");
+    let (before, after): (String, String) = renamed
+        .map(|(own, other)| (carry(own, &other, &other) + " ", format!(" {}", carry(&other, own, &other))))
+        .unzip();
     format!(
         "{before}{}{}({});{after}",
         kept.unwrap_or_else(|| result.into()),
@@ -160,9 +161,7 @@ pub fn main(
     before_it: &Earlier,
 ) -> String {
     let (variables, mut lines) = (variables(scenario), Vec::new());
-    lines.extend(
-        interface.functions[0].globals().iter().map(|global| format!("extern {};", global.declaration())),
-    );
+    lines.extend(interface.functions[0].globals().iter().map(|global| global.declaration()));
     for variable in &variables {
         lines.extend(declaration(interface, variable, &variable.initial));
         lines.extend(

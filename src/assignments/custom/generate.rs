@@ -11,7 +11,7 @@ use super::{
     memory::encode,
     names::Names,
     template,
-    values::{Drawer, OUT, UNSET, closed, global, referent},
+    values::{Drawer, OUT, UNSET, closed, referent},
 };
 use crate::{
     model::{Call, Drawn, Interface, Length, Scenario, Type, Value, Variable},
@@ -93,10 +93,8 @@ impl Generator<'_> {
             let is_array = input.shape().is_some_and(|shape| {
                 shape.length.is_some() || shape.each.is_some() || shape.capacity.is_some()
             });
-            let of = match self.interface.global(name) {
-                Some(_) => global(&declared, &drawer.names)?,
-                None => referent(&declared, is_array, &drawer.names)?,
-            };
+            let of =
+                drawer.names.global(name).unwrap_or_else(|| referent(&declared, is_array, &drawer.names))?;
             let value = drawer.value(&of, input)?;
             let of = closed(of, &value, Some(input), &drawer.names)?;
             // What the call writes there is not known while inputs are drawn.

@@ -60,15 +60,17 @@ pub fn read(
             .answers
             .error(format!("the limit is {MAX_FUNCTIONS} functions and {MAX_CONSTANTS} constants")));
     }
-    let mut structs = Vec::new();
+    let (mut structs, mut globals) = (Vec::new(), Vec::new());
     for (size, declared) in sizes.iter().zip(&declared) {
         let sized = required(rubric, solution, declared)?;
         let own = sized.iter().flat_map(Signature::structs).unique_by(|of| of.declare(""));
+        let own_globals = sized.first().map_or(&[][..], Signature::globals);
+        globals.extend(own_globals.iter().map(|global| (size.clone(), global.clone())));
         structs.extend(own.map(|of| (size.clone(), of.clone())));
     }
     let values = sizes.iter().cloned().zip(declared.into_iter().map(|each| each.constants)).collect();
     let vocabulary = Vocabulary { macros: source.definitions().collect(), values };
-    Ok((Interface { functions, constants, structs }, sizes, vocabulary))
+    Ok((Interface { functions, constants, structs, globals }, sizes, vocabulary))
 }
 
 /// Each function that a rule judges or calls, with the course's globals after its parameters.

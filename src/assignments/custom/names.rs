@@ -136,6 +136,11 @@ impl<'a> Names<'a> {
         self.constant(name).is_some() || self.macros.contains_key(name) || standard(name).is_some()
     }
 
+    /// The type of one of the course's globals.
+    pub fn global(&self, name: &str) -> Option<Result<Type, Snag>> {
+        self.interface.global_at(name, self.size).map(|global| self.concrete(global.stored()))
+    }
+
     /// A type with each length worked out, and no `const`.
     pub fn concrete(&self, of: &Type) -> Result<Type, Snag> {
         Ok(match of {

@@ -22,7 +22,18 @@ pub fn functions(project: &Project, declared: &Declared) -> Vec<Result<Signature
             && source.at(function.tokens.start) != "static"
             && !project.is_provided(source.line(function))
     });
-    public.filter_map(|function| declared.functions.get(source.name(function)).cloned()).collect()
+    public.filter_map(|function| declared.functions.get(source.name(function)).cloned()).map(|found| match found {
+        Ok(signature) if signature.parameters.iter().any(|each| holds_union(&each.of)) => Err(format!(
+            "no inputs could be guessed for {}, so add its task yourself: only you know which field of its union goes with which tag",
+            signature.name
+        )),
+        other => other,
+    }).collect()
+}
+
+/// Whether a struct has a union among its fields.
+fn holds_union(of: &Type) -> bool {
+    matches!(of.innermost(), Type::Struct { fields, .. } if fields.iter().any(|(_, of)| of.innermost().is_union() || holds_union(of)))
 }
 
 #[derive(Clone, Copy)]

@@ -297,11 +297,6 @@ pub fn referent(parameter: &Type, is_array: bool, names: &Names) -> Result<Type,
     }
 }
 
-/// A global's own type. Its pointer is to one value, even if that is a `char`.
-pub fn global(declared: &Type, names: &Names) -> Result<Type, Snag> {
-    names.concrete(if let Type::Pointer(to) = declared { to } else { declared })
-}
-
 /// Closes an open length: with `capacity`, or else with just the room that the value needs.
 pub fn closed(of: Type, value: &Value, input: Option<&Input>, names: &Names) -> Result<Type, Snag> {
     let Type::Array(element, Length::Constant(_)) = of else { return Ok(of) };

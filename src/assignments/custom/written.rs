@@ -9,7 +9,7 @@ use super::{
     generate::{argument, suits, unused},
     names::Names,
     template,
-    values::{OUT, UNSET, closed, global, referent},
+    values::{OUT, UNSET, closed, referent},
 };
 use crate::{
     model::{Call, Interface, Type, Value, Variable},
@@ -96,11 +96,9 @@ pub fn read(
                         input.and_then(Input::shape).is_some_and(|shape| shape.capacity.is_some());
                     let is_list = matches!(value, Some(Value::List(_)))
                         && !matches!(parameter.of.innermost(), Type::Struct { .. });
-                    let of = if parameter.is_global {
-                        global(&parameter.of, &names)?
-                    } else {
-                        referent(&parameter.of, is_list || has_capacity, &names)?
-                    };
+                    let of = names
+                        .global(&parameter.name)
+                        .unwrap_or_else(|| referent(&parameter.of, is_list || has_capacity, &names))?;
                     let input = input.filter(|_| has_capacity).or(value.is_none().then_some(&out));
                     let value = value.clone().unwrap_or(UNSET);
                     let name = name.clone().unwrap_or_else(|| unused(&parameter.name, &calls));

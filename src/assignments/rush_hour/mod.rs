@@ -49,7 +49,7 @@ static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
         Signature::new(Bool, "hasSolvedPuzzle", &[by_value()]),
         Signature::new(Int, MAIN, &[]),
     ];
-    Interface { structs: Vec::new(), functions, constants: Vec::new() }
+    Interface { structs: Vec::new(), globals: Vec::new(), functions, constants: Vec::new() }
 });
 
 pub struct RushHour;

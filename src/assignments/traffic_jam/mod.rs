@@ -54,7 +54,7 @@ static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
         function(Void, "FindCar", &[&[("move", Char)], &outputs[..]].concat()),
         function(Int, "MoveCar", &[("r0", Int), ("c0", Int), ("r1", Int), ("c1", Int)]),
     ];
-    Interface { structs: Vec::new(), functions, constants: vec![rows, cols] }
+    Interface { structs: Vec::new(), globals: Vec::new(), functions, constants: vec![rows, cols] }
 });
 
 pub struct TrafficJam;

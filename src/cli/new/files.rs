@@ -41,11 +41,8 @@ impl Given {
         let mut next = 0;
         while let Some(file) = files.get(next) {
             let (includer, folder) = (source(file), paths[next].parent().unwrap_or("".as_ref()).to_owned());
-            for (_, name) in includer
-                .quoted_includes()
-                .filter(|_| Role::of(&paths[next].to_string_lossy()) != Role::Data)
-                .collect_vec()
-            {
+            let is_code = Role::of(&file.name) != Role::Data;
+            for name in includer.includes().filter(|_| is_code).map(|each| each.name) {
                 let path = folder.join(name);
                 if path.is_file()
                     && !files.iter().any(|known| {

@@ -73,7 +73,7 @@ impl<'a> Inspector<'a> {
                 .map(|each| each.word)
                 .unique()
                 .filter(|word| {
-                    is_library_name(word.trim_start_matches("__builtin_")).unwrap_or(false)
+                    (word.starts_with("__builtin_") || is_library_name(word).unwrap_or(false))
                         && !self.is_the_courses(word)
                         && self.suite.assignment.interface().position(word).is_none()
                         && !names().any(|name| is_spelling_of(word, &name))
@@ -108,14 +108,13 @@ impl<'a> Inspector<'a> {
                 && !self.project.is_provided(source.tokens()[*at].line)
                 && self.suite.assignment.interface().global(source.at(*at)).is_none()
         });
-        let is_parameter = |name: &&str| (function.name..function.body).any(|at| source.at(at) == *name);
-        let globals: Vec<_> = globals.map(|at| source.at(at)).filter(|name| !is_parameter(name)).collect();
+        let body = source.expanded(function, |line| !self.project.is_provided(line));
+        let is_local = |name: &&str| {
+            body.declares(name) || (function.name..function.body).any(|at| source.at(at) == *name)
+        };
+        let globals: Vec<_> = globals.map(|at| source.at(at)).filter(|name| !is_local(name)).collect();
         let uses = source.mentions(function).into_iter().filter(|each| globals.contains(&each.word));
-        source
-            .expanded(function, |line| !self.project.is_provided(line))
-            .arrays()
-            .chain(uses.map(|each| each.line))
-            .collect()
+        body.arrays().chain(uses.map(|each| each.line)).collect()
     }
 
     fn calls_left_out(&self, function: &str, require: &[Located<Conduct>]) -> Vec<Diagnostic> {

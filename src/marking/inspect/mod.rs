@@ -10,8 +10,9 @@ pub(super) use self::calls::is_library_name;
 use super::Suite;
 use crate::{
     compile::{Build, Diagnostic, Library, Symbols, Unavailable},
+    intake::decode,
     model::{MAIN, Signature, Type},
-    project::Project,
+    project::{Project, Role},
     results::{RuleVerdict, TaskMarks, Verdict},
     rubric::{Conduct, Habit, Inspection, SourceRule, Task},
     source::{Function, Source},
@@ -120,16 +121,24 @@ impl<'a> Inspector<'a> {
     fn other_headers(&self, allowed: &[String]) -> Vec<Diagnostic> {
         /// Visual Studio puts one of these into a new file by itself.
         const PRECOMPILED: [&str; 2] = ["stdafx.h", "pch.h"];
+        // A student may have pasted the course's header in.
+        let headers =
+            self.suite.rubric.course.provided_as(Role::Header).map(|file| Source::new(decode(&file.bytes)));
+        let courses: Vec<String> = headers
+            .flat_map(|header| header.includes().map(|each| each.name.into()).collect::<Vec<_>>())
+            .collect();
         let is_allowed = |name: &str| {
-            allowed.iter().map(String::as_str).chain(PRECOMPILED).any(|own| own.eq_ignore_ascii_case(name))
+            allowed
+                .iter()
+                .chain(&courses)
+                .map(String::as_str)
+                .chain(PRECOMPILED)
+                .any(|own| own.eq_ignore_ascii_case(name))
         };
-        let others = self
-            .source
-            .includes()
-            .filter(|(line, name)| !self.project.is_provided(*line) && !is_allowed(name));
+        let others = self.source.includes().filter(|each| each.is_live && !is_allowed(each.name));
         others
-            .map(|(line, name)| {
-                self.at(Some(line), format!("{name} is not one of the headers that you may use."))
+            .map(|each| {
+                self.at(Some(each.line), format!("{} is not one of the headers that you may use.", each.name))
             })
             .collect()
     }
