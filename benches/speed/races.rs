@@ -133,11 +133,15 @@ impl Field<'_> {
             contenders.push(roadtest(
                 &format!("`check`, {}", course.title),
                 course,
-                &format!("check {one}/0/*.c"),
+                &format!("check {one}/0/*.c 2>/dev/null"),
             ));
         }
         let long = TRAFFIC_JAM.class(self.scratch, "longest", TRAFFIC_JAM.long(1))?;
-        contenders.push(roadtest("`check`, 3,000 lines", &TRAFFIC_JAM, &format!("check {long}/0/*.c")));
+        contenders.push(roadtest(
+            "`check`, 3,000 lines",
+            &TRAFFIC_JAM,
+            &format!("check {long}/0/*.c 2>/dev/null"),
+        ));
         let one = TRAFFIC_JAM.class(self.scratch, "one", [])?;
         Ok(race("One correct file", 7, contenders.into_iter().chain(self.peer("shell", &one))))
     }

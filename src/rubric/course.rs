@@ -38,7 +38,10 @@ pub(super) fn read(
         return Err(handed_in
             .error(format!("`file` names from 1 to {MAX_FILES} files, and one at least is not a header")));
     }
-    let paths = written.provide.take().map_or(handed_in.with(Vec::new()), |paths| file.names(paths));
+    let paths = written.provide.take().map_or_else(
+        || handed_in.with(loose_headers(written, &names, file, folder)),
+        |paths| file.names(paths),
+    );
     let all = names.iter().chain(&paths.value).map(|name| file_name(name).to_lowercase());
     if let Some(twice) = all.duplicates().next() {
         return Err(paths.error(format!(
@@ -72,4 +75,16 @@ pub(super) fn read(
         }
     }
     Ok((Course { handed_in: names, provided, defines, standard: written.standard }, paths.value))
+}
+
+/// What is provided if nothing says: the folder's headers, but for those that students write themselves.
+fn loose_headers(written: &Assignment, handed_in: &[String], file: &File, folder: &Folder) -> Vec<String> {
+    let versions = [&written.model, &written.template]
+        .into_iter()
+        .flatten()
+        .flat_map(|names| file.names(names.clone()).value);
+    let theirs = versions.chain(handed_in.to_vec()).collect_vec();
+    let is_free = |name: &String| !theirs.iter().any(|path| file_name(path).eq_ignore_ascii_case(name));
+    // A student's copy shares its folder with their own headers.
+    folder.headers().into_iter().filter(|name| written.frozen.is_none() && is_free(name)).collect()
 }

@@ -11,7 +11,10 @@ use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
 use super::Rubric;
-use crate::intake::{decode, read_file};
+use crate::{
+    intake::{decode, read_file},
+    project::Role,
+};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
@@ -71,6 +74,17 @@ impl Folder {
             Self::BuiltIn(_) => format!("the built-in {}", self.name()),
             Self::OnDisk(path) => path.join(MAIN_FILE).display().to_string(),
         }
+    }
+
+    /// The names of the headers that lie in it.
+    pub(super) fn headers(&self) -> Vec<String> {
+        let Self::OnDisk(folder) = self else { return Vec::new() };
+        let names = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        names.filter(|name| !name.starts_with('.') && Role::of(name) == Role::Header).sorted().collect()
     }
 
     /// Refuses a YAML file that lies beside one of these and is not among them. Editing it would change nothing.

@@ -58,6 +58,10 @@ impl Rubric {
         let names = |files: &[(String, Vec<u8>)]| Json::from_iter(files.iter().map(|(name, _)| name.clone()));
         (json["template"], json["provide"]) = (names(&templates), names(&provided));
         tidy(&mut json);
+        // Without the key, a built-in engine's copy would take the student's own headers for the course's.
+        if !has_model && provided.is_empty() {
+            json["provide"] = Json::Array(Vec::new());
+        }
         copied.sort();
         copied.dedup();
         let main = (MAIN_FILE.into(), serde_saphyr::to_string(&json)?.into());

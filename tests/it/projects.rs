@@ -248,6 +248,14 @@ fn a_header_that_students_hand_in_is_their_own() {
 }
 
 #[test]
+fn a_header_in_the_assignments_folder_is_provided_unless_the_assignment_says_otherwise() {
+    let files = [("m.c", "int f(int n) { return n + 2; }"), ("h.h", "#define TWO 2")];
+    let student = [("s.c", "#include \"h.h\"\nint f(int n) { return n + TWO; }")];
+    assert_eq!(totals(&lab("file: a.c, model: m.c", "{n: 1..5}", &files), &student), "s 1");
+    assert_eq!(totals(&lab("file: a.c, model: m.c, provide: []", "{n: 1..5}", &files), &student), "s blank");
+}
+
+#[test]
 fn a_provided_data_file_is_as_the_course_has_it_in_every_scenario() {
     let reads = |name: &str, mode: &str, after: &str| {
         format!("#include <stdio.h>\nint f(int n) {{ int x = -1; FILE *in = fopen(\"{name}\", \"{mode}\"); if (!in) return -1;

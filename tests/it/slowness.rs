@@ -29,7 +29,8 @@ fn a_quadratic_sort_of_a_long_array_keeps_its_mark() {
 
 #[test]
 fn a_search_by_brute_force_keeps_its_mark() {
-    let search = "int f(int n) { int x = 0, found = 0;
+    // It takes more steps than prove a flat loop endless, and under either compiler fewer than are spared.
+    let search = "int f(int n) { int x = 170000000, found = 0;
         while (!found) { x++; found = 1;
             for (int i = n; i > 1 && found; i--) found = x % i == 0;
         } return x; }";
