@@ -7,6 +7,11 @@ use crate::intake::{Candidate, Found};
 /// An empty line and the file's name come before each file but the first.
 const HEADING: usize = 2;
 
+/// The comment that names a file where it follows another.
+pub(super) fn heading(name: &str) -> String {
+    format!("\n/* {} */\n", name.replace("*/", "* /").replace('\n', " "))
+}
+
 /// A file after the first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Included {
@@ -47,7 +52,7 @@ impl Listing {
             return known.first_line;
         }
         self.text.extend((!self.text.ends_with('\n')).then_some('\n'));
-        self.text += &format!("\n/* {} */\n", name.replace("*/", "* /").replace('\n', " "));
+        self.text += &heading(name);
         let first_line = self.text.matches('\n').count() + 1;
         self.included.push(Included { name: name.into(), first_line });
         self.text += text;

@@ -1,7 +1,7 @@
 //! Puts headers into the files that include them, so that the compiler needs no other file, and
 //! everything that is done to a text is done to its headers too.
 
-use super::{Course, Listing, Origin, Project};
+use super::{Course, Listing, Origin, Project, listing::heading};
 use crate::{
     intake::{Candidate, MAX_FILE_MB, decode},
     model::MAIN,
@@ -122,7 +122,7 @@ impl<'a> Splicer<'a> {
                 continue;
             }
             let private: Vec<_> = private.map(|(name, _)| name).collect();
-            self.text += &format!("\n/* {} */\n", file.name.replace("*/", "* /").replace('\n', " "));
+            self.text += &heading(&file.name);
             self.shared = self.read.len();
             self.add_unit(file, &Source::new(source.with_renamed(&private, &format!("_{}", nth + 1))));
         }

@@ -67,8 +67,11 @@ impl Work {
     /// A file that was found by looking round may need others from anywhere below the current folder.
     fn read(&self) -> Result<Found> {
         let (near, name) = (Found::single(&self.path)?, self.path.to_string_lossy());
+        if self.is_named {
+            return Ok(near);
+        }
         let includes = Source::new(decode(&near.candidates[0].bytes)).includes().any(|each| each.is_quoted());
-        let all = (includes && !self.is_named).then(|| Found::in_folder(".".as_ref(), true).led_by(&name));
+        let all = includes.then(|| Found::in_folder(".".as_ref(), true).led_by(&name));
         Ok(all.filter(|all| !all.candidates.is_empty()).unwrap_or(near))
     }
 }
