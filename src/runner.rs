@@ -19,6 +19,8 @@ use crate::{
 const TOTAL_CPU: Duration = Duration::from_secs(30);
 /// For all the calls of one submission's slow functions: about ten seconds.
 const SPARE_STEPS: u64 = 5_000_000_000;
+/// The spare steps have time of their own, so that a slow machine gives the verdict that a fast one does.
+const SPARE_CPU: Duration = Duration::from_secs(60);
 const MEMORY_BYTES: u64 = 512 << 20;
 /// Stands behind the worker's own watch on each call, which a submission could sabotage.
 const CPU_WITHOUT_PROGRESS: Duration = Duration::from_secs(1);
@@ -32,6 +34,7 @@ pub struct Runner<'a> {
     launcher: &'a Launcher,
     pub build: &'a Build,
     cpu_left: Duration,
+    spare_cpu_left: Duration,
     /// The loops that are known to be endless, each with the function whose call it stopped.
     pub endless: Vec<(usize, Stop)>,
     /// Whether hurrying has cut short a call that would have ended.
@@ -42,7 +45,15 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(launcher: &'a Launcher, build: &'a Build) -> Self {
         let patience = Patience { functions: 0, spare_steps: SPARE_STEPS };
-        Self { launcher, build, cpu_left: TOTAL_CPU, endless: Vec::new(), is_slow: false, patience }
+        Self {
+            launcher,
+            build,
+            cpu_left: TOTAL_CPU,
+            spare_cpu_left: SPARE_CPU,
+            endless: Vec::new(),
+            is_slow: false,
+            patience,
+        }
     }
 
     /// The verdicts are settled, so their examples get time of their own.
@@ -77,11 +88,14 @@ impl<'a> Runner<'a> {
         let trials = &trials[..trials.iter().take_while(|(trial, _)| shares_library(trial)).count()];
 
         let scale = trials.iter().map(|(trial, _)| trial.plan.scale).max().unwrap_or(0);
-        let spare = if self.patience.functions == 0 { 0 } else { self.patience.spare_steps };
+        let (spare, spare_cpu) = match self.patience.functions {
+            0 => (0, Duration::ZERO),
+            _ => (self.patience.spare_steps, self.spare_cpu_left),
+        };
         let limits = Limits {
             memory_bytes: MEMORY_BYTES,
             file_bytes: sandbox::MAX_OUTPUT_BYTES as u64,
-            cpu: self.cpu_left,
+            cpu: self.cpu_left + spare_cpu,
             cpu_without_progress: CPU_WITHOUT_PROGRESS
                 + worker::time_for_steps(worker::step_budget(scale) + spare),
         };
@@ -98,7 +112,8 @@ impl<'a> Runner<'a> {
         };
         let (ended, file) =
             self.launcher.run_worker(&postcard::to_vec(&batch)?, &pack.file, &library.file, limits)?;
-        self.cpu_left = self.cpu_left.saturating_sub(ended.cpu);
+        self.spare_cpu_left -= ended.cpu.min(spare_cpu);
+        self.cpu_left = self.cpu_left.saturating_sub(ended.cpu.saturating_sub(spare_cpu));
         if ended.exit == Exit::OutOfCpu || self.cpu_left.is_zero() {
             bail!(OverLimit("it used more than 30 seconds of processor time in all"));
         }
