@@ -5,19 +5,19 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::{
-    machinery::Machinery,
+    domain::Marks,
     marking::{self, Judgement, Suite},
-    model::Marks,
     mutation::{Mutant, mutants},
     project::Project,
     runner::{OverLimit, Runner},
     source::Source,
+    tools::Tools,
 };
 
 /// The suites are one rubric with different seeds.
 pub struct Lab<'a> {
     pub suites: &'a [Suite],
-    pub machinery: &'a Machinery,
+    pub tools: &'a Tools,
 }
 
 /// Each task's marks, for each suite.
@@ -26,11 +26,11 @@ pub type Marked = Vec<Vec<Marks>>;
 impl Lab<'_> {
     /// `None` if the file does not compile as it is.
     pub fn judgements(&self, project: &Project) -> Result<Option<Vec<Judgement>>> {
-        self.machinery.with_launcher(|launcher| {
-            let project = &self.machinery.resolved(project, &self.suites[0].rubric.course, launcher)?;
-            let mut order = self.suites[0].order(project);
-            order.salvage = false;
-            let build = self.machinery.build(&order, launcher)?;
+        self.tools.with_launcher(|launcher| {
+            let project = &self.tools.resolved(project, &self.suites[0].rubric.course, launcher)?;
+            let mut request = self.suites[0].request(project);
+            request.salvage = false;
+            let build = self.tools.build(&request, launcher)?;
             let judge = |suite| marking::judge(suite, &mut Runner::new(launcher, &build), &[]);
             build.errors.is_empty().then(|| self.suites.iter().map(judge).collect()).transpose()
         })

@@ -14,20 +14,20 @@ use crate::{
     assignments::ENGINES,
     cache::Cache,
     compile::{Build, Diagnostic, Unavailable},
+    domain::Marks,
     intake::{Found, Obstacle},
-    machinery::Machinery,
     marking::{self, Explained, Suite},
-    model::Marks,
     project::{self, Chosen, NoChoice, Project},
     results::{self, RuleVerdict, Run, Status, Student, TaskMarks, Verdict},
     runner::{OverLimit, Runner},
     sandbox::{Launcher, Stalled},
     source::Source,
+    tools::Tools,
 };
 
 pub struct Grader {
     pub suite: Suite,
-    pub machinery: Arc<Machinery>,
+    pub tools: Arc<Tools>,
     /// With a hash of all that a build depends on but its source.
     cache: Option<(Cache, String)>,
 }
@@ -51,22 +51,22 @@ impl Graded {
 }
 
 impl Grader {
-    pub fn new(suite: Suite, machinery: Arc<Machinery>) -> Self {
-        Self { suite, machinery, cache: None }
+    pub fn new(suite: Suite, tools: Arc<Tools>) -> Self {
+        Self { suite, tools, cache: None }
     }
 
     pub fn use_cache(&mut self, folder: PathBuf) -> Result<()> {
-        let Self { suite, machinery, .. } = &self;
+        let Self { suite, tools, .. } = &self;
         let mut hash = blake3::Hasher::new();
-        hash.update_reader(File::open(&machinery.program)?)?;
-        let order = (
+        hash.update_reader(File::open(&tools.program)?)?;
+        let request = (
             suite.assignment.interface(),
             &suite.sizes,
             suite.rubric.partial_credit,
             suite.rubric.course.fingerprint(),
         );
         hash.update(
-            format!("{} {:?} {order:?}", machinery.toolchain.fingerprint(), machinery.confinement).as_bytes(),
+            format!("{} {:?} {request:?}", tools.toolchain.fingerprint(), tools.confinement).as_bytes(),
         );
         self.cache = Some((Cache::open(folder)?, hash.finalize().to_string()));
         Ok(())
@@ -85,8 +85,8 @@ impl Grader {
             title: rubric.title.clone(),
             cases_hash: rubric.hash.clone(),
             seed: Some(self.suite.seed),
-            compiler: self.machinery.toolchain.name.clone(),
-            sandbox: self.machinery.confinement.seccomp,
+            compiler: self.tools.toolchain.name.clone(),
+            sandbox: self.tools.confinement.seccomp,
             size: self.suite.sizes[0].to_string(),
             max: rubric.marks,
             tasks: self.suite.scheme(),
@@ -183,11 +183,11 @@ impl Grader {
 
     /// An error returns early, so a failure of ours is never stored.
     fn recall_or_mark(&self, project: &Project, upheld: &[String]) -> Result<(Student, Option<Explained>)> {
-        let (suite, machinery) = (&self.suite, &self.machinery);
+        let (suite, tools) = (&self.suite, &self.tools);
         let Some((cache, basis)) = &self.cache else {
-            return machinery.with_launcher(|launcher| {
-                let project = &machinery.resolved(project, &suite.rubric.course, launcher)?;
-                self.mark(project, machinery.build(&suite.order(project), launcher)?, launcher, upheld)
+            return tools.with_launcher(|launcher| {
+                let project = &tools.resolved(project, &suite.rubric.course, launcher)?;
+                self.mark(project, tools.build(&suite.request(project), launcher)?, launcher, upheld)
             });
         };
         let texts: String =
@@ -197,12 +197,12 @@ impl Grader {
         if let Some(student) = cache.get(&marked).and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
             return Ok((student, None));
         }
-        machinery.with_launcher(|launcher| {
-            let project = &machinery.resolved(project, &suite.rubric.course, launcher)?;
+        tools.with_launcher(|launcher| {
+            let project = &tools.resolved(project, &suite.rubric.course, launcher)?;
             let build = match cache.get(&built) {
                 Some(bytes) => Build::from_bytes(&bytes, &suite.sizes)?,
                 None => {
-                    let build = machinery.build(&suite.order(project), launcher)?;
+                    let build = tools.build(&suite.request(project), launcher)?;
                     cache.put(&built, build.to_bytes()?);
                     build
                 }

@@ -2,7 +2,7 @@
 //!
 //! The modules are listed along the pipeline, and each imports only those above it.
 
-pub mod model;
+pub mod domain;
 
 pub mod sandbox;
 
@@ -20,7 +20,13 @@ pub mod compile;
 
 pub mod runner;
 
-pub mod machinery;
+pub mod tools;
+
+pub mod plan;
+
+pub mod repro;
+
+pub mod compare;
 
 pub mod rubric;
 

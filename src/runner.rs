@@ -7,11 +7,11 @@ use itertools::Itertools;
 
 use crate::{
     compile::{Build, Library},
-    model::{Cause, Observation, Stop, Trial},
-    sandbox::{self, Exit, Launcher, Limits},
+    domain::{Cause, FunctionSet, Observation, Stop, Trial},
+    sandbox::{Exit, Launcher, Limits},
     worker::{
         self, Pack, PlanId,
-        protocol::{Batch, Conditions, HEADER_BYTES, Patience, Reply, Stage},
+        protocol::{Batch, HEADER_BYTES, Patience, Reply, RunOptions, Stage},
     },
 };
 
@@ -44,7 +44,7 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(launcher: &'a Launcher, build: &'a Build) -> Self {
-        let patience = Patience { functions: 0, spare_steps: SPARE_STEPS };
+        let patience = Patience { functions: FunctionSet::default(), spare_steps: SPARE_STEPS };
         Self {
             launcher,
             build,
@@ -66,7 +66,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs trials in one fresh worker. Observes at least the first, and none after one that stops.
-    pub fn run(&mut self, trials: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
+    pub fn run(&mut self, trials: &[(&Trial, RunOptions)]) -> Result<Vec<Observation>> {
         let pack = Pack::new(trials.iter().map(|(trial, _)| &trial.plan))?;
         Ok(self.run_packed(trials, &pack, &pack.plans)?.collect())
     }
@@ -74,7 +74,7 @@ impl<'a> Runner<'a> {
     /// Like [`Runner::run`], for trials whose plans are in a pack already, under these ids.
     pub fn run_packed(
         &mut self,
-        trials: &[(&Trial, Conditions)],
+        trials: &[(&Trial, RunOptions)],
         pack: &Pack,
         ids: &[PlanId],
     ) -> Result<impl Iterator<Item = Observation> + use<>> {
@@ -88,21 +88,20 @@ impl<'a> Runner<'a> {
         let trials = &trials[..trials.iter().take_while(|(trial, _)| shares_library(trial)).count()];
 
         let scale = trials.iter().map(|(trial, _)| trial.plan.scale).max().unwrap_or(0);
-        let (spare, spare_cpu) = match self.patience.functions {
-            0 => (0, Duration::ZERO),
-            _ => (self.patience.spare_steps, self.spare_cpu_left),
+        let (spare, spare_cpu) = match self.patience.functions.is_empty() {
+            true => (0, Duration::ZERO),
+            false => (self.patience.spare_steps, self.spare_cpu_left),
         };
         let limits = Limits {
             memory_bytes: MEMORY_BYTES,
-            file_bytes: sandbox::MAX_OUTPUT_BYTES as u64,
+            file_bytes: worker::MAX_OUTPUT_BYTES as u64,
             cpu: self.cpu_left + spare_cpu,
             cpu_without_progress: CPU_WITHOUT_PROGRESS
                 + worker::time_for_steps(worker::step_budget(scale) + spare),
         };
-        let absent = library.unavailable.iter().enumerate().filter(|(_, why)| why.is_some());
-        let absent = absent.fold(0, |mask, (function, _)| mask | 1 << function);
-        let picked = trials.iter().zip(ids).map(|((_, conditions), end)| (*end, *conditions));
-        let hung = self.endless.iter().fold(0, |mask, (function, _)| mask | 1 << function);
+        let absent = library.unavailable.iter().positions(Option::is_some).collect();
+        let picked = trials.iter().zip(ids).map(|((_, options), end)| (*end, *options));
+        let hung = self.endless.iter().map(|(function, _)| *function).collect();
         let batch = Batch {
             image: library.image.clone(),
             trials: picked.collect(),
@@ -135,7 +134,7 @@ impl<'a> Runner<'a> {
     /// Observes every trial, starting another worker after a stop only if more are asked for.
     pub fn observations(
         &mut self,
-        mut trials: &[(&Trial, Conditions)],
+        mut trials: &[(&Trial, RunOptions)],
     ) -> impl Iterator<Item = Result<Observation>> {
         let batches = iter::from_fn(move || {
             let batch = (!trials.is_empty()).then(|| self.run(trials))?;
@@ -145,7 +144,7 @@ impl<'a> Runner<'a> {
         batches.flatten_ok()
     }
 
-    pub fn run_alone(&mut self, trial: (&Trial, Conditions)) -> Result<Observation> {
+    pub fn run_alone(&mut self, trial: (&Trial, RunOptions)) -> Result<Observation> {
         self.run(&[trial])?.pop().context("a worker observed nothing")
     }
 }
@@ -163,7 +162,7 @@ fn complete(
         Exit::FileTooLarge => Cause::EndlessOutput,
         Exit::Code(_) | Exit::Fault => Cause::Crashed,
     };
-    let stop = Some(Stop { cause, step: reply.step, at: [None; 2], changing: None });
+    let stop = Some(Stop { cause, action: reply.action, at: [None; 2], changing: None });
     let cut_off = move || Observation { stop, ..Observation::default() };
     let first = reply.next();
     ensure!(

@@ -13,14 +13,14 @@ use clap::Parser;
 use rayon::prelude::*;
 use roadtest::{
     audit::{Lab, Marked},
-    machinery::Machinery,
+    domain::Size,
     marking::Suite,
-    model::Size,
     mutation::Mutant,
     project::Project,
     rubric::{Folder, Rubric},
     sandbox::Confinement,
     source::{Constants, Source},
+    tools::Tools,
 };
 
 const SOLUTIONS: [(&str, &str); 5] = [
@@ -78,11 +78,11 @@ fn main() -> Result<()> {
             continue;
         }
         let folder = Folder::named(assignment.as_ref())?;
-        let machinery = Machinery::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), Confinement::FULL)?;
-        let suites = (1..=options.seeds)
-            .map(|seed| Suite::new(Rubric::load(&folder)?, seed, &|| Ok(machinery.clone())));
+        let tools = Tools::new(env!("CARGO_BIN_EXE_roadtest").as_ref(), Confinement::FULL)?;
+        let suites =
+            (1..=options.seeds).map(|seed| Suite::new(Rubric::load(&folder)?, seed, &|| Ok(tools.clone())));
         let suites = suites.collect::<Result<Vec<_>>>()?;
-        let lab = Lab { suites: &suites, machinery: &machinery };
+        let lab = Lab { suites: &suites, tools: &tools };
 
         let project = Project::of("", &fs::read_to_string(format!("{PROJECT}/{path}"))?);
         let original = project.whole();

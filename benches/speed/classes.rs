@@ -3,12 +3,7 @@
 use std::{fs, path::Path};
 
 use anyhow::Result;
-use roadtest::{
-    assignments::{Assignment, traffic_jam::TrafficJam},
-    model::MAIN,
-    mutation::mutants,
-    source::Source,
-};
+use roadtest::{assignments::traffic_jam, domain::MAIN, mutation::mutants, source::Source};
 
 pub struct Course {
     pub title: &'static str,
@@ -89,7 +84,8 @@ impl Course {
 
     pub fn correct(&self) -> impl Iterator<Item = String> {
         // Students hand in the starter's `main` with their functions.
-        let main = TrafficJam.starter().rsplit_once("\nint main").map_or("", |(_, rest)| rest);
+        let main =
+            traffic_jam::assignment().spec.starter.rsplit_once("\nint main").map_or("", |(_, rest)| rest);
         self.solutions.iter().cycle().map(move |text| {
             match text.contains("main(") || self.file != TRAFFIC_JAM.file {
                 true => (*text).to_owned(),

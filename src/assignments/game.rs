@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-pub trait Game {
+pub trait Game: Sync {
     /// The puzzle that is played when none is named.
     fn sample(&self) -> &'static str;
 

@@ -13,10 +13,10 @@ use super::{
 use crate::{
     audit::Lab,
     compile::Diagnostic,
+    domain::printable,
     grader::{Graded, Grader},
     intake::{Candidate, Found, MAX_FILE_MB, read_file},
     marking::READS_OUTSIDE,
-    model::printable,
     project::{Project, Role, file_name},
     results::Student,
     rubric::{Answers, Folder, Inspection, Rubric},
@@ -112,11 +112,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         return Ok(Exit::Unmet);
     }
 
-    let lab = Lab { suites: std::slice::from_ref(&grader.suite), machinery: &grader.machinery };
+    let lab = Lab { suites: std::slice::from_ref(&grader.suite), tools: &grader.tools };
     let progress = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
     let course = &grader.suite.rubric.course;
-    let project =
-        grader.machinery.with_launcher(|launcher| grader.machinery.resolved(&project, course, launcher))?;
+    let project = grader.tools.with_launcher(|launcher| grader.tools.resolved(&project, course, launcher))?;
     let mutants = lab.mutate(&project, 1, |count| {
         progress.set_length(count as u64);
         progress.inc(1);

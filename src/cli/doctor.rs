@@ -7,9 +7,9 @@ use super::{
     setup::{self, DEFAULT_SEED},
 };
 use crate::{
+    domain::printable,
     grader::Grader,
     intake::Found,
-    model::{Cause, printable},
     results::{Student, Verdict},
     rubric::{Folder, Rubric},
     sandbox::{self, Confinement},
@@ -46,7 +46,7 @@ pub fn run() -> Result<Exit> {
         "compiler",
         grader
             .as_ref()
-            .map(|grader| grader.machinery.toolchain.name.clone())
+            .map(|grader| grader.tools.toolchain.name.clone())
             .map_err(|error| format!("{error:#}")),
     )?;
     for protection in protections {
@@ -67,7 +67,7 @@ pub fn run() -> Result<Exit> {
             "correct sample",
             sample(&grader, CORRECT, "earns its rule", |verdict| matches!(verdict, Verdict::Passed)),
         )?;
-        let caught = |verdict: &Verdict| matches!(verdict, Verdict::Failed(failure) if failure.stop == Some(Cause::NullPointer) && failure.line == Some(3));
+        let caught = |verdict: &Verdict| matches!(verdict, Verdict::Failed(failure) if failure.stop == Some(crate::results::Stopped::NullPointer) && failure.line == Some(3));
         line("crashing sample", sample(&grader, CRASHING, "is caught, at its line", caught))?;
     }
     Ok(if healthy { Exit::Done } else { Exit::Error })

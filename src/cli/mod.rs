@@ -22,7 +22,7 @@ use std::{
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{model::printable, report::Ink, sandbox, worker};
+use crate::{domain::printable, report::Ink, sandbox, worker};
 
 /// Marks first-year C assignments, and explains each mistake.
 #[derive(Parser)]

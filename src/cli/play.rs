@@ -24,7 +24,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let engine = ENGINES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&arguments.game));
-    let game = engine.and_then(|(_, engine)| engine.game()).context("that assignment is not a game")?;
+    let game = engine.and_then(|(_, engine)| engine.spec.game).context("that assignment is not a game")?;
     let mut position = match &arguments.puzzle {
         Some(path) => solve::read(path, [game].into_iter())?,
         None => Picture::find(game.sample())

@@ -11,7 +11,7 @@ use super::{
     tell,
 };
 use crate::{
-    model::Marks,
+    domain::Marks,
     rubric::{Folder, Rubric},
     sandbox::Confinement,
     server::{self, Site},

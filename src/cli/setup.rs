@@ -9,13 +9,13 @@ use crate::{
     assignments::ENGINES,
     grader::Grader,
     intake::{Found, decode},
-    machinery::Machinery,
     marking::Suite,
     report::quoted,
     results::Run,
     rubric::{Folder, Rubric},
     sandbox::{self, Confinement},
     source::Source,
+    tools::Tools,
 };
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -85,19 +85,19 @@ fn attempted(found: &Found) -> Option<&'static str> {
 /// Generates the scenarios while the compiler is being found.
 pub fn grader(rubric: Rubric, seed: u64, confinement: Confinement) -> Result<Grader> {
     let found = OnceLock::new();
-    let machinery = || {
-        let found = found.get_or_init(|| Machinery::new(sandbox::OWN_PROGRAM.as_ref(), confinement));
+    let tools = || {
+        let found = found.get_or_init(|| Tools::new(sandbox::OWN_PROGRAM.as_ref(), confinement));
         found.as_ref().cloned().map_err(|error| anyhow!("{error:#}"))
     };
     std::thread::scope(|scope| {
-        std::thread::Builder::new().spawn_scoped(scope, machinery).context("cannot start a thread")?;
-        Ok(Grader::new(Suite::new(rubric, seed, &machinery)?, machinery()?))
+        std::thread::Builder::new().spawn_scoped(scope, tools).context("cannot start a thread")?;
+        Ok(Grader::new(Suite::new(rubric, seed, &tools)?, tools()?))
     })
 }
 
 /// For a command that marks nobody. Only a model solution is run.
 pub fn suite(rubric: Rubric, seed: u64) -> Result<Suite> {
-    Suite::new(rubric, seed, &|| Machinery::new(sandbox::OWN_PROGRAM.as_ref(), confinement_for_own_code()))
+    Suite::new(rubric, seed, &|| Tools::new(sandbox::OWN_PROGRAM.as_ref(), confinement_for_own_code()))
 }
 
 /// Your own code is confined where that can be done, and runs anyway where it cannot.

@@ -21,7 +21,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let games = ENGINES.iter().filter_map(|(_, engine)| engine.game());
+    let games = ENGINES.iter().filter_map(|(_, engine)| engine.spec.game);
     let Some(solution) = read(&arguments.puzzle, games)?.solve()? else {
         return print("There is no solution.\n").map(|()| Exit::Unmet);
     };

@@ -6,7 +6,7 @@ use addr2line::gimli::{self, AttributeValue, EndianSlice, RelocateReader, RunTim
 use anyhow::Result;
 use object::{Object, ObjectSection, read::RelocationMap};
 
-use crate::model::{Layout, Length, Type, UNNAMED};
+use crate::domain::{Layout, Length, Type, UNNAMED};
 
 /// An error says why a type cannot be marked. It completes "... is".
 pub type Read = Result<Type, String>;

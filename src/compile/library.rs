@@ -11,7 +11,7 @@ use object::{
 use serde::{Deserialize, Serialize};
 
 use super::{Symbols, diagnostics::STUDENT_FILE};
-use crate::{model::Address, sandbox, source::LoopFacts, worker::protocol::Image};
+use crate::{domain::Address, sandbox, source::LoopFacts, worker::protocol::Image};
 
 /// An [`Address`] counts from here.
 const START: u64 = sandbox::LIBRARY_ADDRESS as u64;
@@ -25,7 +25,7 @@ pub struct Library {
     /// Why each required function cannot be called, if it cannot.
     pub unavailable: Vec<Option<Unavailable>>,
     /// By number.
-    pub gaps: BTreeMap<usize, Gap>,
+    pub missing: BTreeMap<usize, MissingFunction>,
     pub(super) loops: Vec<LoopFacts>,
 }
 
@@ -52,7 +52,7 @@ pub enum Unavailable {
 
 /// A function that stops whoever calls it, because it did not compile or was never written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Gap {
+pub struct MissingFunction {
     pub name: String,
     /// Of its error, or of the first call to it.
     pub line: Option<usize>,
@@ -64,11 +64,11 @@ impl Library {
         elf: Vec<u8>,
         objects: Vec<Vec<u8>>,
         unavailable: Vec<Option<Unavailable>>,
-        gaps: BTreeMap<usize, Gap>,
+        missing: BTreeMap<usize, MissingFunction>,
         loops: Vec<LoopFacts>,
     ) -> Result<Self> {
         let image = image(&parse(&elf)?);
-        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, objects, image, unavailable, gaps, loops })
+        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, objects, image, unavailable, missing, loops })
     }
 
     /// Whether it has a global or `static` variable, through which one call can affect the next.
@@ -162,7 +162,9 @@ fn image(file: &ElfFile64) -> Image {
         code,
         zero_from: if constructs { data.end } else { data.start + from_file },
         data,
-        makes_files: has(&["fopen", "freopen", "tmpfile", "open", "creat"]),
+        uses_files: has(&[
+            "fopen", "freopen", "tmpfile", "open", "creat", "access", "stat", "remove", "unlink", "rename",
+        ]),
         draws_at_random: has(&["rand", "random", "drand48", "lrand48", "arc4random"]),
     }
 }

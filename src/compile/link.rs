@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Diagnostic, Gap, Library, Order, Unavailable, library,
+    BuildRequest, Diagnostic, Library, MissingFunction, Unavailable, library,
+    tool_runner::{Halt, Made, ToolRunner},
     unit::{Object, Unit},
-    workshop::{Halt, Made, Workshop},
 };
 use crate::worker;
 
@@ -14,28 +14,28 @@ const MAX_UNDEFINED: usize = 200;
 const GLOBAL_WORDS: usize = 8 << 10;
 
 pub struct Linker<'a> {
-    pub order: &'a Order<'a>,
-    pub workshop: &'a Workshop<'a>,
+    pub request: &'a BuildRequest<'a>,
+    pub tool_runner: &'a ToolRunner<'a>,
     /// Those of the units, in case it has to give up.
     pub errors: &'a [Diagnostic],
 }
 
 impl Linker<'_> {
-    /// Links, and links again with a gap in place of each function that nobody defines.
+    /// Links, and links again with a stand-in in place of each function that nobody defines.
     pub fn link(&self, own: &[&Object], provided: &[&[u8]]) -> Result<Library, Halt> {
-        let functions = &self.order.interface.functions;
+        let functions = &self.request.interface.functions;
         let at_home =
-            |(at, name): (usize, &String)| own[self.order.home_of(name)].unit.unavailable[at].clone();
+            |(at, name): (usize, &String)| own[self.request.home_of(name)].unit.unavailable[at].clone();
         let mut unavailable: Vec<_> =
             functions.iter().map(|each| &each.name).enumerate().map(at_home).collect();
         let numbered =
-            own.iter().flat_map(|object| (object.unit.first_gap()..).zip(object.unit.gaps.clone()));
-        let mut gaps: BTreeMap<_, _> = numbered.collect();
+            own.iter().flat_map(|object| (object.unit.first_missing()..).zip(object.unit.missing.clone()));
+        let mut missing: BTreeMap<_, _> = numbered.collect();
 
         // The course's come first, so that their definitions win.
         let mut objects: Vec<_> =
             provided.iter().copied().chain(own.iter().map(|object| &*object.bytes)).collect();
-        let mut elf = self.product(self.workshop.link(&objects)?)?;
+        let mut elf = self.product(self.tool_runner.link(&objects)?)?;
         let mut wanted = library::imports(&elf)?;
         // The runtime has a `strcpy`, which must not pass for the one that a student was to write.
         for name in functions.iter().map(|each| &each.name) {
@@ -43,29 +43,29 @@ impl Linker<'_> {
         }
         let mut stand_ins = String::new();
         for name in wanted {
-            let required = self.order.interface.position(&name);
+            let required = self.request.interface.position(&name);
             if let Some(position) = required {
                 unavailable[position].get_or_insert(Unavailable::Missing);
             }
-            let known = gaps.iter().find(|(_, gap)| gap.name == name).map(|(number, _)| *number);
+            let known = missing.iter().find(|(_, absent)| absent.name == name).map(|(number, _)| *number);
             if required.is_some()
                 || known.is_some()
-                || self.order.interface.global(&name).is_some()
+                || self.request.interface.global(&name).is_some()
                 || !worker::is_provided(&name)?
             {
-                if gaps.len() > MAX_UNDEFINED
+                if missing.len() > MAX_UNDEFINED
                     || !name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
                 {
                     return Err(self.give_up("it uses too many names that are not defined"));
                 }
-                let number = known.unwrap_or(Unit::first_gap_of(own.len()) + gaps.len());
-                if self.order.interface.global(&name).is_some() {
+                let number = known.unwrap_or(Unit::first_missing_of(own.len()) + missing.len());
+                if self.request.interface.global(&name).is_some() {
                     // The course's own driver would define it.
                     stand_ins += &format!("long long {name}[{GLOBAL_WORDS}];\n");
                     continue;
                 }
-                stand_ins += &format!("void {name}(void) {{ __roadtest_gap({number}); }}\n");
-                gaps.entry(number).or_insert_with(|| Gap {
+                stand_ins += &format!("void {name}(void) {{ __roadtest_missing({number}); }}\n");
+                missing.entry(number).or_insert_with(|| MissingFunction {
                     line: first_use(own, &name),
                     name,
                     defined: false,
@@ -73,20 +73,22 @@ impl Linker<'_> {
             }
         }
         if !stand_ins.is_empty() {
-            let text = format!("void __roadtest_gap(long);\n{stand_ins}");
-            let stand_ins = self.product(self.workshop.compile(&text, &["-fno-builtin".into()])?)?;
+            let text = format!("void __roadtest_missing(long);\n{stand_ins}");
+            let stand_ins = self.product(self.tool_runner.compile(&text, &["-fno-builtin".into()])?)?;
             objects.push(&stand_ins);
-            elf = self.product(self.workshop.link(&objects)?)?;
+            elf = self.product(self.tool_runner.link(&objects)?)?;
         }
         let loops = own.iter().flat_map(|object| object.unit.source().loop_facts()).collect();
         let objects = own.iter().map(|object| object.bytes.clone()).collect();
-        Ok(Library::new(elf, objects, unavailable, gaps, loops)?)
+        Ok(Library::new(elf, objects, unavailable, missing, loops)?)
     }
 
     fn product(&self, made: Made) -> Result<Vec<u8>, Halt> {
         match made {
             Made::Done(product, _) => Ok(product),
-            Made::Refused(_) => Err(self.workshop.blame(self.errors, "the linker refused the compiled file")),
+            Made::Refused(_) => {
+                Err(self.tool_runner.blame(self.errors, "the linker refused the compiled file"))
+            }
             Made::OverLimit(limit) => Err(self.give_up(&format!("the linker ran out of {limit}"))),
         }
     }

@@ -10,9 +10,9 @@ mod remedy;
 mod stored;
 mod symbols;
 mod thunks;
+mod tool_runner;
 mod toolchain;
 mod unit;
-mod workshop;
 
 use std::{borrow::Cow, sync::Arc};
 
@@ -20,7 +20,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 pub use diagnostics::{Diagnostic, Warning};
-pub use library::{Gap, Library, Unavailable};
+pub use library::{Library, MissingFunction, Unavailable};
 pub use probe::{Declared, probe};
 pub use provided::Provided;
 pub use symbols::{Symbols, Use};
@@ -28,11 +28,11 @@ pub use toolchain::Toolchain;
 
 use self::{
     link::Linker,
+    tool_runner::{Halt, Made, ToolRunner},
     unit::{Seat, Unit},
-    workshop::{Halt, Made, Workshop},
 };
 use crate::{
-    model::{Interface, Size},
+    domain::{Interface, Size},
     project::{Course, Project, Role},
     sandbox::Launcher,
     source::Source,
@@ -40,7 +40,7 @@ use crate::{
 
 const MAX_FOREIGN_BRANCHES: usize = 10;
 
-pub struct Order<'a> {
+pub struct BuildRequest<'a> {
     pub project: &'a Project,
     pub course: &'a Course,
     pub interface: &'a Interface,
@@ -50,7 +50,7 @@ pub struct Order<'a> {
     pub salvage: bool,
 }
 
-impl Order<'_> {
+impl BuildRequest<'_> {
     /// The unit that a required function is called through: the one that defines it, or else one that may.
     fn home_of(&self, function: &str) -> usize {
         let units = || self.project.units().iter();
@@ -91,14 +91,14 @@ impl Build {
 
 /// An error is our own failure. A file that does not compile is a `Build` with no libraries.
 pub fn build(
-    order: &Order,
+    request: &BuildRequest,
     provided: &Provided,
     toolchain: &Toolchain,
     launcher: &Launcher,
 ) -> Result<Build> {
-    let provided = provided.objects(order, toolchain, launcher)?;
-    let workshop = Workshop::new(toolchain, launcher);
-    let build = match build_in(order, &provided, &workshop) {
+    let provided = provided.objects(request, toolchain, launcher)?;
+    let tool_runner = ToolRunner::new(toolchain, launcher);
+    let build = match build_in(request, &provided, &tool_runner) {
         Ok(build) => build,
         Err(Halt::DoesNotCompile(errors)) => Build { errors, ..Build::default() },
         Err(Halt::GaveUp(errors, why)) if errors.is_empty() => {
@@ -107,18 +107,21 @@ pub fn build(
         Err(Halt::GaveUp(errors, why)) => Build { errors, doubt: Some(why), ..Build::default() },
         Err(Halt::Ours(error)) => return Err(error),
     };
-    Ok(Build { doubt: needed_header(order, &build).or(build.doubt), ..build })
+    Ok(Build { doubt: needed_header(request, &build).or(build.doubt), ..build })
 }
 
 /// A header that is not here, if its absence may be what breaks the rest. Leaving out one that the handout asks for is a mistake like any other.
-fn needed_header(order: &Order, build: &Build) -> Option<String> {
+fn needed_header(request: &BuildRequest, build: &Build) -> Option<String> {
     let is_missing =
         |line| build.errors.iter().any(|error| error.line == Some(line) && error.is_missing_header());
-    let mut own =
-        order.project.whole().includes().filter(|each| each.is_quoted() && !order.course.asks_for(each.name));
+    let mut own = request
+        .project
+        .whole()
+        .includes()
+        .filter(|each| each.is_quoted() && !request.course.asks_for(each.name));
     let name = own.find(|each| is_missing(each.line))?.name;
     let is_whole =
-        |library: &Library| library.gaps.is_empty() && library.unavailable.iter().all(Option::is_none);
+        |library: &Library| library.missing.is_empty() && library.unavailable.iter().all(Option::is_none);
     let is_harmless = build.libraries().next().is_some_and(is_whole)
         && build.errors.iter().all(Diagnostic::is_missing_header);
     (!is_harmless)
@@ -132,12 +135,12 @@ pub fn resolve<'a>(
     toolchain: &Toolchain,
     launcher: &Launcher,
 ) -> Result<Cow<'a, Project>> {
-    let (workshop, options) = (Workshop::new(toolchain, launcher), standard(course));
+    let (tool_runner, options) = (ToolRunner::new(toolchain, launcher), standard(course));
     let resolved = |source| {
-        let here = ask_about_branches(source, &workshop, &options)?;
+        let here = ask_about_branches(source, &tool_runner, &options)?;
         let theirs = std::iter::successors(here.as_on_its_own_system(), Source::as_on_its_own_system);
         let Some(theirs) = theirs.take(MAX_FOREIGN_BRANCHES).last() else { return Ok(here) };
-        Ok(Cow::Owned(ask_about_branches(&theirs, &workshop, &options)?.into_owned()))
+        Ok(Cow::Owned(ask_about_branches(&theirs, &tool_runner, &options)?.into_owned()))
     };
     let units = project.units().iter().map(resolved).collect::<Result<Vec<_>>>()?;
     if units.iter().all(|unit| matches!(unit, Cow::Borrowed(_))) {
@@ -148,13 +151,13 @@ pub fn resolve<'a>(
 
 fn ask_about_branches<'a>(
     source: &'a Source,
-    workshop: &Workshop,
+    tool_runner: &ToolRunner,
     options: &[String],
 ) -> Result<Cow<'a, Source>> {
     if !source.has_guess() {
         return Ok(Cow::Borrowed(source));
     }
-    Ok(match workshop.compile(&source.question_about_branches(), options)? {
+    Ok(match tool_runner.compile(&source.question_about_branches(), options)? {
         Made::Done(_, said) => Cow::Owned(source.with_answer(&said)),
         // The file itself will fail in the same way, and be told why.
         Made::Refused(_) | Made::OverLimit(_) => Cow::Borrowed(source),
@@ -162,14 +165,18 @@ fn ask_about_branches<'a>(
 }
 
 /// One library serves every size, unless some file needs its sizes written out.
-fn build_in(order: &Order, provided: &[Vec<Vec<u8>>], workshop: &Workshop) -> Result<Build, Halt> {
+fn build_in(
+    request: &BuildRequest,
+    provided: &[Vec<Vec<u8>>],
+    tool_runner: &ToolRunner,
+) -> Result<Build, Halt> {
     fn at<T>(objects: &[T], size: usize) -> &T {
         &objects[size % objects.len()]
     }
-    let compile = |(nth, source)| Unit::new(order, workshop, source, Seat::Student(nth))?.objects();
-    let own = order.project.units().iter().enumerate().map(compile).collect::<Result<Vec<_>, _>>()?;
+    let compile = |(nth, source)| Unit::new(request, tool_runner, source, Seat::Student(nth))?.objects();
+    let own = request.project.units().iter().enumerate().map(compile).collect::<Result<Vec<_>, _>>()?;
     let errors = own.iter().flatten().flat_map(|object| object.unit.errors.clone()).unique().collect_vec();
-    let linker = Linker { order, workshop, errors: &errors };
+    let linker = Linker { request, tool_runner, errors: &errors };
     let link = |size| {
         let provided = provided.iter().map(|objects| at(objects, size).as_slice()).collect_vec();
         linker.link(&own.iter().map(|objects| at(objects, size)).collect_vec(), &provided).map(Arc::new)
@@ -177,7 +184,7 @@ fn build_in(order: &Order, provided: &[Vec<Vec<u8>>], workshop: &Workshop) -> Re
     let count = own.iter().map(Vec::len).chain(provided.iter().map(Vec::len)).max().unwrap_or(1);
     let libraries = (0..count).map(link).collect::<Result<Vec<_>, _>>()?;
     Ok(Build {
-        libraries: order.sizes.iter().cloned().zip(libraries.into_iter().cycle()).collect(),
+        libraries: request.sizes.iter().cloned().zip(libraries.into_iter().cycle()).collect(),
         warnings: own.iter().flat_map(|objects| objects[0].unit.warnings.clone()).collect(),
         errors,
         doubt: None,

@@ -7,14 +7,14 @@ use itertools::Itertools;
 use object::{Object, ObjectSection, ObjectSymbol};
 
 use super::{
-    Diagnostic, Order, Toolchain,
+    BuildRequest, Diagnostic, Toolchain,
     diagnostics::THUNK_FILE,
     dwarf::{self, Definition, Read},
+    tool_runner::{Halt, ToolRunner},
     unit::{Seat, Unit},
-    workshop::{Halt, Workshop},
 };
 use crate::{
-    model::{Length, Parameter, Signature, Size, Type, Value},
+    domain::{Length, Parameter, Signature, Size, Type, Value},
     sandbox::Launcher,
     source::{Constants, Source, WrittenParameter},
 };
@@ -34,19 +34,19 @@ pub struct Declared {
 
 /// `names` may be macros of the system's headers. The inner error is the model's first, if it does not compile.
 pub fn probe(
-    order: &Order,
+    request: &BuildRequest,
     size: &Size,
     names: &[&str],
     toolchain: &Toolchain,
     launcher: &Launcher,
 ) -> Result<Result<Declared, Diagnostic>> {
-    let (workshop, mut all) = (Workshop::new(toolchain, launcher), Declared::default());
+    let (tool_runner, mut all) = (ToolRunner::new(toolchain, launcher), Declared::default());
     let (constants, options) =
-        (Constants::Literal(&order.interface.constants, size), [toolchain.type_option.into()]);
-    for (nth, source) in order.project.units().iter().enumerate() {
+        (Constants::Literal(&request.interface.constants, size), [toolchain.type_option.into()]);
+    for (nth, source) in request.project.units().iter().enumerate() {
         let mut questions = questions(source, names);
         let mut ask = || -> Result<Vec<u8>, Halt> {
-            let mut unit = Unit::new(order, &workshop, source, Seat::Student(nth))?;
+            let mut unit = Unit::new(request, &tool_runner, source, Seat::Student(nth))?;
             loop {
                 let place =
                     |(nth, text): (usize, &String)| format!("#line 1 \"{THUNK_FILE}-{nth}\"\n{text}\n");

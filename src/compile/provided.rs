@@ -6,9 +6,9 @@ use anyhow::{Result, anyhow, bail};
 use parking_lot::Mutex;
 
 use super::{
-    Order, Toolchain, resolve,
+    BuildRequest, Toolchain, resolve,
+    tool_runner::{Halt, Made, ToolRunner},
     unit::{Seat, Unit},
-    workshop::{Halt, Made, Workshop},
 };
 use crate::{
     intake::Candidate,
@@ -27,24 +27,25 @@ impl Provided {
     /// Every failure is an error, as none is the student's.
     pub(super) fn objects(
         &self,
-        order: &Order,
+        request: &BuildRequest,
         toolchain: &Toolchain,
         launcher: &Launcher,
     ) -> Result<Arc<Objects>> {
-        if order.course.provided.is_empty() {
+        if request.course.provided.is_empty() {
             return Ok(Arc::default());
         }
-        let key = format!("{} {:?}", order.course.fingerprint(), (&order.interface.constants, order.sizes));
+        let key =
+            format!("{} {:?}", request.course.fingerprint(), (&request.interface.constants, request.sizes));
         // Whoever comes second waits for these, and does not compile them again.
         let mut known = self.0.lock();
         if let Some(objects) = known.get(&key) {
             return Ok(objects.clone());
         }
         let sources =
-            order.course.provided_as(Role::Source).map(|file| compile(file, order, toolchain, launcher));
+            request.course.provided_as(Role::Source).map(|file| compile(file, request, toolchain, launcher));
         let mut objects = sources.collect::<Result<Objects>>()?;
-        if let Some(table) = data_table(order.course) {
-            let Made::Done(object, _) = Workshop::new(toolchain, launcher).compile(&table, &[])? else {
+        if let Some(table) = data_table(request.course) {
+            let Made::Done(object, _) = ToolRunner::new(toolchain, launcher).compile(&table, &[])? else {
                 bail!("the provided data files are too large to be compiled in");
             };
             objects.push(vec![object]);
@@ -55,14 +56,15 @@ impl Provided {
 
 fn compile(
     file: &Candidate,
-    order: &Order,
+    request: &BuildRequest,
     toolchain: &Toolchain,
     launcher: &Launcher,
 ) -> Result<Vec<Vec<u8>>> {
-    let project = Project::assemble(&[file], &[], order.course);
-    let project = &resolve(&project, order.course, toolchain, launcher)?;
-    let (order, workshop) = (Order { project, salvage: false, ..*order }, Workshop::new(toolchain, launcher));
-    let objects = Unit::new(&order, &workshop, project.whole(), Seat::Course).and_then(Unit::objects);
+    let project = Project::assemble(&[file], &[], request.course);
+    let project = &resolve(&project, request.course, toolchain, launcher)?;
+    let (request, tool_runner) =
+        (BuildRequest { project, salvage: false, ..*request }, ToolRunner::new(toolchain, launcher));
+    let objects = Unit::new(&request, &tool_runner, project.whole(), Seat::Course).and_then(Unit::objects);
     let errors = match objects {
         Ok(objects) if objects.iter().all(|object| object.unit.errors.is_empty()) => {
             return Ok(objects.into_iter().map(|object| object.bytes).collect());

@@ -6,10 +6,10 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
 
-use super::{Build, Diagnostic, Gap, Library, Unavailable, Warning};
-use crate::{model::Size, source::LoopFacts};
+use super::{Build, Diagnostic, Library, MissingFunction, Unavailable, Warning};
+use crate::{domain::Size, source::LoopFacts};
 
-type LibraryFacts = (Vec<Option<Unavailable>>, BTreeMap<usize, Gap>, Vec<LoopFacts>);
+type LibraryFacts = (Vec<Option<Unavailable>>, BTreeMap<usize, MissingFunction>, Vec<LoopFacts>);
 
 #[derive(Serialize, Deserialize)]
 struct Facts {
@@ -26,7 +26,7 @@ impl Build {
         let facts = Facts {
             libraries: libraries
                 .iter()
-                .map(|library| (library.unavailable.clone(), library.gaps.clone(), library.loops.clone()))
+                .map(|library| (library.unavailable.clone(), library.missing.clone(), library.loops.clone()))
                 .collect(),
             errors: self.errors.clone(),
             warnings: self.warnings.clone(),
@@ -50,12 +50,12 @@ impl Build {
         let (facts, files): (&str, Vec<(ByteBuf, Vec<ByteBuf>)>) = postcard::from_bytes(bytes)?;
         let Facts { libraries, errors, warnings, doubt } = serde_json::from_str(facts)?;
         let libraries =
-            files.into_iter().zip(libraries).map(|((elf, objects), (unavailable, gaps, loops))| {
+            files.into_iter().zip(libraries).map(|((elf, objects), (unavailable, missing, loops))| {
                 Library::new(
                     elf.into_vec(),
                     objects.into_iter().map(ByteBuf::into_vec).collect(),
                     unavailable,
-                    gaps,
+                    missing,
                     loops,
                 )
                 .map(Arc::new)

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::diagnostics::THUNK_FILE;
 use crate::{
-    model::{Interface, MAIN, Parameter, Signature, Size, Type},
+    domain::{Interface, MAIN, Parameter, Signature, Size, Type},
     source::{Function, Source},
 };
 
@@ -110,7 +110,7 @@ pub fn is_mismatched(signature: &Signature, source: &Source, function: &Function
 /// A global's value comes in a buffer, and goes back to it after the call.
 fn with_globals(globals: &[&Parameter], signature: &Signature, source: &Source) -> String {
     let around = |(n, global): (usize, &&Parameter)| {
-        let (name, width) = (&global.name, global.stored().width(&Size::default()).unwrap_or(0));
+        let (name, width) = (&global.name, global.stored().width());
         let carry = |to: &str, from: &str| format!("__roadtest_carry({to}, {from}, {width}); ");
         let (own, buffer) = (format!("(void *)&{name}"), format!("__roadtest_in[{n}]"));
         let has_length =

@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::workshop::{self, OBJECT, SOURCE};
+use super::tool_runner::{self, OBJECT, SOURCE};
 use crate::sandbox::{Launcher, Tool};
 
 const ADVICE: &str = "Install gcc 11 or later (on Debian or Ubuntu: sudo apt install gcc), \
@@ -181,7 +181,7 @@ impl<'a> Driver<'a> {
             let [program, arguments @ ..] = &words[..] else { continue };
             let local = |word: &String| {
                 let temporary = Path::new(word).parent() == Some(self.folder) && word.ends_with(".s");
-                if temporary { workshop::ASSEMBLY.into() } else { word.clone() }
+                if temporary { tool_runner::ASSEMBLY.into() } else { word.clone() }
             };
             stages.push(Tool {
                 program: locate(program)?,

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::{
-    Diagnostic, Gap, Order, Unavailable,
+    BuildRequest, Diagnostic, MissingFunction, Unavailable,
     diagnostics::{Messages, PROVIDED_FILE, STUDENT_FILE, Warning},
     remedy::{self, Remedy},
     thunks,
-    workshop::{Halt, Made, Workshop},
+    tool_runner::{Halt, Made, ToolRunner},
 };
 use crate::{
-    model::MAIN,
+    domain::MAIN,
     source::{Cause, Constants, Removed, Source, fold_constants},
 };
 
@@ -35,15 +35,15 @@ pub struct Object<'a> {
 
 #[derive(Clone)]
 pub struct Unit<'a> {
-    order: &'a Order<'a>,
-    workshop: &'a Workshop<'a>,
+    request: &'a BuildRequest<'a>,
+    tool_runner: &'a ToolRunner<'a>,
     written: &'a Source,
     seat: Seat,
     /// The text without its broken parts, once there are any.
     salvaged: Option<Rc<Source>>,
     /// A required function that is another unit's is missing from this one.
     pub unavailable: Vec<Option<Unavailable>>,
-    pub gaps: Vec<Gap>,
+    pub missing: Vec<MissingFunction>,
     remedies: Vec<Remedy>,
     pub errors: Vec<Diagnostic>,
     /// How many parts have been taken out.
@@ -55,23 +55,23 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn new(
-        order: &'a Order,
-        workshop: &'a Workshop,
+        request: &'a BuildRequest,
+        tool_runner: &'a ToolRunner,
         written: &'a Source,
         seat: Seat,
     ) -> Result<Self, Halt> {
-        let required: Vec<_> = order.interface.functions.iter().map(|each| each.name.as_str()).collect();
+        let required: Vec<_> = request.interface.functions.iter().map(|each| each.name.as_str()).collect();
         let (line, salvaged) = written.without_open_comment(&required).unzip();
         let message = "This comment is left open. End it with */ where it should stop.";
         let errors = Vec::from_iter(line.map(|line| Diagnostic::quoting(written, Some(line), message)));
-        if !errors.is_empty() && !order.salvage {
+        if !errors.is_empty() && !request.salvage {
             return Err(Halt::DoesNotCompile(errors));
         }
         let source = salvaged.as_ref().unwrap_or(written);
         let words = source.words();
         let unavailable =
-            order.interface.functions.iter().map(|signature| match source.function(&signature.name) {
-                _ if !matches!(seat, Seat::Student(nth) if nth == order.home_of(&signature.name)) => {
+            request.interface.functions.iter().map(|signature| match source.function(&signature.name) {
+                _ if !matches!(seat, Seat::Student(nth) if nth == request.home_of(&signature.name)) => {
                     Some(Unavailable::Missing)
                 }
                 Some(function) if thunks::is_mismatched(signature, source, function) => {
@@ -81,13 +81,13 @@ impl<'a> Unit<'a> {
                 _ => None,
             });
         Ok(Self {
-            order,
-            workshop,
+            request,
+            tool_runner,
             written,
             seat,
             unavailable: unavailable.collect(),
             salvaged: salvaged.map(Rc::new),
-            gaps: Vec::new(),
+            missing: Vec::new(),
             remedies: Vec::new(),
             errors,
             removals: 0,
@@ -100,18 +100,18 @@ impl<'a> Unit<'a> {
         self.salvaged.as_deref().unwrap_or(self.written)
     }
 
-    /// Each unit numbers its gaps apart from the others'.
-    pub fn first_gap(&self) -> usize {
-        if let Seat::Student(nth) = self.seat { Self::first_gap_of(nth) } else { 0 }
+    /// Each unit numbers its missing functions apart from the others'.
+    pub fn first_missing(&self) -> usize {
+        if let Seat::Student(nth) = self.seat { Self::first_missing_of(nth) } else { 0 }
     }
 
-    pub fn first_gap_of(nth: usize) -> usize {
+    pub fn first_missing_of(nth: usize) -> usize {
         nth * (MAX_ERRORS + 1)
     }
 
     /// One object for all sizes, or one for each. The cheapest way is tried first: nearly every file needs one compile.
     pub fn objects(mut self) -> Result<Vec<Object<'a>>, Halt> {
-        let Order { interface, sizes, salvage, .. } = self.order;
+        let BuildRequest { interface, sizes, salvage, .. } = self.request;
         let (names, mut objects) = (&interface.constants, Vec::new());
         let may_share = !interface.has_sized_types();
         if may_share && let Some(object) = self.attempt(&Constants::Variable(names), true)? {
@@ -147,7 +147,7 @@ impl<'a> Unit<'a> {
         for is_settled in [false, true] {
             let (text, options) =
                 (self.text(constants, false) + tail, [&self.options()[..], options].concat());
-            match self.workshop.compile(&text, &options)? {
+            match self.tool_runner.compile(&text, &options)? {
                 Made::Done(object, _) => return Ok(Ok(object)),
                 Made::Refused(said) if is_settled || self.messages(&said).errors.is_empty() => {
                     return Ok(Err(self.messages(&said)));
@@ -161,7 +161,7 @@ impl<'a> Unit<'a> {
     /// `None` if the student's text does not compile in this way.
     fn attempt(&mut self, constants: &Constants, instrumented: bool) -> Result<Option<Object<'a>>, Halt> {
         loop {
-            let said = match self.workshop.compile(&self.text(constants, instrumented), &self.options())? {
+            let said = match self.tool_runner.compile(&self.text(constants, instrumented), &self.options())? {
                 Made::Done(object, said) => {
                     let warnings = self.messages(&said).warnings;
                     let declared = self.with_declarations(constants, instrumented, &warnings)?;
@@ -207,7 +207,7 @@ impl<'a> Unit<'a> {
             return Ok(None);
         }
         let declared = Self { remedies: [&self.remedies[..], &needed].concat(), ..self.clone() };
-        let made = self.workshop.compile(&declared.text(constants, instrumented), &self.options())?;
+        let made = self.tool_runner.compile(&declared.text(constants, instrumented), &self.options())?;
         Ok(if let Made::Done(object, _) = made { Some(object) } else { None })
     }
 
@@ -227,7 +227,7 @@ impl<'a> Unit<'a> {
             Warning { said: Diagnostic::new(Some(source.tokens()[call].line), &message), is_pinned: true }
         }));
         warnings
-            .retain(|warning| !warning.said.line.is_some_and(|line| self.order.project.is_provided(line)));
+            .retain(|warning| !warning.said.line.is_some_and(|line| self.request.project.is_provided(line)));
         warnings.sort_by_key(|warning| !warning.is_pinned);
         let quoted = |warning: Warning| Warning { said: self.quoted(warning.said), ..warning };
         self.warnings = warnings.into_iter().take(MAX_WARNINGS).map(quoted).collect();
@@ -241,14 +241,16 @@ impl<'a> Unit<'a> {
                 return Ok(object);
             }
             let Some(error) = self.obstacle.take() else {
-                return Err(self.workshop.blame(&self.errors, "the compiler fails on it without saying why"));
+                return Err(self
+                    .tool_runner
+                    .blame(&self.errors, "the compiler fails on it without saying why"));
             };
             if self.finds_remedy(constants, &error)? {
                 continue;
             }
             // A header that is missing, or that cannot be read, may be this machine's fault.
             if error.message.contains(".h") {
-                self.workshop.prove_healthy()?;
+                self.tool_runner.prove_healthy()?;
             }
             let error = match self.source().unbalanced_line() {
                 Some(line) if error.line.is_none_or(|at| at >= line) => {
@@ -259,10 +261,10 @@ impl<'a> Unit<'a> {
             self.report(&error);
             self.removals += 1;
             let rest = error.line.filter(|_| salvage && self.removals <= MAX_ERRORS);
-            let Some(rest) =
-                rest.and_then(|line| self.source().without_line(line, self.first_gap() + self.gaps.len()))
+            let Some(rest) = rest
+                .and_then(|line| self.source().without_line(line, self.first_missing() + self.missing.len()))
             else {
-                self.workshop.prove_healthy()?;
+                self.tool_runner.prove_healthy()?;
                 let (errors, why) = (self.errors.clone(), "its errors could not be worked round");
                 return Err(if salvage {
                     Halt::GaveUp(errors, why.into())
@@ -273,12 +275,13 @@ impl<'a> Unit<'a> {
             if let Removed::Body(name) | Removed::Function(name) = rest.removed {
                 let still_there = rest.source.functions().iter().filter(|f| rest.source.name(f) == name);
                 // Of two definitions, the first stands when the second goes.
-                let has_twin =
-                    still_there.clone().any(|function| rest.source.at(function.body + 1) != "__roadtest_gap");
-                if let Some(position) = self.order.interface.position(&name).filter(|_| !has_twin) {
+                let has_twin = still_there
+                    .clone()
+                    .any(|function| rest.source.at(function.body + 1) != "__roadtest_missing");
+                if let Some(position) = self.request.interface.position(&name).filter(|_| !has_twin) {
                     self.unavailable[position].get_or_insert(Unavailable::Broken { line: error.line });
                 }
-                self.gaps.push(Gap { name, line: error.line, defined: true });
+                self.missing.push(MissingFunction { name, line: error.line, defined: true });
             }
             self.salvaged = Some(Rc::new(rest.source));
         }
@@ -320,30 +323,35 @@ impl<'a> Unit<'a> {
 
     fn text(&self, constants: &Constants, instrumented: bool) -> String {
         let (mut prelude, text) =
-            self.source().prepare(constants, instrumented, self.order.interface.position(MAIN).is_some());
+            self.source().prepare(constants, instrumented, self.request.interface.position(MAIN).is_some());
         let text = if self.remedies.contains(&Remedy::FoldConstants) {
             fold_constants(&self.source().edited(text))
         } else {
             text
         };
         prelude += &remedy::prelude(&self.remedies, || self.source().edited(text.clone()));
-        let functions =
-            self.order.interface.functions.iter().enumerate().filter(|(n, _)| self.unavailable[*n].is_none());
-        let size = if let Constants::Literal(_, size) = constants { size } else { &self.order.sizes[0] };
+        let functions = self
+            .request
+            .interface
+            .functions
+            .iter()
+            .enumerate()
+            .filter(|(n, _)| self.unavailable[*n].is_none());
+        let size = if let Constants::Literal(_, size) = constants { size } else { &self.request.sizes[0] };
         let (file, thunks) = match self.seat {
             Seat::Student(nth) => (
                 STUDENT_FILE,
                 thunks::entry_point(
                     functions,
-                    (self.order.interface, size),
+                    (self.request.interface, size),
                     self.source(),
-                    (nth, self.order.project.units().len()),
+                    (nth, self.request.project.units().len()),
                 ),
             ),
             Seat::Course => (PROVIDED_FILE, String::new()),
         };
         // The `;` makes an unfinished last line an error there, and not in a thunk.
-        format!("void __roadtest_gap(long);\n{prelude}#line 1 \"{file}\"\n{text}\n;\n{thunks}")
+        format!("void __roadtest_missing(long);\n{prelude}#line 1 \"{file}\"\n{text}\n;\n{thunks}")
     }
 
     fn options(&self) -> Vec<String> {
@@ -354,7 +362,7 @@ impl<'a> Unit<'a> {
         like_libc
             .map(|name| format!("-fno-builtin-{name}"))
             .chain(self.remedies.iter().flat_map(Remedy::options))
-            .chain(self.order.options())
+            .chain(self.request.options())
             .collect()
     }
 
@@ -363,7 +371,7 @@ impl<'a> Unit<'a> {
         let mut dropped = false;
         for (function, message) in errors {
             if let Some(slot @ None) = self.unavailable.get_mut(*function) {
-                let signature = &self.order.interface.functions[*function];
+                let signature = &self.request.interface.functions[*function];
                 let name = &signature.name;
                 let undeclared = message.contains("undeclared") && message.contains(&format!("'{name}'"));
                 let other_struct = signature.structs().find(|of| {

@@ -1,12 +1,12 @@
-//! Runs a failure again in other surroundings, to learn whether it comes from memory that the call
+//! Runs a failure again in other padding, to learn whether it comes from memory that the call
 //! has no business reading.
 
 use anyhow::Result;
 
 use super::shrink::{Example, Shrinker};
 use crate::{
-    model::{Address, Observation},
-    worker::protocol::{Conditions, Surroundings},
+    domain::{Address, Observation},
+    worker::protocol::{Padding, RunOptions},
 };
 
 #[derive(Default)]
@@ -14,42 +14,42 @@ pub struct Clues {
     /// Where it reads beside a buffer.
     pub reads_outside: Option<Address>,
     /// Whether what it does changes with what lies there.
-    pub depends_on_surroundings: bool,
+    pub depends_on_padding: bool,
     /// Whether it changes with what unset memory holds.
     pub depends_on_junk: bool,
 }
 
 pub fn of(shrinker: &mut Shrinker, example: &Example) -> Result<Clues> {
-    let Example { trial, seen, conditions, .. } = example;
+    let Example { trial, seen, options, .. } = example;
     let mut clues = Clues { reads_outside: seen.read_outside, ..Clues::default() };
     if seen.stop.is_some() {
         return Ok(clues);
     }
-    let own = conditions.surroundings;
-    let other = |of: fn(&Surroundings) -> u8| {
-        (0..3).map(Surroundings::nth).map(move |each| of(&each)).filter(move |byte| *byte != of(&own))
+    let own = options.padding;
+    let other = |of: fn(&Padding) -> u8| {
+        (0..3).map(Padding::nth).map(move |each| of(&each)).filter(move |byte| *byte != of(&own))
     };
     // A read is noticed only on the side that faults, and only once.
-    let sides = [Surroundings { guard_end: !own.guard_end, ..own }];
-    let fills = other(|each| each.fill).map(|fill| Surroundings { fill, ..own });
-    let junk = other(|each| each.junk).map(|junk| Surroundings { junk, ..own });
+    let sides = [Padding { guard_end: !own.guard_end, ..own }];
+    let fills = other(|each| each.fill).map(|fill| Padding { fill, ..own });
+    let junk = other(|each| each.junk).map(|junk| Padding { junk, ..own });
     let variations: Vec<_> = sides.into_iter().chain(fills).chain(junk).collect();
     let batch: Vec<_> = variations
         .iter()
-        .map(|each| (trial, Conditions { surroundings: *each, hurried: true, ..*conditions }))
+        .map(|each| (trial, RunOptions { padding: *each, hurried: true, ..*options }))
         .collect();
-    for (again, surroundings) in shrinker.run(&batch)?.into_iter().zip(variations) {
+    for (again, padding) in shrinker.run(&batch)?.into_iter().zip(variations) {
         clues.reads_outside = clues.reads_outside.or(again.read_outside);
-        let differs = !again.is_unfinished() && !is_same(example, &again, surroundings.junk);
-        clues.depends_on_surroundings |= differs && surroundings.fill != own.fill;
-        clues.depends_on_junk |= differs && surroundings.junk != own.junk;
+        let differs = !again.is_unfinished() && !is_same(example, &again, padding.junk);
+        clues.depends_on_padding |= differs && padding.fill != own.fill;
+        clues.depends_on_junk |= differs && padding.junk != own.junk;
     }
     Ok(clues)
 }
 
 /// Junk that was handed in and merely left alone makes no difference.
-fn is_same(Example { trial, seen, conditions, .. }: &Example, again: &Observation, junk: u8) -> bool {
-    let left_alone = (conditions.surroundings.junk, junk);
+fn is_same(Example { trial, seen, options, .. }: &Example, again: &Observation, junk: u8) -> bool {
+    let left_alone = (options.padding.junk, junk);
     let is_alike = |one: &[u8], other: &[u8]| {
         one.len() == other.len()
             && one.iter().zip(other).all(|(one, other)| one == other || (*one, *other) == left_alone)

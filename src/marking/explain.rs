@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::{
     Judgement, Suite, clues,
-    compare::{Flaw, flaw, stopped_in_set_up},
     inspect::Inspector,
     judgement::{Counterexample, Outcome},
     notes,
@@ -14,9 +13,10 @@ use super::{
     wording,
 };
 use crate::{
-    assignments::Focus,
+    assignments::RuleTarget,
+    compare::{self, Flaw, flaw, stopped_in_set_up},
     compile::{Diagnostic, Library},
-    model::{Cause, MAIN},
+    domain::{Cause, MAIN, VariableId},
     project::Project,
     results::{Failure, RuleVerdict, TaskMarks, Verdict},
     runner::Runner,
@@ -29,8 +29,8 @@ pub struct Explained {
     /// What an instructor should look at.
     pub review: Vec<String>,
     judgement: Judgement,
-    /// By entry.
-    examples: BTreeMap<usize, (Focus, Example)>,
+    /// By task rule.
+    examples: BTreeMap<usize, (RuleTarget, Example)>,
 }
 
 type StopAtLine = (Cause, Option<usize>);
@@ -40,8 +40,8 @@ struct Explainer<'a, 'r> {
     source: &'a Source,
     judgement: &'a Judgement,
     shrinker: Shrinker<'a, 'r>,
-    examples: BTreeMap<usize, (Focus, Example)>,
-    /// The visible failures that are shown in full, by entry, with the line of their stop.
+    examples: BTreeMap<usize, (RuleTarget, Example)>,
+    /// The visible failures that are shown in full, by task rule, with the line of their stop.
     shown: Vec<(usize, Option<StopAtLine>)>,
     /// The lines whose stray reads are shown with a failure.
     harmful_reads: Vec<usize>,
@@ -56,7 +56,7 @@ pub fn explain(
 ) -> Result<Explained> {
     let inspector = Inspector::new(suite, project, runner.build)?;
     let (source, build) = (project.whole(), runner.build);
-    let shrinker = Shrinker::new(suite.assignment, &*judgement.reference, runner);
+    let shrinker = Shrinker::new(&*suite.assignment.scenarios, &*judgement.reading, runner);
     let mut explainer = Explainer {
         suite,
         source,
@@ -74,9 +74,10 @@ pub fn explain(
             tasks.push(inspector.mark(task));
             continue;
         }
-        let verdict =
-            |(entry, _)| Ok(RuleVerdict::new(explainer.id(entry), explainer.verdict(entry)?, Vec::new()));
-        let rules = suite.entries_of(index).map(verdict).collect::<Result<_>>()?;
+        let verdict = |(task_rule, _)| {
+            Ok(RuleVerdict::new(explainer.id(task_rule), explainer.verdict(task_rule)?, Vec::new()))
+        };
+        let rules = suite.rules_of(index).map(verdict).collect::<Result<_>>()?;
         tasks.push(TaskMarks { id: task.id.clone(), marks, rules });
     }
     let Explainer { examples, mut review, harmful_reads, .. } = explainer;
@@ -97,8 +98,8 @@ impl Explained {
         rule: &str,
         comment: &str,
     ) -> Result<Option<String>> {
-        let Some((_, (focus, example))) =
-            self.examples.iter().find(|(entry, _)| suite.entries[**entry].rule.id.value == rule)
+        let Some((_, (target, example))) =
+            self.examples.iter().find(|(task_rule, _)| suite.task_rules[**task_rule].rule.id.value == rule)
         else {
             return Ok(None);
         };
@@ -106,8 +107,14 @@ impl Explained {
         // Set-up calls to the judged function itself are trusted as far as they were in the run.
         let stopped = stopped_in_set_up(&example.trial, &example.seen);
         let sound = |function| !faulty.contains(&function) || stopped == Some(function);
-        let fill = example.conditions.surroundings.fill;
-        let main = self.judgement.reference.main(focus, &example.scenario, &example.trial, fill, &sound)?;
+        let is_sound = |function| sound(function) || self.judgement.reading.needs_set_up(target.function);
+        let overrun = match example.seen.stop.map(|stop| stop.cause) {
+            Some(Cause::WroteOutside(buffer)) => Some(VariableId(buffer)),
+            _ => None,
+        };
+        let replay = self.judgement.reading.replay(target, &example.scenario)?;
+        let main =
+            replay.main(suite.assignment.interface(), &is_sound, overrun, example.options.padding.fill);
         let constants = Constants::Literal(&suite.assignment.interface().constants, &example.scenario.size);
         Ok(Some(
             project.as_one_file(&suite.rubric.course).with_main(&constants, &format!("{comment}\n{main}")),
@@ -115,67 +122,74 @@ impl Explained {
     }
 }
 
-impl Explainer<'_, '_> {
-    fn id(&self, entry: usize) -> String {
-        self.suite.entries[entry].rule.id.value.clone()
+impl<'a> Explainer<'a, '_> {
+    fn id(&self, task_rule: usize) -> String {
+        self.suite.task_rules[task_rule].rule.id.value.clone()
     }
 
-    fn verdict(&mut self, entry: usize) -> Result<Verdict> {
-        let original = self.suite.entries[entry].original;
-        Ok(match &self.judgement.outcomes[entry] {
+    fn verdict(&mut self, task_rule: usize) -> Result<Verdict> {
+        let original = self.suite.task_rules[task_rule].original;
+        Ok(match &self.judgement.outcomes[task_rule] {
             Outcome::Passed => Verdict::Passed,
             Outcome::Blocked(by) => Verdict::Blocked { by: self.id(*by) },
             Outcome::Unavailable(why) => Verdict::NotCalled { reason: why.clone() },
             Outcome::Failed(_) if original.is_some_and(|original| !self.judgement.may_hold(original)) => {
                 Verdict::FailedAgain
             }
-            Outcome::Failed(found) => Verdict::Failed(Box::new(self.failure(entry, found)?)),
-            Outcome::Undecided(found) => Verdict::Undecided(Box::new(self.doubt(entry, found)?)),
+            Outcome::Failed(found) => Verdict::Failed(Box::new(self.failure(task_rule, found)?)),
+            Outcome::Undecided(found) => Verdict::Undecided(Box::new(self.doubt(task_rule, found)?)),
         })
     }
 
-    fn failure(&mut self, entry: usize, found: &Counterexample) -> Result<Failure> {
-        let group = &self.suite.groups[found.group];
-        let focus = &group.focus;
-        let scenario = group.scenarios[found.scenario].clone();
-        let mut example = self.shrinker.example(focus, scenario, found.conditions, found.seen.clone())?;
+    fn failure(&mut self, task_rule: usize, found: &Counterexample) -> Result<Failure> {
+        let set = &self.suite.sets[found.set];
+        let target = &set.target;
+        let scenario = set.scenarios[found.scenario].clone();
+        let mut example = self.shrinker.example(target, scenario, found.options, found.seen.clone())?;
         self.shrinker.locate_stray_write(&mut example)?;
-        let mut same_as = self.with_same_stop(entry, &example).or_else(|| self.of_same_function(entry));
+        let mut same_as =
+            self.with_same_stop(task_rule, &example).or_else(|| self.of_same_function(task_rule));
         if same_as.is_none() {
-            example = self.shrinker.shrink(focus, example)?;
+            example = self.shrinker.shrink(target, example)?;
             self.shrinker.locate_stray_write(&mut example)?;
-            same_as = self.with_same_cause(entry, &example)?;
+            same_as = self.with_same_cause(task_rule, &example)?;
         }
-        if same_as.is_none() && !group.hidden {
-            self.shown.push((entry, self.stop_of(&example)));
+        if same_as.is_none() && !set.hidden {
+            self.shown.push((task_rule, self.stop_of(&example)));
         }
         let failure = Failure {
-            hidden: group.hidden,
+            hidden: set.hidden,
             same_as: same_as.map(|other| self.id(other)),
-            ..self.describe(entry, focus, &example, same_as.is_none())?
+            ..self.describe(task_rule, target, &example, same_as.is_none())?
         };
-        self.examples.insert(entry, (focus.clone(), example));
+        self.examples.insert(task_rule, (target.clone(), example));
         Ok(failure)
     }
 
     /// The scenario that was neither seen to end nor shown to be endless.
-    fn doubt(&mut self, entry: usize, found: &Counterexample) -> Result<Failure> {
-        let group = &self.suite.groups[found.group];
-        let scenario = group.scenarios[found.scenario].clone();
-        let example = self.shrinker.example(&group.focus, scenario, found.conditions, found.seen.clone())?;
+    fn doubt(&mut self, task_rule: usize, found: &Counterexample) -> Result<Failure> {
+        let set = &self.suite.sets[found.set];
+        let scenario = set.scenarios[found.scenario].clone();
+        let example = self.shrinker.example(&set.target, scenario, found.options, found.seen.clone())?;
         let (name, stop) =
-            (self.stopped_function(&group.focus, &example), example.seen.stop.map(|stop| stop.cause));
-        let failure = self.describe(entry, &group.focus, &example, false)?;
-        let task = &self.suite.rubric.tasks[self.suite.entries[entry].task].id;
+            (self.stopped_function(&set.target, &example), example.seen.stop.map(|stop| stop.cause));
+        let failure = self.describe(task_rule, &set.target, &example, false)?;
+        let task = &self.suite.rubric.tasks[self.suite.task_rules[task_rule].task].id;
         self.review.push(format!("{name} took too many steps to be judged, and may be only slow: give `{task}` its mark as an adjustment"));
         let summary =
-            wording::stop(name, stop.unwrap_or(Cause::OutOfSteps), &BTreeMap::new(), self.shrinker.reference);
-        Ok(Failure { hidden: group.hidden, stop, summary, hint: String::new(), ..failure })
+            wording::stop(name, stop.unwrap_or(Cause::OutOfSteps), &BTreeMap::new(), self.shrinker.reading);
+        Ok(Failure {
+            hidden: set.hidden,
+            stop: stop.map(Into::into),
+            summary,
+            hint: String::new(),
+            ..failure
+        })
     }
 
     /// The one that was running, which may only have been setting up.
-    fn stopped_function(&self, focus: &Focus, example: &Example) -> &'static str {
-        let function = stopped_in_set_up(&example.trial, &example.seen).unwrap_or(focus.function);
+    fn stopped_function(&self, target: &RuleTarget, example: &Example) -> &'a str {
+        let function = stopped_in_set_up(&example.trial, &example.seen).unwrap_or(target.function);
         &self.suite.assignment.interface().functions[function].name
     }
 
@@ -183,29 +197,29 @@ impl Explainer<'_, '_> {
         let Some(Flaw::Stopped(stop)) = flaw(&example.trial, &example.seen) else { return None };
         let library = self.shrinker.runner.build.library(&example.scenario.size)?;
         let line = match stop.cause {
-            Cause::Gap(gap) => library.gaps.get(&gap).and_then(|gap| gap.line),
+            Cause::MissingFunction(absent) => library.missing.get(&absent).and_then(|absent| absent.line),
             _ => library.line(&stop.at),
         };
         Some((wording::settled(stop.cause), line))
     }
 
     /// An earlier failure that stopped for the same reason at the same line.
-    fn with_same_stop(&self, entry: usize, example: &Example) -> Option<usize> {
+    fn with_same_stop(&self, task_rule: usize, example: &Example) -> Option<usize> {
         let stop = self.stop_of(example)?;
-        let function = |entry: usize| self.suite.entries[entry].focus.function;
+        let function = |task_rule: usize| self.suite.task_rules[task_rule].target.function;
         let same = |(other, known): &&(usize, _)| {
-            *known == Some(stop) && (stop.1.is_some() || function(*other) == function(entry))
+            *known == Some(stop) && (stop.1.is_some() || function(*other) == function(task_rule))
         };
         self.shown.iter().find(same).map(|(other, _)| *other)
     }
 
     /// An earlier failure of a function that is still a stub, or that calls a faulty one.
-    fn of_same_function(&self, entry: usize) -> Option<usize> {
-        let function = |entry: usize| self.suite.entries[entry].focus.function;
+    fn of_same_function(&self, task_rule: usize) -> Option<usize> {
+        let function = |task_rule: usize| self.suite.task_rules[task_rule].target.function;
         let mut earlier = self.shown.iter().map(|(other, _)| *other);
-        earlier
-            .find(|other| function(*other) == function(entry))
-            .filter(|_| self.is_stub(function(entry)) || !self.faulty_callees(function(entry)).is_empty())
+        earlier.find(|other| function(*other) == function(task_rule)).filter(|_| {
+            self.is_stub(function(task_rule)) || !self.faulty_callees(function(task_rule)).is_empty()
+        })
     }
 
     fn faulty_callees(&self, function: usize) -> Vec<String> {
@@ -225,16 +239,16 @@ impl Explainer<'_, '_> {
     }
 
     /// An earlier failure whose rule breaks on almost the same scenario.
-    fn with_same_cause(&mut self, entry: usize, example: &Example) -> Result<Option<usize>> {
-        let this = &self.suite.entries[entry];
-        let nearby = self.suite.assignment.nearby(&example.scenario);
+    fn with_same_cause(&mut self, task_rule: usize, example: &Example) -> Result<Option<usize>> {
+        let this = &self.suite.task_rules[task_rule];
+        let nearby = self.suite.assignment.scenarios.nearby(&example.scenario);
         for (index, stop) in self.shown.clone() {
-            let other = &self.suite.entries[index];
+            let other = &self.suite.task_rules[index];
             let comparable =
-                other.task == this.task && other.focus.function == this.focus.function && stop.is_none();
+                other.task == this.task && other.target.function == this.target.function && stop.is_none();
             if comparable
                 && self.stop_of(example).is_none()
-                && self.shrinker.first_to_fail(&other.focus, nearby.clone(), example)?.is_some()
+                && self.shrinker.first_to_fail(&other.target, nearby.clone(), example)?.is_some()
             {
                 return Ok(Some(index));
             }
@@ -245,46 +259,48 @@ impl Explainer<'_, '_> {
     /// Only a failure that `is_shown` in full is worth running again for clues.
     fn describe(
         &mut self,
-        entry: usize,
-        focus: &Focus,
+        task_rule: usize,
+        target: &RuleTarget,
         example: &Example,
         is_shown: bool,
     ) -> Result<Failure> {
-        let (reference, interface) = (self.shrinker.reference, self.suite.assignment.interface());
-        let entry = &self.suite.entries[entry];
-        let Example { scenario, trial, seen, conditions } = example;
-        let name = &interface.functions[entry.focus.function].name;
+        let (reading, interface) = (self.shrinker.reading, self.suite.assignment.interface());
+        let task_rule = &self.suite.task_rules[task_rule];
+        let Example { scenario, trial, seen, options } = example;
+        let name = &interface.functions[task_rule.target.function].name;
         let library = self.shrinker.runner.library(trial)?;
         let wrong = match flaw(trial, seen) {
             Some(Flaw::Wrong(check)) => Some(check),
             _ => None,
         };
-        let mut finding = reference.explain(focus, scenario, trial, seen, wrong)?;
-        wording::add_output(&mut finding, trial, seen, wrong);
+        let mut finding = reading.explain(target, scenario, trial, seen, wrong)?;
+        if wrong.is_none() {
+            compare::printed_before_a_stop(&mut finding, trial, seen);
+        }
         let stop = self.stop_of(example);
         if let Some((cause, _)) = stop {
             let earlier =
                 stopped_in_set_up(trial, seen).map(|_| " This happened in one of the earlier calls.");
-            let stopped = self.stopped_function(focus, example);
+            let stopped = self.stopped_function(target, example);
             finding.summary =
-                wording::stop(stopped, cause, &library.gaps, reference) + earlier.unwrap_or_default();
+                wording::stop(stopped, cause, &library.missing, reading) + earlier.unwrap_or_default();
             if stopped != name {
                 self.review
                     .push(format!("{name} fails because {stopped} is stopped while it sets a scenario up"));
             }
         }
-        if let Some((Cause::Gap(number), _)) = stop
-            && let Some(gap) = library.gaps.get(&number).filter(|gap| !gap.defined)
+        if let Some((Cause::MissingFunction(number), _)) = stop
+            && let Some(absent) = library.missing.get(&number).filter(|absent| !absent.defined)
         {
             self.review.push(format!(
                 "it calls {}, which neither the file nor the C library here defines",
-                gap.name
+                absent.name
             ));
         }
-        if stop.is_none() && self.is_stub(entry.focus.function) {
+        if stop.is_none() && self.is_stub(task_rule.target.function) {
             finding.summary = format!("{name} is not written yet. {}", finding.summary);
         }
-        if seen.read_input && trial.plan.typed.is_none() {
+        if seen.read_input && !trial.plan.world.has_input() {
             finding.summary += &format!(
                 " {name} also tried to read from the keyboard. Nobody types while it is marked, so leave reading input to main."
             );
@@ -302,32 +318,32 @@ impl Explainer<'_, '_> {
             finding.summary += &said;
             self.review.push(format!("{name} {review}"));
         }
-        let clues = if is_shown && !self.is_stub(focus.function) {
+        let clues = if is_shown && !self.is_stub(target.function) {
             clues::of(&mut self.shrinker, example)?
         } else {
             Default::default()
         };
         let stray_line = library.line(&[clues.reads_outside]).filter(|_| stop.is_none());
-        self.harmful_reads.extend(stray_line.filter(|_| clues.depends_on_surroundings));
+        self.harmful_reads.extend(stray_line.filter(|_| clues.depends_on_padding));
         finding.summary += &wording::clues(&clues);
         if library.keeps_state()
-            && (seen.overwritten || conditions.skipped != 0)
+            && (seen.overwritten || !options.skipped.is_empty())
             && self.has_faulty_set_up(example)
         {
             self.review.push(format!("{name} failed after another function's work was corrected, and the file has global variables that were not"));
         }
 
-        let faulty_callees = self.faulty_callees(entry.focus.function);
+        let faulty_callees = self.faulty_callees(task_rule.target.function);
         // That a whole program fails with its parts is no surprise.
         if !faulty_callees.is_empty() && name != MAIN {
             self.review
                 .push(format!("{name} fails, and calls {}, which fails too", faulty_callees.join(" and ")));
         }
-        let line = stop.and_then(|(_, line)| line).or(stray_line.filter(|_| clues.depends_on_surroundings));
+        let line = stop.and_then(|(_, line)| line).or(stray_line.filter(|_| clues.depends_on_padding));
         Ok(Failure {
             size: scenario.size.to_string(),
-            calls: reference.calls(focus, scenario)?,
-            stop: stop.map(|(cause, _)| cause),
+            calls: reading.calls(target, scenario)?,
+            stop: stop.map(|(cause, _)| cause.into()),
             summary: finding.summary,
             defined_at: self.source.function(name).map(|function| self.source.line(function)),
             line,
@@ -335,11 +351,12 @@ impl Explainer<'_, '_> {
             evidence: finding.evidence,
             // A hint is about the rule, which these stops have nothing to do with.
             hint: match stop {
-                Some((Cause::Gap(_) | Cause::NoReturn | Cause::WroteConstant | Cause::Overlapped, _)) => {
-                    String::new()
-                }
-                _ if clues.depends_on_surroundings || blames_a_file => String::new(),
-                _ => entry.rule.hint.clone(),
+                Some((
+                    Cause::MissingFunction(_) | Cause::NoReturn | Cause::WroteConstant | Cause::Overlapped,
+                    _,
+                )) => String::new(),
+                _ if clues.depends_on_padding || blames_a_file => String::new(),
+                _ => task_rule.rule.hint.clone(),
             },
             faulty_callees,
             same_as: None,
@@ -369,7 +386,7 @@ impl Explainer<'_, '_> {
     /// Whether some other function that sets this scenario up is itself wrong.
     fn has_faulty_set_up(&self, example: &Example) -> bool {
         let plan = &example.trial.plan;
-        let mut functions = (0..plan.steps.len()).rev().filter_map(|step| plan.function_at(step));
+        let mut functions = (0..plan.actions.len()).rev().filter_map(|action| plan.function_at(action));
         let (judged, faulty) = (functions.next(), self.judgement.faulty_functions(self.suite));
         functions.any(|function| Some(function) != judged && faulty.contains(&function))
     }

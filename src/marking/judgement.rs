@@ -1,23 +1,23 @@
-//! What became of each rule under one reference, and the marks that follow.
+//! What became of each rule under one reading, and the marks that follow.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::suite::Suite;
 use crate::{
-    assignments::Reference,
+    assignments::Reading,
     compile::Unavailable,
-    model::{Address, Marks, Observation, Size},
+    domain::{Address, Marks, Observation, Size},
     rubric::Task,
-    worker::protocol::Conditions,
+    worker::protocol::RunOptions,
 };
 
-/// An outcome for each of a suite's entries.
+/// An outcome for each of a suite's task rules.
 pub struct Judgement {
-    pub(super) reference: Arc<dyn Reference>,
+    pub(super) reading: Arc<dyn Reading>,
     pub(super) outcomes: Vec<Outcome>,
-    /// For each entry, whether the instructor has given it, whatever its outcome.
+    /// For each task rule, whether the instructor has given it, whatever its outcome.
     upheld: Vec<bool>,
-    pub(super) habits: BTreeMap<usize, Habits>,
+    pub(super) side_effects: BTreeMap<usize, SideEffects>,
     /// For each function, a visible scenario in which it was stopped while it only set up.
     pub(super) set_up_stops: BTreeMap<usize, Counterexample>,
     /// The most of its step budget that any call used. Above 1, it is slow.
@@ -38,21 +38,21 @@ pub(super) enum Outcome {
 /// A scenario that failed alone, in a fresh worker.
 #[derive(Clone)]
 pub(super) struct Counterexample {
-    pub group: usize,
+    pub set: usize,
     pub scenario: usize,
-    pub conditions: Conditions,
+    pub options: RunOptions,
     pub seen: Observation,
 }
 
 /// What one function does in visible scenarios that it passes. It costs no marks.
 #[derive(Clone, Default)]
-pub(super) struct Habits {
+pub(super) struct SideEffects {
     pub prints: bool,
     pub reads_input: bool,
     pub reads_outside: Option<(Size, Address)>,
 }
 
-/// The best judgement so far, when another reference is tried.
+/// The best judgement so far, when another reading is tried.
 #[derive(Clone, Copy)]
 pub(super) struct Incumbent<'a> {
     pub judgement: &'a Judgement,
@@ -63,49 +63,53 @@ pub(super) struct Incumbent<'a> {
 
 impl Judgement {
     /// Every rule holds until it fails.
-    pub(super) fn new(suite: &Suite, reference: Arc<dyn Reference>, upheld: &[String]) -> Self {
-        let upheld = suite.entries.iter().map(|entry| upheld.contains(&entry.rule.id.value)).collect();
-        let outcomes = suite.entries.iter().map(|_| Outcome::Passed).collect();
+    pub(super) fn new(suite: &Suite, reading: Arc<dyn Reading>, upheld: &[String]) -> Self {
+        let upheld =
+            suite.task_rules.iter().map(|task_rule| upheld.contains(&task_rule.rule.id.value)).collect();
+        let outcomes = suite.task_rules.iter().map(|_| Outcome::Passed).collect();
         Self {
-            reference,
+            reading,
             outcomes,
             upheld,
-            habits: BTreeMap::new(),
+            side_effects: BTreeMap::new(),
             set_up_stops: BTreeMap::new(),
             budget_used: 0.0,
         }
     }
 
     pub(super) fn beats(&self, incumbent: Incumbent, suite: &Suite) -> bool {
-        let most = |own: &Self| shares(suite, |entry| own.may_hold(entry)).into_iter().sum::<Marks>();
+        let most = |own: &Self| shares(suite, |task_rule| own.may_hold(task_rule)).into_iter().sum::<Marks>();
         (most(self), incumbent.yields_a_tie) > (most(incumbent.judgement), false)
     }
 
     /// Each task's marks: its share of the marks of the rules that are known to hold.
     pub fn marks(&self, suite: &Suite) -> Vec<Marks> {
-        shares(suite, |entry| matches!(self.outcomes[entry], Outcome::Passed))
+        shares(suite, |task_rule| matches!(self.outcomes[task_rule], Outcome::Passed))
     }
 
     pub fn is_decided(&self) -> bool {
         !self.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Undecided(_)))
     }
 
-    pub(super) fn may_hold(&self, entry: usize) -> bool {
-        matches!(self.outcomes[entry], Outcome::Passed | Outcome::Undecided(_))
+    pub(super) fn may_hold(&self, task_rule: usize) -> bool {
+        matches!(self.outcomes[task_rule], Outcome::Passed | Outcome::Undecided(_))
     }
 
     pub(super) fn faulty_functions(&self, suite: &Suite) -> Vec<usize> {
-        let broken = suite.entries.iter().enumerate().filter(|(entry, _)| !self.may_hold(*entry));
-        broken.map(|(_, entry)| entry.focus.function).collect()
+        let broken = suite.task_rules.iter().enumerate().filter(|(task_rule, _)| !self.may_hold(*task_rule));
+        broken.map(|(_, task_rule)| task_rule.target.function).collect()
     }
 
     /// A rule only requires earlier ones, so one pass reaches every dependent.
     pub(super) fn block_dependents(&mut self, suite: &Suite) {
-        for (index, entry) in suite.entries.iter().enumerate() {
+        for (index, task_rule) in suite.task_rules.iter().enumerate() {
             let is_unavailable = matches!(self.outcomes[index], Outcome::Unavailable(_));
-            if let [first, ..] = entry.requires[..]
+            if let [first, ..] = task_rule.requires[..]
                 && !is_unavailable
-                && !entry.requires.iter().any(|required| self.may_hold(*required) || self.upheld[*required])
+                && !task_rule
+                    .requires
+                    .iter()
+                    .any(|required| self.may_hold(*required) || self.upheld[*required])
             {
                 self.outcomes[index] = Outcome::Blocked(first);
             }
@@ -115,9 +119,9 @@ impl Judgement {
 
 fn shares(suite: &Suite, holds: impl Fn(usize) -> bool) -> Vec<Marks> {
     let of_task = |(index, task): (usize, &Task)| {
-        let held = suite.entries_of(index).filter(|(entry, _)| holds(*entry));
-        let all = suite.entries_of(index).map(|(_, entry)| entry.rule.marks).sum();
-        task.marks.share(held.map(|(_, entry)| entry.rule.marks).sum(), all)
+        let held = suite.rules_of(index).filter(|(task_rule, _)| holds(*task_rule));
+        let all = suite.rules_of(index).map(|(_, task_rule)| task_rule.rule.marks).sum();
+        task.marks.share(held.map(|(_, task_rule)| task_rule.rule.marks).sum(), all)
     };
     suite.rubric.tasks.iter().enumerate().map(of_task).collect()
 }

@@ -1,10 +1,9 @@
-//! Compares, shrinks, and derives marks from verdicts. Knows no particular assignment.
+//! Runs scenarios, shrinks failures, and derives marks from verdicts. Knows no particular assignment.
 //!
 //! [`judge`] decides every rule about behaviour. [`explain`] adds the rules about the source, and
 //! finds and words the smallest example of each failure, which cannot change a verdict.
 
 mod clues;
-mod compare;
 mod explain;
 mod inspect;
 mod judge;

@@ -21,11 +21,11 @@ pub fn uncharged_stops(
     let faulty = judgement.faulty_functions(suite);
     let uncharged = judgement.set_up_stops.iter().filter(|(function, _)| !faulty.contains(function));
     let notes = uncharged.filter_map(|(function, found)| {
-        let (stop, library) = (found.seen.stop?, build.library(&suite.groups[found.group].size)?);
+        let (stop, library) = (found.seen.stop?, build.library(&suite.sets[found.set].size)?);
         let name =
             format!("In setting a scenario up, {}", suite.assignment.interface().functions[*function].name);
         let message =
-            wording::stop(&name, wording::settled(stop.cause), &library.gaps, &*judgement.reference);
+            wording::stop(&name, wording::settled(stop.cause), &library.missing, &*judgement.reading);
         Some(Diagnostic::quoting(source, library.line(&stop.at), &message))
     });
     notes.collect()
@@ -42,18 +42,18 @@ pub fn of(
     let (mut notes, found) = (Vec::new(), inspector.unscored());
     // What the source rules have found, with its line, need not be said again.
     let is_new = |name: &str, habit| !inspector.has_reported(name, habit);
-    for (function, habits) in &judgement.habits {
+    for (function, side_effects) in &judgement.side_effects {
         let name = &suite.assignment.interface().functions[*function].name;
         let mut note = |line: Option<usize>, message: &str| {
             notes.push(Diagnostic::quoting(source, line, &format!("{name} {message}")));
         };
-        if habits.prints && is_new(name, Habit::Printing) {
+        if side_effects.prints && is_new(name, Habit::Printing) {
             note(None, "prints something. Remove any printf that you added for debugging before you submit.");
         }
-        if habits.reads_input && is_new(name, Habit::Reading) {
+        if side_effects.reads_input && is_new(name, Habit::Reading) {
             note(None, "tries to read from the keyboard. Leave reading input to main.");
         }
-        if let Some((size, address)) = &habits.reads_outside {
+        if let Some((size, address)) = &side_effects.reads_outside {
             let line = build.library(size).and_then(|library| library.line(&[Some(*address)]));
             if line.is_none_or(|line| !harmful_reads.contains(&line)) {
                 note(line, READS_OUTSIDE);

@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::shrink::Example;
 use crate::{
-    model::{Cause, Observation, Stop, Trial},
+    domain::{Cause, Observation, Stop, Trial},
     runner::Runner,
     source::LoopFacts,
-    worker::protocol::{Conditions, Patience},
+    worker::protocol::{Patience, RunOptions},
 };
 
 /// No honest way of handling small inputs takes this many. It is about a second.
@@ -29,13 +29,13 @@ pub enum Settled {
 pub fn settle(
     runner: &mut Runner,
     has_model: bool,
-    (trial, conditions): (&Trial, Conditions),
+    (trial, options): (&Trial, RunOptions),
     mut seen: Observation,
     smallest: impl Fn(&mut Runner, &Observation) -> Result<Option<Example>>,
 ) -> Result<Settled> {
     // Each round has patience with one more function.
     while let Some(stop) = seen.stop.filter(|_| seen.is_unfinished()) {
-        let Some(function) = trial.plan.function_at(stop.step) else { break };
+        let Some(function) = trial.plan.function_at(stop.action) else { break };
         let loops = runner.library(trial)?.loops_round(stop.at);
         let all = |test: fn(&LoopFacts) -> bool| !loops.is_empty() && loops.iter().all(|each| test(each));
         let small = if has_model && !all(|each| each.is_flat) { TINY } else { SMALL };
@@ -45,7 +45,7 @@ pub fn settle(
         let is_known = stop.cause == Cause::EndlessLoop
             || loops.iter().any(|each| each.is_stuck || only_tallies(each))
             || runner.endless.iter().any(|(other, known)| *other == function && known.is_like(&stop));
-        if !is_known && runner.patience.covers(function) {
+        if !is_known && runner.patience.functions.contains(function) {
             return Ok(Settled::Unknown(seen));
         }
         let is_endless = is_known
@@ -53,13 +53,13 @@ pub fn settle(
                 let smaller = smallest(runner, &seen)?;
                 let is_small = smaller.as_ref().is_none_or(|example| example.scenario.magnitude() <= small);
                 let tried = smaller.as_ref().map_or(trial, |example| &example.trial);
-                match with_far_more_steps(runner, (tried, conditions), function)?.map(|stop| stop.cause) {
+                match with_far_more_steps(runner, (tried, options), function)?.map(|stop| stop.cause) {
                     Some(Cause::EndlessLoop) => true,
                     Some(Cause::OutOfSteps | Cause::EndlessOutput) => is_small && !must_end,
                     Some(Cause::OutOfTime) => {
                         // More steps are no use to a call that spends its time in libc.
                         runner.patience =
-                            Patience { functions: runner.patience.functions | 1 << function, spare_steps: 0 };
+                            Patience { functions: runner.patience.functions.with(function), spare_steps: 0 };
                         return Ok(Settled::Unknown(seen));
                     }
                     _ => false,
@@ -69,8 +69,8 @@ pub fn settle(
             runner.note_endless(function, stop);
             break;
         }
-        runner.patience.functions |= 1 << function;
-        seen = runner.run_alone((trial, conditions))?;
+        runner.patience.functions.insert(function);
+        seen = runner.run_alone((trial, options))?;
     }
     Ok(Settled::Known(seen))
 }
@@ -78,13 +78,13 @@ pub fn settle(
 /// How the function is stopped, if it still is.
 fn with_far_more_steps(
     runner: &mut Runner,
-    run: (&Trial, Conditions),
+    run: (&Trial, RunOptions),
     function: usize,
 ) -> Result<Option<Stop>> {
     let usual = runner.patience;
     let spare_steps = STEPS_THAT_PROVE_IT.max(4 * crate::worker::step_budget(run.0.plan.scale));
-    runner.patience = Patience { functions: usual.functions | 1 << function, spare_steps };
+    runner.patience = Patience { functions: usual.functions.with(function), spare_steps };
     let seen = runner.run_alone(run);
     runner.patience = usual;
-    Ok(seen?.stop.filter(|stop| run.0.plan.function_at(stop.step) == Some(function)))
+    Ok(seen?.stop.filter(|stop| run.0.plan.function_at(stop.action) == Some(function)))
 }

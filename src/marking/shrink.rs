@@ -2,13 +2,13 @@
 
 use anyhow::{Context, Result};
 
-use super::compare::{flaw, stopped_in_set_up};
 use crate::{
-    assignments::{Assignment, Focus, Reference},
-    model::{Cause, Observation, Scenario, Trial},
+    assignments::{Reading, RuleTarget, Scenarios},
+    compare::{flaw, stopped_in_set_up},
+    domain::{Cause, Observation, Scenario, Trial},
     runner::{OverLimit, Runner},
     sandbox::Stalled,
-    worker::protocol::Conditions,
+    worker::protocol::RunOptions,
 };
 
 const MAX_ROUNDS: usize = 60;
@@ -26,13 +26,13 @@ const TOTAL_STEPS: u64 = 1_000_000_000;
 pub struct Example {
     pub scenario: Scenario,
     pub trial: Trial,
-    pub conditions: Conditions,
+    pub options: RunOptions,
     pub seen: Observation,
 }
 
 pub struct Shrinker<'a, 'r> {
-    pub assignment: &'a dyn Assignment,
-    pub reference: &'a dyn Reference,
+    pub assignment: &'a dyn Scenarios,
+    pub reading: &'a dyn Reading,
     pub runner: &'a mut Runner<'r>,
     steps_left: u64,
     /// Whether a loop is taken to be endless once it has spent a part of its steps.
@@ -40,50 +40,46 @@ pub struct Shrinker<'a, 'r> {
 }
 
 impl<'a, 'r> Shrinker<'a, 'r> {
-    pub fn new(
-        assignment: &'a dyn Assignment,
-        reference: &'a dyn Reference,
-        runner: &'a mut Runner<'r>,
-    ) -> Self {
-        Self { assignment, reference, runner, steps_left: TOTAL_STEPS, hurries: true }
+    pub fn new(assignment: &'a dyn Scenarios, reading: &'a dyn Reading, runner: &'a mut Runner<'r>) -> Self {
+        Self { assignment, reading, runner, steps_left: TOTAL_STEPS, hurries: true }
     }
 
     pub fn example(
         &self,
-        focus: &Focus,
+        target: &RuleTarget,
         scenario: Scenario,
-        conditions: Conditions,
+        options: RunOptions,
         seen: Observation,
     ) -> Result<Example> {
         let trial = self
-            .reference
-            .trials(focus, std::slice::from_ref(&scenario))?
+            .reading
+            .trials(target, std::slice::from_ref(&scenario))?
             .pop()
             .context("a scenario gave no trial")?;
-        Ok(Example { scenario, trial, conditions, seen })
+        Ok(Example { scenario, trial, options, seen })
     }
 
-    pub fn shrink(&mut self, focus: &Focus, original: Example) -> Result<Example> {
+    pub fn shrink(&mut self, target: &RuleTarget, original: Example) -> Result<Example> {
         let rounds = if original.seen.is_unfinished() { MAX_ROUNDS_OF_A_LOOP } else { MAX_ROUNDS };
-        self.shrink_for(rounds, focus, original)
+        self.shrink_for(rounds, target, original)
     }
 
     /// The smallest scenario that spends its whole budget.
-    pub fn shrink_unhurried(mut self, focus: &Focus, original: Example) -> Result<Example> {
+    pub fn shrink_unhurried(mut self, target: &RuleTarget, original: Example) -> Result<Example> {
         self.hurries = false;
-        self.shrink_for(MAX_ROUNDS_UNHURRIED, focus, original)
+        self.shrink_for(MAX_ROUNDS_UNHURRIED, target, original)
     }
 
-    fn shrink_for(&mut self, rounds: usize, focus: &Focus, original: Example) -> Result<Example> {
+    fn shrink_for(&mut self, rounds: usize, target: &RuleTarget, original: Example) -> Result<Example> {
         let smallest = descend(self.assignment, &original.scenario, rounds, |simpler| {
-            self.first_to_fail(focus, simpler, &original)
+            self.first_to_fail(target, simpler, &original)
         })?;
         if smallest == original.scenario {
             return Ok(original);
         }
         // Only what a scenario does alone is ever shown.
-        let example = self.example(focus, smallest, original.conditions, Observation::default())?;
-        let seen = self.run(&[(&example.trial, example.conditions)])?.pop();
+        let example = self.example(target, smallest, original.options, Observation::default())?;
+        let seen = self.run(&[(&example.trial, example.options)])?.pop();
         let seen = seen.filter(|seen| fails_like(&example.trial, seen, &original));
         Ok(seen.map_or(original, |seen| Example { seen, ..example }))
     }
@@ -95,8 +91,8 @@ impl<'a, 'r> Shrinker<'a, 'r> {
             .stop
             .is_some_and(|stop| matches!(stop.cause, Cause::WroteOutside(_)) && stop.at[0].is_none())
         {
-            let mut other_side = example.conditions;
-            other_side.surroundings.guard_end ^= true;
+            let mut other_side = example.options;
+            other_side.padding.guard_end ^= true;
             let seen = self.run(&[(&example.trial, other_side)])?.pop();
             if let Some(seen) = seen.filter(|seen| fails_like(&example.trial, seen, example)) {
                 example.seen = seen;
@@ -108,15 +104,15 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     /// The first of `scenarios` that belongs to the rule and fails as `model` does.
     pub fn first_to_fail(
         &mut self,
-        focus: &Focus,
+        target: &RuleTarget,
         mut scenarios: Vec<Scenario>,
         model: &Example,
     ) -> Result<Option<Scenario>> {
-        scenarios.retain(|scenario| self.assignment.admits(&focus.inputs, scenario).is_ok());
-        let trials = self.reference.trials(focus, &scenarios)?;
+        scenarios.retain(|scenario| self.assignment.admits(&target.inputs, scenario).is_ok());
+        let trials = self.reading.trials(target, &scenarios)?;
         let hurried = self.hurries && model.seen.is_unfinished() && !self.runner.is_slow;
-        let conditions = Conditions { hurried, ..model.conditions };
-        let mut untried: Vec<_> = trials.iter().map(|trial| (trial, conditions)).collect();
+        let options = RunOptions { hurried, ..model.options };
+        let mut untried: Vec<_> = trials.iter().map(|trial| (trial, options)).collect();
         // A stop ends its batch anyway.
         let steps = if model.seen.stop.is_some() { 1 } else { model.seen.steps_taken.max(1) };
         let (at_once, mut stops) = ((STEPS_A_BATCH / steps).max(1) as usize, 0);
@@ -133,7 +129,7 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     }
 
     /// Observes nothing once the time is used up. A poorer example must not cost the mark.
-    pub fn run(&mut self, batch: &[(&Trial, Conditions)]) -> Result<Vec<Observation>> {
+    pub fn run(&mut self, batch: &[(&Trial, RunOptions)]) -> Result<Vec<Observation>> {
         match self.runner.run(batch) {
             Ok(observations) => {
                 observations
@@ -159,7 +155,7 @@ fn fails_like(trial: &Trial, seen: &Observation, model: &Example) -> bool {
 
 /// Takes the step that `choose` picks from the simpler scenarios, until it picks none.
 fn descend(
-    assignment: &dyn Assignment,
+    assignment: &dyn Scenarios,
     start: &Scenario,
     rounds: usize,
     mut choose: impl FnMut(Vec<Scenario>) -> Result<Option<Scenario>>,
@@ -188,16 +184,16 @@ mod tests {
             let suite = Suite::new(Rubric::load(&folder).unwrap(), 1, &|| unreachable!()).unwrap();
             let config =
                 ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 300, ..ProptestConfig::default() };
-            proptest!(config, |(group: prop::sample::Index, scenario: prop::sample::Index, least in 0..6_usize)| {
-                let group = group.get(&suite.groups);
-                let (start, inputs) = (scenario.get(&group.scenarios), &group.focus.inputs);
+            proptest!(config, |(set: prop::sample::Index, scenario: prop::sample::Index, least in 0..6_usize)| {
+                let set = set.get(&suite.sets);
+                let (start, inputs) = (scenario.get(&set.scenarios), &set.target.inputs);
                 // Stands for a fault that needs some number of calls to show.
                 let fails = |scenario: &Scenario| {
-                    suite.assignment.admits(inputs, scenario).is_ok() && scenario.calls.len() >= least.min(start.calls.len())
+                    suite.assignment.scenarios.admits(inputs, scenario).is_ok() && scenario.calls.len() >= least.min(start.calls.len())
                 };
-                let smallest = descend(suite.assignment, start, MAX_ROUNDS, |simpler| Ok(simpler.into_iter().find(fails))).unwrap();
+                let smallest = descend(&*suite.assignment.scenarios, start, MAX_ROUNDS, |simpler| Ok(simpler.into_iter().find(fails))).unwrap();
                 prop_assert!(fails(&smallest));
-                prop_assert!(!suite.assignment.simpler(&smallest).iter().any(fails));
+                prop_assert!(!suite.assignment.scenarios.simpler(&smallest).iter().any(fails));
             });
         }
     }

@@ -6,16 +6,16 @@ use anyhow::Result;
 
 use super::{
     Judgement, Suite,
-    compare::{flaw, stopped_in_set_up},
     judgement::{Incumbent, Outcome},
     patience::{self, Settled},
 };
 use crate::{
-    assignments::{Challenger, Reference, Score, Subject},
+    assignments::{Challenger, Reading, Score, Subject},
+    compare::{flaw, stopped_in_set_up},
     compile::Library,
-    model::{Observation, Scenario, Size, Trial},
+    domain::{Observation, Scenario, Size, Trial},
     runner::Runner,
-    worker::protocol::Conditions,
+    worker::protocol::RunOptions,
 };
 
 /// A function that keeps stopping has nothing more to teach.
@@ -31,7 +31,7 @@ struct Calibration<'a, 'r> {
 /// A rule that is `upheld` keeps none that requires it from being judged.
 pub fn judge(suite: &Suite, runner: &mut Runner, upheld: &[String]) -> Result<Judgement> {
     let mut calibration = Calibration { suite, runner, upheld, judgements: Vec::new() };
-    let chosen = suite.assignment.calibrate(&mut calibration)?;
+    let chosen = suite.assignment.calibration.clone().calibrate(&mut calibration)?;
     Ok(calibration.judgements.swap_remove(chosen.attempt))
 }
 
@@ -50,12 +50,12 @@ impl Subject for Calibration<'_, '_> {
     }
 
     fn scenarios(&self) -> Vec<&Scenario> {
-        self.suite.own_groups().flat_map(|group| group.scenarios.iter()).collect()
+        self.suite.own_sets().flat_map(|set| set.scenarios.iter()).collect()
     }
 
     fn observe(&mut self, trials: &[Trial]) -> Result<Vec<Option<Observation>>> {
         let observed_function =
-            |trial: &Trial| trial.plan.function_at(trial.plan.steps.len().wrapping_sub(1));
+            |trial: &Trial| trial.plan.function_at(trial.plan.actions.len().wrapping_sub(1));
         let mut queue = Vec::new();
         for (index, trial) in trials.iter().enumerate() {
             let library = self.runner.library(trial)?;
@@ -66,9 +66,9 @@ impl Subject for Calibration<'_, '_> {
             );
         }
         let mut observations: Vec<_> = trials.iter().map(|_| None).collect();
-        let (mut conditions, mut done, mut stops) = (Conditions::default(), 0, 0);
+        let (mut options, mut done, mut stops) = (RunOptions::default(), 0, 0);
         while done < queue.len() && stops < MAX_STOPS {
-            let batch: Vec<_> = queue[done..].iter().map(|index| (&trials[*index], conditions)).collect();
+            let batch: Vec<_> = queue[done..].iter().map(|index| (&trials[*index], options)).collect();
             for (seen, run @ (trial, _)) in self.runner.run(&batch)?.into_iter().zip(batch) {
                 let (Settled::Known(seen) | Settled::Unknown(seen)) =
                     patience::settle(self.runner, self.suite.rubric.has_model(), run, seen, |_, _| Ok(None))?;
@@ -76,7 +76,7 @@ impl Subject for Calibration<'_, '_> {
                 match stopped_in_set_up(trial, &seen)
                     .filter(|function| Some(*function) != observed_function(trial))
                 {
-                    Some(function) => conditions.skipped |= 1 << function,
+                    Some(function) => options.skipped.insert(function),
                     None => {
                         observations[queue[done]] = seen.stop.is_none().then_some(seen);
                         done += 1;
@@ -87,20 +87,20 @@ impl Subject for Calibration<'_, '_> {
         Ok(observations)
     }
 
-    fn score(&mut self, reference: Arc<dyn Reference>) -> Result<Score> {
+    fn score(&mut self, reading: Arc<dyn Reading>) -> Result<Score> {
         let judgement =
-            Judgement::new(self.suite, reference, self.upheld).reach(self.suite, self.runner, None)?;
+            Judgement::new(self.suite, reading, self.upheld).reach(self.suite, self.runner, None)?;
         Ok(self.keep(judgement))
     }
 
     fn challenge(&mut self, best: &Score, challenger: Challenger) -> Result<Option<Score>> {
-        let Challenger { reference, contested, wins_a_tie } = challenger;
+        let Challenger { reading, contested, wins_a_tie } = challenger;
         let incumbent =
             Incumbent { judgement: &self.judgements[best.attempt], contested, yields_a_tie: wins_a_tie };
-        if !wins_a_tie && !mends_a_failure(self.suite, &*reference, incumbent, self.runner)? {
+        if !wins_a_tie && !mends_a_failure(self.suite, &*reading, incumbent, self.runner)? {
             return Ok(None);
         }
-        let judgement = Judgement::new(self.suite, reference, self.upheld).reach(
+        let judgement = Judgement::new(self.suite, reading, self.upheld).reach(
             self.suite,
             self.runner,
             Some(incumbent),
@@ -117,31 +117,31 @@ impl Calibration<'_, '_> {
     }
 }
 
-/// A reference cannot win if every known failure still fails under it, which is quick to learn.
+/// A reading cannot win if every known failure still fails under it, which is quick to learn.
 /// Each function gets fresh workers, so that a faulty one cannot spoil the evidence for another.
 fn mends_a_failure(
     suite: &Suite,
-    reference: &dyn Reference,
+    reading: &dyn Reading,
     incumbent: Incumbent,
     runner: &mut Runner,
 ) -> Result<bool> {
     for function in incumbent.contested {
         let mut trials = Vec::new();
-        for (entry, outcome) in suite.entries.iter().zip(&incumbent.judgement.outcomes) {
+        for (task_rule, outcome) in suite.task_rules.iter().zip(&incumbent.judgement.outcomes) {
             if let Outcome::Failed(found) = outcome
-                && entry.focus.function == *function
-                && entry.original.is_none_or(|original| incumbent.judgement.may_hold(original))
+                && task_rule.target.function == *function
+                && task_rule.original.is_none_or(|original| incumbent.judgement.may_hold(original))
             {
-                let group = &suite.groups[found.group];
+                let set = &suite.sets[found.set];
                 trials.extend(
-                    reference
-                        .trials(&group.focus, &group.scenarios[found.scenario..][..1])?
+                    reading
+                        .trials(&set.target, &set.scenarios[found.scenario..][..1])?
                         .into_iter()
-                        .map(|trial| (trial, found.conditions)),
+                        .map(|trial| (trial, found.options)),
                 );
             }
         }
-        let batch: Vec<_> = trials.iter().map(|(trial, conditions)| (trial, *conditions)).collect();
+        let batch: Vec<_> = trials.iter().map(|(trial, options)| (trial, *options)).collect();
         for (seen, (trial, _)) in runner.observations(&batch).zip(&trials) {
             let seen = seen?;
             if flaw(trial, &seen).is_none() || stopped_in_set_up(trial, &seen).is_some() {

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{Course, Project, Role, helpers};
 use crate::{
+    domain::Interface,
     intake::{Candidate, Found, Obstacle, Problem, decode},
-    model::Interface,
     source::Source,
 };
 

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{Course, Project, Role};
 use crate::{
+    domain::{Interface, MAIN},
     intake::{Candidate, decode},
-    model::{Interface, MAIN},
     source::{Source, is_statement_word},
     worker,
 };

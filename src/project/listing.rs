@@ -41,6 +41,12 @@ impl<'a> Location<'a> {
             None => Self { file: first, line },
         }
     }
+
+    /// Just the line. `None` in the heading before a file.
+    pub fn number_of(line: usize, included: &'a [Included]) -> Option<usize> {
+        let is_heading = included.iter().any(|file| (line + 1..=line + HEADING).contains(&file.first_line));
+        (!is_heading).then(|| Self::of(line, "", included).line)
+    }
 }
 
 impl Listing {

@@ -3,8 +3,8 @@
 
 use super::{Course, Listing, Origin, Project, listing::heading};
 use crate::{
+    domain::MAIN,
     intake::{Candidate, MAX_FILE_MB, decode},
-    model::MAIN,
     source::{Include, Source},
 };
 

@@ -10,7 +10,7 @@ use super::{
     text::{section, text},
 };
 use crate::{
-    model::{Marks, printable},
+    domain::{Marks, printable},
     results::{RuleScheme, Run, Student, TaskScheme, Verdict},
 };
 

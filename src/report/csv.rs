@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::{
-    model::{Marks, printable},
+    domain::{Marks, printable},
     results::Results,
 };
 

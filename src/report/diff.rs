@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::model::Evidence;
+use crate::domain::Evidence;
 
 pub const BLANK: char = '·';
 

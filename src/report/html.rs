@@ -12,7 +12,8 @@ use super::{
     story::{Block, Story},
 };
 use crate::{
-    model::{printable, printable_code},
+    domain::{printable, printable_code},
+    project::Location,
     results::{Results, Student, Verdict},
 };
 
@@ -50,6 +51,8 @@ impl Form<'_> {
 }
 
 struct SourceLine<'a> {
+    /// In its own file. The heading between two files has none.
+    number: Option<usize>,
     text: String,
     remarks: Vec<&'a str>,
     costs_marks: bool,
@@ -99,6 +102,7 @@ pub fn student_page(
     let lines = source.lines().zip(1..).map(|(text, number)| {
         let own = remarks.remove(&number).unwrap_or_default();
         SourceLine {
+            number: Location::number_of(number, &student.included),
             text: printable_code(text),
             costs_marks: own.iter().any(|(_, costs)| *costs),
             remarks: own.into_iter().map(|(text, _)| text.as_str()).collect(),

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::printable;
+use crate::domain::printable;
 
 pub const WIDTH: usize = 80;
 

@@ -1,7 +1,7 @@
 //! The comment above a repro's `main`: what goes wrong, and what should happen.
 
 use super::ink::paragraph;
-use crate::{model::Evidence, results::Failure};
+use crate::{domain::Evidence, results::Failure};
 
 pub fn repro_comment(rule: &str, failure: &Failure) -> String {
     let size = if failure.size.is_empty() { String::new() } else { format!(", at size {}", failure.size) };

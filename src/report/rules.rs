@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::ink::plural;
-use crate::{model::printable, results::TaskScheme, rubric::Rubric};
+use crate::{domain::printable, results::TaskScheme, rubric::Rubric};
 
 pub fn rules(rubric: &Rubric, tasks: &[TaskScheme]) -> String {
     let course = &rubric.course;

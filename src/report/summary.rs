@@ -6,7 +6,7 @@ use super::{
     ink::{Ink, STRONG, paragraph, plural},
     overview::Overview,
 };
-use crate::{model::printable, results::Results};
+use crate::{domain::printable, results::Results};
 
 const SHOWN_RULES: usize = 5;
 const SHOWN_TO_REVIEW: usize = 10;

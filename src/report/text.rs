@@ -9,7 +9,7 @@ use super::{
     ink::{BAD, FAINT, GOOD, Ink, NOTE, STRONG, WIDTH, paragraph},
     story::{Block, Section, Story},
 };
-use crate::model::{Evidence, printable};
+use crate::domain::{Evidence, printable};
 
 const INDENT: &str = "    ";
 const GAP: usize = 4;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_saphyr::Spanned;
 
 use super::recipe::{Form, Input, Never, Scalar, SetUp};
-use crate::{model::Marks, project::Standard};
+use crate::{domain::Marks, project::Standard};
 
 /// One file's name, or a list of them.
 pub type Names = At<Form<Vec<Scalar>, Never>>;

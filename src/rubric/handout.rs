@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::Value as Json;
 
 use super::{Form, MAIN_FILE, Rubric, format, load::parse_yaml};
-use crate::{intake::Candidate, model::Value};
+use crate::intake::Candidate;
 
 pub const FROZEN_FILE: &str = "scenarios.json";
 const ORIGINALS: &str = "course";
@@ -42,11 +42,7 @@ impl Rubric {
         {
             rule["requires"] = own.requires.clone().into();
             RECIPE_KEYS.iter().filter(|_| has_model).for_each(|key| rule[key] = Json::Null);
-            let arguments =
-                own.cases.iter().flat_map(|case| &case.calls.value).flat_map(|(_, arguments)| arguments);
-            copied.extend(arguments.filter_map(|given| {
-                if let Value::File { name, .. } = given { Some(name.clone()) } else { None }
-            }));
+            copied.extend(own.cases.iter().flat_map(|case| case.files.keys().cloned()));
         }
         json["frozen"] = has_model.then_some(FROZEN_FILE).into();
         // A student may edit the starter or a provided file, and the rubric must go on seeing the original.

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 
 use super::{
-    Answers, Case, Folder, Form, Located, OtherSize, Recipe, Rubric, Rule, SourceRule, Task,
+    Answers, Case, Folder, Form, Located, OtherSize, Recipe, Rubric, Rule, SourceRule, Task, Written,
     calls::{parse_calls, parse_size},
     course,
     folder::MAIN_FILE,
@@ -17,10 +17,7 @@ use super::{
     recipe::Scalar,
     source_rule,
 };
-use crate::{
-    intake::Candidate,
-    model::{Marks, Value},
-};
+use crate::{domain::Marks, intake::Candidate};
 
 const MAX_GENERATED: usize = 2000;
 /// Columns of grades.csv, and kinds of adjustment, that a task's id must not collide with.
@@ -264,22 +261,19 @@ impl Loader<'_> {
     /// An argument that ends in `.txt` stands for the contents of that file.
     fn case(&mut self, file: &File, case: format::Case) -> Result<Case> {
         let text = file.locate(case.calls);
-        let parsed = if self.has_engine { parse_calls(&text.value) } else { Ok(Vec::new()) };
-        let mut calls = text.with(parsed.map_err(|message| text.error(message))?);
+        let calls = text.with(parse_calls(&text.value).map_err(|message| text.error(message))?);
         if self.has_engine && case.stdin.is_some() {
             return Err(text.error("only an assignment with a `model` has `stdin`"));
         }
-        let place = calls.with(());
-        for argument in calls.value.iter_mut().flat_map(|(_, arguments)| arguments) {
-            if let Value::Text(name) = argument
-                && name.to_lowercase().ends_with(".txt")
-            {
-                *argument = Value::File { text: self.read_named(&place, name)?.text, name: name.clone() };
+        let mut files = BTreeMap::new();
+        for name in calls.value.iter().flat_map(Written::arguments).map(Written::word) {
+            if self.has_engine && name.to_lowercase().ends_with(".txt") {
+                files.insert(name.into(), self.read_named(&calls, name)?.text);
             }
         }
         Ok(Case {
             calls,
-            text: text.value,
+            files,
             stdin: case.stdin,
             size: case.size.map(|size| file.parse_text(size, parse_size)).transpose()?,
             hidden: case.hidden.unwrap_or(false),

@@ -13,6 +13,7 @@ mod visible;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
+pub use calls::Written;
 pub use conduct::{Conduct, Habit};
 pub use folder::{Folder, MAIN_FILE};
 pub use format::{Inspection, Ruling, schema};
@@ -20,8 +21,8 @@ pub use handout::FROZEN_FILE;
 pub use recipe::{Form, Input, Recipe, Shape};
 
 use crate::{
+    domain::{Marks, Value},
     intake::Candidate,
-    model::{Marks, Value},
     project::Course,
 };
 
@@ -127,13 +128,34 @@ pub struct Rule {
 
 #[derive(Clone)]
 pub struct Case {
-    pub text: String,
     pub stdin: Option<String>,
-    /// Each function's name and arguments, for a built-in engine.
-    pub calls: Located<Vec<(String, Vec<Value>)>>,
+    pub calls: Located<Vec<Written>>,
+    /// For a built-in engine: the text of each file that an argument names.
+    pub files: BTreeMap<String, String>,
     pub size: Option<Located<Vec<i32>>>,
     pub hidden: bool,
     pub expect: Vec<(String, Located<String>)>,
+}
+
+impl Case {
+    /// A built-in engine's arguments are numbers, words and the names of files.
+    pub fn plain_call<'a>(&self, written: &'a Written) -> Result<(&'a str, Vec<Value>), String> {
+        let (None, Some((name, arguments))) = (&written.target, &written.call) else {
+            return Err("a case of this engine has only calls, and no `=`".into());
+        };
+        let value =
+            |argument: &Written| match (argument.text.parse(), argument.text.parse::<f64>(), argument.word())
+            {
+                (Ok(whole), ..) => Value::Int(whole),
+                (_, Ok(number), _) if number.is_finite() => Value::Float(number),
+                (.., "NULL") => Value::Null,
+                (.., name) if let Some(text) = self.files.get(name) => {
+                    Value::File { name: name.into(), text: text.clone() }
+                }
+                (.., word) => Value::Text(word.into()),
+            };
+        Ok((name, arguments.iter().map(value).collect()))
+    }
 }
 
 /// A value with the place where the instructor wrote it.

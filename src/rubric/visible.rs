@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{Rubric, Rule};
-use crate::model::Marks;
+use crate::domain::Marks;
 
 impl Rubric {
     /// Without its hidden rules and cases, and without the marks that only they carry.

@@ -7,10 +7,10 @@
 
 const MB: usize = 1 << 20;
 /// They share a gigabyte, and so the pages that map it.
-pub(super) const STACK: usize = 0x6800_C000_0000;
-pub(super) const BUFFERS: usize = STACK + 16 * MB;
-pub(super) const BUFFER_PLACES: usize = 256;
-pub(super) const BUFFER_ROOM: usize = MB;
+pub const STACK: usize = 0x6800_C000_0000;
+pub const BUFFERS: usize = STACK + 16 * MB;
+pub const BUFFER_PLACES: usize = 256;
+pub const BUFFER_ROOM: usize = MB;
 /// The linker is given this, and the loader honours it.
 pub const LIBRARY_ADDRESS: usize = STACK + 272 * MB;
 const HEAP: usize = STACK + 544 * MB;

@@ -17,8 +17,8 @@ use super::{
     wire::{Job, Kind},
 };
 
-/// The worker's entry point. It returns only if it fails before [`Cell::lock`].
-pub type WorkerMain = fn(cell: &mut Cell, files: WorkerFiles) -> Result<Infallible>;
+/// The worker's entry point. It returns only if it fails before [`ChildSetUp::lock`].
+pub type WorkerMain = fn(set_up: &mut ChildSetUp, files: WorkerFiles) -> Result<Infallible>;
 
 pub struct WorkerFiles {
     pub reply: File,
@@ -28,23 +28,23 @@ pub struct WorkerFiles {
 }
 
 /// The place where a worker runs, before the door is locked.
-pub struct Cell {
+pub struct ChildSetUp {
     job: Job,
     complain: Option<PipeWriter>,
 }
 
 pub(super) fn run(job: Job, files: Vec<File>, complain: PipeWriter, launcher: Pid, worker: WorkerMain) -> ! {
-    let mut cell = Cell { job, complain: Some(complain) };
+    let mut set_up = ChildSetUp { job, complain: Some(complain) };
     // Nothing may unwind into the launcher's code.
-    let started = catch_unwind(AssertUnwindSafe(|| cell.start(files, launcher, worker)));
+    let started = catch_unwind(AssertUnwindSafe(|| set_up.start(files, launcher, worker)));
     let Err(error) = started.unwrap_or_else(|_| Err(anyhow!("a helper process crashed")));
-    if let Some(pipe) = &mut cell.complain {
+    if let Some(pipe) = &mut set_up.complain {
         let _ = write!(pipe, "{error:#}");
     }
     super::exit_now(1)
 }
 
-impl Cell {
+impl ChildSetUp {
     fn start(&mut self, files: Vec<File>, launcher: Pid, worker: WorkerMain) -> Result<Infallible> {
         process::setpgid(None, None)?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;

@@ -94,7 +94,7 @@ pub(super) fn worker(confinement: Confinement) -> Result<()> {
         let masked = SeccompCmpOp::MaskedEq(mask.cast_unsigned().into());
         SeccompCondition::new(argument, SeccompCmpArgLen::Dword, masked, value.cast_unsigned().into())
     };
-    // Landlock refuses every file that has a name. The one that is handed over may be opened "r+".
+    // Landlock refuses every file that has a name. A submission's own, which have none, may be opened to write.
     let writing = libc::O_CREAT | libc::O_TRUNC | libc::O_PATH;
     let own = rustix::process::getpid().as_raw_pid();
     let mut allowed = always(&[

@@ -1,4 +1,4 @@
-//! Limits and confinement for every child process. All Linux-only code is here.
+//! Limits and confinement for every child process.
 //!
 //! ```text
 //! grader thread ──socket──> launcher ──fork──> compiler stage, or worker
@@ -10,17 +10,13 @@
 //! answers and nothing of another student's. It watches the child, and when the grader goes away,
 //! however it goes, kills the child and removes the scratch folder.
 
-mod addresses;
+pub mod addresses;
 mod child;
 mod confine;
 mod heap;
-mod input_file;
 mod launcher;
 mod memory;
-mod own_files;
 mod signals;
-mod stack;
-mod streams;
 mod supervisor;
 mod wire;
 
@@ -29,16 +25,12 @@ use std::{path::PathBuf, time::Duration};
 use serde::{Deserialize, Serialize};
 
 pub use addresses::LIBRARY_ADDRESS;
-pub use child::{Cell, WorkerFiles, WorkerMain};
+pub use child::{ChildSetUp, WorkerFiles, WorkerMain};
 pub use confine::{Confinement, Protection, is_root, protections};
 pub use heap::{fill_new_blocks, fresh_heap, keep_freed_memory};
-pub use input_file::InputFile;
 pub use launcher::{Launcher, glibc_needed};
-pub use memory::{Guarded, SharedFile, forget_pages, map_to_read, memory_file, sealed_file};
-pub use own_files::OwnFiles;
+pub use memory::{SharedFile, forget_pages, map_to_read, memory_file, sealed_file};
 pub use signals::{TICK, Trap, callers, catch_traps, exit_now, fix_addresses_of_children, uninterrupted};
-pub use stack::CallStack;
-pub use streams::{Input, MAX_OUTPUT_BYTES, Streams};
 pub use supervisor::serve;
 
 /// This path still leads to the same binary if it is replaced during a long run.

@@ -26,7 +26,7 @@ use tokio::{
 };
 
 use self::{queue::Queue, routes::Visit};
-use crate::{grader::Grader, model::Marks};
+use crate::{domain::Marks, grader::Grader};
 
 /// Past this, the connection that has taken longest to send its request makes way for a new one.
 const MAX_SENDING: usize = 400;

@@ -26,9 +26,9 @@ use super::{
     queue::{Client, Queue, Refused},
 };
 use crate::{
+    domain::{Marks, printable},
     grader::Grader,
     intake::{Found, MAX_FILE_MB, decode},
-    model::{Marks, printable},
     report::{self, Form, Ink, Story},
     results::{Results, Status},
     source::Source,

@@ -11,7 +11,7 @@ use super::{
     table::{Row, Table, number, plain},
 };
 use crate::{
-    model::Marks,
+    domain::Marks,
     results::{Adjustment, Run, Student},
 };
 

@@ -1,7 +1,7 @@
 //! What a new mark for a rule or a task does to the others. A task that repeats a rule follows it.
 
 use crate::{
-    model::Marks,
+    domain::Marks,
     results::{Adjustment, Run, Student, Verdict},
 };
 

@@ -3,7 +3,7 @@
 //! `-DNUM_ROWS=7` does nothing, as the file's own definition wins, so that has to be replaced.
 
 use super::{Edits, Source};
-use crate::model::Size;
+use crate::domain::Size;
 
 pub enum Constants<'a> {
     /// Read from variables, so that one library serves every size. Arrays become variable-length,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Edits, Kind, Source, is_type_word};
-use crate::model::Interface;
+use crate::domain::Interface;
 
 impl Source {
     /// How many required functions it really attempts, and how many it defines at all.

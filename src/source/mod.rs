@@ -35,7 +35,7 @@ pub use outline::{Function, Source};
 pub use portable::is_from_visual_studio;
 pub use preamble::{Include, Macro};
 pub use salvage::{Removed, Salvage};
-pub use tokens::{Kind, Token, is_statement_word, is_type_word, spellings};
+pub use tokens::{Kind, Token, is_statement_word, is_type_word, lex, spellings};
 
 impl Source {
     /// What the compiler is given: a prelude of ours, and the student's text.

@@ -10,7 +10,7 @@ use super::{
     preprocessor::{self, Directive, Separated, Taken},
     tokens::{Kind, Token, is_statement_word, is_type_word},
 };
-use crate::model::MAIN;
+use crate::domain::MAIN;
 
 #[derive(Clone)]
 pub struct Source {
@@ -358,7 +358,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        model::Size,
+        domain::Size,
         source::{Constants, fold_constants},
     };
 

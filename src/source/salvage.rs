@@ -95,8 +95,8 @@ impl Source {
         if let Some(function) = self.functions().iter().find(|function| covers(&function.tokens)) {
             let name = self.name(function).to_owned();
             let body = function.body..function.tokens.end;
-            if line >= line_of(function.body) && self.at(function.body + 1) != "__roadtest_gap" {
-                let trap = format!("{{ __roadtest_gap({gap}); __builtin_unreachable(); }}");
+            if line >= line_of(function.body) && self.at(function.body + 1) != "__roadtest_missing" {
+                let trap = format!("{{ __roadtest_missing({gap}); __builtin_unreachable(); }}");
                 return Some((self.span(&body), trap, Removed::Body(name)));
             }
             return match self.stray_lines(function) {

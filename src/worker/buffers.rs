@@ -9,11 +9,8 @@ use std::{
     ops::{Deref, DerefMut},
 };
 
-use super::protocol::Surroundings;
-use crate::{
-    model::{ArchivedPlan, Change},
-    sandbox::Guarded,
-};
+use super::{guarded::Guarded, protocol::Padding};
+use crate::domain::{ArchivedPlan, Change, FunctionSet};
 
 /// Three fills, and a decoy for each digit.
 const SETS: usize = 13;
@@ -28,15 +25,15 @@ pub struct Buffers {
     /// In the order in which they were first used.
     fills: Vec<u8>,
     other_sets: BTreeMap<u8, Vec<Guarded>>,
-    /// One bit for each function whose read beside a buffer has been reported.
-    pub straying: u64,
+    /// The functions whose read beside a buffer has been reported.
+    pub straying: FunctionSet,
 }
 
 impl Buffers {
     pub fn place(
         &mut self,
         plan: &'static ArchivedPlan,
-        Surroundings { fill, guard_end, .. }: Surroundings,
+        Padding { fill, guard_end, .. }: Padding,
     ) -> io::Result<()> {
         mem::swap(&mut self.set, self.other_sets.entry(self.fill).or_default());
         mem::swap(&mut self.set, self.other_sets.entry(fill).or_default());
@@ -77,10 +74,10 @@ impl Buffers {
         pairs.filter_map(|(buffer, (planned, guarded))| Change::between(buffer, planned, guarded.contents()))
     }
 
-    /// Makes the surroundings as they should be before a call.
+    /// Makes the padding as they should be before a call.
     pub fn arm(&mut self, function: usize) -> io::Result<()> {
         self.iter_mut().for_each(Guarded::fill_slack);
-        if self.straying >> function & 1 == 1 {
+        if self.straying.contains(function) {
             return Ok(());
         }
         self.iter_mut().try_for_each(Guarded::close_margins)

@@ -5,7 +5,7 @@
 use std::ffi::{CStr, c_int, c_long, c_void};
 
 use super::state::State;
-use crate::model::FileUse;
+use crate::domain::FileUse;
 
 /// A name is kept only to be shown.
 const SHOWN_BYTES: usize = 80;
@@ -30,6 +30,17 @@ struct Provided {
 }
 
 impl Request<'_> {
+    fn names(&self) -> impl Iterator<Item = &CStr> {
+        let names = match *self {
+            Self::Open(name, _) | Self::Describe(name, _) | Self::Remove(name) | Self::Provide(name, _) => {
+                [Some(name), None]
+            }
+            Self::Rename(name, new) => [Some(name), Some(new)],
+            Self::Redirect(..) => [None; 2],
+        };
+        names.into_iter().flatten()
+    }
+
     /// `None` for a null name.
     ///
     /// # Safety
@@ -56,6 +67,9 @@ impl Request<'_> {
 impl State {
     /// Answers as libc would, in `errno` too.
     pub fn use_file(&mut self, request: Request) -> c_long {
+        if let Err(error) = request.names().try_for_each(|name| self.files.bring_in(name.to_bytes())) {
+            return fail(error.raw_os_error()).into();
+        }
         let answer = match request {
             Request::Open(name, flags) => self.open(name, flags),
             Request::Describe(name, about) => describe(self.open(name, libc::O_RDONLY), about),

@@ -12,8 +12,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 
-use super::protocol::Image;
-use crate::sandbox::{self, CallStack};
+use super::{protocol::Image, stack::CallStack};
+use crate::sandbox;
 
 /// Zeroed data above this size is given back to the kernel, which is quicker than copying it.
 const COPY_LIMIT: usize = 64 << 10;

@@ -6,7 +6,7 @@
 
 use std::{ops::Range, slice};
 
-use crate::sandbox::Streams;
+use super::streams::Streams;
 
 /// How long a call is followed.
 const STEPS: u32 = 200_000;

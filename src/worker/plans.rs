@@ -8,7 +8,7 @@ use rkyv::{rancor, util::AlignedVec};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    model::{ArchivedPlan, Plan},
+    domain::{ArchivedPlan, Plan},
     sandbox,
 };
 

@@ -9,14 +9,14 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::PlanId;
-use crate::model::Observation;
+use crate::domain::{FunctionSet, JUNK, Observation};
 
 /// The room for a reply. A worker that fills it ends, and the next one goes on.
 pub const REPLY_BYTES: usize = 4 << 20;
-/// Four numbers: the bytes used, the step that is running, the worker's [`Stage`], and the spare steps used.
+/// Four numbers: the bytes used, the action that is running, the worker's [`Stage`], and the spare steps used.
 pub const HEADER_BYTES: usize = 32;
 const USED: usize = 0;
-const STEP: usize = 8;
+const ACTION: usize = 8;
 const STAGE: usize = 16;
 const SPENT: usize = 24;
 
@@ -33,27 +33,20 @@ pub enum Stage {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Batch {
     pub image: Image,
-    pub trials: Vec<(PlanId, Conditions)>,
-    /// One bit for each function that cannot be called.
-    pub absent: u64,
-    /// One bit for each function that has hung before. Less CPU time is spent on proving it again.
-    pub hung: u64,
+    pub trials: Vec<(PlanId, RunOptions)>,
+    /// Those that cannot be called.
+    pub absent: FunctionSet,
+    /// Those that have hung before. Less CPU time is spent on proving it again.
+    pub hung: FunctionSet,
     pub patience: Patience,
 }
 
 /// What slow functions get on top of their usual budgets.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Patience {
-    /// One bit for each.
-    pub functions: u64,
+    pub functions: FunctionSet,
     /// For all their calls together.
     pub spare_steps: u64,
-}
-
-impl Patience {
-    pub fn covers(self, function: usize) -> bool {
-        self.functions >> function & 1 == 1
-    }
 }
 
 /// The parts of a library, as offsets from where it is loaded.
@@ -64,57 +57,44 @@ pub struct Image {
     pub data: Range<usize>,
     /// Where the part of `data` starts that is all zero after loading.
     pub zero_from: usize,
-    /// Whether it calls anything that can make a file.
-    pub makes_files: bool,
+    /// Whether it calls anything that takes the name of a file.
+    pub uses_files: bool,
     /// Whether it calls `rand` or the like, and so can leave a loop whose variables stand still.
     pub draws_at_random: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Conditions {
-    /// One bit for each function whose set-up calls are left out.
-    pub skipped: u64,
-    /// The first step at which they are left out.
+pub struct RunOptions {
+    /// Those whose set-up calls are left out.
+    pub skipped: FunctionSet,
+    /// The first action at which they are left out.
     pub skipped_from: usize,
-    pub surroundings: Surroundings,
+    pub padding: Padding,
     /// Whether calls get only a part of their steps. That finds an endless loop sooner, but proves none.
     pub hurried: bool,
 }
 
 /// What lies beside each buffer, and in whatever has not been set. An answer must be right in all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Surroundings {
+pub struct Padding {
     pub fill: u8,
     pub junk: u8,
     /// Which side of the buffer faults at once when it is overstepped.
     pub guard_end: bool,
 }
 
-impl Default for Surroundings {
+impl Default for Padding {
     fn default() -> Self {
         Self::nth(0)
     }
 }
 
-impl Surroundings {
-    /// As a whole number or a real one of any width: far below 0, far above it, and 0.
-    pub const JUNK: [u8; 3] = [0xCC, 0x5D, 0];
+impl Padding {
     const POSITIVE: u8 = 0x2A;
 
     /// Zero, a positive number and -1, on both sides, in turn.
     pub fn nth(n: usize) -> Self {
-        Self {
-            fill: [0, Self::POSITIVE, 0xFF][n % 3],
-            junk: Self::JUNK[n % 3],
-            guard_end: n.is_multiple_of(2),
-        }
-    }
-
-    /// Whether a value looks as if it was never set. A 0 cannot be told from one that was.
-    pub fn is_junk(bytes: &[u8]) -> bool {
-        let is_all = |junk: u8| bytes.iter().all(|byte| *byte == junk);
-        // A lone byte of the second kind is an ordinary character.
-        is_all(Self::JUNK[0]) || bytes.len() > 1 && is_all(Self::JUNK[1])
+        Self { fill: [0, Self::POSITIVE, 0xFF][n % 3], junk: JUNK[n % 3], guard_end: n.is_multiple_of(2) }
     }
 
     /// A plan's decoy takes the place of the positive number.
@@ -133,8 +113,8 @@ impl ReplyWriter {
         Self { bytes, used: HEADER_BYTES }
     }
 
-    pub fn set_step(&mut self, step: usize) {
-        self.set(STEP, step);
+    pub fn set_action(&mut self, action: usize) {
+        self.set(ACTION, action);
     }
 
     /// Returns whether there was room. Allocates nothing, so a signal handler may call it.
@@ -164,7 +144,7 @@ impl ReplyWriter {
 pub struct Reply {
     bytes: Vec<u8>,
     read: usize,
-    pub step: usize,
+    pub action: usize,
     /// Back to [`Stage::Running`] once an observation has proved to be damaged.
     pub stage: Stage,
 }
@@ -184,7 +164,12 @@ impl Reply {
         let stage = [Stage::Finished, Stage::Failed]
             .into_iter()
             .find(|stage| *stage as usize == field(&bytes, STAGE));
-        Self { read: HEADER_BYTES, step: field(&bytes, STEP), stage: stage.unwrap_or(Stage::Running), bytes }
+        Self {
+            read: HEADER_BYTES,
+            action: field(&bytes, ACTION),
+            stage: stage.unwrap_or(Stage::Running),
+            bytes,
+        }
     }
 }
 
@@ -215,7 +200,7 @@ mod tests {
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::model::{Change, Plan};
+    use crate::domain::{Change, Plan};
 
     fn honest_reply(returns: &[Vec<u8>]) -> (Vec<u8>, Vec<Observation>) {
         let observe = |returned: &Vec<u8>| Observation {

@@ -5,13 +5,15 @@ use std::{ffi::c_long, ops::Range, ptr};
 
 use super::{
     buffers::Buffers,
+    file_store::FileStore,
     library::Runtime,
     overtime::{Overtime, Place},
     protocol::{Batch, Patience, ReplyWriter, Stage},
+    streams::Streams,
 };
 use crate::{
-    model::{Address, Cause, Observation, Stop},
-    sandbox::{self, OwnFiles, Streams},
+    domain::{Address, Cause, Observation, Stop},
+    sandbox,
 };
 
 /// Holds the registers that `over_budget` in the runtime saves below a frame.
@@ -22,12 +24,12 @@ pub struct State {
     pub buffers: Buffers,
     pub reply: ReplyWriter,
     pub streams: Streams,
-    pub files: OwnFiles,
+    pub files: FileStore,
     pub last_opened: Vec<u8>,
     pub runtime: *mut Runtime,
     pub base: usize,
     pub code: Range<usize>,
-    pub step: usize,
+    pub action: usize,
     pub may_wait: bool,
     pub pace: Pace,
     /// The steps that the running call has been given so far.
@@ -59,7 +61,7 @@ pub enum Pace {
 }
 
 impl State {
-    pub fn new(reply: ReplyWriter, streams: Streams, files: OwnFiles, batch: &Batch, ticks: u32) -> Self {
+    pub fn new(reply: ReplyWriter, streams: Streams, files: FileStore, batch: &Batch, ticks: u32) -> Self {
         Self {
             seen: Observation { output: Streams::reserve(), ..Observation::default() },
             buffers: Buffers::default(),
@@ -70,7 +72,7 @@ impl State {
             runtime: ptr::null_mut(),
             base: 0,
             code: 0..0,
-            step: 0,
+            action: 0,
             may_wait: false,
             pace: Pace::Usual,
             granted: 0,
@@ -91,8 +93,7 @@ impl State {
         let sent = self.reply.push(&self.seen);
         self.seen.changes.clear();
         (self.seen.overwritten, self.seen.file_use) = (false, None);
-        self.files.clear();
-        self.reply.set_step(0);
+        self.reply.set_action(0);
         sent
     }
 
@@ -103,7 +104,7 @@ impl State {
 
     pub fn stop(&mut self, cause: Cause, at: [Option<Address>; 2]) -> ! {
         let changing = self.overtime.as_ref().and_then(|overtime| overtime.changing);
-        self.seen.stop = Some(Stop { cause, step: self.step, at, changing });
+        self.seen.stop = Some(Stop { cause, action: self.action, at, changing });
         self.seen.returned.clear();
         self.count_steps();
         self.seen.read_input = self.streams.end_call(&mut self.seen.output);

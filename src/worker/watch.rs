@@ -18,15 +18,17 @@ use std::{
 use anyhow::Result;
 
 use super::{
+    file_store::FileStore,
     files::Request,
     library::Prepared,
     overtime::Place,
-    protocol::{Batch, Conditions, ReplyWriter},
+    protocol::{Batch, ReplyWriter, RunOptions},
     state::{Pace, State},
+    streams::{Input, Streams},
 };
 use crate::{
-    model::{ArchivedPlan, Cause},
-    sandbox::{self, Input, OwnFiles, Streams, Trap},
+    domain::{ArchivedPlan, ArchivedStdin, Cause},
+    sandbox::{self, Trap},
 };
 
 const OVERTIME_TICKS: u32 = 1;
@@ -69,7 +71,7 @@ impl Watch {
             !IS_STARTED.swap(true, std::sync::atomic::Ordering::Relaxed),
             "a worker has one watch"
         );
-        let files = if batch.image.makes_files { OwnFiles::new()? } else { OwnFiles::default() };
+        let files = if batch.image.uses_files { FileStore::new()? } else { FileStore::default() };
         let state = State::new(reply, streams, files, batch, PATIENT_TICKS);
         // SAFETY: no handler is installed yet.
         unsafe {
@@ -95,16 +97,16 @@ impl Watch {
         &mut self,
         mut call: Prepared,
         plan: &'static ArchivedPlan,
-        step: usize,
-        Conditions { surroundings, hurried, .. }: Conditions,
+        action: usize,
+        RunOptions { padding, hurried, .. }: RunOptions,
         has_hung: bool,
     ) -> Result<()> {
         let scale = plan.scale.to_native();
-        let (is_piped, may_discard) = (plan.is_piped, plan.may_discard);
-        let input = plan.typed.as_deref().map(|typed| Input { typed, is_piped, may_discard });
-        let (stack_floor, is_observed) = (call.stack.floor(), step + 1 == plan.steps.len());
+        let input = Input::of(&plan.world.stdin);
+        let may_wait = matches!(plan.world.stdin, ArchivedStdin::Console { may_wait: true, .. });
+        let (stack_floor, is_observed) = (call.stack.floor(), action + 1 == plan.actions.len());
         let budget = with_state(|state| {
-            let is_slow = state.patience.covers(call.function);
+            let is_slow = state.patience.functions.contains(call.function);
             (state.pace, state.granted) = match (is_slow, hurried) {
                 (true, _) => (Pace::Patient, step_budget(scale)),
                 (_, true) => (Pace::Hurried, hurried_budget(scale)),
@@ -115,13 +117,13 @@ impl Watch {
             state.ticks_left = i64::from(ticks) + (steps / STEPS_A_TICK) as i64 - 1;
             (state.runtime, state.base, state.code) = (call.runtime, call.base, call.code.clone());
             (state.stack_floor, state.stack_top) = (stack_floor, call.stack.top());
-            (state.step, state.overtime, state.last_ticks) = (step, None, [None; 2]);
-            (state.seen.read_outside, state.seen.exited, state.may_wait) = (None, None, plan.may_wait);
-            state.reply.set_step(step);
+            (state.action, state.overtime, state.last_ticks) = (action, None, [None; 2]);
+            (state.seen.read_outside, state.seen.exited, state.may_wait) = (None, None, may_wait);
+            state.reply.set_action(action);
             state.streams.begin_call((!is_slow).then_some(scale), input);
             state.seen.asked_at.clear();
             if is_observed {
-                state.buffers.fill_unset(plan, surroundings.junk);
+                state.buffers.fill_unset(plan, padding.junk);
             }
             state.buffers.arm(call.function).map(|()| state.granted)
         })?;
@@ -133,17 +135,19 @@ impl Watch {
         before.event = Some(on_event);
         before.use_file = Some(on_file);
         (before.no_return, before.called_from) = (0, 0);
-        before.beside = c_int::from_ne_bytes([surroundings.fill; 4]);
-        before.junk = u64::from_ne_bytes([surroundings.junk; 8]);
+        before.beside = c_int::from_ne_bytes([padding.fill; 4]);
+        before.junk = u64::from_ne_bytes([padding.junk; 8]);
 
-        let returned = in_c(|| call.call(surroundings.junk));
+        let returned = in_c(|| call.call(padding.junk));
 
         let after = runtime();
         with_state(|state| {
             if state.overtime.as_ref().is_some_and(|overtime| overtime.has_meddled()) {
                 state.stop_unfinished(state.spent_budget(), 0);
             } else if is_observed {
-                state.buffers.straying |= u64::from(state.seen.read_outside.is_some()) << function;
+                if state.seen.read_outside.is_some() {
+                    state.buffers.straying.insert(function);
+                }
                 if let Some(buffer) = state.buffers.iter_mut().position(|buffer| !buffer.slack_is_intact()) {
                     state.stop(Cause::WroteOutside(buffer), [None; 2]);
                 } else if after.no_return != 0 {
@@ -207,7 +211,7 @@ fn on_trap(trap: Trap, instruction: usize) {
     set_in_c(true);
 }
 
-// `enum event` in `compile/runtime/runtime.c`. The last is a gap.
+// `enum event` in `compile/runtime/runtime.c`. The last is a missing function.
 const OVER_BUDGET: c_int = 0;
 const OVERFLOWED: c_int = 1;
 const OVERRAN: c_int = 2;
@@ -227,7 +231,7 @@ extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
             OVERLAPPED => Cause::Overlapped,
             EXITED if state.streams.is_console() => return state.seen.exited = Some(detail as i32),
             EXITED => Cause::Exited(detail as i32),
-            _ => Cause::Gap(detail as usize),
+            _ => Cause::MissingFunction(detail as usize),
         };
         state.stop(cause, [state.call_at(return_address); 2])
     });

@@ -1,11 +1,12 @@
 //! The one way of calling works for any interface, with no assignment behind it.
 
 use roadtest::{
-    compile::{Build, Order, Unavailable},
-    machinery::Machinery,
-    model::{Argument, Interface, Length, Plan, Signature, Size, Step, Trial, Type, Value},
+    compile::{Build, BuildRequest, Unavailable},
+    domain::{Call, Driver, Interface, Length, Signature, Size, Type, Value, Variable, VariableId},
+    plan::unchecked,
     project::{Course, Project},
     runner::Runner,
+    tools::Tools,
 };
 
 use crate::support::{BINARY, edit};
@@ -21,27 +22,27 @@ fn parcel_type() -> Type {
     Type::Struct {
         name: "Parcel".into(),
         fields: fields.map(|(name, of)| (name.into(), of)).into(),
-        layout: roadtest::model::Layout { width: 24, offsets: vec![0, 8, 16], is_union: false },
+        layout: roadtest::domain::Layout { width: 24, offsets: vec![0, 8, 16], is_union: false },
     }
 }
 
-fn with_build(text: &str, test: impl FnOnce(&Build, Runner)) {
+fn interface() -> Interface {
     let heavier =
         Signature::new(parcel_type(), "heavier", &[("parcel", parcel_type()), ("was", Type::Int.pointer())]);
-    let interface = Interface {
-        functions: vec![heavier, Signature::new(Type::Int, "rand", &[])],
-        ..Interface::default()
-    };
-    let order = Order {
+    Interface { functions: vec![heavier, Signature::new(Type::Int, "rand", &[])], ..Interface::default() }
+}
+
+fn with_build(text: &str, test: impl FnOnce(&Build, Runner)) {
+    let request = BuildRequest {
         project: &Project::of("a.c", text),
         course: &Course::default(),
-        interface: &interface,
+        interface: &interface(),
         sizes: &[Size::default()],
         salvage: true,
     };
-    let machinery = Machinery::new(BINARY.as_ref(), roadtest::sandbox::Confinement::FULL).unwrap();
-    let built = machinery.with_launcher(|launcher| {
-        let build = machinery.build(&order, launcher)?;
+    let tools = Tools::new(BINARY.as_ref(), roadtest::sandbox::Confinement::FULL).unwrap();
+    let built = tools.with_launcher(|launcher| {
+        let build = tools.build(&request, launcher)?;
         test(&build, Runner::new(launcher, &build));
         Ok(())
     });
@@ -54,7 +55,6 @@ fn unavailable(build: &Build, function: usize) -> Option<Unavailable> {
 
 #[test]
 fn a_struct_is_passed_and_returned_by_value() {
-    let size = Size::default();
     let parcel = |weight, count| {
         Value::List(vec![
             Value::List([1, 2, 3].map(Value::Int).into()),
@@ -62,20 +62,14 @@ fn a_struct_is_passed_and_returned_by_value() {
             Value::Int(count),
         ])
     };
-    let arguments = vec![
-        Argument::by_value(&parcel_type().encode(&parcel(1.25, 7), &size).unwrap()),
-        Argument::Buffer(0),
-    ];
-    let plan = Plan {
-        buffers: vec![vec![0; 4]],
-        steps: vec![Step::Call { function: 0, arguments }],
-        ..Plan::default()
-    };
-    let trial = Trial { size: size.clone(), plan, checks: Vec::new() };
+    let given = Variable { name: "parcel".into(), of: parcel_type(), initial: parcel(1.25, 7) };
+    let mut driver = Driver::new(Size::default(), vec![given, Variable::unset("count", Type::Int)], 0);
+    driver.call(Call::new(0, [0, 1].map(|at| Value::Variable(VariableId(at))).into()));
+    let trial = unchecked(&interface(), &driver);
     with_build(TEXT, |_, mut runner| {
         let seen = runner.run_alone((&trial, Default::default())).unwrap();
-        assert_eq!(parcel_type().decode(&seen.returned, &size), Some(parcel(2.5, 8)));
-        assert_eq!(seen.after(&trial.plan, 0), 7_i32.to_ne_bytes());
+        assert_eq!(parcel_type().decode(&seen.returned), Some(parcel(2.5, 8)));
+        assert_eq!(seen.after(&trial.plan, 1), 7_i32.to_ne_bytes());
     });
 }
 

@@ -141,14 +141,14 @@ fn student_code_reaches_no_file() {
 }
 
 #[test]
-fn student_code_holds_no_descriptor_but_its_library_and_its_input() {
+fn student_code_holds_no_descriptor_but_its_library() {
     let desk = Desk::new();
     write_one_case(&desk);
     desk.write("exam", SECRET);
     let count = "int count(void) { int open = 0; struct stat about;
         for (int n = 3; n < 256; n++) open += !fstat(n, &about);
         return open; }";
-    desk.write("a.c", attempt(count, "count() == 2"));
+    desk.write("a.c", attempt(count, "count() == 1"));
     let mut shell = Command::new("sh");
     shell.args(["-c", "exec \"$0\" check a.c --assignment cases 7<exam", BINARY]).current_dir(desk.path(""));
     Ran::from(shell.output().unwrap()).exits(0);

@@ -74,7 +74,7 @@ fn strings_are_compared_up_to_their_end() {
             ("spacing", ["putchar('\\n');", "puts(\" \");"], Rules(&["frame-spacing"]), "the right words"),
         ],
     );
-    says(&repro(&desk, "case", "palindrome-case"), "returned 0");
+    says(&repro(&desk, "case", "palindrome-case"), "returned false");
 }
 
 #[test]

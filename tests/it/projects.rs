@@ -1,6 +1,11 @@
 //! Assignments with a header, provided code and several files.
 
-use std::{fs, os::unix::fs::PermissionsExt};
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    os::unix::fs::PermissionsExt,
+    process::Stdio,
+};
 
 use crate::{http::Server, support::*};
 
@@ -168,6 +173,32 @@ fn a_student_checks_a_project_in_the_exported_folder_and_debugs_it_as_one_file()
     }
     desk.edit("report.c", &[("%s: %d at ", "%s: %d for ")]);
     says(&desk.repro("", "item-line").1.exits(0).out, " for $0.0");
+}
+
+#[test]
+fn watch_follows_a_save_of_any_file_of_a_project() {
+    let desk = Desk::with_example("stockroom");
+    desk.write("work/stock.c", STOCK);
+    desk.write("work/report.c", edit(REPORT, &[("%s: %d at ", "%s: %d for ")]));
+    let mut watcher =
+        desk.command("check work/stock.c --watch --assignment cases").stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut screen =
+        || lines.by_ref().take_while(|line| !line.starts_with("Waiting")).collect::<Vec<_>>().join("\n");
+    screen();
+    desk.write("work/report.c", REPORT);
+    let second = screen();
+    watcher.kill().unwrap();
+    watcher.wait().unwrap();
+    says(&second, "-> 25 Fixed: item-line");
+}
+
+#[test]
+fn a_reports_page_numbers_each_files_lines_from_1() {
+    let desk = class(&[("one/stock.c", STOCK), ("one/report.c", REPORT)]);
+    let page = desk.read("out/students/one/report.html");
+    assert_eq!(page.matches("data-line=\"1\"").count(), 2);
+    assert_eq!(page.matches("data-line=\"").count(), STOCK.lines().count() + REPORT.lines().count());
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn a_repro_compiles_and_shows_the_fault() {
     let (text, ran) = run("fixed-36", "percent-cars");
     says(&text, "#define NUM_COLS 18");
     says(&text, "Expected: returned 2.500000");
-    says(&ran.out, "returned 5.555556");
+    says(&ran.out, "returned 5.55556");
 
     let (text, ran) = run("misses-north-west", "exit-north-or-west");
     says(&text, "Expected: returned 1");

@@ -297,7 +297,7 @@ fn a_repro_compiles_and_shows_the_fault() {
     says(&text, "Expected: totalSteps 1");
     says(&printed, "totalSteps -1");
     says(&run(("rh.totalSteps = 0;", "rh.totalSteps = 1;"), "create-steps").1, "totalSteps 1");
-    says(&run(("*col = c;", "*col = c + 1;"), "find-vertical").1, "returned true *row");
+    says(&run(("*col = c;", "*col = c + 1;"), "find-vertical").1, "returned true row");
     says(&run(("exit(1)", "exit(0)"), "create-missing-exit").1, "File not found!");
     says(&run((COMPLAINS, ""), "game-invalid").1, "Car and step: Car and step: ");
 }

@@ -4,16 +4,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, ensure};
 
-use super::{
-    Custom,
-    answer::Answer,
-    answers::key,
-    memory::{Earlier, encode, variables},
-    values::UNSET,
-};
+use super::{Custom, answer::Answer, answers::key, driver::Earlier};
 use crate::{
-    assignments::Focus,
-    model::{Scenario, Variable},
+    assignments::RuleTarget,
+    domain::{JUNK, Scenario, Variable},
 };
 
 /// A function with no more scenarios than this has them all called first.
@@ -30,12 +24,13 @@ pub struct Pool {
 }
 
 impl Custom {
-    pub(super) fn fill_pools(&self, visible: &[(&Focus, &[Scenario])]) -> Result<()> {
+    /// Is shown the visible fixed scenarios, from which earlier calls are taken.
+    pub fn prepare_second_calls(&self, visible: &[(&RuleTarget, &[Scenario])]) -> Result<()> {
         let pool = |function| {
             let (mut pool, mut changed) = (Pool::default(), Vec::new());
-            for (focus, scenarios) in visible.iter().filter(|(focus, _)| focus.function == function) {
-                for (scenario, answer) in scenarios.iter().zip(self.answers_to(&focus.inputs, scenarios)?) {
-                    if scenario.calls.len() == 1 && scenario.typed.is_none() {
+            for (target, scenarios) in visible.iter().filter(|(target, _)| target.function == function) {
+                for (scenario, answer) in scenarios.iter().zip(self.answers_to(&target.inputs, scenarios)?) {
+                    if scenario.calls.len() == 1 && !scenario.world.has_input() {
                         pool.scenarios.push(scenario.clone());
                         changed.extend(
                             answer.iter().flat_map(|answer| &answer.changes).map(|change| change.buffer),
@@ -53,17 +48,17 @@ impl Custom {
 
         if self.oracle.as_ref().is_some_and(|oracle| oracle.keeps_state()) {
             for (function, manner) in self.manners.iter().enumerate() {
-                let own: Vec<_> = visible.iter().filter(|(focus, _)| focus.function == function).collect();
+                let own: Vec<_> = visible.iter().filter(|(target, _)| target.function == function).collect();
                 // With only hidden scenarios, it is not known to forget.
                 let mut remembers = own.is_empty();
-                for (focus, scenarios) in own {
-                    let forgets = self.model_holds(focus, scenarios, true, |scenario, answer| {
-                        self.earlier(focus, scenario, answer)
+                for (target, scenarios) in own {
+                    let forgets = self.model_holds(target, scenarios, true, |scenario, answer| {
+                        self.earlier(target, scenario, answer)
                     })?;
                     ensure!(
-                        forgets || !focus.again,
+                        forgets || !target.again,
                         "`{}` has `again: true`, but the model solution's own answer changes after an earlier call",
-                        focus.inputs
+                        target.inputs
                     );
                     remembers |= !forgets;
                 }
@@ -74,17 +69,17 @@ impl Custom {
     }
 
     /// What is called first when a scenario is tried again.
-    pub(super) fn earlier(&self, focus: &Focus, scenario: &Scenario, answer: &Answer) -> Earlier {
-        let pool = self.pools.get().map_or(&[][..], |pools| &pools[focus.function].scenarios);
+    pub(super) fn earlier(&self, target: &RuleTarget, scenario: &Scenario, answer: &Answer) -> Earlier {
+        let pool = self.pools.get().map_or(&[][..], |pools| &pools[target.function].scenarios);
         let others: Vec<_> = pool.iter().filter(|other| other.size == scenario.size).collect();
         if scenario.calls.len() > 1 && answer.changes.is_empty() {
             Earlier::SameCall
         } else if scenario.calls.len() > 1 {
             // Its set-up builds the program's one object. Only a rule that asks gets a second.
             Earlier::Apart(
-                self.asks_again.contains(&focus.inputs).then(|| scenario.clone()).into_iter().collect(),
+                self.asks_again.contains(&target.inputs).then(|| scenario.clone()).into_iter().collect(),
             )
-        } else if scenario.typed.is_some() || others.is_empty() {
+        } else if scenario.world.has_input() || others.is_empty() {
             Earlier::Apart(vec![scenario.clone()])
         } else if others.len() <= FEW {
             Earlier::Apart(others.into_iter().cloned().collect())
@@ -98,16 +93,14 @@ impl Custom {
 impl Pool {
     /// With a single scenario to go by, only memory that is all 0 counts.
     fn starts_alike(&self, buffer: usize) -> bool {
-        let start = |scenario| variables(scenario).get(buffer).copied();
-        let is_blank = |variable: &Variable| {
-            encode(&variable.of, &variable.initial).is_some_and(|bytes| bytes.iter().all(|byte| *byte == 0))
-        };
-        let first = self.scenarios.first().and_then(|first| Some((&first.size, start(first)?)));
+        let is_blank = |variable: &Variable| variable.bytes(JUNK[0]).iter().all(|byte| *byte == 0);
+        let first =
+            self.scenarios.first().and_then(|first| Some((&first.size, first.variables.get(buffer)?)));
         first.is_some_and(|(size, first)| {
             let alike: Vec<_> = self.scenarios.iter().filter(|other| other.size == *size).collect();
-            first.initial != UNSET
+            !first.initial.sets_nothing()
                 && (alike.len() > 1 || is_blank(first))
-                && alike.into_iter().all(|other| start(other) == Some(first))
+                && alike.into_iter().all(|other| other.variables.get(buffer) == Some(first))
         })
     }
 }

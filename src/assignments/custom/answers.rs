@@ -7,17 +7,18 @@ use anyhow::{Result, bail};
 use super::{
     Custom,
     answer::{Answer, stretches},
-    code,
-    compare::Case,
+    aspects::Aspects,
+    compare_as::{self, StringRows},
+    driver::{self, Earlier},
     expression::real,
-    looks::{self, StringRows},
-    memory::{Earlier, JUNK, Planner},
     oracle::{Behaviour, Oracle},
 };
 use crate::{
-    assignments::Focus,
-    model::{Change, Observation, Scenario, Type},
-    worker::protocol::Surroundings,
+    assignments::RuleTarget,
+    compare::flaw,
+    domain::{Change, JUNK, Observation, Scenario, Trial, Type, Unset},
+    plan::plan,
+    repro::Printer,
 };
 
 /// `float` arithmetic is this good.
@@ -32,7 +33,7 @@ const MOST_SCALE: u64 = 25_000;
 /// An error says what the model did instead.
 pub type Answered = Result<Arc<Answer>, String>;
 
-/// An answer, with what the model did in other surroundings if it was run again.
+/// An answer, with what the model did in other padding if it was run again.
 type Asked = Result<(Answer, Option<Behaviour>), String>;
 
 pub fn key(rule: &str, scenario: &Scenario) -> blake3::Hash {
@@ -58,7 +59,7 @@ impl Custom {
         let rows = self.string_rows.read();
         let mut new = asked.into_iter().zip(missing).map(|(asked, scenario)| {
             let (mut answer, _) = asked?;
-            rows.get(rule).into_iter().for_each(|rows| rows.apply(scenario, &mut answer.looks));
+            rows.get(rule).into_iter().for_each(|rows| rows.apply(scenario, &mut answer.compare_as));
             Ok(Arc::new(answer))
         });
         Ok(found
@@ -79,7 +80,7 @@ impl Custom {
         let wants_second = |first: &Behaviour| {
             first.seen.stop.is_none()
                 && (always_twice
-                    || first.before.iter().chain(&first.after()).any(|bytes| bytes.contains(&JUNK)))
+                    || first.before.iter().chain(&first.after()).any(|bytes| bytes.contains(&JUNK[0])))
         };
         let is_wanted: Vec<_> = first.iter().map(wants_second).collect();
         let again: Vec<_> = scenarios
@@ -119,7 +120,7 @@ impl Custom {
             .max((largest / UNITS_A_SCALE).min(5000.0) as u64)
             .clamp(LEAST_SCALE, MOST_SCALE);
         let unset = |first: &[Vec<u8>], second: &[Vec<u8>]| {
-            let is_junk = |(one, other): (&u8, &u8)| [*one, *other] == Surroundings::JUNK[..2];
+            let is_junk = |(one, other): (&u8, &u8)| [*one, *other] == JUNK[..2];
             first
                 .iter()
                 .zip(second)
@@ -136,9 +137,9 @@ impl Custom {
             state: (scenario.calls.len() > 1).then_some(before),
             returned: seen.returned,
             changes: seen.changes,
-            output: seen.output.start,
+            output: seen.output.start.into(),
             exited: seen.exited,
-            looks: Vec::new(),
+            compare_as: Vec::new(),
             returns: names.concrete(&signature.returns)?,
             unset_before,
             unset_after,
@@ -148,31 +149,49 @@ impl Custom {
         {
             return Err("returns a variable that was never given a value".into());
         }
-        answer.looks = looks::of(signature, recipe, scenario, &answer, names)?;
+        answer.compare_as = compare_as::of(signature, recipe, scenario, &answer, names)?;
         Ok(answer)
     }
 
-    pub(super) fn case(&self, focus: &Focus, scenario: &Scenario, answer: Arc<Answer>) -> Case {
-        let tolerance =
-            self.recipes.get(&focus.inputs).and_then(|(_, recipe)| recipe.tolerance).unwrap_or(TOLERANCE);
-        let prints = self.manners[focus.function].prints.load(Relaxed);
-        Case::new(&self.interface, scenario, answer, &focus.aspects, tolerance, prints)
+    pub(super) fn trial(
+        &self,
+        target: &RuleTarget,
+        scenario: &Scenario,
+        answer: &Answer,
+        sets_up: bool,
+        earlier: &Earlier,
+    ) -> Trial {
+        let mut driver = driver::judged(scenario, answer.scale, &answer.before(scenario), sets_up, earlier);
+        for (buffer, all) in answer.unset_before.iter().enumerate() {
+            driver.unset.extend(all.iter().map(|bytes| Unset { buffer, bytes: bytes.clone() }));
+        }
+        let aspects = Aspects {
+            named: &target.aspects,
+            tolerance: self
+                .recipes
+                .get(&target.inputs)
+                .and_then(|(_, recipe)| recipe.tolerance)
+                .unwrap_or(TOLERANCE),
+            prints: self.manners[target.function].prints.load(Relaxed),
+        };
+        let checks = aspects.checks(&self.interface.functions[target.function], scenario, answer);
+        Trial { size: scenario.size.clone(), plan: plan(&self.interface, &driver), checks }
     }
 
-    /// The model must answer each scenario, and give the same answer in other surroundings.
-    pub(super) fn learn(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<()> {
+    /// The model must answer each scenario, and give the same answer in other padding.
+    pub(super) fn learn(&self, target: &RuleTarget, scenarios: &[Scenario]) -> Result<()> {
         let Some(oracle) = &self.oracle else { return Ok(()) };
         let (mut asked, mut rows) = (Vec::new(), StringRows::default());
         for (scenario, each) in
-            scenarios.iter().zip(self.ask(oracle, &focus.inputs, &Vec::from_iter(scenarios), true)?)
+            scenarios.iter().zip(self.ask(oracle, &target.inputs, &Vec::from_iter(scenarios), true)?)
         {
             let (answer, second) = each.or_else(|flaw| self.refuse(scenario, &flaw))?;
-            self.manners[focus.function].prints.fetch_or(!answer.output.is_empty(), Relaxed);
+            self.manners[target.function].prints.fetch_or(!answer.output.is_empty(), Relaxed);
             rows.watch(scenario, &answer);
             asked.push((answer, second));
         }
         for (scenario, (mut answer, second)) in scenarios.iter().zip(asked) {
-            rows.apply(scenario, &mut answer.looks);
+            rows.apply(scenario, &mut answer.compare_as);
             let (before, answer) = (answer.before(scenario), Arc::new(answer));
             let differs = |second: Behaviour| {
                 let changes = before
@@ -180,20 +199,19 @@ impl Custom {
                     .zip(second.after())
                     .enumerate()
                     .filter_map(|(at, (before, after))| Change::between(at, before, &after));
-                self.case(focus, scenario, answer.clone())
-                    .judge(&Observation { changes: changes.collect(), ..second.seen })
-                    .is_some()
+                let trial = self.trial(target, scenario, &answer, false, &Earlier::NOTHING);
+                flaw(&trial, &Observation { changes: changes.collect(), ..second.seen }).is_some()
             };
             if second.is_some_and(differs) {
                 return self.refuse(scenario, "answers differently each time, reads outside an array, or uses a variable that was never given a value,");
             }
-            self.known.write().insert(key(&focus.inputs, scenario), answer);
+            self.known.write().insert(key(&target.inputs, scenario), answer);
         }
-        self.string_rows.write().entry(focus.inputs.clone()).or_insert(rows);
+        self.string_rows.write().entry(target.inputs.clone()).or_insert(rows);
         // A variable that is only a table, or only scratch, keeps nothing from the set-up calls.
         let staged: Vec<_> = scenarios.iter().filter(|scenario| scenario.calls.len() > 1).cloned().collect();
-        if oracle.keeps_state() && !self.model_holds(focus, &staged, false, |_, _| Earlier::NOTHING)? {
-            self.manners[focus.function].needs_set_up.store(true, Relaxed);
+        if oracle.keeps_state() && !self.model_holds(target, &staged, false, |_, _| Earlier::NOTHING)? {
+            self.manners[target.function].needs_set_up.store(true, Relaxed);
         }
         Ok(())
     }
@@ -201,29 +219,31 @@ impl Custom {
     /// Whether the model itself passes, with or without its set-up calls, and after these earlier ones.
     pub(super) fn model_holds(
         &self,
-        focus: &Focus,
+        target: &RuleTarget,
         scenarios: &[Scenario],
         sets_up: bool,
         earlier: impl Fn(&Scenario, &Answer) -> Earlier,
     ) -> Result<bool> {
         let Some(oracle) = &self.oracle else { return Ok(true) };
         let answers = self
-            .answers_to(&focus.inputs, scenarios)?
+            .answers_to(&target.inputs, scenarios)?
             .into_iter()
             .collect::<Result<Vec<_>, _>>()
             .map_err(anyhow::Error::msg)?;
-        let plans = scenarios.iter().zip(&answers).map(|(scenario, answer)| {
-            let planner = Planner { interface: &self.interface, scenario, scale: answer.scale };
-            (scenario, planner.judged(&answer.before(scenario), sets_up, &earlier(scenario, answer)))
-        });
-        let mut all = oracle.observe(plans.collect(), 0)?.into_iter().zip(scenarios).zip(answers);
-        Ok(all.all(|(((seen, _), scenario), answer)| {
-            seen.stop.is_none() && self.case(focus, scenario, answer).judge(&seen).is_none()
-        }))
+        let trial = |(scenario, answer): (_, &Arc<Answer>)| {
+            self.trial(target, scenario, answer, sets_up, &earlier(scenario, answer))
+        };
+        let trials: Vec<_> = scenarios.iter().zip(&answers).map(trial).collect();
+        Ok(oracle.observe(&trials, 0)?.iter().zip(&trials).all(|(seen, trial)| flaw(trial, seen).is_none()))
+    }
+
+    /// The scenario's own calls, as C.
+    pub(super) fn lines(&self, scenario: &Scenario) -> Vec<String> {
+        Printer { interface: &self.interface, driver: &driver::plain(scenario, 0) }.lines()
     }
 
     fn refuse<T>(&self, scenario: &Scenario, flaw: &str) -> Result<T> {
-        let calls = code::calls(&self.interface, scenario, &Earlier::NOTHING).join("\n    ");
+        let calls = self.lines(scenario).join("\n    ");
         bail!("the model solution {flaw} on\n\n    {calls}\n\nFix the model, or narrow this rule's inputs.")
     }
 }

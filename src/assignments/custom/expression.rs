@@ -1,10 +1,7 @@
 //! The small part of C's expressions that an instructor writes in a rubric, or in an array's size.
 
 use super::names::Names;
-use crate::{
-    model::{Size, Type, Value},
-    source::Kind,
-};
+use crate::{domain::Value, source::Kind};
 
 /// From the loosest to the tightest.
 const OPERATORS: [&[&str]; 10] = [
@@ -24,27 +21,27 @@ const MAX_DEPTH: usize = 100;
 pub type Token<'a> = (Kind, &'a str);
 
 #[derive(Debug)]
-pub enum Snag {
+pub enum DrawError {
     /// These values do not go together, though others may.
     Rejected,
     Unknown(String),
     Invalid(String),
 }
 
-impl From<Snag> for String {
-    fn from(snag: Snag) -> Self {
-        match snag {
-            Snag::Rejected => "these values do not go together".into(),
-            Snag::Unknown(name) => format!(
+impl From<DrawError> for String {
+    fn from(error: DrawError) -> Self {
+        match error {
+            DrawError::Rejected => "these values do not go together".into(),
+            DrawError::Unknown(name) => format!(
                 "`{name}` is neither a constant nor another input. What a call writes or returns can only be passed on whole, by its name alone"
             ),
-            Snag::Invalid(why) => why,
+            DrawError::Invalid(why) => why,
         }
     }
 }
 
-pub fn invalid<T>(why: impl Into<String>) -> Result<T, Snag> {
-    Err(Snag::Invalid(why.into()))
+pub fn invalid<T>(why: impl Into<String>) -> Result<T, DrawError> {
+    Err(DrawError::Invalid(why.into()))
 }
 
 pub struct Parser<'a> {
@@ -55,26 +52,18 @@ pub struct Parser<'a> {
     is_skipping: bool,
 }
 
-/// Of a concrete type.
-pub fn width(of: &Type) -> usize {
-    of.width(&Size::default()).unwrap_or_default()
-}
-
 /// An array's elements, or a string's characters.
-pub fn elements(value: &Value) -> Result<Vec<Value>, Snag> {
+pub fn elements(value: &Value) -> Result<Vec<Value>, DrawError> {
     match value {
+        Value::Unset => Ok(Vec::new()),
         Value::List(values) => Ok(values.clone()),
         Value::Text(text) => Ok(text.bytes().map(|byte| Value::Int(byte.cast_signed().into())).collect()),
         _ => invalid("only an array or a string has elements"),
     }
 }
 
-pub fn real(value: &Value) -> Result<f64, Snag> {
-    match value {
-        Value::Int(number) => Ok(*number as f64),
-        Value::Float(number) => Ok(*number),
-        _ => invalid("an array or a string is used as a number"),
-    }
+pub fn real(value: &Value) -> Result<f64, DrawError> {
+    value.number().map_or_else(|| invalid("an array or a string is used as a number"), Ok)
 }
 
 impl<'a> Parser<'a> {
@@ -86,17 +75,17 @@ impl<'a> Parser<'a> {
         self.ahead(0)
     }
 
-    pub fn ahead(&self, count: usize) -> &'a str {
+    fn ahead(&self, count: usize) -> &'a str {
         self.tokens.get(self.at + count).map_or("", |(_, text)| text)
     }
 
-    pub fn take(&mut self, wanted: &str) -> bool {
+    fn take(&mut self, wanted: &str) -> bool {
         let is_there = self.peek() == wanted;
         self.at += usize::from(is_there);
         is_there
     }
 
-    pub fn expect(&mut self, wanted: &str) -> Result<(), Snag> {
+    fn expect(&mut self, wanted: &str) -> Result<(), DrawError> {
         if self.take(wanted) {
             Ok(())
         } else {
@@ -104,13 +93,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn word(&mut self) -> Option<&'a str> {
-        let (_, word) = self.tokens.get(self.at).filter(|(kind, _)| *kind == Kind::Word)?;
-        self.at += 1;
-        Some(word)
-    }
-
-    pub fn expression(&mut self, names: &Names) -> Result<Value, Snag> {
+    pub fn expression(&mut self, names: &Names) -> Result<Value, DrawError> {
         let condition = self.binary(names, 0)?;
         if !self.take("?") {
             return Ok(condition);
@@ -125,8 +108,8 @@ impl<'a> Parser<'a> {
     fn nested(
         &mut self,
         skips: bool,
-        read: impl FnOnce(&mut Self) -> Result<Value, Snag>,
-    ) -> Result<Value, Snag> {
+        read: impl FnOnce(&mut Self) -> Result<Value, DrawError>,
+    ) -> Result<Value, DrawError> {
         let outer = (self.depth, self.is_skipping);
         (self.depth, self.is_skipping) = (self.depth + 1, self.is_skipping || skips);
         let value = if self.depth > MAX_DEPTH { invalid("this is nested too deeply") } else { read(self) };
@@ -134,11 +117,11 @@ impl<'a> Parser<'a> {
         value
     }
 
-    fn unless_skipping(&self, value: Result<Value, Snag>) -> Result<Value, Snag> {
-        if self.is_skipping && matches!(value, Err(Snag::Rejected)) { Ok(Value::Int(0)) } else { value }
+    fn unless_skipping(&self, value: Result<Value, DrawError>) -> Result<Value, DrawError> {
+        if self.is_skipping && matches!(value, Err(DrawError::Rejected)) { Ok(Value::Int(0)) } else { value }
     }
 
-    fn binary(&mut self, names: &Names, level: usize) -> Result<Value, Snag> {
+    fn binary(&mut self, names: &Names, level: usize) -> Result<Value, DrawError> {
         let Some(operators) = OPERATORS.get(level) else { return self.unary(names) };
         let mut value = self.binary(names, level + 1)?;
         while let Some(operator) = operators.iter().find(|operator| self.take(operator)) {
@@ -150,11 +133,11 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    fn unary(&mut self, names: &Names) -> Result<Value, Snag> {
+    fn unary(&mut self, names: &Names) -> Result<Value, DrawError> {
         self.nested(false, |parser| parser.operand(names))
     }
 
-    fn operand(&mut self, names: &Names) -> Result<Value, Snag> {
+    fn operand(&mut self, names: &Names) -> Result<Value, DrawError> {
         let (text, kind) = (self.peek(), self.tokens.get(self.at).map(|(kind, _)| *kind));
         self.at += 1;
         let is_unsigned = |(kind, text): &Token| {
@@ -190,7 +173,7 @@ impl<'a> Parser<'a> {
             ("len", _) if self.peek() == "(" => Value::Int(elements(&self.unary(names)?)?.len() as i64),
             ("sizeof", _) => return invalid("`sizeof` cannot be used here: write the number"),
             (_, Some(Kind::Number)) => {
-                number(text).ok_or_else(|| Snag::Invalid(format!("`{text}` is not a number in C")))?
+                number(text).ok_or_else(|| DrawError::Invalid(format!("`{text}` is not a number in C")))?
             }
             (_, Some(Kind::Quoted)) => match (text.starts_with('"'), unescape(text).map(String::from_utf8)) {
                 (true, Some(Ok(text))) => Value::Text(text),
@@ -202,14 +185,14 @@ impl<'a> Parser<'a> {
                 }
                 _ => return invalid(format!("{text} cannot be read as text")),
             },
-            (_, Some(Kind::Word)) => names.value(text).ok_or_else(|| Snag::Unknown(text.into()))?,
+            (_, Some(Kind::Word)) => names.value(text).ok_or_else(|| DrawError::Unknown(text.into()))?,
             _ => return invalid(format!("expected a value before `{text}`")),
         };
         while self.take("[") {
             let index = real(&self.expression(names)?)?;
             self.expect("]")?;
             let element = elements(&value)?.get(index as usize).filter(|_| index >= 0.0).cloned();
-            value = self.unless_skipping(element.ok_or(Snag::Rejected))?;
+            value = self.unless_skipping(element.ok_or(DrawError::Rejected))?;
         }
         Ok(value)
     }
@@ -249,12 +232,12 @@ fn unescape(quoted: &str) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-fn apply(operator: &str, left: &Value, right: &Value) -> Result<Value, Snag> {
+fn apply(operator: &str, left: &Value, right: &Value) -> Result<Value, DrawError> {
     if let ("==" | "!=", Value::Text(_) | Value::List(_)) = (operator, left) {
         return Ok(Value::Int(((left == right) == (operator == "==")).into()));
     }
     let (x, y) = (real(left)?, real(right)?);
-    let whole = |result: Option<i64>| result.map(Value::Int).ok_or(Snag::Rejected);
+    let whole = |result: Option<i64>| result.map(Value::Int).ok_or(DrawError::Rejected);
     let truth = |holds: bool| Ok(Value::Int(holds.into()));
     match (operator, left, right) {
         ("+", Value::Int(a), Value::Int(b)) => whole(a.checked_add(*b)),
@@ -271,7 +254,7 @@ fn apply(operator: &str, left: &Value, right: &Value) -> Result<Value, Snag> {
         ("-", ..) => Ok(Value::Float(x - y)),
         ("*", ..) => Ok(Value::Float(x * y)),
         ("/", ..) if y != 0.0 => Ok(Value::Float(x / y)),
-        ("/" | "%" | "<<" | ">>" | "&" | "|" | "^", ..) => Err(Snag::Rejected),
+        ("/" | "%" | "<<" | ">>" | "&" | "|" | "^", ..) => Err(DrawError::Rejected),
         ("||", ..) => truth(x != 0.0 || y != 0.0),
         ("&&", ..) => truth(x != 0.0 && y != 0.0),
         ("!=", ..) => truth(x != y),

@@ -4,9 +4,20 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Custom, Manner, answer::Answer, answers::key, first_format};
-use crate::{assignments::Stored, model::Interface};
+use crate::domain::{Interface, Scenario};
 
+/// A change to any type in [`Frozen`] needs a new number, and a reader of its own for the old one.
+/// `tests/stored` has a sample that must not change.
 pub(super) const FORMAT: u32 = 2;
+
+/// Some of one rule's scenarios, all of one size. The written ones come first.
+#[derive(Serialize, Deserialize)]
+pub struct ExportedSet {
+    pub rule: String,
+    pub seeded: bool,
+    pub written: usize,
+    pub scenarios: Vec<Scenario>,
+}
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -19,31 +30,32 @@ pub(super) struct Frozen {
     pub interface: Interface,
     /// For each function.
     pub manners: Vec<Manner>,
-    pub groups: Vec<(Stored, Vec<Answer>)>,
+    pub sets: Vec<(ExportedSet, Vec<Answer>)>,
 }
 
 impl Custom {
-    pub(super) fn frozen(&self, groups: Vec<Stored>) -> Result<String> {
-        let answered = groups.into_iter().map(|group| {
+    /// The text of scenarios.json.
+    pub fn export(&self, sets: Vec<ExportedSet>) -> Result<String> {
+        let answered = sets.into_iter().map(|set| {
             let answers = self
-                .answers_to(&group.rule, &group.scenarios)?
+                .answers_to(&set.rule, &set.scenarios)?
                 .into_iter()
                 .map(|answer| answer.map(|answer| Answer::clone(&answer)));
-            Ok((group, answers.collect::<Result<_, _>>().map_err(anyhow::Error::msg)?))
+            Ok((set, answers.collect::<Result<_, _>>().map_err(anyhow::Error::msg)?))
         });
         let frozen = Frozen {
             format: FORMAT,
             interface: self.interface.clone(),
             manners: self.manners.clone(),
-            groups: answered.collect::<Result<_>>()?,
+            sets: answered.collect::<Result<_>>()?,
         };
         Ok(serde_json::to_string(&frozen)? + "\n")
     }
 
-    pub(super) fn thaw(text: &str) -> Result<Self> {
+    pub(super) fn load_export(text: &str) -> Result<Self> {
         let damaged = "the stored scenarios are damaged. Get them from your instructor again";
         let Versioned { format } = serde_json::from_str(text).context(damaged)?;
-        let Frozen { interface, manners, groups, .. } = match format {
+        let Frozen { interface, manners, sets, .. } = match format {
             1 => first_format::read(text).context(damaged)?,
             FORMAT => serde_json::from_str(text).context(damaged)?,
             _ => bail!("this roadtest reads stored scenarios up to format {FORMAT}, not {format}"),
@@ -51,16 +63,15 @@ impl Custom {
         ensure!(manners.len() == interface.functions.len(), damaged);
         let mut custom = Self { manners, ..Self::new(interface) };
         let mut known = std::collections::HashMap::new();
-        for (group, answers) in groups {
-            ensure!(answers.len() == group.scenarios.len(), damaged);
+        for (set, answers) in sets {
+            ensure!(answers.len() == set.scenarios.len(), damaged);
             known.extend(
-                group
-                    .scenarios
+                set.scenarios
                     .iter()
-                    .map(|scenario| key(&group.rule, scenario))
+                    .map(|scenario| key(&set.rule, scenario))
                     .zip(answers.into_iter().map(Into::into)),
             );
-            custom.stored.push(group);
+            custom.stored.push(set);
         }
         Ok(Self { known: known.into(), ..custom })
     }

@@ -6,15 +6,14 @@ use indexmap::IndexMap;
 
 use super::{
     choices::{Choices, Chooser, FIRST},
-    code,
-    expression::{Snag, invalid, real},
-    memory::encode,
+    expression::{DrawError, invalid, real},
     names::Names,
+    scope::Scope,
     template,
-    values::{Drawer, OUT, UNSET, closed, referent},
+    values::{Drawer, OUT, closed, referent},
 };
 use crate::{
-    model::{Call, Drawn, Interface, Length, Scenario, Type, Value, Variable},
+    domain::{Call, Drawn, Interface, Length, Scenario, Type, Value, Variable, World},
     rubric::{Form, Input, Recipe},
 };
 
@@ -22,6 +21,7 @@ struct Generator<'a> {
     interface: &'a Interface,
     /// What earlier calls were given. A later parameter of the same name, and no input, gets it too.
     known: HashMap<String, Value>,
+    scope: Scope,
     calls: Vec<Call>,
 }
 
@@ -30,9 +30,10 @@ pub fn draw<'a>(
     (rule, function, recipe): (&str, usize, &Recipe),
     names: Names<'a>,
     chooser: Chooser<'a>,
-) -> Result<(Scenario, Choices<'a>), Snag> {
+) -> Result<(Scenario, Choices<'a>), DrawError> {
     let mut drawer = Drawer { choices: Choices::new(chooser), names };
-    let mut generator = Generator { interface, known: HashMap::new(), calls: Vec::new() };
+    let mut generator =
+        Generator { interface, known: HashMap::new(), scope: Scope::default(), calls: Vec::new() };
     for (index, set_up) in recipe.before.iter().enumerate() {
         let Some(function) = interface.position(&set_up.call) else {
             return invalid(format!("there is no function {}", set_up.call));
@@ -51,11 +52,13 @@ pub fn draw<'a>(
     if let Some(condition) = &recipe.condition
         && real(&names.evaluate(condition)?)? == 0.0
     {
-        return Err(Snag::Rejected);
+        return Err(DrawError::Rejected);
     }
     let typed = recipe.stdin.as_deref().map(|template| template::fill(template, &names)).transpose()?;
     let drawn = Some(Arc::new(Drawn { inputs: rule.into(), choices: choices.made.clone() }));
-    Ok((Scenario { size: names.size.clone(), calls: generator.calls, typed, drawn }, choices))
+    let Generator { scope, mut calls, .. } = generator;
+    let variables = scope.used_by(&mut calls);
+    Ok((Scenario { size: names.size.clone(), world: World::piping(typed), variables, calls, drawn }, choices))
 }
 
 impl Generator<'_> {
@@ -65,7 +68,7 @@ impl Generator<'_> {
         function: usize,
         inputs: &IndexMap<String, Input>,
         returns: Option<&str>,
-    ) -> Result<(), Snag> {
+    ) -> Result<(), DrawError> {
         let (signature, out) = (&self.interface.functions[function], Input::text(OUT));
         let type_of = |name: &str| {
             signature
@@ -98,17 +101,17 @@ impl Generator<'_> {
             let value = drawer.value(&of, input)?;
             let of = closed(of, &value, Some(input), &drawer.names)?;
             // What the call writes there is not known while inputs are drawn.
-            if value != UNSET || matches!(of, Type::Array(..)) {
+            if value != Value::Unset || matches!(of, Type::Array(..)) {
                 drawer.names.bind(name, &of, value.clone());
             }
-            argument(&self.unused(name), &declared, of, value)
+            self.scope.argument(&self.scope.unused(name), &declared, of, value)
         })?;
         self.known.extend(order.into_iter().map(String::from).zip(values));
 
         let mut arguments = Vec::new();
         for parameter in &signature.parameters {
             let given = self.known[&parameter.name].clone();
-            if !suits(&given, &parameter.of) {
+            if !self.scope.suits(&given, &parameter.of) {
                 return invalid(format!(
                     "an earlier call has a `{}` of another type, so this one needs an input",
                     parameter.name
@@ -116,72 +119,30 @@ impl Generator<'_> {
             }
             arguments.push(given);
         }
+        let mut call = Call::new(function, arguments);
         if let Some(name) = returns {
             let of = drawer.names.concrete(&signature.returns)?;
             // A plain number of that name becomes a variable, for the calls after this one.
-            let kept = self
+            let known = self
                 .known
                 .get(name)
-                .filter(|known| matches!(known, Value::Variable(known) if known.of == of))
-                .cloned();
-            let kept = kept.unwrap_or_else(|| {
-                Value::Variable(Box::new(Variable { name: self.unused(name), of, initial: UNSET }))
-            });
-            self.known.insert(name.into(), kept.clone());
-            arguments.push(kept);
+                .and_then(Value::variable)
+                .filter(|id| self.scope.variables[id.0].of == of);
+            let kept = known.unwrap_or_else(|| self.scope.add(Variable::unset(&self.scope.unused(name), of)));
+            self.known.insert(name.into(), Value::Variable(kept));
+            call.result = Some(kept);
         }
-        self.calls.push(Call { function, arguments });
+        self.calls.push(call);
         Ok(())
     }
 
     /// The variable that an earlier call has written to, if the input is just its name.
     fn result_named(&self, input: &Input) -> Option<Value> {
         let Form::Text(name) = &input.form else { return None };
-        let is_result = |known: &&Value| matches!(known, Value::Variable(known) if known.initial == UNSET);
+        let is_result = |known: &&Value| {
+            known.variable().is_some_and(|id| self.scope.variables[id.0].initial == Value::Unset)
+        };
         self.known.get(&name.0).filter(is_result).filter(|_| !input.is_quoted).cloned()
-    }
-
-    fn unused(&self, name: &str) -> String {
-        unused(name, &self.calls)
-    }
-}
-
-/// A name that no variable of these calls has.
-pub fn unused(name: &str, calls: &[Call]) -> String {
-    let is_taken = |name: &String| {
-        calls
-            .iter()
-            .flat_map(|call| &call.arguments)
-            .any(|used| matches!(used, Value::Variable(used) if used.name == *name))
-    };
-    let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}{number}")));
-    names.find(|name| !is_taken(name)).unwrap_or_default()
-}
-
-/// A number is passed as it is. Anything else lives in a variable.
-pub fn argument(name: &str, declared: &Type, of: Type, value: Value) -> Result<Value, Snag> {
-    let is_number =
-        !matches!(declared, Type::Pointer(_)) && !matches!(of, Type::Array(..) | Type::Struct { .. });
-    if value == UNSET && is_number {
-        return invalid("this parameter needs an input");
-    } else if encode(&of, &value).is_none() {
-        return invalid(format!("{} does not fit in {}", code::literal(&of, &value), of.declare(name)));
-    }
-    Ok(if is_number {
-        value
-    } else {
-        Value::Variable(Box::new(Variable { name: name.into(), of, initial: value }))
-    })
-}
-
-/// Whether something that was made for one parameter can be passed for another.
-pub fn suits(given: &Value, parameter: &Type) -> bool {
-    match given {
-        Value::Variable(variable) => variable.of.innermost().declare("") == parameter.innermost().declare(""),
-        number => {
-            !matches!(parameter, Type::Pointer(_) | Type::Array(..))
-                && encode(parameter.innermost(), number).is_some()
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    model::{Interface, Signature, Type},
+    domain::{Interface, Signature, Type},
     rubric::{Recipe, Rule},
 };
 

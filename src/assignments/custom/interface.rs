@@ -6,14 +6,13 @@ use itertools::Itertools;
 use super::{Solution, names::Vocabulary};
 use crate::{
     compile::Declared,
-    machinery::Machinery,
-    model::{Interface, MAIN, Signature, Size, Type},
+    domain::{FunctionSet, Interface, MAIN, Signature, Size, Type},
     rubric::Rubric,
-    source::{Kind, spellings},
+    tools::Tools,
 };
 
-/// A worker has one bit for each function, and so many places for constants.
-const MAX_FUNCTIONS: usize = 64;
+const MAX_FUNCTIONS: usize = FunctionSet::CAPACITY;
+/// The runtime has so many places for them.
 const MAX_CONSTANTS: usize = 16;
 const OUTWARD: &[&str] =
     &["printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fwrite", "exit"];
@@ -22,7 +21,7 @@ const OUTWARD: &[&str] =
 pub fn read(
     rubric: &Rubric,
     solution: &Solution,
-    machinery: &Machinery,
+    tools: &Tools,
 ) -> Result<(Interface, Vec<Size>, Vocabulary)> {
     let source = solution.project.whole();
     let known = source.constant_names().collect_vec();
@@ -51,7 +50,7 @@ pub fn read(
         .collect_vec();
     let declared = sizes
         .iter()
-        .map(|size| solution.declared(&constants, size, &capitals, machinery))
+        .map(|size| solution.declared(&constants, size, &capitals, tools))
         .collect::<Result<Vec<_>>>()?;
 
     let functions = required(rubric, solution, &declared[0])?;
@@ -82,11 +81,15 @@ fn required(rubric: &Rubric, solution: &Solution, declared: &Declared) -> Result
     });
     let globals = globals.collect::<Result<Vec<_>>>()?;
     for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
-        let in_cases = rule.cases.iter().flat_map(|case| spellings(&case.text).tuple_windows());
-        let in_cases = in_cases
-            .filter(|((kind, name), (_, next))| *kind == Kind::Word && *next == "(" && project.has_own(name));
+        let in_cases = rule
+            .cases
+            .iter()
+            .flat_map(|case| &case.calls.value)
+            .filter_map(|each| Some(&*each.call.as_ref()?.0));
         let before = rule.recipe.before.iter().map(|set_up| &*set_up.call);
-        for wanted in before.chain([&*rule.function.value]).chain(in_cases.map(|((_, name), _)| name)) {
+        for wanted in
+            before.chain([&*rule.function.value]).chain(in_cases.filter(|name| project.has_own(name)))
+        {
             let found = declared.functions.get(wanted).filter(|_| wanted != MAIN && project.has_own(wanted));
             let absent = || format!("{name} has no function `{wanted}` that can be marked");
             let mut signature =

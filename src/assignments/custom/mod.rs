@@ -4,23 +4,21 @@
 mod again;
 mod answer;
 mod answers;
+mod aspects;
 mod choices;
-mod code;
-mod compare;
+mod compare_as;
+mod driver;
 mod expression;
 mod first_format;
 mod frozen;
 mod generate;
 mod idle;
 mod interface;
-mod looks;
-mod memory;
 mod names;
 mod oracle;
-mod place;
-mod printed;
-mod reference;
+mod reading;
 pub mod scaffold;
+mod scope;
 mod solution;
 mod template;
 mod values;
@@ -40,23 +38,23 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-pub use self::solution::Solution;
 use self::{
     again::Pool,
     answer::Answer,
     choices::{Choices, Chooser, bulk},
-    expression::Snag,
-    looks::StringRows,
-    memory::Earlier,
+    compare_as::StringRows,
+    expression::DrawError,
     names::{Names, Vocabulary},
     oracle::Oracle,
-    reference::Dialect,
+    reading::ModelReading,
 };
-use super::{Assignment, Focus, Score, Stored, Subject, kinds};
+pub use self::{frozen::ExportedSet, solution::Solution};
+use super::{Assignment, Calibrate, RuleTarget, Scenarios, Score, Spec, Subject, kinds};
 use crate::{
-    machinery::{Machinery, Supply},
-    model::{Interface, Scenario, Size, Type, Value},
+    domain::{Interface, Scenario, Size, Type, Value},
+    repro::literal,
     rubric::{Answers, Case, Recipe, Rubric},
+    tools::{LazyTools, Tools},
 };
 
 pub struct Custom {
@@ -69,7 +67,7 @@ pub struct Custom {
     main_size: Size,
     /// The rules that have `again: true`.
     asks_again: HashSet<String>,
-    stored: Vec<Stored>,
+    stored: Vec<ExportedSet>,
     known: RwLock<HashMap<blake3::Hash, Arc<Answer>>>,
     /// By rule.
     string_rows: RwLock<HashMap<String, StringRows>>,
@@ -96,15 +94,14 @@ impl Clone for Manner {
     }
 }
 
-/// It lasts as long as the program, as the built-in assignments do.
-pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignment> {
+pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
     let mut custom = match &rubric.answers.value {
         Answers::Model { paths, files } => {
-            let machinery = machinery()?;
-            Custom::with_model(rubric, Solution::new(paths, files, &rubric.course, &machinery)?, machinery)?
+            let tools = tools()?;
+            Custom::with_model(rubric, Solution::new(paths, files, &rubric.course, &tools)?, tools)?
         }
         Answers::Frozen(text) => {
-            Custom::thaw(text).map_err(|error| rubric.answers.error(format!("{error:#}")))?
+            Custom::load_export(text).map_err(|error| rubric.answers.error(format!("{error:#}")))?
         }
         Answers::Engine(_) => anyhow::bail!("a built-in engine has no model"),
     };
@@ -120,10 +117,10 @@ pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignme
         // A mistake in a recipe would otherwise only show as a lack of scenarios.
         let (size, mut random) = (custom.size(&rubric.size.value), ChaCha8Rng::seed_from_u64(0));
         for _try in 0..rule.generate.min(20) {
-            if let Err(snag @ (Snag::Unknown(_) | Snag::Invalid(_))) =
+            if let Err(error @ (DrawError::Unknown(_) | DrawError::Invalid(_))) =
                 custom.draw(&rule.id.value, &size, Chooser::Random(&mut random))
             {
-                return Err(rule.inputs.error(String::from(snag)));
+                return Err(rule.inputs.error(String::from(error)));
             }
         }
         let idle = idle::in_rule(rule, &custom.interface.functions[function], &custom.interface);
@@ -131,9 +128,10 @@ pub fn load(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignme
             return Err(rule.inputs.error(why));
         }
     }
-    // The assignment is a reference to it, so that `calibrate` can hand that to a `Dialect`.
-    let custom: &'static Custom = Box::leak(Box::new(custom));
-    Ok(Box::leak(Box::new(custom)))
+    let choices = (0..custom.interface.functions.len()).map(|function| custom.choices(function)).collect();
+    let (spec, custom) =
+        (Spec { interface: custom.interface.clone(), choices, ..Spec::default() }, Arc::new(custom));
+    Ok(Assignment { spec, scenarios: custom.clone(), calibration: custom.clone(), custom: Some(custom) })
 }
 
 impl Custom {
@@ -153,9 +151,9 @@ impl Custom {
         }
     }
 
-    fn with_model(rubric: &Rubric, solution: Solution, machinery: Arc<Machinery>) -> Result<Self> {
-        let (interface, sizes, vocabulary) = interface::read(rubric, &solution, &machinery)?;
-        let oracle = Some(Oracle::new(solution, &interface, &sizes, machinery)?);
+    fn with_model(rubric: &Rubric, solution: Solution, tools: Arc<Tools>) -> Result<Self> {
+        let (interface, sizes, vocabulary) = interface::read(rubric, &solution, &tools)?;
+        let oracle = Some(Oracle::new(solution, &interface, &sizes, tools)?);
         Ok(Self { vocabulary, oracle, ..Self::new(interface) })
     }
 
@@ -172,24 +170,23 @@ impl Custom {
         rule: &str,
         size: &'a Size,
         chooser: Chooser<'a>,
-    ) -> Result<(Scenario, Choices<'a>), Snag> {
-        let (function, recipe) = self.recipes.get(rule).ok_or(Snag::Rejected)?;
+    ) -> Result<(Scenario, Choices<'a>), DrawError> {
+        let (function, recipe) = self.recipes.get(rule).ok_or(DrawError::Rejected)?;
         generate::draw(&self.interface, (rule, *function, recipe), self.names(size), chooser)
     }
 
     /// With no model to ask, only the stored scenarios can be tried.
     fn smaller_stored(&self, scenario: &Scenario) -> Vec<Scenario> {
-        let length =
-            |scenario: &Scenario| code::calls(&self.interface, scenario, &Earlier::NOTHING).concat().len();
+        let length = |scenario: &Scenario| self.lines(scenario).concat().len();
         let own = self
             .stored
             .iter()
-            .filter(|group| group.scenarios.contains(scenario))
-            .map(|group| &group.rule)
+            .filter(|set| set.scenarios.contains(scenario))
+            .map(|set| &set.rule)
             .collect::<Vec<_>>();
-        let groups = self.stored.iter().filter(|group| own.contains(&&group.rule));
-        let mut smaller: Vec<_> = groups
-            .flat_map(|group| &group.scenarios)
+        let sets = self.stored.iter().filter(|set| own.contains(&&set.rule));
+        let mut smaller: Vec<_> = sets
+            .flat_map(|set| &set.scenarios)
             .filter(|other| other.size == scenario.size)
             .cloned()
             .collect();
@@ -198,75 +195,53 @@ impl Custom {
         smaller.sort_by_cached_key(length);
         smaller
     }
-}
 
-impl Assignment for &'static Custom {
-    fn interface(&self) -> &Interface {
-        &self.interface
+    fn choices(&self, function: usize) -> super::Choices {
+        let rules =
+            self.recipes.iter().filter(|(_, (own, _))| *own == function).map(|(rule, _)| rule.as_str());
+        let changeable = self.interface.functions[function]
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.is_by_address());
+        super::Choices::new(
+            rules,
+            aspects::GENERAL.into_iter().chain(changeable.map(|parameter| parameter.name.as_str())),
+        )
     }
 
-    fn check_size(&self, _: &Size) -> Result<(), String> {
-        Ok(())
-    }
-
-    fn inputs(&self, function: usize) -> Vec<&str> {
-        self.recipes.iter().filter(|(_, (own, _))| *own == function).map(|(rule, _)| rule.as_str()).collect()
-    }
-
-    fn aspects(&self, function: usize) -> Vec<&str> {
-        let parameters = self.interface.functions[function].parameters.iter();
-        let changeable =
-            parameters.filter(|parameter| matches!(parameter.of, Type::Pointer(_) | Type::Array(..)));
-        compare::ASPECTS.into_iter().chain(changeable.map(|parameter| parameter.name.as_str())).collect()
-    }
-
-    fn prints(&self, function: usize) -> bool {
-        self.manners[function].prints.load(Relaxed)
-    }
-
-    fn read_case(&self, focus: &Focus, case: &Case, size: &Size) -> Option<Result<Scenario, String>> {
-        let (_, recipe) = self.recipes.get(&focus.inputs)?;
-        let calls = written::read(&case.text, &self.interface, &recipe.inputs, self.names(size))
-            .map_err(String::from);
-        Some(calls.and_then(|calls| match calls.last() {
-            Some(last) if last.function == focus.function => {
-                let typed =
-                    |text| written::typed(text, last, &self.interface, &recipe.inputs, self.names(size));
-                Ok(Scenario {
-                    typed: case.stdin.as_deref().map(typed).transpose()?,
-                    ..Scenario::new(size.clone(), calls)
-                })
+    pub fn read_case(&self, target: &RuleTarget, case: &Case, size: &Size) -> Result<Scenario, String> {
+        let (_, recipe) = self.recipes.get(&target.inputs).ok_or("this rule has no recipe")?;
+        let scenario = written::read(case, &self.interface, &recipe.inputs, self.names(size))?;
+        match scenario.calls.last() {
+            Some(last) if last.function == target.function => Ok(scenario),
+            _ => {
+                Err(format!("the last call should be to {}", self.interface.functions[target.function].name))
             }
-            _ => Err(format!("the last call should be to {}", self.interface.functions[focus.function].name)),
-        }))
+        }
     }
 
-    fn vet(&self, focus: &Focus, scenarios: &[Scenario]) -> Result<()> {
+    /// Asks the model about each of a rule's scenarios, and refuses any that it has no sound answer to.
+    pub fn answer_all(&self, target: &RuleTarget, scenarios: &[Scenario]) -> Result<()> {
         let is_all_written = scenarios.iter().any(|each| each.size == self.main_size)
             && scenarios.iter().all(|each| each.drawn.is_none());
         match self
             .recipes
-            .get(&focus.inputs)
+            .get(&target.inputs)
             .filter(|_| is_all_written)
             .and_then(|(_, recipe)| idle::without_generating(recipe))
         {
             Some(why) => anyhow::bail!(why),
-            None => self.learn(focus, scenarios),
+            None => self.learn(target, scenarios),
         }
     }
 
-    fn prepare_second_calls(&self, visible: &[(&Focus, &[Scenario])]) -> Result<bool> {
-        self.fill_pools(visible).map(|()| true)
-    }
-
-    fn stored(&self) -> Option<&[Stored]> {
+    /// The scenarios of a student's copy, which take the place of all written and generated ones.
+    pub fn exported(&self) -> Option<&[ExportedSet]> {
         self.oracle.is_none().then_some(&self.stored)
     }
+}
 
-    fn freeze(&self, groups: Vec<Stored>) -> Option<Result<String>> {
-        Some(self.frozen(groups))
-    }
-
+impl Scenarios for Custom {
     fn admits(&self, inputs: &str, scenario: &Scenario) -> Result<(), String> {
         let is_known = || self.known.read().contains_key(&answers::key(inputs, scenario));
         let is_own = scenario.drawn.as_ref().is_some_and(|drawn| drawn.inputs == inputs);
@@ -274,7 +249,7 @@ impl Assignment for &'static Custom {
     }
 
     fn answers(&self, scenario: &Scenario) -> Result<Vec<(String, String)>> {
-        // Vetting the rule says why there is no answer.
+        // `answer_all` says why there is no answer.
         let Some(Ok(answer)) = self.answers_to("", std::slice::from_ref(scenario))?.pop() else {
             return Ok(Vec::new());
         };
@@ -282,15 +257,14 @@ impl Assignment for &'static Custom {
             Type::Array(element, _) if **element == Type::Char => {
                 String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).into()
             }
-            _ => code::literal(of, &of.decode(bytes, &Size::default()).unwrap_or(Value::Int(0))),
+            _ => literal(of, &of.decode(bytes).unwrap_or(Value::Int(0))),
         };
         let mut answers = vec![("output".into(), String::from_utf8_lossy(&answer.output).trim_end().into())];
         answers.extend(
             (answer.returns != Type::Void)
                 .then(|| ("returns".into(), shown(&answer.returns, &answer.returned))),
         );
-        for (buffer, (variable, before)) in
-            memory::variables(scenario).into_iter().zip(answer.before(scenario)).enumerate()
+        for (buffer, (variable, before)) in scenario.variables.iter().zip(answer.before(scenario)).enumerate()
         {
             let after = answer.after(buffer, &before);
             answers.push((variable.name.clone(), shown(&variable.of, &after)));
@@ -330,8 +304,10 @@ impl Assignment for &'static Custom {
     fn nearby(&self, _: &Scenario) -> Vec<Scenario> {
         Vec::new()
     }
+}
 
-    fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
-        subject.score(Arc::new(Dialect { assignment: self, keeps_state: subject.keeps_state() }))
+impl Calibrate for Custom {
+    fn calibrate(self: Arc<Self>, subject: &mut dyn Subject) -> Result<Score> {
+        subject.score(Arc::new(ModelReading { assignment: self, keeps_state: subject.keeps_state() }))
     }
 }

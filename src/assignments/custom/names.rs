@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::expression::{Parser, Snag, Token, invalid, width};
+use super::expression::{DrawError, Parser, Token, invalid};
 use crate::{
-    model::{Interface, Length, Size, Type, Value},
+    domain::{Interface, Length, Size, Type, Value},
     source::{Kind, Macro, spellings},
 };
 
@@ -61,7 +61,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    pub fn evaluate(&self, text: &str) -> Result<Value, Snag> {
+    pub fn evaluate(&self, text: &str) -> Result<Value, DrawError> {
         if let (Ok(number), false) = (text.parse(), text.trim_start_matches(['-', '+']).starts_with('0')) {
             return Ok(Value::Int(number));
         }
@@ -70,7 +70,7 @@ impl<'a> Names<'a> {
         if parser.peek().is_empty() { Ok(value) } else { invalid(format!("`{text}` is not an expression")) }
     }
 
-    pub fn parser<'t>(&self, text: &'t str) -> Result<Parser<'t>, Snag>
+    fn parser<'t>(&self, text: &'t str) -> Result<Parser<'t>, DrawError>
     where
         'a: 't,
     {
@@ -80,7 +80,12 @@ impl<'a> Names<'a> {
     }
 
     /// As C does it, token for token, so that with `#define SIDE 2 + 1`, `SIDE * 2` is 4.
-    fn expand<'t>(&self, mut rest: &[Token<'t>], depth: usize, all: &mut Vec<Token<'t>>) -> Result<(), Snag>
+    fn expand<'t>(
+        &self,
+        mut rest: &[Token<'t>],
+        depth: usize,
+        all: &mut Vec<Token<'t>>,
+    ) -> Result<(), DrawError>
     where
         'a: 't,
     {
@@ -125,9 +130,9 @@ impl<'a> Names<'a> {
             .or_else(|| standard(name).map(Value::Int))
     }
 
-    pub fn count(&self, text: &str) -> Result<usize, Snag> {
+    pub fn count(&self, text: &str) -> Result<usize, DrawError> {
         match self.evaluate(text)? {
-            Value::Int(count) => usize::try_from(count).map_err(|_| Snag::Rejected),
+            Value::Int(count) => usize::try_from(count).map_err(|_| DrawError::Rejected),
             _ => invalid(format!("`{text}` is not a whole number")),
         }
     }
@@ -137,12 +142,12 @@ impl<'a> Names<'a> {
     }
 
     /// The type of one of the course's globals.
-    pub fn global(&self, name: &str) -> Option<Result<Type, Snag>> {
+    pub fn global(&self, name: &str) -> Option<Result<Type, DrawError>> {
         self.interface.global_at(name, self.size).map(|global| self.concrete(global.stored()))
     }
 
     /// A type with each length worked out, and no `const`.
-    pub fn concrete(&self, of: &Type) -> Result<Type, Snag> {
+    pub fn concrete(&self, of: &Type) -> Result<Type, DrawError> {
         Ok(match of {
             Type::Const(inner) => self.concrete(inner)?,
             Type::Array(element, Length::Constant(text)) => {
@@ -150,7 +155,7 @@ impl<'a> Names<'a> {
             }
             Type::Array(element, Length::Fixed(length)) => array(self.concrete(element)?, *length)?,
             Type::Struct { name, .. } => match self.interface.struct_at(of, self.size) {
-                sized if width(sized) > MAX_BYTES => {
+                sized if sized.width() > MAX_BYTES => {
                     return invalid(format!("a {name} is over the limit of 64 KB"));
                 }
                 sized => sized.clone(),
@@ -176,8 +181,8 @@ fn take_arguments<'t>(rest: &mut &[Token<'t>]) -> Vec<Vec<Token<'t>>> {
     arguments
 }
 
-pub fn array(element: Type, length: usize) -> Result<Type, Snag> {
-    if width(&element).max(1).saturating_mul(length) > MAX_BYTES {
+pub fn array(element: Type, length: usize) -> Result<Type, DrawError> {
+    if element.width().max(1).saturating_mul(length) > MAX_BYTES {
         return invalid(format!("an array of {length} is over the limit of 64 KB"));
     }
     Ok(element.array(Length::Fixed(length)))

@@ -6,14 +6,16 @@ use anyhow::{Result, bail};
 
 use super::{
     Solution,
-    memory::{Earlier, Planner, initial},
+    answer::initial,
+    driver::{self, Earlier},
 };
 use crate::{
     compile::{Build, Library},
-    machinery::Machinery,
-    model::{Cause, Change, Interface, Observation, Plan, Scenario, Size, Trial},
+    domain::{Cause, Change, Driver, Interface, Observation, Plan, Scenario, Size, Trial},
+    plan::unchecked,
     runner::Runner,
-    worker::protocol::{Conditions, Surroundings},
+    tools::Tools,
+    worker::protocol::{Padding, RunOptions},
 };
 
 /// About 100 million steps.
@@ -22,7 +24,7 @@ const MODELS_SCALE: u32 = 5000;
 const UNREPEATABLE: &[&str] = &["time", "clock", "rand", "srand", "random"];
 
 pub struct Oracle {
-    machinery: Arc<Machinery>,
+    tools: Arc<Tools>,
     solution: Solution,
     build: Build,
 }
@@ -44,20 +46,15 @@ impl Behaviour {
 }
 
 impl Oracle {
-    pub fn new(
-        solution: Solution,
-        interface: &Interface,
-        sizes: &[Size],
-        machinery: Arc<Machinery>,
-    ) -> Result<Self> {
+    pub fn new(solution: Solution, interface: &Interface, sizes: &[Size], tools: Arc<Tools>) -> Result<Self> {
         let (name, source) = (solution.name(), solution.project.whole());
-        let build = solution.build(interface, sizes, &machinery)?;
+        let build = solution.build(interface, sizes, &tools)?;
         for library in build.libraries() {
-            if let Some(gap) = library.gaps.values().next() {
+            if let Some(absent) = library.missing.values().next() {
                 bail!(
                     "{}: the model solution calls {}, which is not defined. If another C file has it, `provide` that",
-                    solution.place(gap.line),
-                    gap.name
+                    solution.place(absent.line),
+                    absent.name
                 );
             } else if let Some((function, _)) =
                 interface.functions.iter().zip(&library.unavailable).find(|(_, why)| why.is_some())
@@ -77,28 +74,32 @@ impl Oracle {
                 );
             }
         }
-        Ok(Self { machinery, solution, build })
+        Ok(Self { tools, solution, build })
     }
 
     pub fn keeps_state(&self) -> bool {
         self.build.libraries().any(Library::keeps_state)
     }
 
-    /// `round` chooses the surroundings, and the order of the calls.
+    /// `round` chooses the padding, and the order of the calls.
     pub fn run(
         &self,
         interface: &Interface,
         scenarios: &[&Scenario],
         round: usize,
     ) -> Result<Vec<Behaviour>> {
-        let planner = |scenario| Planner { interface, scenario, scale: MODELS_SCALE };
-        let junk = Surroundings::nth(round).junk;
+        let junk = Padding::nth(round).junk;
         let staged: Vec<_> = scenarios
             .iter()
             .filter(|scenario| scenario.calls.len() > 1)
-            .map(|scenario| (*scenario, planner(*scenario).set_up(junk)))
+            .map(|scenario| {
+                let mut driver = Driver { junk, ..driver::plain(scenario, MODELS_SCALE) };
+                driver.statements.pop();
+                unchecked(interface, &driver)
+            })
             .collect();
-        let mut set_ups = self.observe(staged, round)?.into_iter();
+        let staged_seen = self.observe(&staged, round)?;
+        let mut set_ups = staged_seen.into_iter().zip(staged.into_iter().map(|trial| trial.plan));
         let set_ups: Vec<_> = scenarios
             .iter()
             .map(|scenario| (scenario.calls.len() > 1).then(|| set_ups.next()).flatten())
@@ -114,29 +115,29 @@ impl Oracle {
 
         let keeps_state = self.keeps_state();
         let judged = scenarios.iter().zip(&states).map(|(scenario, state)| {
-            (*scenario, planner(*scenario).judged(state, keeps_state, &Earlier::NOTHING))
+            unchecked(
+                interface,
+                &driver::judged(scenario, MODELS_SCALE, state, keeps_state, &Earlier::NOTHING),
+            )
         });
-        let seen =
-            self.observe(judged.collect(), round)?.into_iter().zip(set_ups).map(|((seen, _), set_up)| {
+        let seen = self.observe(&judged.collect::<Vec<_>>(), round)?.into_iter().zip(set_ups).map(
+            |(seen, set_up)| {
                 set_up.map(|(earlier, _)| earlier).filter(|earlier| earlier.stop.is_some()).unwrap_or(seen)
-            });
+            },
+        );
         Ok(states.into_iter().zip(seen).map(|(before, seen)| Behaviour { before, seen }).collect())
     }
 
-    pub fn observe(&self, plans: Vec<(&Scenario, Plan)>, round: usize) -> Result<Vec<(Observation, Plan)>> {
+    pub fn observe(&self, trials: &[Trial], round: usize) -> Result<Vec<Observation>> {
         /// By then the inputs are plainly wrong, and each stop costs a worker.
         const MAX_STOPS: usize = 20;
-        let trials: Vec<_> = plans
-            .into_iter()
-            .map(|(scenario, plan)| Trial { size: scenario.size.clone(), plan, checks: Vec::new() })
-            .collect();
-        let conditions = Conditions { surroundings: Surroundings::nth(round), ..Conditions::default() };
-        let mut batch: Vec<_> = trials.iter().map(|trial| (trial, conditions)).collect();
+        let options = RunOptions { padding: Padding::nth(round), ..RunOptions::default() };
+        let mut batch: Vec<_> = trials.iter().map(|trial| (trial, options)).collect();
         let mut seen = Vec::<Observation>::new();
         if round % 2 == 1 {
             batch.reverse();
         }
-        self.machinery.with_launcher(|launcher| {
+        self.tools.with_launcher(|launcher| {
             let mut stops = 0;
             for next in Runner::new(launcher, &self.build).observations(&batch) {
                 let next = next?;
@@ -152,7 +153,7 @@ impl Oracle {
         if round % 2 == 1 {
             seen.reverse();
         }
-        Ok(seen.into_iter().zip(trials.into_iter().map(|trial| trial.plan)).collect())
+        Ok(seen)
     }
 
     /// Why an observation is no answer, if it is not.

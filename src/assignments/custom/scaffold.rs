@@ -2,7 +2,7 @@
 
 use crate::{
     compile::Declared,
-    model::{Length, MAIN, Signature, Type},
+    domain::{Length, MAIN, Signature, Type},
     project::Project,
     source::{Edits, Source},
 };
@@ -97,7 +97,7 @@ fn inputs(signature: &Signature, range: &str) -> Vec<String> {
     lengths.extend(wholes().find(|at| lengths.is_empty() && *at > 0 && is_array(&parameters[at - 1].of)));
     let has_array =
         parameters.iter().any(|parameter| matches!(parameter.of, Type::Array(..) | Type::Pointer(_)));
-    let input = |(at, parameter): (usize, &crate::model::Parameter)| {
+    let input = |(at, parameter): (usize, &crate::domain::Parameter)| {
         let length = lengths
             .iter()
             .find(|other| **other > at)

@@ -3,11 +3,11 @@
 use anyhow::{Error, Result, anyhow};
 
 use crate::{
-    compile::{Build, Declared, Diagnostic, Order},
+    compile::{Build, BuildRequest, Declared, Diagnostic},
+    domain::{Interface, Size},
     intake::Candidate,
-    machinery::Machinery,
-    model::{Interface, Size},
     project::{Course, Project},
+    tools::Tools,
 };
 
 pub struct Solution {
@@ -18,15 +18,10 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub fn new(
-        paths: &[String],
-        files: &[Candidate],
-        course: &Course,
-        machinery: &Machinery,
-    ) -> Result<Self> {
+    pub fn new(paths: &[String], files: &[Candidate], course: &Course, tools: &Tools) -> Result<Self> {
         let project = Project::of_all(files, course);
         let project =
-            machinery.with_launcher(|launcher| machinery.resolved(&project, course, launcher))?.into_owned();
+            tools.with_launcher(|launcher| tools.resolved(&project, course, launcher))?.into_owned();
         let paths = files.iter().map(|file| file.name.clone()).zip(paths.iter().cloned()).collect();
         Ok(Self { project, course: course.clone(), paths })
     }
@@ -45,9 +40,10 @@ impl Solution {
     }
 
     /// Fails unless all of it compiles.
-    pub fn build(&self, interface: &Interface, sizes: &[Size], machinery: &Machinery) -> Result<Build> {
-        let order = Order { project: &self.project, course: &self.course, interface, sizes, salvage: false };
-        let build = machinery.with_launcher(|launcher| machinery.build(&order, launcher))?;
+    pub fn build(&self, interface: &Interface, sizes: &[Size], tools: &Tools) -> Result<Build> {
+        let request =
+            BuildRequest { project: &self.project, course: &self.course, interface, sizes, salvage: false };
+        let build = tools.with_launcher(|launcher| tools.build(&request, launcher))?;
         build.errors.first().map(|error| self.refusal(error)).map_or(Ok(build), Err)
     }
 
@@ -57,17 +53,17 @@ impl Solution {
         constants: &[String],
         size: &Size,
         names: &[&str],
-        machinery: &Machinery,
+        tools: &Tools,
     ) -> Result<Declared> {
         let interface = &Interface { constants: constants.into(), ..Interface::default() };
-        let order = Order {
+        let request = BuildRequest {
             project: &self.project,
             course: &self.course,
             interface,
             sizes: std::slice::from_ref(size),
             salvage: false,
         };
-        machinery.probe(&order, size, names)?.map_err(|error| self.refusal(&error))
+        tools.probe(&request, size, names)?.map_err(|error| self.refusal(&error))
     }
 
     fn refusal(&self, error: &Diagnostic) -> Error {

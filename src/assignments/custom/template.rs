@@ -3,17 +3,17 @@
 use itertools::Itertools;
 
 use super::{
-    code,
-    expression::{Snag, invalid},
+    expression::{DrawError, invalid},
     names::Names,
 };
 use crate::{
-    model::{Type, Value},
+    domain::{Type, Value},
+    repro::literal,
     source::{Kind, spellings},
 };
 
 /// `{{` and `}}` stand for a brace. A `char` is put in as itself, and an array's elements with spaces between.
-pub fn fill(template: &str, names: &Names) -> Result<String, Snag> {
+pub fn fill(template: &str, names: &Names) -> Result<String, DrawError> {
     let (mut text, mut rest) = (String::new(), template);
     while let Some(at) = rest.find(['{', '}']) {
         let (brace, after) = rest[at..].split_at(1);
@@ -33,7 +33,7 @@ pub fn fill(template: &str, names: &Names) -> Result<String, Snag> {
 }
 
 /// Text that names no input between braces is no template, so `{[()]}` stays as it is.
-pub fn fill_if_it_names_an_input(text: &str, names: &Names) -> Result<String, Snag> {
+pub fn fill_if_it_names_an_input(text: &str, names: &Names) -> Result<String, DrawError> {
     let between = text.split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0));
     let names_one = between.flat_map(spellings).any(|(_, word)| names.inputs.contains(word));
     if names_one { fill(text, names) } else { Ok(text.into()) }
@@ -53,6 +53,6 @@ fn written(value: &Value, is_character: bool) -> String {
         Value::Text(text) => text.clone(),
         Value::List(values) => values.iter().map(|value| written(value, is_character)).join(" "),
         Value::Int(code) if is_character => char::from(*code as u8).into(),
-        number => code::literal(&Type::Double, number),
+        number => literal(&Type::Double, number),
     }
 }

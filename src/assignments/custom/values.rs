@@ -2,18 +2,17 @@
 
 use super::{
     choices::{Choices, FIRST, LENGTH},
-    expression::{Snag, elements, invalid, real},
+    expression::{DrawError, elements, invalid, real},
     names::{Names, array},
     template,
 };
 use crate::{
-    model::{Length, Type, Value},
+    domain::{Length, Type, Value},
     rubric::{Form, Input, Shape},
 };
 
 /// Memory that is left as junk.
 pub const OUT: &str = "out";
-pub const UNSET: Value = Value::List(Vec::new());
 /// For a string that is only written to, if nothing says how long it may get.
 const ROOM_FOR_TEXT: usize = 256;
 const TRIES_FOR_A_NEW_VALUE: usize = 20;
@@ -33,10 +32,10 @@ impl Drawer<'_> {
     }
 
     /// The length of the list at this path.
-    pub fn length(&mut self, input: &Input) -> Result<usize, Snag> {
+    pub fn length(&mut self, input: &Input) -> Result<usize, DrawError> {
         let length = match self.within(LENGTH, |drawer| drawer.value(&Type::Int, input))? {
             Value::Int(length @ 0..=MAX_LENGTH) => length as usize,
-            Value::Int(..0) => return Err(Snag::Rejected),
+            Value::Int(..0) => return Err(DrawError::Rejected),
             _ => return invalid(format!("a length is a whole number up to {MAX_LENGTH}")),
         };
         self.choices.lists.push((self.choices.path.clone(), length));
@@ -44,10 +43,10 @@ impl Drawer<'_> {
     }
 
     /// `of` is concrete, except that the outermost length of an array may be open.
-    pub fn value(&mut self, of: &Type, input: &Input) -> Result<Value, Snag> {
-        let is_string = matches!(of, Type::Array(element, _) if **element == Type::Char);
+    pub fn value(&mut self, of: &Type, input: &Input) -> Result<Value, DrawError> {
+        let is_string = of.is_chars();
         match (&input.form, of) {
-            (Form::Text(word), _) if word.0 == OUT && !(is_string && input.is_quoted) => Ok(UNSET),
+            (Form::Text(word), _) if word.0 == OUT && !(is_string && input.is_quoted) => Ok(Value::Unset),
             (Form::List(options), _) if options.is_empty() => invalid("a list of choices cannot be empty"),
             (Form::List(options), _) => {
                 let chosen =
@@ -66,14 +65,14 @@ impl Drawer<'_> {
         }
     }
 
-    fn scalar(&mut self, of: &Type, text: &str) -> Result<Value, Snag> {
+    fn scalar(&mut self, of: &Type, text: &str) -> Result<Value, DrawError> {
         let end = |text: &str| match text.as_bytes() {
             [letter] if *of == Type::Char => Ok(Value::Int((*letter).into())),
             _ => self.names.evaluate(text),
         };
         let Some((least, most)) = text.split_once("..") else { return end(text) };
         match (end(least)?, end(most)?) {
-            (least, most) if real(&least)? > real(&most)? => Err(Snag::Rejected),
+            (least, most) if real(&least)? > real(&most)? => Err(DrawError::Rejected),
             (least, most) if of.is_real() => {
                 // Some thousands of round numbers, so that a failure is easy to read.
                 let (least, most) = (real(&least)?, real(&most)?);
@@ -90,13 +89,13 @@ impl Drawer<'_> {
         }
     }
 
-    fn shaped(&mut self, of: &Type, shape: &Shape) -> Result<Value, Snag> {
+    fn shaped(&mut self, of: &Type, shape: &Shape) -> Result<Value, DrawError> {
         self.check_keys(of, shape)?;
         if let Some(input) = &shape.is {
             return self.value(of, input);
         } else if let Some(from) = &shape.pick {
             let mut all = elements(&self.names.evaluate(from)?)?;
-            let last = all.len().checked_sub(1).ok_or(Snag::Rejected)?;
+            let last = all.len().checked_sub(1).ok_or(DrawError::Rejected)?;
             return Ok(all.swap_remove(self.choices.between(0, last as i64, true) as usize));
         }
         match of {
@@ -111,7 +110,7 @@ impl Drawer<'_> {
                     return invalid(format!("a {name} has no field `{stranger}`"));
                 }
                 let missing =
-                    |field| Snag::Invalid(format!("the field `{field}` needs an input, or `{OUT}`"));
+                    |field| DrawError::Invalid(format!("the field `{field}` needs an input, or `{OUT}`"));
                 let wanted = fields.iter().map(|(field, of)| {
                     Ok((
                         field.as_str(),
@@ -129,7 +128,7 @@ impl Drawer<'_> {
                 values.map(Value::List)
             }
             Type::Array(..) if shape.length.is_none() && shape.each.is_none() && shape.alphabet.is_none() => {
-                Ok(UNSET)
+                Ok(Value::Unset)
             }
             Type::Array(element, declared) => self.array(element, declared, shape),
             _ => invalid("a single value takes a range, a list of choices or `pick`"),
@@ -137,7 +136,7 @@ impl Drawer<'_> {
     }
 
     /// A key that does not apply would otherwise be dropped, and the inputs not be what was asked for.
-    fn check_keys(&self, of: &Type, shape: &Shape) -> Result<(), Snag> {
+    fn check_keys(&self, of: &Type, shape: &Shape) -> Result<(), DrawError> {
         let is_drawn = shape.length.is_some() || shape.each.is_some() || shape.alphabet.is_some();
         for key in shape.keys() {
             let why = match (key, of) {
@@ -168,7 +167,7 @@ impl Drawer<'_> {
         Ok(())
     }
 
-    fn array(&mut self, element: &Type, declared: &Length, shape: &Shape) -> Result<Value, Snag> {
+    fn array(&mut self, element: &Type, declared: &Length, shape: &Shape) -> Result<Value, DrawError> {
         let is_text = *element == Type::Char && shape.each.is_none();
         let length = match (&shape.length, declared) {
             (Some(length), _) => self.length(length)?,
@@ -204,7 +203,7 @@ impl Drawer<'_> {
                             .any(|other| other == value || field.is_some() && key(other) == key(value))
                     })
             });
-            values.push(new.unwrap_or(Err(Snag::Rejected))?);
+            values.push(new.unwrap_or(Err(DrawError::Rejected))?);
         }
         if shape.order().is_some() {
             values.sort_by(|one, other| match (key(one), key(other)) {
@@ -220,8 +219,8 @@ impl Drawer<'_> {
     pub fn in_any_order<I, T>(
         &mut self,
         wanted: Vec<(&str, I)>,
-        mut draw: impl FnMut(&mut Self, &str, &I) -> Result<T, Snag>,
-    ) -> Result<Vec<T>, Snag> {
+        mut draw: impl FnMut(&mut Self, &str, &I) -> Result<T, DrawError>,
+    ) -> Result<Vec<T>, DrawError> {
         let mut drawn: Vec<_> = wanted.iter().map(|_| None).collect();
         for (name, _) in &wanted {
             self.names.values.remove(*name);
@@ -234,14 +233,14 @@ impl Drawer<'_> {
             for (index, (name, input)) in wanted.iter().enumerate() {
                 match drawn[index].is_none().then(|| self.within(index, |drawer| draw(drawer, name, input))) {
                     Some(Ok(value)) => drawn[index] = Some(value),
-                    Some(Err(snag @ Snag::Unknown(_))) => unknown = Some(snag),
-                    Some(Err(Snag::Invalid(why))) => return invalid(format!("{name}: {why}")),
-                    Some(Err(Snag::Rejected)) => return Err(Snag::Rejected),
+                    Some(Err(error @ DrawError::Unknown(_))) => unknown = Some(error),
+                    Some(Err(DrawError::Invalid(why))) => return invalid(format!("{name}: {why}")),
+                    Some(Err(DrawError::Rejected)) => return Err(DrawError::Rejected),
                     None => {}
                 }
             }
             match unknown {
-                Some(snag) if drawn.iter().flatten().count() == before => return Err(snag),
+                Some(error) if drawn.iter().flatten().count() == before => return Err(error),
                 Some(_) => {}
                 None => return Ok(drawn.into_iter().flatten().collect()),
             }
@@ -258,7 +257,7 @@ fn has_characters(of: &Type) -> bool {
 }
 
 /// The position of the field by which structs are sorted. `None` for numbers and strings.
-fn sorting_field(element: &Type, named: Option<&str>) -> Result<Option<usize>, Snag> {
+fn sorting_field(element: &Type, named: Option<&str>) -> Result<Option<usize>, DrawError> {
     let has_order = |of: &Type| match of {
         Type::Array(element, _) => **element == Type::Char,
         other => !matches!(other, Type::Struct { .. }),
@@ -267,7 +266,7 @@ fn sorting_field(element: &Type, named: Option<&str>) -> Result<Option<usize>, S
         (Type::Struct { name, fields, .. }, _) => {
             let is_wanted = |field: &str| named.map_or(fields.len() == 1, |named| named == field);
             let found = fields.iter().position(|(field, of)| is_wanted(field) && has_order(of));
-            found.map(Some).ok_or_else(|| Snag::Invalid(format!("to sort an array of {name}, name a field that is a number or a string, as in `sorted: id`")))
+            found.map(Some).ok_or_else(|| DrawError::Invalid(format!("to sort an array of {name}, name a field that is a number or a string, as in `sorted: id`")))
         }
         (_, None) if has_order(element) => Ok(None),
         (_, None) => invalid("rows cannot be sorted. To sort each of them, put `sorted` under `each`"),
@@ -276,7 +275,7 @@ fn sorting_field(element: &Type, named: Option<&str>) -> Result<Option<usize>, S
 }
 
 /// Such as `a-z0-9 .`. A `-` at either end is itself.
-fn alphabet(text: &str) -> Result<Vec<Input>, Snag> {
+fn alphabet(text: &str) -> Result<Vec<Input>, DrawError> {
     let (mut letters, mut rest) = (Vec::new(), text.as_bytes());
     while let [first, after @ ..] = rest {
         let (last, next) = if let [b'-', last, next @ ..] = after { (last, next) } else { (first, after) };
@@ -287,7 +286,7 @@ fn alphabet(text: &str) -> Result<Vec<Input>, Snag> {
 }
 
 /// What a parameter refers to, with the outermost length open unless it is declared.
-pub fn referent(parameter: &Type, is_array: bool, names: &Names) -> Result<Type, Snag> {
+pub fn referent(parameter: &Type, is_array: bool, names: &Names) -> Result<Type, DrawError> {
     let open = |element| Ok(names.concrete(element)?.array(Length::Constant(String::new())));
     match parameter {
         Type::Array(element, Length::Constant(length)) if length.is_empty() => open(element),
@@ -298,13 +297,10 @@ pub fn referent(parameter: &Type, is_array: bool, names: &Names) -> Result<Type,
 }
 
 /// Closes an open length: with `capacity`, or else with just the room that the value needs.
-pub fn closed(of: Type, value: &Value, input: Option<&Input>, names: &Names) -> Result<Type, Snag> {
+pub fn closed(of: Type, value: &Value, input: Option<&Input>, names: &Names) -> Result<Type, DrawError> {
     let Type::Array(element, Length::Constant(_)) = of else { return Ok(of) };
     let shape = input.and_then(Input::shape);
-    let is_out = *value == UNSET
-        && input.is_some_and(|input| {
-            shape.is_none_or(|shape| shape.length.is_none()) && !matches!(input.form, Form::List(_))
-        });
+    let is_out = *value == Value::Unset;
     let length = match (shape.and_then(|shape| shape.capacity.as_ref()), value) {
         (Some(capacity), _) => names.count(&capacity.0)?,
         _ if is_out && *element == Type::Char => ROOM_FOR_TEXT,

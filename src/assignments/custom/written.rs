@@ -5,53 +5,67 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::{
-    expression::{Parser, Snag, invalid},
-    generate::{argument, suits, unused},
+    expression::{DrawError, invalid},
     names::Names,
+    scope::Scope,
     template,
-    values::{OUT, UNSET, closed, referent},
+    values::{closed, referent},
 };
 use crate::{
-    model::{Call, Interface, Type, Value, Variable},
-    rubric::Input,
+    domain::{Call, Interface, Parameter, Scenario, Type, Value, Variable, World},
+    rubric::{Case, Input, Written},
+    source::{Kind, spellings},
 };
 
-pub const NULL: &str = "NULL";
+/// A variable's name, a value, or both.
+type Given = (Option<String>, Option<Value>);
 
-/// `inputs` are the rule's, which may give an array its capacity.
-pub fn read(
-    text: &str,
-    interface: &Interface,
-    inputs: &IndexMap<String, Input>,
-    mut names: Names,
-) -> Result<Vec<Call>, Snag> {
-    let (mut parser, mut calls) = (names.parser(text)?, Vec::<Call>::new());
-    // What is assigned to a global before the next call.
-    let mut globals = HashMap::new();
-    while !parser.peek().is_empty() {
-        let kept = assigned(&mut parser);
-        if let Some(global) = kept
-            .filter(|name| interface.global(name).is_some() && interface.position(parser.peek()).is_none())
-        {
-            globals.insert(global, parser.expression(&names)?);
-            parser.take(";");
-            continue;
-        }
-        let name = parser.word().unwrap_or_default();
-        let Some(function) = interface.position(name) else {
-            return invalid(format!("`{name}` is not one of the assignment's functions"));
-        };
-        let signature = &interface.functions[function];
-        parser.expect("(")?;
-        let mut written = Vec::new();
-        while !parser.take(")") {
-            let (name, value) = read_argument(&mut parser, &names)?;
-            written.push((name.map(String::from), value));
-            if parser.peek() != ")" {
-                parser.expect(",")?;
+struct Reader<'a> {
+    interface: &'a Interface,
+    /// The rule's, which may give an array its capacity.
+    inputs: &'a IndexMap<String, Input>,
+    names: Names<'a>,
+    scope: Scope,
+    calls: Vec<Call>,
+    /// What is assigned to a global before the next call.
+    globals: HashMap<String, Value>,
+}
+
+pub fn read<'a>(
+    case: &Case,
+    interface: &'a Interface,
+    inputs: &'a IndexMap<String, Input>,
+    names: Names<'a>,
+) -> Result<Scenario, String> {
+    let mut reader = Reader {
+        interface,
+        inputs,
+        names,
+        scope: Scope::default(),
+        calls: Vec::new(),
+        globals: HashMap::new(),
+    };
+    case.calls.value.iter().try_for_each(|statement| reader.statement(statement))?;
+    let world = World::piping(case.stdin.as_deref().map(|text| reader.typed(text)).transpose()?);
+    let variables = reader.scope.used_by(&mut reader.calls);
+    Ok(Scenario { world, variables, ..Scenario::new(reader.names.size.clone(), reader.calls) })
+}
+
+impl Reader<'_> {
+    fn statement(&mut self, Written { target, text, call }: &Written) -> Result<(), DrawError> {
+        let name = call.as_ref().map_or(text, |(name, _)| name);
+        match (self.interface.position(name).zip(call.as_ref()), target) {
+            (Some((function, (_, arguments))), _) => self.call(function, arguments, target.as_deref()),
+            (None, Some(global)) if self.interface.global(global).is_some() => {
+                self.globals.insert(global.clone(), self.names.evaluate(text)?);
+                Ok(())
             }
+            (None, _) => invalid(format!("`{name}` is not one of the assignment's functions")),
         }
-        parser.take(";");
+    }
+
+    fn call(&mut self, function: usize, written: &[Written], kept: Option<&str>) -> Result<(), DrawError> {
+        let signature = &self.interface.functions[function];
         if written.len() != signature.true_parameters().len() {
             return invalid(format!(
                 "this call has {} arguments, and the function is {}",
@@ -59,115 +73,90 @@ pub fn read(
                 signature.prototype()
             ));
         }
-        for global in signature.globals().iter().map(|global| global.name.as_str()) {
-            let value = globals.remove(global);
+        let mut given = written.iter().map(|argument| self.given(argument)).collect::<Result<Vec<_>, _>>()?;
+        for (global, from_end) in signature.globals().iter().zip((1..=signature.globals().len()).rev()) {
             // A new value makes a new variable, which the calls after this one share.
-            let latest = calls.last().and_then(|call| variable_for(global, call, interface));
-            written.push(if value.is_some() {
-                (None, value)
-            } else {
-                (latest.or(Some(global.into())), None)
+            let latest =
+                self.calls.last().and_then(|call| call.arguments[call.arguments.len() - from_end].variable());
+            given.push(match self.globals.remove(&global.name) {
+                Some(value) => (None, Some(value)),
+                None => {
+                    (Some(latest.map_or(&global.name, |id| &self.scope.variables[id.0].name).clone()), None)
+                }
             });
         }
-        let pairs = || signature.parameters.iter().zip(&written);
-        names.values = pairs()
+        let pairs = || signature.parameters.iter().zip(&given);
+        self.names.values = pairs()
             .filter_map(|(parameter, (_, value))| Some((parameter.name.clone(), value.clone()?)))
             .collect();
-
-        let mut call = Call { function, arguments: Vec::new() };
-        for (parameter, (name, value)) in pairs() {
-            let earlier = name.as_deref().and_then(|name| variable(name, calls.iter().chain([&call])));
-            call.arguments.push(match (earlier, value) {
-                (Some(earlier), None) if suits(&earlier, &parameter.of) => earlier,
-                (Some(_), _) => {
-                    return invalid(format!(
-                        "`{}` is in use for something else",
-                        name.as_deref().unwrap_or_default()
-                    ));
-                }
-                _ if name.as_deref() == Some(NULL)
-                    && matches!(parameter.of, Type::Pointer(_) | Type::Array(..)) =>
-                {
-                    Value::Text(NULL.into())
-                }
-                (None, value) => {
-                    let (out, input) = (Input::text(OUT), inputs.get(&parameter.name));
-                    let has_capacity =
-                        input.and_then(Input::shape).is_some_and(|shape| shape.capacity.is_some());
-                    let is_list = matches!(value, Some(Value::List(_)))
-                        && !matches!(parameter.of.innermost(), Type::Struct { .. });
-                    let of = names
-                        .global(&parameter.name)
-                        .unwrap_or_else(|| referent(&parameter.of, is_list || has_capacity, &names))?;
-                    let input = input.filter(|_| has_capacity).or(value.is_none().then_some(&out));
-                    let value = value.clone().unwrap_or(UNSET);
-                    let name = name.clone().unwrap_or_else(|| unused(&parameter.name, &calls));
-                    argument(&name, &parameter.of, closed(of, &value, input, &names)?, value)?
-                }
-            });
-        }
+        let arguments =
+            pairs().map(|(parameter, given)| self.argument(parameter, given)).collect::<Result<_, _>>()?;
+        let mut call = Call::new(function, arguments);
         if let Some(name) = kept {
-            let new = Variable { name: name.into(), of: names.concrete(&signature.returns)?, initial: UNSET };
-            call.arguments
-                .push(variable(name, calls.iter().chain([&call])).unwrap_or(Value::Variable(Box::new(new))));
+            let new = Variable::unset(name, self.names.concrete(&signature.returns)?);
+            call.result = Some(self.scope.find(name).unwrap_or_else(|| self.scope.add(new)));
         }
-        names.values.clear();
-        calls.push(call);
+        self.names.values.clear();
+        self.calls.push(call);
+        Ok(())
     }
-    Ok(calls)
-}
 
-/// A case's `stdin` may name the judged call's parameters.
-pub fn typed(
-    text: &str,
-    call: &Call,
-    interface: &Interface,
-    inputs: &IndexMap<String, Input>,
-    mut names: Names,
-) -> Result<String, String> {
-    names.inputs.extend(inputs.keys().cloned());
-    for (parameter, given) in interface.functions[call.function].parameters.iter().zip(&call.arguments) {
-        names.inputs.insert(parameter.name.clone());
-        let value = if let Value::Variable(variable) = given { &variable.initial } else { given };
-        names.bind(&parameter.name, &parameter.of, value.clone());
+    /// A value, a variable's name, or `name = value`.
+    fn given(&self, Written { target, text, .. }: &Written) -> Result<Given, DrawError> {
+        let text = text.strip_prefix('&').unwrap_or(text);
+        match spellings(text).collect::<Vec<_>>()[..] {
+            [(_, "NULL")] if target.is_none() => Ok((None, Some(Value::Null))),
+            [(Kind::Word, name)] if target.is_none() && !self.names.is_constant(name) => {
+                Ok((Some(name.into()), None))
+            }
+            _ => Ok((target.clone(), Some(self.names.evaluate(text)?))),
+        }
     }
-    template::fill_if_it_names_an_input(text, &names).map_err(|snag| match snag {
-        Snag::Unknown(name) => format!("a written case draws no `{name}`, so write its `stdin` out"),
-        other => other.into(),
-    })
-}
 
-/// The `name` of `name =`.
-fn assigned<'a>(parser: &mut Parser<'a>) -> Option<&'a str> {
-    let name = (parser.ahead(1) == "=").then(|| parser.word())??;
-    parser.take("=").then_some(name)
-}
-
-/// A value, a variable's name, or `name = value`.
-fn read_argument<'a>(
-    parser: &mut Parser<'a>,
-    names: &Names,
-) -> Result<(Option<&'a str>, Option<Value>), Snag> {
-    parser.take("&");
-    let is_alone = matches!(parser.ahead(1), "," | ")") && !names.is_constant(parser.peek());
-    if let Some(name) = is_alone.then(|| parser.word()).flatten() {
-        return Ok((Some(name), None));
+    fn argument(&mut self, parameter: &Parameter, (name, value): &Given) -> Result<Value, DrawError> {
+        match (name.as_deref().and_then(|name| self.scope.find(name)).map(Value::Variable), value) {
+            (Some(earlier), None) if self.scope.suits(&earlier, &parameter.of) => return Ok(earlier),
+            (Some(_), _) => {
+                return invalid(format!(
+                    "`{}` is in use for something else",
+                    name.as_deref().unwrap_or_default()
+                ));
+            }
+            (None, Some(Value::Null)) if parameter.is_by_address() => return Ok(Value::Null),
+            (None, _) => {}
+        }
+        let with_capacity = self
+            .inputs
+            .get(&parameter.name)
+            .filter(|input| input.shape().is_some_and(|shape| shape.capacity.is_some()));
+        let is_list =
+            matches!(value, Some(Value::List(_))) && !matches!(parameter.of.innermost(), Type::Struct { .. });
+        let of = self
+            .names
+            .global(&parameter.name)
+            .unwrap_or_else(|| referent(&parameter.of, is_list || with_capacity.is_some(), &self.names))?;
+        let (name, value) = (
+            name.clone().unwrap_or_else(|| self.scope.unused(&parameter.name)),
+            value.clone().unwrap_or(Value::Unset),
+        );
+        self.scope.argument(&name, &parameter.of, closed(of, &value, with_capacity, &self.names)?, value)
     }
-    Ok((assigned(parser), Some(parser.expression(names)?)))
-}
 
-fn variable<'a>(name: &str, calls: impl Iterator<Item = &'a Call>) -> Option<Value> {
-    calls
-        .flat_map(|call| &call.arguments)
-        .find(|given| matches!(given, Value::Variable(given) if given.name == name))
-        .cloned()
-}
-
-/// The name of the variable that stands for a global in this call.
-fn variable_for(global: &str, call: &Call, interface: &Interface) -> Option<String> {
-    let mut pairs = interface.functions[call.function].parameters.iter().zip(&call.arguments);
-    match pairs.find(|(parameter, _)| parameter.name == global)? {
-        (_, Value::Variable(variable)) => Some(variable.name.clone()),
-        _ => None,
+    /// A case's `stdin` may name the judged call's parameters.
+    fn typed(&mut self, text: &str) -> Result<String, String> {
+        self.names.inputs.extend(self.inputs.keys().cloned());
+        let pairs =
+            self.calls.last().into_iter().flat_map(|call| {
+                self.interface.functions[call.function].parameters.iter().zip(&call.arguments)
+            });
+        for (parameter, given) in pairs {
+            self.names.inputs.insert(parameter.name.clone());
+            let value = given.variable().map_or(given, |id| &self.scope.variables[id.0].initial);
+            self.names.bind(&parameter.name, &parameter.of, value.clone());
+        }
+        template::fill_if_it_names_an_input(text, &self.names).map_err(|error| match error {
+            DrawError::Unknown(name) => format!("a written case draws no `{name}`, so write its `stdin` out"),
+            other => other.into(),
+        })
     }
 }

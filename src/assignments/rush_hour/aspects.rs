@@ -1,19 +1,31 @@
 //! The aspects of one function's result that a rule can compare, each with its explanation.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{
     CREATE, FIND, MOVE, PRINT, SOLVED,
-    engine::Board,
-    layout::{PuzzleBytes, to_bytes},
-    reference::{OUTPUTS, PUZZLE},
+    driver::{OUTPUTS, PUZZLE},
+    engine::{Board, SIDE},
+    layout::{GRID_BYTES, PuzzleBytes, all_but_columns, puzzle_type, to_bytes},
     script::Script,
     transcript::{Screen, filled, has_number, has_wording},
 };
 use crate::{
-    model::{Change, Check, Evidence, Finding, Observation, lines, shown_lines},
-    worker::protocol::Surroundings,
+    compare::holds,
+    domain::{
+        Change, Check, Closeness, Comparison, Evidence, Finding, Observation, Plan, Trial, Type, is_junk,
+        lines, shown_lines,
+    },
 };
+
+/// For the tiles, the end of each row, and the count of steps.
+static PARTS: LazyLock<[Arc<Comparison>; 3]> = LazyLock::new(|| {
+    let ignored =
+        [all_but_columns(0..SIDE), all_but_columns(SIDE..SIDE + 1), Vec::from_iter(Some(0..GRID_BYTES))];
+    ignored.map(|ignored| {
+        Arc::new(Comparison { ignored, ..Comparison::new("rh", puzzle_type(), Closeness::Exact) })
+    })
+});
 
 pub const WORDED: [&str; 5] = ["message", "step-line", "prompt", "complaint", "congratulations"];
 
@@ -28,26 +40,60 @@ pub fn of(function: usize) -> &'static [&'static str] {
     }
 }
 
-/// `None` where a script has no such aspect, as a missing file has no tiles.
-pub fn check(aspect: &str, script: &Script, wording: Option<&str>) -> Option<Check> {
-    let judge = |judge: fn(&Case, &Observation) -> Option<Finding>| {
-        let case = Case::new(script, wording);
-        Some(Check::Satisfies(Arc::new(move |seen| judge(&case, seen))))
+/// None where a script has no such aspect, as a missing file has no tiles.
+pub fn checks(aspect: &str, script: &Script, plan: &Plan, wording: Option<&str>) -> Vec<Check> {
+    let prints = |judge: fn(&Expected, &Observation) -> Option<Finding>| {
+        let expected = Expected::new(script, wording);
+        vec![Check::Satisfies(Arc::new(move |seen| judge(&expected, seen)))]
+    };
+    let puzzle = |part: usize| {
+        let (after, how) = (script.after().as_ref().map(to_bytes).unwrap_or_default(), PARTS[part].clone());
+        vec![if let Script::Create(_) = script {
+            Check::Returns(after, how)
+        } else {
+            Check::leaves(plan, PUZZLE, &after, how)
+        }]
     };
     match (aspect, script) {
-        ("exit", Script::CreateMissing) => Some(Check::Exits(1)),
-        ("message", Script::CreateMissing) => judge(Case::message),
-        ("value", _) => judge(Case::value),
-        (_, Script::CreateMissing | Script::MoveNull(_)) => None,
-        ("tiles", _) => judge(Case::tiles),
-        ("row-ends", _) => judge(Case::row_ends),
-        ("steps", _) => judge(Case::steps),
-        ("position", _) => judge(Case::position),
-        ("rows", _) => judge(Case::rows),
-        ("layout", _) => judge(Case::layout),
-        ("step-line", _) => judge(Case::step_line),
-        _ => None,
+        ("exit", Script::CreateMissing) => vec![Check::Ends(Some(1))],
+        ("message", Script::CreateMissing) => prints(Expected::message),
+        ("value", _) if let Some(answer) = script.answer() => {
+            vec![Check::Returns(
+                vec![answer.into()],
+                Comparison::of_result(Type::Bool, Closeness::Truth(0.0)).into(),
+            )]
+        }
+        (_, Script::CreateMissing | Script::MoveNull(_)) => Vec::new(),
+        ("tiles", _) => puzzle(0),
+        ("row-ends", _) => puzzle(1),
+        ("steps", _) => puzzle(2),
+        ("position", Script::Find(board, car)) if let Some(car) = board.car(*car) => {
+            let how = Arc::new(Comparison::new("the position", Type::Int, Closeness::Exact));
+            let leaves = |(output, number): (_, usize)| {
+                Check::leaves(plan, output, &(number as i32).to_ne_bytes(), how.clone())
+            };
+            OUTPUTS.into_iter().zip([car.row, car.col]).map(leaves).collect()
+        }
+        ("rows", _) => prints(Expected::rows),
+        ("layout", _) => prints(Expected::layout),
+        ("step-line", _) => prints(Expected::step_line),
+        _ => Vec::new(),
     }
+}
+
+/// Words the first of these aspects that a wrong result or a wrong struct breaks.
+pub fn explain(aspects: &[String], script: &Script, trial: &Trial, seen: &Observation) -> Finding {
+    let is_broken = |aspect: &&String| {
+        checks(aspect, script, &trial.plan, None).iter().any(|check| !holds(check, trial, seen))
+    };
+    let explain = match aspects.iter().find(is_broken).map(String::as_str) {
+        Some("value") => Expected::value,
+        Some("position") => Expected::position,
+        Some("row-ends") => Expected::row_ends,
+        Some("steps") => Expected::steps,
+        _ => Expected::tiles,
+    };
+    explain(&Expected::new(script, None), seen).unwrap_or_default()
 }
 
 pub fn picture(board: Option<&Board>) -> Evidence {
@@ -63,7 +109,7 @@ pub fn printed(text: &[u8]) -> Evidence {
 }
 
 /// What is worked out once for a whole class.
-struct Case {
+struct Expected {
     script: Script,
     wording: Option<String>,
     before: Vec<u8>,
@@ -71,7 +117,7 @@ struct Case {
     rows: Vec<String>,
 }
 
-impl Case {
+impl Expected {
     fn new(script: &Script, wording: Option<&str>) -> Self {
         let after = script.after();
         Self {
@@ -87,7 +133,7 @@ impl Case {
     fn made(&self, seen: &Observation) -> Vec<u8> {
         match self.script {
             Script::Create(_) => seen.returned.clone(),
-            _ => Change::applied(seen.change(PUZZLE), &self.before),
+            _ => Change::applied(seen.change(PUZZLE.0), &self.before),
         }
     }
 
@@ -135,11 +181,8 @@ impl Case {
         })
     }
 
-    fn value(&self, seen: &Observation) -> Option<Finding> {
-        let (expected, actual) = (self.script.answer()?, seen.returned.first().map(|byte| *byte != 0));
-        if actual == Some(expected) {
-            return None;
-        }
+    fn value(&self, _: &Observation) -> Option<Finding> {
+        let expected = self.script.answer()?;
         self.finding(
             &format!(", so it must return {expected}."),
             [("returned", expected.to_string(), (!expected).to_string())],
@@ -150,13 +193,10 @@ impl Case {
         let Script::Find(board, car) = &self.script else { return None };
         let expected = board.car(*car).map(|car| [car.row as i32, car.col as i32])?;
         let found = OUTPUTS
-            .map(|buffer| seen.change(buffer)?.bytes.first_chunk().map(|bytes| i32::from_ne_bytes(*bytes)));
-        if found == expected.map(Some) {
-            return None;
-        }
+            .map(|buffer| seen.change(buffer.0)?.bytes.first_chunk().map(|bytes| i32::from_ne_bytes(*bytes)));
         let show = |n: usize| {
             found[n]
-                .filter(|value| !Surroundings::is_junk(&value.to_ne_bytes()))
+                .filter(|value| !is_junk(&value.to_ne_bytes()))
                 .map_or("not set".into(), |value| value.to_string())
         };
         self.finding(".", [0, 1].map(|n| (["*row", "*col"][n], expected[n].to_string(), show(n))))
@@ -164,9 +204,6 @@ impl Case {
 
     fn tiles(&self, seen: &Observation) -> Option<Finding> {
         let made = self.made(seen);
-        if PuzzleBytes(&made).has_tiles_of(PuzzleBytes(&self.after)) {
-            return None;
-        }
         let (before, summary) = match &self.script {
             Script::Move(board, _) if self.before == self.after => (board.draw(), format!("{}, so nothing may change.", self.situation())),
             Script::Move(board, _) if PuzzleBytes(&made).has_tiles_of(PuzzleBytes(&self.before)) => (board.draw(), format!("{}, but it did not move.", self.situation())),
@@ -193,9 +230,6 @@ impl Case {
 
     fn steps(&self, seen: &Observation) -> Option<Finding> {
         let (expected, actual) = (self.total(), PuzzleBytes(&self.made(seen)).total_steps());
-        if actual == Some(expected) {
-            return None;
-        }
         let rest = match &self.script {
             Script::Move(board, _) if board.total_steps == expected => {
                 format!(", so totalSteps should stay at {expected}.")

@@ -1,10 +1,12 @@
 //! The handout's struct, as a type and as bytes.
 
+use std::ops::Range;
+
 use super::engine::{Board, SIDE};
-use crate::model::{Layout, Length, Type, printable_bytes};
+use crate::domain::{Layout, Length, Type, printable_bytes};
 
 const ROW_BYTES: usize = 10;
-const GRID_BYTES: usize = SIDE * ROW_BYTES;
+pub const GRID_BYTES: usize = SIDE * ROW_BYTES;
 
 pub fn puzzle_type() -> Type {
     let grid = Type::Char.array(Length::Fixed(ROW_BYTES)).array(Length::Fixed(SIDE));
@@ -17,6 +19,14 @@ pub fn puzzle_type() -> Type {
             is_union: false,
         },
     }
+}
+
+/// The bytes of the struct that are not in these `columns` of each row.
+pub fn all_but_columns(columns: Range<usize>) -> Vec<Range<usize>> {
+    let rows = (0..GRID_BYTES).step_by(ROW_BYTES);
+    let beside =
+        rows.flat_map(|start| [start..start + columns.start, start + columns.end..start + ROW_BYTES]);
+    beside.chain(std::iter::once(GRID_BYTES..GRID_BYTES + size_of::<i32>())).collect()
 }
 
 pub fn to_bytes(board: &Board) -> Vec<u8> {

@@ -1,19 +1,20 @@
 //! Rush Hour: five functions over a struct, and a `main` that plays the game.
 
 mod aspects;
+mod driver;
 mod engine;
 mod generate;
 mod inputs;
 mod layout;
 mod play;
-mod reference;
-mod repro;
+mod reading;
 mod script;
 mod session;
 mod solve;
 #[cfg(test)]
 mod tests;
 mod transcript;
+mod typing;
 mod variations;
 
 use std::sync::{Arc, LazyLock};
@@ -21,9 +22,13 @@ use std::sync::{Arc, LazyLock};
 use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 
-use self::{reference::Dialect, script::Script};
-use super::{Assignment, Challenger, Focus, Game, Kind, Reference, Score, Subject, kinds};
-use crate::model::{Check, Interface, MAIN, Scenario, Signature, Size, Type};
+use self::{reading::PuzzleReading, script::Script, typing::Typing};
+use super::{
+    Assignment, Calibrate, Challenger, Choices, Kind, Reading, RuleTarget, Scenarios, Score, Spec, Subject,
+    kinds,
+};
+use crate::compare::flaw;
+use crate::domain::{Interface, MAIN, Scenario, Signature, Size, Type};
 
 // The functions, by their position in the interface.
 const CREATE: usize = 0;
@@ -54,43 +59,21 @@ static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
 
 pub struct RushHour;
 
-impl Assignment for RushHour {
-    fn interface(&self) -> &Interface {
-        &INTERFACE
-    }
+pub fn assignment() -> Assignment {
+    let choices =
+        |function| Choices::new(kinds::names(inputs::ALL, function), aspects::of(function).iter().copied());
+    let spec = Spec {
+        interface: INTERFACE.clone(),
+        choices: (CREATE..=GAME).map(choices).collect(),
+        worded: &aspects::WORDED,
+        starter: include_str!("../../../student_template/rush-hour/rushhour.c"),
+        samples: &[("puzzle.txt", include_str!("../../../student_template/rush-hour/puzzle.txt"))],
+        game: Some(&RushHour),
+    };
+    Assignment::built_in(spec, RushHour)
+}
 
-    fn check_size(&self, _: &Size) -> Result<(), String> {
-        Ok(())
-    }
-
-    fn inputs(&self, function: usize) -> Vec<&str> {
-        kinds::names(inputs::ALL, function)
-    }
-
-    fn aspects(&self, function: usize) -> Vec<&str> {
-        aspects::of(function).into()
-    }
-
-    fn takes_wording(&self, aspect: &str) -> bool {
-        aspects::WORDED.contains(&aspect)
-    }
-
-    fn prints(&self, function: usize) -> bool {
-        matches!(function, CREATE | PRINT | GAME)
-    }
-
-    fn starter(&self) -> &str {
-        include_str!("../../../student_template/rush-hour/rushhour.c")
-    }
-
-    fn samples(&self) -> &[(&str, &str)] {
-        &[("puzzle.txt", include_str!("../../../student_template/rush-hour/puzzle.txt"))]
-    }
-
-    fn game(&self) -> Option<&dyn Game> {
-        Some(self)
-    }
-
+impl Scenarios for RushHour {
     fn admits(&self, name: &str, scenario: &Scenario) -> Result<(), String> {
         kinds::admit(inputs::ALL, name, &Script::read(scenario)?)
     }
@@ -122,26 +105,29 @@ impl Assignment for RushHour {
     fn nearby(&self, scenario: &Scenario) -> Vec<Scenario> {
         Script::read(scenario).iter().flat_map(variations::nearby).map(|script| script.scenario()).collect()
     }
+}
 
+impl Calibrate for RushHour {
     /// The handout does not say whether a car and its step are typed on one line or on two, and
     /// does not forbid a "Press Enter to start".
-    fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
+    fn calibrate(self: Arc<Self>, subject: &mut dyn Subject) -> Result<Score> {
         // `scanf` takes either, so two lines suit the most programs.
-        let usual = Dialect { lines_a_move: 2, lines_before_path: 0, discards: false };
-        let mut best = subject.score(Arc::new(usual))?;
-        let mut others = vec![Dialect { lines_a_move: 1, ..usual }];
+        let usual = Typing { lines_a_move: 2, lines_before_path: 0, discards: false };
+        let mut best = subject.score(Arc::new(PuzzleReading(usual)))?;
+        let mut others = vec![Typing { lines_a_move: 1, ..usual }];
         if best.faulty.contains(&GAME) && !shows_its_board(subject, usual)? {
-            others.extend([1, 2].map(|lines_a_move| Dialect { lines_a_move, lines_before_path: 1, ..usual }));
+            others.extend([1, 2].map(|lines_a_move| Typing { lines_a_move, lines_before_path: 1, ..usual }));
         }
         if best.faulty.contains(&GAME) && subject.uses_any(&["fflush", "rewind", "fseek"])? {
             let plain = [&[usual][..], &others].concat();
-            others.extend(plain.into_iter().map(|dialect| Dialect { discards: true, ..dialect }));
+            others.extend(plain.into_iter().map(|typing| Typing { discards: true, ..typing }));
         }
-        for dialect in others {
+        for typing in others {
             if best.faulty.contains(&GAME) {
                 // A failure is easier to read with each move on one line.
-                let wins_a_tie = dialect.lines_before_path == 0 && !dialect.discards;
-                let challenger = Challenger { reference: Arc::new(dialect), contested: &[GAME], wins_a_tie };
+                let wins_a_tie = typing.lines_before_path == 0 && !typing.discards;
+                let challenger =
+                    Challenger { reading: Arc::new(PuzzleReading(typing)), contested: &[GAME], wins_a_tie };
                 best = subject.challenge(&best, challenger)?.unwrap_or(best);
             }
         }
@@ -150,19 +136,17 @@ impl Assignment for RushHour {
 }
 
 /// Whether a game answers the name of its file with that puzzle, which settles when it reads the name.
-fn shows_its_board(subject: &mut dyn Subject, dialect: Dialect) -> Result<bool> {
+fn shows_its_board(subject: &mut dyn Subject, typing: Typing) -> Result<bool> {
     let is_game = |scenario: &&Scenario| scenario.calls.last().is_some_and(|call| call.function == GAME);
     let games: Vec<_> = subject.scenarios().into_iter().filter(is_game).take(1).cloned().collect();
-    let focus = Focus {
+    let target = RuleTarget {
         function: GAME,
         inputs: String::new(),
         aspects: vec!["first-board".into()],
         wording: None,
         again: false,
     };
-    let trials = dialect.trials(&focus, &games)?;
-    Ok(match (subject.observe(&trials)?.first(), trials.first().map(|trial| &trial.checks[..])) {
-        (Some(Some(seen)), Some([Check::Satisfies(judge)])) => judge(seen).is_none(),
-        _ => false,
-    })
+    let trials = PuzzleReading(typing).trials(&target, &games)?;
+    let seen = subject.observe(&trials)?.pop().flatten();
+    Ok(trials.last().zip(seen).is_some_and(|(trial, seen)| flaw(trial, &seen).is_none()))
 }

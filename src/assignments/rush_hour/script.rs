@@ -7,9 +7,11 @@ use super::{
 };
 use crate::{
     assignments::{Picture, search::MAX_POSITIONS},
-    model::{Call, INPUT_FILE, Scenario, Size, Value},
+    domain::{Call, Scenario, Size, Value},
 };
 
+/// No starter has this name, so code that ignores the name it is given cannot find the file.
+pub const PUZZLE_FILE: &str = "given-4093.txt";
 /// Keeps a stray access within the margins that the worker watches.
 const MAX_NUMBER: u64 = 1000;
 /// Keeps a game's output within what a worker keeps.
@@ -57,7 +59,7 @@ impl Script {
         let (first, rest) = scenario.calls.split_first().ok_or(FORM)?;
         let mut board = match (first.function, &first.arguments[..], rest) {
             (CREATE, [Value::Text(word)], []) if word == "missing" => return Ok(Self::CreateMissing),
-            (MOVE, [Value::Text(word), car, step], []) if word == "NULL" => {
+            (MOVE, [Value::Null, car, step], []) => {
                 return Ok(Self::MoveNull((number(car)?, number(step)?)));
             }
             (CREATE, [Value::File { name, text }, steps @ ..], _) if steps.len() <= 1 => {
@@ -118,9 +120,8 @@ impl Script {
     }
 
     pub fn scenario(&self) -> Scenario {
-        let call = |function, arguments: &[i32]| Call {
-            function,
-            arguments: arguments.iter().map(|n| Value::Int((*n).into())).collect(),
+        let call = |function, arguments: &[i32]| {
+            Call::new(function, arguments.iter().map(|n| Value::Int((*n).into())).collect())
         };
         let with = |first: Value, mut call: Call| {
             call.arguments.insert(0, first);
@@ -128,13 +129,13 @@ impl Script {
         };
         let create = |board: &Board| {
             with(
-                Value::File { name: INPUT_FILE.into(), text: board.draw().join("\n") },
+                Value::File { name: PUZZLE_FILE.into(), text: board.draw().join("\n") },
                 call(CREATE, &[board.total_steps]),
             )
         };
         let calls = match self {
             Self::CreateMissing => vec![with(Value::Text("missing".into()), call(CREATE, &[]))],
-            Self::MoveNull((car, step)) => vec![with(Value::Text("NULL".into()), call(MOVE, &[*car, *step]))],
+            Self::MoveNull((car, step)) => vec![with(Value::Null, call(MOVE, &[*car, *step]))],
             Self::Create(board) => vec![create(board)],
             Self::Print(board) => vec![create(board), call(PRINT, &[])],
             Self::Find(board, car) => vec![create(board), call(FIND, &[*car])],

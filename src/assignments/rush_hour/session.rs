@@ -5,23 +5,23 @@ use std::sync::Arc;
 use super::{
     aspects::printed,
     engine::Board,
-    reference::Dialect,
     script::{Round, rounds},
     solve::Move,
     transcript::{Screen, filled, has_number, has_wording},
+    typing::Typing,
 };
-use crate::model::{Check, Evidence, Finding, Observation};
+use crate::domain::{Check, Evidence, Finding, Observation};
 
 pub struct Session {
     start: Vec<String>,
     /// Each with its board drawn.
     rounds: Vec<(Round, Vec<String>)>,
-    dialect: Dialect,
+    typing: Typing,
     wording: Option<String>,
 }
 
 impl Session {
-    pub fn new(start: &Board, moves: &[Move], dialect: Dialect, wording: Option<&str>) -> Arc<Self> {
+    pub fn new(start: &Board, moves: &[Move], typing: Typing, wording: Option<&str>) -> Arc<Self> {
         let rounds = rounds(start, moves)
             .into_iter()
             .map(|round| (round.board.draw(), round))
@@ -29,7 +29,7 @@ impl Session {
         Arc::new(Self {
             start: start.draw(),
             rounds: rounds.collect(),
-            dialect,
+            typing,
             wording: wording.map(String::from),
         })
     }
@@ -50,7 +50,7 @@ impl Session {
     }
 
     fn answer<'a>(&self, seen: &'a Observation, round: usize) -> Result<Screen<'a>, Finding> {
-        let Dialect { lines_a_move, lines_before_path, .. } = self.dialect;
+        let Typing { lines_a_move, lines_before_path, .. } = self.typing;
         let first = lines_before_path + 1 + round * lines_a_move;
         // After the last move, all that follows is its answer, however often Enter is pressed.
         let end = if round + 1 == self.rounds.len() { usize::MAX } else { first + lines_a_move };
@@ -82,7 +82,7 @@ impl Session {
     fn prompt(&self, seen: &Observation) -> Option<Finding> {
         let asked = seen
             .asked_at
-            .get(self.dialect.lines_before_path)
+            .get(self.typing.lines_before_path)
             .and_then(|at| seen.output.start.get(..*at as usize));
         let holds = asked.is_some_and(|text| match &self.wording {
             Some(wording) => has_wording(text, wording, 0),
@@ -97,7 +97,7 @@ impl Session {
     }
 
     fn first_board(&self, seen: &Observation) -> Option<Finding> {
-        let path = self.dialect.lines_before_path;
+        let path = self.typing.lines_before_path;
         let screen = Screen::answering(seen, path..path + 1).unwrap_or_default();
         wrong_board(screen, &self.start, || "After reading the file's name".into())
     }

@@ -10,7 +10,7 @@ use super::{
     *,
 };
 use crate::assignments::{
-    Picture,
+    Game, Picture,
     search::{MAX_POSITIONS, search},
 };
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::engine::SIDE;
-use crate::model::{Observation, lines};
+use crate::domain::{Observation, lines};
 
 /// A stretch of output, round the last board in it.
 #[derive(Clone, Copy, Default)]

@@ -4,12 +4,12 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     ADD, FIND, INITIALISE, MOVE, PERCENT, PRINT,
+    driver::{OUTPUT_NAMES, OUTPUTS, ROAD, road_type},
     encoding::{EXIT, SPACE, WALL, from_bytes, is_car, to_bytes},
     inputs::is_clear_of_exit,
-    reference::{OUTPUTS, ROAD},
     script::{Judged, Played},
 };
-use crate::model::{Check, Plan, Tolerance, Type, Value};
+use crate::domain::{Care, Check, Closeness, Comparison, Plan, Type};
 
 /// `float` arithmetic is this good.
 const PRECISE: f64 = 1e-4;
@@ -37,35 +37,56 @@ pub fn checks(
     after: &[i32],
     printed: Option<&BTreeMap<i32, i32>>,
 ) -> Vec<Check> {
-    let road = |tolerance: Option<Tolerance>| vec![plan.must_leave(ROAD, &to_bytes(after), tolerance)];
-    let percent = |within| {
-        vec![Check::Returns { of: Type::Double, value: Value::Float(game.after.percent_used()), within }]
+    let road = |closeness| {
+        vec![Check::leaves(
+            plan,
+            ROAD,
+            &to_bytes(after),
+            Comparison::new("road", road_type(&game.script), closeness).into(),
+        )]
     };
+    let road_where = |accepts: fn(&[u8], &[u8]) -> bool| road(Closeness::Accepting(Arc::new(accepts)));
+    let returns = |of, bytes: &[u8], closeness| {
+        vec![Check::Returns(bytes.into(), Comparison::of_result(of, closeness).into())]
+    };
+    let percent =
+        |most| returns(Type::Double, &game.after.percent_used().to_ne_bytes(), Closeness::Within(most));
+    let prints = |care| vec![Check::Prints((game.after.draw().join("\n") + "\n").into(), care)];
     match (aspect, game.judged) {
-        ("walls", _) => road(Some(Arc::new(|expected, actual| but_for_one_exit(expected, actual, WALL)))),
-        ("inside", _) => road(Some(Arc::new(|expected, actual| but_for_one_exit(expected, actual, SPACE)))),
-        ("exit", _) => road(Some(Arc::new(|expected, actual| {
-            pairs(expected, actual).all(|(e, a)| (e == EXIT) == (a == EXIT))
-        }))),
-        ("cells", _) => road(Some(Arc::new(covers_the_same_cells))),
-        ("text", _) => {
-            vec![Check::Prints(game.after.draw().iter().flat_map(|row| row.bytes().chain(*b"\n")).collect())]
+        ("walls", _) => road_where(|expected, actual| but_for_one_exit(expected, actual, WALL)),
+        ("inside", _) => road_where(|expected, actual| but_for_one_exit(expected, actual, SPACE)),
+        ("exit", _) => {
+            road_where(|expected, actual| pairs(expected, actual).all(|(e, a)| (e == EXIT) == (a == EXIT)))
         }
-        ("spacing", _) => vec![Check::PrintsNoExtraBlanks],
+        ("cells", _) => road_where(covers_the_same_cells),
+        ("text", _) => prints(Care::Rows),
+        ("spacing", _) => prints(Care::RowEdges),
         ("value-clear-of-exit", _) if !is_clear_of_exit(game) => Vec::new(),
         ("value" | "value-clear-of-exit", Judged::Move(.., slide)) => {
-            vec![Check::Returns { of: Type::Int, value: Value::Int(slide.wins.into()), within: 0.0 }]
+            returns(Type::Int, &to_bytes(&[slide.wins.into()]), Closeness::Exact)
         }
         ("value", _) => percent(PRECISE),
         ("rough-value", _) => percent(ROUGH),
         ("position", Judged::Find(_, car)) => {
-            let holds = |(buffer, value)| plan.must_leave(buffer, &to_bytes(&[value]), None);
-            OUTPUTS.into_iter().zip([car.row, car.col, car.end().0, car.end().1]).map(holds).collect()
+            let leaves = |((output, name), value)| {
+                Check::leaves(
+                    plan,
+                    output,
+                    &to_bytes(&[value]),
+                    Comparison::new(name, Type::Int, Closeness::Exact).into(),
+                )
+            };
+            OUTPUTS
+                .into_iter()
+                .zip(OUTPUT_NAMES)
+                .zip([car.row, car.col, car.end().0, car.end().1])
+                .map(leaves)
+                .collect()
         }
-        _ => road(printed.cloned().map(|printed| -> Tolerance {
-            Arc::new(move |expected, actual| {
+        _ => road(printed.cloned().map_or(Closeness::Exact, |printed| {
+            Closeness::Accepting(Arc::new(move |expected, actual| {
                 pairs(expected, actual).all(|(e, a)| e == a || printed.get(&a) == Some(&e))
-            })
+            }))
         })),
     }
 }

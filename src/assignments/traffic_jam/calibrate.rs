@@ -1,4 +1,4 @@
-//! Learns a submission's dialect by watching it, and keeps the one under which it scores best.
+//! Learns a submission's reading by watching it, and keeps the one under which it scores best.
 //!
 //! Scoring matters: an `AddCar` that skips letters looks like a new encoding, and `PrintRoad`
 //! would get the blame. On a tie a usual encoding wins, and then the earlier candidate.
@@ -8,15 +8,16 @@ use std::{collections::BTreeMap, sync::Arc};
 use anyhow::Result;
 
 use super::{
-    ADD, FIND, MOVE, PERCENT, PRINT,
+    ADD, FIND, INTERFACE, MOVE, PERCENT, PRINT,
+    driver::{self, OUTPUTS, ROAD, RoadReading, add_call},
     encoding::{Encoding, Values, continued, from_bytes, read_cars, to_bytes},
     engine::{Car, MAX_CARS, Road, Side, letter},
-    reference::{self, Dialect, OUTPUTS, ROAD},
     script::{Action, Judged, Played, Script, dimensions},
 };
 use crate::{
     assignments::{Challenger, Score, Subject},
-    model::{Size, Step, Trial},
+    domain::{Size, Trial},
+    plan::unchecked,
 };
 
 /// The values that `PrintRoad` is shown, to learn which of them it takes for cars.
@@ -27,8 +28,8 @@ type Printed = (Vec<i32>, Vec<u8>);
 
 struct Search<'a> {
     subject: &'a mut dyn Subject,
-    tried: Vec<Dialect>,
-    best: Option<(Dialect, Score)>,
+    tried: Vec<RoadReading>,
+    best: Option<(RoadReading, Score)>,
 }
 
 /// Some cars on a road of some size, with the values that the student's `AddCar` gave them.
@@ -83,32 +84,33 @@ impl Search<'_> {
     }
 
     fn consider(&mut self, encoding: Encoding) -> Result<()> {
-        self.try_dialect(Dialect { encoding, keeps_state: self.subject.keeps_state(), printed: None }, |_| {
-            true
-        })
+        self.try_reading(
+            RoadReading { encoding, keeps_state: self.subject.keeps_state(), printed: None },
+            |_| true,
+        )
     }
 
-    fn try_dialect(&mut self, dialect: Dialect, credible: impl Fn(&Score) -> bool) -> Result<()> {
-        if self.tried.contains(&dialect) || self.best.as_ref().is_some_and(|(_, best)| best.faulty.is_empty())
+    fn try_reading(&mut self, reading: RoadReading, credible: impl Fn(&Score) -> bool) -> Result<()> {
+        if self.tried.contains(&reading) || self.best.as_ref().is_some_and(|(_, best)| best.faulty.is_empty())
         {
             return Ok(());
         }
-        self.tried.push(dialect.clone());
-        let (reference, usual) = (Arc::new(dialect.clone()), Encoding::usual());
+        self.tried.push(reading.clone());
+        let (shared, usual) = (Arc::new(reading.clone()), Encoding::usual());
         let score = match &self.best {
-            None => Some(self.subject.score(reference)?),
+            None => Some(self.subject.score(shared)?),
             Some((known, best)) => {
-                let contested: &[_] = if known.encoding == dialect.encoding {
+                let contested: &[_] = if known.encoding == reading.encoding {
                     &[MOVE]
                 } else {
                     &[PRINT, PERCENT, ADD, FIND, MOVE]
                 };
-                let wins_a_tie = usual.contains(&dialect.encoding) && !usual.contains(&known.encoding);
-                self.subject.challenge(best, Challenger { reference, contested, wins_a_tie })?
+                let wins_a_tie = usual.contains(&reading.encoding) && !usual.contains(&known.encoding);
+                self.subject.challenge(best, Challenger { reading: shared, contested, wins_a_tie })?
             }
         };
         if let Some(score) = score.filter(credible) {
-            self.best = Some((dialect, score));
+            self.best = Some((reading, score));
         }
         Ok(())
     }
@@ -142,25 +144,27 @@ impl Search<'_> {
         for (size, script) in scripts {
             let mut road = script.empty_road();
             let empty = to_bytes(&Encoding::counting_from(1).paint(&road, &[]));
-            let mut plan = reference::empty_plan(&script);
-            plan.buffers.push(empty.clone());
-            plan.steps.extend(self.subject.keeps_state().then(|| reference::initialise(&script)));
-            plan.steps.push(Step::Write { buffer: ROAD, bytes: empty });
-            for action in script.actions {
-                if let Action::Add(car) = action
+            let mut driver = driver::empty(&script, &size);
+            driver.fill(ROAD, empty.clone());
+            if self.subject.keeps_state() {
+                add_call(&mut driver, &script, Judged::Initialise, OUTPUTS);
+                driver.fill(ROAD, empty);
+            }
+            for action in &script.actions {
+                if let Action::Add(car) = *action
                     && road.add(car).is_ok()
                 {
-                    plan.steps.push(reference::add(car));
+                    add_call(&mut driver, &script, Judged::Add(car, None), OUTPUTS);
                 }
             }
             if !road.cars.is_empty() {
                 roads.push(road);
-                trials.push(Trial { size, plan, checks: Vec::new() });
+                trials.push(unchecked(&INTERFACE, &driver));
             }
         }
         let observed = self.subject.observe(&trials)?.into_iter().zip(roads).zip(&trials);
-        let read = |((seen, road), trial): ((Option<crate::model::Observation>, Road), &Trial)| {
-            Some(Sample { cars: read_cars(&road, &from_bytes(&seen?.after(&trial.plan, ROAD))), road })
+        let read = |((seen, road), trial): ((Option<crate::domain::Observation>, Road), &Trial)| {
+            Some(Sample { cars: read_cars(&road, &from_bytes(&seen?.after(&trial.plan, ROAD.0))), road })
         };
         Ok(observed.filter_map(read).collect())
     }
@@ -179,22 +183,22 @@ impl Search<'_> {
                 encoding.placed.entry((letter, *car, road.rows, road.cols)).or_insert(cells);
             }
         }
-        let dialect = Dialect { encoding, keeps_state: self.subject.keeps_state(), printed: None };
-        self.try_dialect(dialect, |score| !score.faulty.contains(&PRINT) || !score.faulty.contains(&FIND))
+        let reading = RoadReading { encoding, keeps_state: self.subject.keeps_state(), printed: None };
+        self.try_reading(reading, |score| !score.faulty.contains(&PRINT) || !score.faulty.contains(&FIND))
     }
 
     fn print(&mut self, size: &Size, script: &Script, roads: &[Vec<i32>]) -> Result<Vec<Option<Printed>>> {
         let trial = |values: &Vec<i32>| {
-            let mut plan = reference::empty_plan(script);
-            plan.buffers.push(to_bytes(values));
-            plan.steps.extend(reference::call(Judged::Print, OUTPUTS));
-            Trial { size: size.clone(), plan, checks: Vec::new() }
+            let mut driver = driver::empty(script, size);
+            driver.fill(ROAD, to_bytes(values));
+            add_call(&mut driver, script, Judged::Print, OUTPUTS);
+            unchecked(&INTERFACE, &driver)
         };
         let trials: Vec<_> = roads.iter().map(trial).collect();
         let observed = self.subject.observe(&trials)?.into_iter().zip(&trials);
         Ok(observed
             .map(|(seen, trial)| {
-                seen.map(|seen| (from_bytes(&seen.after(&trial.plan, ROAD)), seen.output.start))
+                seen.map(|seen| (from_bytes(&seen.after(&trial.plan, ROAD.0)), seen.output.start))
             })
             .collect())
     }
@@ -240,12 +244,12 @@ impl Search<'_> {
     /// Every example in the handout prints before it moves, so a `MoveCar` that depends on what
     /// `PrintRoad` does to the road is judged on roads that have been printed.
     fn consider_printing_first(&mut self) -> Result<()> {
-        let Some((dialect, _)) = self.best.clone() else { return Ok(()) };
+        let Some((reading, _)) = self.best.clone() else { return Ok(()) };
         let mut printed = BTreeMap::new();
         for size in self.probe_sizes() {
             for script in [&[2], &[-2]].map(|sizes| packed(&size, sizes, MAX_CARS)) {
                 let game = script.clone().play().map_err(anyhow::Error::msg)?;
-                let before = dialect.encoding.paint(&game.after, &game.origins);
+                let before = reading.encoding.paint(&game.after, &game.origins);
                 for (after, _) in
                     self.print(&size, &script, std::slice::from_ref(&before))?.into_iter().flatten()
                 {
@@ -257,8 +261,8 @@ impl Search<'_> {
         let keeps_apart = printed.iter().all(|(old, new)| {
             printed.iter().filter(|(_, other)| *other == new).count() == 1 || *new == 'O' as i32 && *old != 0
         });
-        if keeps_apart && (dialect.keeps_state || printed.iter().any(|(old, new)| old != new)) {
-            self.try_dialect(Dialect { printed: Some(printed), ..dialect }, |_| true)?;
+        if keeps_apart && (reading.keeps_state || printed.iter().any(|(old, new)| old != new)) {
+            self.try_reading(RoadReading { printed: Some(printed), ..reading }, |_| true)?;
         }
         Ok(())
     }

@@ -1,42 +1,17 @@
 //! Says in a beginner's words what a function did wrong, and draws it.
 
-use anyhow::Result;
-
 use super::{
+    driver::{JUNK, OUTPUT_NAMES, OUTPUTS, ROAD, RoadReading},
     encoding::{EXIT, SPACE, WALL, from_bytes, is_car},
     engine::{Car, Cell, Place, Refusal, letter},
     inputs::Motion,
-    reference::{Dialect, JUNK, OUTPUT_NAMES, OUTPUTS, ROAD},
-    script::{Action, Judged, Played},
+    script::{Judged, Played},
 };
 use crate::{
-    assignments::Focus,
-    model::{Check, Evidence, Finding, Observation, Plan, Size, Value},
+    assignments::RuleTarget,
+    compare,
+    domain::{Check, Evidence, Finding, Observation, Plan, Trial, Value},
 };
-
-pub fn calls(game: &Played, prints_first: bool) -> Result<Vec<String>> {
-    let script = &game.script;
-    let mut calls = vec![format!("InitialiseRoad(road, '{}', {});", script.side.letter(), script.position)];
-    let (mut road, mut origins) = (script.empty_road(), Vec::new());
-    for action in &script.actions {
-        if prints_first && matches!(action, Action::Move(_)) {
-            calls.push("PrintRoad(road);".into());
-        }
-        calls.push(match action.apply(&mut road, &mut origins).map_err(anyhow::Error::msg)? {
-            Judged::Initialise => continue,
-            Judged::Print => "PrintRoad(road);".into(),
-            Judged::Percent => "PercentUsed(road);".into(),
-            Judged::Add(car, _) => format!("AddCar(road, {}, {}, {});", car.row, car.col, car.size),
-            Judged::Find(car, _) => {
-                format!("FindCar(road, '{}', &rowStart, &colStart, &rowEnd, &colEnd);", letter(car))
-            }
-            Judged::Move(_, car, _) => {
-                format!("MoveCar(road, {}, {}, {}, {});", car.row, car.col, car.end().0, car.end().1)
-            }
-        });
-    }
-    Ok(calls)
-}
 
 /// The road's values before the call, as they should be after it, and as they are.
 struct Scene<'a> {
@@ -49,44 +24,42 @@ struct Scene<'a> {
 }
 
 pub fn finding(
-    dialect: &Dialect,
-    focus: &Focus,
+    reading: &RoadReading,
+    target: &RuleTarget,
     game: &Played,
-    plan: &Plan,
+    trial: &Trial,
     seen: &Observation,
     failed: Option<&Check>,
 ) -> Finding {
-    let expected = dialect.paint(&focus.inputs, game, &game.after);
+    let plan = &trial.plan;
+    let expected = reading.paint(&target.inputs, game, &game.after);
     let scene = Scene {
         game,
-        before: from_bytes(plan.before(ROAD)),
-        actual: from_bytes(&seen.after(plan, ROAD)),
-        glyphs: glyphs(dialect, game, &expected),
+        before: from_bytes(plan.before(ROAD.0)),
+        actual: from_bytes(&seen.after(plan, ROAD.0)),
+        glyphs: glyphs(reading, game, &expected),
         expected,
     };
     let only_the_road =
         |road: Vec<String>| Evidence::Grids { before: road, expected: Vec::new(), actual: Vec::new() };
     match (failed, game.judged) {
-        (None, Judged::Initialise)
-        | (Some(Check::Prints(_) | Check::PrintsNoExtraBlanks | Check::Exits(_) | Check::Satisfies(_)), _) => {
-            Finding::default()
-        }
+        (None, Judged::Initialise) => Finding::default(),
         (None, _) => Finding { summary: String::new(), evidence: vec![only_the_road(game.before.draw())] },
-        (Some(Check::Holds { buffer: ROAD, .. }), _) => {
-            Finding { summary: scene.wrong_road(focus), evidence: vec![scene.roads()] }
+        (Some(Check::Leaves(ROAD, ..)), _) => {
+            Finding { summary: scene.wrong_road(target), evidence: vec![scene.roads()] }
         }
-        (Some(Check::Holds { .. }), _) => {
+        (Some(Check::Leaves(..)), _) => {
             let (summary, values) = wrong_position(game, plan, seen);
             Finding {
                 summary,
                 evidence: [only_the_road(game.before.draw())].into_iter().chain(values).collect(),
             }
         }
-        (Some(Check::Returns { of, value, .. }), judged) => {
-            let actual = of.decode(&seen.returned, &Size::default());
+        (Some(Check::Returns(bytes, how)), judged) => {
+            let actual = how.of.decode(&seen.returned);
             let values = Evidence::Value {
                 name: "returned".into(),
-                expected: show(Some(value)),
+                expected: show(how.of.decode(bytes).as_ref()),
                 actual: show(actual.as_ref()),
             };
             let (summary, roads) = match judged {
@@ -95,13 +68,14 @@ pub fn finding(
             };
             Finding { summary, evidence: vec![roads, values] }
         }
+        (Some(check), _) => compare::explain([check], trial, seen),
     }
 }
 
 /// The values of this road first, then the letters that the student's other cars would have.
-pub fn glyphs(dialect: &Dialect, game: &Played, expected: &[i32]) -> Vec<(i32, char)> {
+pub fn glyphs(reading: &RoadReading, game: &Played, expected: &[i32]) -> Vec<(i32, char)> {
     let on_road = expected.iter().copied().zip(game.after.cells().iter().map(|cell| cell.glyph()));
-    let tables = [dialect.encoding.horizontal, dialect.encoding.vertical];
+    let tables = [reading.encoding.horizontal, reading.encoding.vertical];
     let letters = tables
         .into_iter()
         .flat_map(|values| values.into_iter().enumerate().map(|(car, value)| (value, letter(car))));
@@ -136,11 +110,11 @@ impl Scene<'_> {
         (0..self.expected.len()).filter(|index| self.expected[*index] != self.actual[*index])
     }
 
-    fn wrong_road(&self, focus: &Focus) -> String {
+    fn wrong_road(&self, target: &RuleTarget) -> String {
         let first = self.wrong_cells().next().unwrap_or(0);
         let sentence = match self.game.judged {
             Judged::Initialise => {
-                let concerns = |index: &usize| match focus.aspects.first().map(String::as_str) {
+                let concerns = |index: &usize| match target.aspects.first().map(String::as_str) {
                     Some("walls") => self.expected[*index] == WALL && self.actual[*index] != EXIT,
                     Some("inside") => self.expected[*index] == SPACE && self.actual[*index] != EXIT,
                     _ => self.expected[*index] == EXIT,
@@ -220,7 +194,7 @@ impl Scene<'_> {
             _ => value.to_string(),
         };
         let (name, expected) = (self.name(index), describe(self.expected[index]));
-        if JUNK.contains(&self.actual[index]) {
+        if JUNK.map(|byte| [byte; 4]).contains(&self.actual[index].to_ne_bytes()) {
             format!("{name} should be {expected}, but it was never set (shown as ?).")
         } else {
             format!("{name} should be {expected}, but it is {}.", describe(self.actual[index]))
@@ -230,7 +204,8 @@ impl Scene<'_> {
 
 fn wrong_position(game: &Played, plan: &Plan, seen: &Observation) -> (String, Vec<Evidence>) {
     let Judged::Find(index, car) = game.judged else { return Default::default() };
-    let found = OUTPUTS.map(|buffer| {
+    let found = OUTPUTS.map(|output| {
+        let buffer = output.0;
         Some(seen.after(plan, buffer))
             .filter(|after| after != plan.before(buffer))
             .map(|bytes| from_bytes(&bytes)[0])

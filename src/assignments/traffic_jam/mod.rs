@@ -2,6 +2,7 @@
 
 mod aspects;
 mod calibrate;
+mod driver;
 mod edges;
 mod encoding;
 pub mod engine;
@@ -10,21 +11,20 @@ mod generate;
 mod inputs;
 mod plain;
 mod play;
-mod reference;
-mod repro;
+mod reading;
 mod script;
 #[cfg(test)]
 mod tests;
 mod variations;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 
 use self::script::{Judged, Played, Script, dimensions};
-use super::{Assignment, Edges, Kind, Score, Subject, kinds};
-use crate::model::{Interface, Length, Scenario, Signature, Size, Type, Value};
+use super::{Assignment, Calibrate, Choices, Edges, Kind, Scenarios, Score, Spec, Subject, kinds};
+use crate::domain::{Interface, Length, Scenario, Signature, Size, Type, Value};
 
 // The functions, by their position in the interface.
 const INITIALISE: usize = 0;
@@ -45,7 +45,7 @@ static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
     let function = |returns, name, rest: &[(&str, Type)]| {
         Signature::new(returns, name, &[&[("road", grid.clone())], rest].concat())
     };
-    let outputs = reference::OUTPUT_NAMES.map(|name| (name, Int.pointer()));
+    let outputs = driver::OUTPUT_NAMES.map(|name| (name, Int.pointer()));
     let functions = vec![
         function(Void, "InitialiseRoad", &[("side", Char), ("pos", Int)]),
         function(Void, "PrintRoad", &[]),
@@ -59,36 +59,25 @@ static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
 
 pub struct TrafficJam;
 
-impl Assignment for TrafficJam {
-    fn interface(&self) -> &Interface {
-        &INTERFACE
-    }
+pub fn assignment() -> Assignment {
+    let choices =
+        |function| Choices::new(kinds::names(inputs::ALL, function), aspects::of(function).iter().copied());
+    let spec = Spec {
+        interface: INTERFACE.clone(),
+        choices: (INITIALISE..=MOVE).map(choices).collect(),
+        starter: include_str!("../../../student_template/traffic-jam/traffic_simulation.c"),
+        game: Some(&TrafficJam),
+        ..Spec::default()
+    };
+    Assignment::built_in(spec, TrafficJam)
+}
 
+impl Scenarios for TrafficJam {
     fn check_size(&self, size: &Size) -> Result<(), String> {
         if size.values().all(|side| SIDES.contains(&side)) {
             return Ok(());
         }
         Err(format!("a grid has {} to {} rows and columns", SIDES.start(), SIDES.end()))
-    }
-
-    fn inputs(&self, function: usize) -> Vec<&str> {
-        kinds::names(inputs::ALL, function)
-    }
-
-    fn aspects(&self, function: usize) -> Vec<&str> {
-        aspects::of(function).into()
-    }
-
-    fn prints(&self, function: usize) -> bool {
-        function == PRINT
-    }
-
-    fn starter(&self) -> &str {
-        include_str!("../../../student_template/traffic-jam/traffic_simulation.c")
-    }
-
-    fn game(&self) -> Option<&dyn super::Game> {
-        Some(self)
     }
 
     fn admits(&self, name: &str, scenario: &Scenario) -> Result<(), String> {
@@ -134,8 +123,10 @@ impl Assignment for TrafficJam {
     fn nearby(&self, scenario: &Scenario) -> Vec<Scenario> {
         vary(scenario, variations::nearby)
     }
+}
 
-    fn calibrate(&self, subject: &mut dyn Subject) -> Result<Score> {
+impl Calibrate for TrafficJam {
+    fn calibrate(self: Arc<Self>, subject: &mut dyn Subject) -> Result<Score> {
         calibrate::calibrate(subject)
     }
 }

@@ -4,7 +4,7 @@ use super::{
     ADD, FIND, INITIALISE, MOVE, PERCENT, PRINT,
     engine::{Car, MAX_CARS, Refusal, Road, Side, Slide, letter},
 };
-use crate::model::{Call, Scenario, Size, Value};
+use crate::domain::{Call, Scenario, Size, Value};
 
 /// Keeps a stray access within the margins that the worker watches.
 pub const MAX_NUMBER: i32 = 999;
@@ -80,7 +80,10 @@ impl Script {
         });
         let calls =
             [(INITIALISE, vec![text(self.side.letter()), int(self.position)])].into_iter().chain(actions);
-        Scenario::new(size.clone(), calls.map(|(function, arguments)| Call { function, arguments }).collect())
+        Scenario::new(
+            size.clone(),
+            calls.map(|(function, arguments)| Call::new(function, arguments)).collect(),
+        )
     }
 
     pub fn empty_road(&self) -> Road {

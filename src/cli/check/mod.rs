@@ -11,9 +11,9 @@ use super::{
     setup::{self, Cases},
 };
 use crate::{
+    domain::printable_code,
     grader::{Graded, Grader},
     intake::{Found, decode},
-    model::printable_code,
     project::{self, NoChoice},
     report::{self, Story},
     results::{Results, Run, Status, Student, Verdict},

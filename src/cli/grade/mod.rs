@@ -25,8 +25,8 @@ use super::{
     tell,
 };
 use crate::{
+    domain::printable,
     intake::{Class, Found, Hints, Layout, Lms},
-    model::printable,
     output::{GRADES, INDEX, Output, RESULTS},
     project::holds_work,
     report::{self, Story},

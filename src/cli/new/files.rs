@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::Arguments;
 use crate::{
     assignments::custom::scaffold,
+    domain::{MAIN, Signature},
     intake::{Candidate, MAX_FILE_MB, decode, read_file},
-    model::{MAIN, Signature},
     project::{Course, Role},
     source::Source,
 };

@@ -19,12 +19,12 @@ use crate::{
         Solution,
         scaffold::{self, Draft},
     },
-    machinery::Machinery,
+    domain::Size,
     marking::Suite,
-    model::Size,
     report::{plural, quoted},
     rubric::{self, Folder, MAIN_FILE, Rubric},
     sandbox,
+    tools::Tools,
 };
 
 /// Start an assignment of your own from a model solution
@@ -49,9 +49,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (folder, given) = (&arguments.folder, Given::read(arguments)?);
-    let machinery = Machinery::new(sandbox::OWN_PROGRAM.as_ref(), setup::confinement_for_own_code())?;
+    let tools = Tools::new(sandbox::OWN_PROGRAM.as_ref(), setup::confinement_for_own_code())?;
     let paths: Vec<_> = given.paths.iter().map(|path| path.display().to_string()).collect();
-    let solution = Solution::new(&paths, &given.model, &given.course, &machinery)?;
+    let solution = Solution::new(&paths, &given.model, &given.course, &tools)?;
     let title = std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let files = |tasks: &[Draft]| {
         let functions: Vec<_> = tasks.iter().map(|task| task.signature).collect();
@@ -63,13 +63,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let runs = |task: Draft| {
         let draft = tempfile::tempdir()?;
         create(&files(&[task]).map(|(name, bytes)| (draft.path().join(name), bytes)).collect::<Vec<_>>())?;
-        Suite::new(Rubric::load(&Folder::OnDisk(draft.path().into()))?, DEFAULT_SEED, &|| {
-            Ok(machinery.clone())
-        })
-        .map(drop)
+        Suite::new(Rubric::load(&Folder::OnDisk(draft.path().into()))?, DEFAULT_SEED, &|| Ok(tools.clone()))
+            .map(drop)
     };
 
-    let declared = solution.declared(&[], &Size::default(), &[], &machinery)?;
+    let declared = solution.declared(&[], &Size::default(), &[], &tools)?;
 
     let (functions, mut tasks) = (scaffold::functions(&solution.project, &declared), Vec::new());
     for function in &functions {

@@ -13,7 +13,7 @@ _Noreturn void _exit(int);
 
 #pragma GCC visibility push(hidden)
 
-enum event { OVER_BUDGET, OVERFLOWED, OVERRAN, OVERLAPPED, EXITED, GAP };
+enum event { OVER_BUDGET, OVERFLOWED, OVERRAN, OVERLAPPED, EXITED, MISSING };
 
 typedef void thunk(unsigned long function, void **arguments, void **result);
 static void enter(thunk *call, unsigned long function, void **arguments, void **result, char *stack);
@@ -162,7 +162,7 @@ int __roadtest_counted(int result, int least, void *array, unsigned long size)
 
 void __stack_chk_fail(void) { STATE.event(OVERFLOWED, 0, 0); }
 
-void __roadtest_gap(long number) { STATE.event(GAP, number, 0); }
+void __roadtest_missing(long number) { STATE.event(MISSING, number, 0); }
 
 /* The console is not the work that is marked. */
 WEAK int system() { return 0; }

@@ -10,8 +10,8 @@ pub(super) use self::calls::is_library_name;
 use super::Suite;
 use crate::{
     compile::{Build, Diagnostic, Library, Symbols, Unavailable},
+    domain::{MAIN, Signature, Type},
     intake::decode,
-    model::{MAIN, Signature, Type},
     project::{Project, Role},
     results::{RuleVerdict, TaskMarks, Verdict},
     rubric::{Conduct, Habit, Inspection, SourceRule, Task},

@@ -1,4 +1,4 @@
-//! Runs a suite against one reference: which scenarios to run next, and what each has shown.
+//! Runs a suite against one reading: which scenarios to run next, and what each has shown.
 
 mod blame;
 
@@ -7,30 +7,31 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{
-    compare::flaw,
     judgement::{Counterexample, Incumbent, Judgement, Outcome},
     patience::{self, Settled},
     shrink::Shrinker,
-    suite::{Group, Purpose, Suite, Trials},
+    suite::{Purpose, ScenarioSet, Suite, Trials},
 };
 use crate::{
-    model::{Observation, Stop, Trial},
+    compare::flaw,
+    domain::{FunctionSet, Observation, Stop, Trial},
     runner::Runner,
-    worker::protocol::Conditions,
+    worker::protocol::RunOptions,
 };
 
-const STOPS_THAT_MAKE_A_HABIT: usize = 2;
+/// A function that has stopped while it set up so many sets is left out of the others' set-up.
+const REPEATED_STOPS: usize = 2;
 /// Each spends a budget. After so many, an undecided rule is not searched for a sure failure.
 const MAX_UNDECIDED_RUNS: usize = 20;
 
-/// How far a group has got.
+/// How far a set has got.
 #[derive(Default)]
 struct Progress {
     next: usize,
     /// Functions whose set-up calls are left out, because they stopped.
-    skipped: u64,
+    skipped: FunctionSet,
     /// Whether it has failed without the set-up calls that stop elsewhere, and now makes them.
-    ignores_habits: bool,
+    makes_every_call: bool,
     /// A stop in a set-up call of the judged function itself. If the scenario fails without
     /// those calls, this is the reason to show.
     earlier_stop: Option<Box<Counterexample>>,
@@ -44,18 +45,18 @@ struct Faults {
     /// In a fixed scenario.
     answers_wrongly: bool,
     stops: Vec<Stop>,
-    /// The entry that pays for its not working when it is called again.
+    /// The task rule that pays for its not working when it is called again.
     pays_for_again: Option<usize>,
-    /// In how many groups a set-up call of it has stopped.
+    /// In how many sets a set-up call of it has stopped.
     set_up_stops: usize,
 }
 
-/// One run of one scenario of a group.
+/// One run of one scenario of a set.
 #[derive(Clone, Copy)]
 struct Run {
-    group: usize,
+    set: usize,
     scenario: usize,
-    conditions: Conditions,
+    options: RunOptions,
 }
 
 struct Judge<'a, 'r> {
@@ -79,12 +80,12 @@ impl Judgement {
         runner: &mut Runner,
         incumbent: Option<Incumbent>,
     ) -> Result<Self> {
-        let trials = suite.trials(&*self.reference)?;
+        let trials = suite.trials(&*self.reading)?;
         let mut judge = Judge {
             suite,
             trials: &trials,
             runner,
-            progress: suite.groups.iter().map(|_| Progress::default()).collect(),
+            progress: suite.sets.iter().map(|_| Progress::default()).collect(),
             faults: vec![Faults::default(); suite.assignment.interface().functions.len()],
             owed: Vec::new(),
             undecided_runs: 0,
@@ -107,15 +108,15 @@ impl Judgement {
 impl<'a> Judge<'a, '_> {
     fn take_over_what_is_not_contested(&mut self) {
         let Some(Incumbent { judgement, contested, .. }) = self.incumbent else { return };
-        for (group, progress) in self.suite.groups.iter().zip(&mut self.progress) {
-            let outcome = &judgement.outcomes[group.entry];
+        for (set, progress) in self.suite.sets.iter().zip(&mut self.progress) {
+            let outcome = &judgement.outcomes[set.task_rule];
             // What blocked a rule may be contested.
-            if !contested.contains(&group.focus.function) && !matches!(outcome, Outcome::Blocked(_)) {
-                (self.judgement.outcomes[group.entry], progress.next) = (outcome.clone(), group.runs());
+            if !contested.contains(&set.target.function) && !matches!(outcome, Outcome::Blocked(_)) {
+                (self.judgement.outcomes[set.task_rule], progress.next) = (outcome.clone(), set.runs());
             }
         }
-        self.judgement.habits = judgement.habits.clone();
-        self.judgement.habits.retain(|function, _| !contested.contains(function));
+        self.judgement.side_effects = judgement.side_effects.clone();
+        self.judgement.side_effects.retain(|function, _| !contested.contains(function));
     }
 
     fn is_hopeless(&self) -> bool {
@@ -123,69 +124,69 @@ impl<'a> Judge<'a, '_> {
     }
 
     fn set_aside_what_cannot_be_run(&mut self) {
-        for (group, progress) in self.suite.groups.iter().zip(&mut self.progress) {
-            let library = self.runner.build.library(&group.size);
-            if let Some(why) = library.and_then(|library| library.unavailable[group.focus.function].clone()) {
-                self.judgement.outcomes[group.entry] = Outcome::Unavailable(why);
-            } else if !group.applies_to(&*self.judgement.reference) {
-                progress.next = group.runs();
+        for (set, progress) in self.suite.sets.iter().zip(&mut self.progress) {
+            let library = self.runner.build.library(&set.size);
+            if let Some(why) = library.and_then(|library| library.unavailable[set.target.function].clone()) {
+                self.judgement.outcomes[set.task_rule] = Outcome::Unavailable(why);
+            } else if !set.applies_to(&*self.judgement.reading) {
+                progress.next = set.runs();
             }
         }
         self.judgement.block_dependents(self.suite);
     }
 
     /// A rule counts as holding until it fails, and then the rest of its scenarios need not run.
-    fn is_open(&self, group: &Group) -> bool {
-        let faults = &self.faults[group.focus.function];
-        let rule = |entry: usize| &self.suite.entries[entry].rule;
-        let is_wanted = match group.purpose {
+    fn is_open(&self, set: &ScenarioSet) -> bool {
+        let faults = &self.faults[set.target.function];
+        let rule = |task_rule: usize| &self.suite.task_rules[task_rule].rule;
+        let is_wanted = match set.purpose {
             Purpose::Fixed => true,
             Purpose::Seeded => !faults.answers_wrongly,
-            Purpose::Again => {
-                faults.pays_for_again.is_none_or(|entry| Arc::ptr_eq(rule(entry), rule(group.entry)))
-            }
+            Purpose::Again => faults
+                .pays_for_again
+                .is_none_or(|task_rule| Arc::ptr_eq(rule(task_rule), rule(set.task_rule))),
         };
-        match self.judgement.outcomes[group.entry] {
+        match self.judgement.outcomes[set.task_rule] {
             Outcome::Passed => is_wanted,
             Outcome::Undecided(_) => is_wanted && self.undecided_runs < MAX_UNDECIDED_RUNS,
             _ => false,
         }
     }
 
-    /// The set-up calls that a group leaves out. Finding the same stop anew in each of hundreds of
-    /// groups would cost two workers each time.
-    fn skipped(&self, group: usize) -> u64 {
-        let (progress, own) = (&self.progress[group], self.suite.groups[group].focus.function);
-        let habitual = self.faults.iter().enumerate().filter(|(function, faults)| {
-            faults.set_up_stops >= STOPS_THAT_MAKE_A_HABIT
+    /// The set-up calls that a set leaves out. Finding the same stop anew in each of hundreds of
+    /// sets would cost two workers each time.
+    fn skipped(&self, set: usize) -> FunctionSet {
+        let (progress, own) = (&self.progress[set], self.suite.sets[set].target.function);
+        let repeated = self.faults.iter().enumerate().filter(|(function, faults)| {
+            faults.set_up_stops >= REPEATED_STOPS
                 && *function != own
-                && !progress.ignores_habits
-                && !self.judgement.reference.needs_set_up(own)
+                && !progress.makes_every_call
+                && !self.judgement.reading.needs_set_up(own)
         });
-        habitual.fold(progress.skipped, |mask, (function, _)| mask | 1 << function)
+        repeated.fold(progress.skipped, |all, (function, _)| all.with(function))
     }
 
     fn pending(&self) -> Vec<Run> {
-        let open = self.suite.groups.iter().enumerate().filter(|(_, group)| self.is_open(group));
-        let runs_of = |(index, group): (usize, &'a Group)| {
+        let open = self.suite.sets.iter().enumerate().filter(|(_, set)| self.is_open(set));
+        let runs_of = |(index, set): (usize, &'a ScenarioSet)| {
             let (progress, skipped) = (&self.progress[index], self.skipped(index));
-            let runs = (progress.next..).map_while(|nth| group.run(nth));
+            let runs = (progress.next..).map_while(|nth| set.run(nth));
             runs.filter(move |(scenario, _)| !progress.is_excused(*scenario)).map(
-                move |(scenario, surroundings)| Run {
-                    group: index,
+                move |(scenario, padding)| Run {
+                    set: index,
                     scenario,
-                    conditions: Conditions { skipped, surroundings, ..Conditions::default() },
+                    options: RunOptions { skipped, padding, ..RunOptions::default() },
                 },
             )
         };
-        // A challenger is likely to fail, and one run of each group shows that soonest.
-        let untried = open.clone().filter(|(index, group)| {
+        // A challenger is likely to fail, and one run of each set shows that soonest.
+        let untried = open.clone().filter(|(index, set)| {
             self.incumbent.is_some()
-                && !group.is_special
-                && group.purpose == Purpose::Fixed
+                && !set.is_special
+                && set.purpose == Purpose::Fixed
                 && self.progress[*index].next == 0
         });
-        let glance: Vec<_> = untried.filter_map(|group| runs_of(group).next()).collect();
+        let glance: Vec<_> = untried.filter_map(|set| runs_of(set).next()).collect();
         if glance.is_empty() { open.flat_map(runs_of).collect() } else { glance }
     }
 
@@ -193,24 +194,22 @@ impl<'a> Judge<'a, '_> {
         let Trials { all, starts, pack } = self.trials;
         // libc's state and the heap carry over in a batch, so a failure must repeat alone.
         // Alone, it also cannot print the hidden scenarios in the pack.
-        let has_hidden = self.suite.groups.last().is_some_and(|last| last.hidden);
+        let has_hidden = self.suite.sets.last().is_some_and(|last| last.hidden);
         let must_repeat = |position| position > 0 || has_hidden;
         let request = |(position, run): (usize, &Run)| {
-            let at = starts[run.group] + run.scenario;
+            let at = starts[run.set] + run.scenario;
             let hurried = must_repeat(position) && !self.runner.is_slow;
-            ((&all[at], Conditions { hurried, ..run.conditions }), pack.plans[at])
+            ((&all[at], RunOptions { hurried, ..run.options }), pack.plans[at])
         };
         let (requests, ids): (Vec<_>, Vec<_>) = batch.iter().enumerate().map(request).unzip();
         for (position, seen) in self.runner.run_packed(&requests, pack, &ids)?.enumerate() {
             let (run, (trial, _)) = (batch[position], requests[position]);
-            if !self.is_open(&self.suite.groups[run.group])
-                || self.progress[run.group].is_excused(run.scenario)
-            {
+            if !self.is_open(&self.suite.sets[run.set]) || self.progress[run.set].is_excused(run.scenario) {
                 // A worker tells of a function's stray read only once.
                 if seen.read_outside.is_some() && flaw(trial, &seen).is_none() {
-                    self.note_habits(run, trial, &seen);
+                    self.note_side_effects(run, trial, &seen);
                 }
-            } else if self.skipped(run.group) != run.conditions.skipped {
+            } else if self.skipped(run.set) != run.options.skipped {
                 // What has been learned since this batch was made would have changed it.
                 break;
             } else if flaw(trial, &seen).is_none() {
@@ -228,7 +227,7 @@ impl<'a> Judge<'a, '_> {
     /// Makes sure of what looks like a failure.
     fn confirm(&mut self, run: Run, trial: &Trial, first: Observation, must_repeat: bool) -> Result<()> {
         let was_unfinished = first.is_unfinished();
-        let seen = if must_repeat { self.runner.run_alone((trial, run.conditions))? } else { first };
+        let seen = if must_repeat { self.runner.run_alone((trial, run.options))? } else { first };
         self.runner.is_slow |= was_unfinished && !seen.is_unfinished();
         match self.settle(run, trial, seen)? {
             Settled::Known(seen) if flaw(trial, &seen).is_none() => self.pass(run, trial, &seen),
@@ -239,34 +238,28 @@ impl<'a> Judge<'a, '_> {
     }
 
     fn settle(&mut self, run: Run, trial: &Trial, seen: Observation) -> Result<Settled> {
-        let (suite, reference) = (self.suite, &*self.judgement.reference);
-        let group = &suite.groups[run.group];
-        patience::settle(
-            self.runner,
-            suite.rubric.has_model(),
-            (trial, run.conditions),
-            seen,
-            |runner, seen| {
-                let shrinker = Shrinker::new(suite.assignment, reference, runner);
-                let scenario = group.scenarios[run.scenario].clone();
-                let example = shrinker.example(&group.focus, scenario, run.conditions, seen.clone())?;
-                shrinker.shrink_unhurried(&group.focus, example).map(Some)
-            },
-        )
+        let (suite, reading) = (self.suite, &*self.judgement.reading);
+        let set = &suite.sets[run.set];
+        patience::settle(self.runner, suite.rubric.has_model(), (trial, run.options), seen, |runner, seen| {
+            let shrinker = Shrinker::new(&*suite.assignment.scenarios, reading, runner);
+            let scenario = set.scenarios[run.scenario].clone();
+            let example = shrinker.example(&set.target, scenario, run.options, seen.clone())?;
+            shrinker.shrink_unhurried(&set.target, example).map(Some)
+        })
     }
 
     fn leave_undecided(&mut self, run: Run, seen: Observation) {
         self.undecided_runs += 1;
         self.advance(run);
-        if let outcome @ Outcome::Passed = &mut self.judgement.outcomes[self.suite.groups[run.group].entry] {
+        if let outcome @ Outcome::Passed = &mut self.judgement.outcomes[self.suite.sets[run.set].task_rule] {
             *outcome = Outcome::Undecided(run.failed(seen));
         }
     }
 
     /// Past this run, and past any excused ones that it was made to leave out.
     fn advance(&mut self, run: Run) {
-        let (group, progress) = (&self.suite.groups[run.group], &mut self.progress[run.group]);
-        while group.run(progress.next).is_some_and(|(scenario, _)| scenario < run.scenario) {
+        let (set, progress) = (&self.suite.sets[run.set], &mut self.progress[run.set]);
+        while set.run(progress.next).is_some_and(|(scenario, _)| scenario < run.scenario) {
             progress.next += 1;
         }
         progress.next += 1;
@@ -276,22 +269,22 @@ impl<'a> Judge<'a, '_> {
         self.advance(run);
         let used = seen.steps_taken as f64 / crate::worker::step_budget(trial.plan.scale) as f64;
         self.judgement.budget_used = self.judgement.budget_used.max(used);
-        self.note_habits(run, trial, seen);
+        self.note_side_effects(run, trial, seen);
     }
 
-    fn note_habits(&mut self, run: Run, trial: &Trial, seen: &Observation) {
-        let group = &self.suite.groups[run.group];
-        if group.hidden
-            || trial.plan.typed.is_some()
+    fn note_side_effects(&mut self, run: Run, trial: &Trial, seen: &Observation) {
+        let set = &self.suite.sets[run.set];
+        if set.hidden
+            || trial.plan.world.has_input()
             || seen.output.is_empty() && !seen.read_input && seen.read_outside.is_none()
         {
             return;
         }
-        let habits = self.judgement.habits.entry(group.focus.function).or_default();
-        habits.reads_input |= seen.read_input;
-        habits.reads_outside =
-            habits.reads_outside.take().or(seen.read_outside.map(|at| (group.size.clone(), at)));
-        habits.prints |= !seen.output.is_empty() && !self.suite.assignment.prints(group.focus.function);
+        let side_effects = self.judgement.side_effects.entry(set.target.function).or_default();
+        side_effects.reads_input |= seen.read_input;
+        side_effects.reads_outside =
+            side_effects.reads_outside.take().or(seen.read_outside.map(|at| (set.size.clone(), at)));
+        side_effects.prints |= !seen.output.is_empty() && !self.judgement.reading.prints(set.target.function);
     }
 }
 
@@ -303,11 +296,6 @@ impl Progress {
 
 impl Run {
     fn failed(self, seen: Observation) -> Box<Counterexample> {
-        Box::new(Counterexample {
-            group: self.group,
-            scenario: self.scenario,
-            conditions: self.conditions,
-            seen,
-        })
+        Box::new(Counterexample { set: self.set, scenario: self.scenario, options: self.options, seen })
     }
 }

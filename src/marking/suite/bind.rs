@@ -4,28 +4,28 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::{
-    assignments::{Assignment, ENGINES, Focus, custom},
+    assignments::{Assignment, Choices, ENGINES, RuleTarget, custom},
+    domain::{Call, Scenario, Size},
     intake::decode,
-    machinery::Supply,
     marking::inspect::is_library_name,
-    model::{Call, Scenario, Size},
     project::Role,
-    rubric::{Answers, Case, Conduct, Located, Rubric, Rule},
+    rubric::{Answers, Case, Conduct, Located, Rubric, Rule, Written},
     source::Source,
+    tools::LazyTools,
 };
 
 /// A case may write `16.666667`, or `25` for `25.000000`.
 const SAME_NUMBER: f64 = 1e-5;
 
-pub fn engine(rubric: &Rubric, machinery: &Supply) -> Result<&'static dyn Assignment> {
-    let Answers::Engine(wanted) = &rubric.answers.value else { return custom::load(rubric, machinery) };
+pub fn engine(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
+    let Answers::Engine(wanted) = &rubric.answers.value else { return custom::load(rubric, tools) };
     let found = ENGINES.iter().find(|(name, _)| name == wanted);
     found
-        .map(|(_, engine)| *engine)
+        .map(|(_, engine)| engine.clone())
         .ok_or_else(|| unknown(&rubric.answers, "engine", wanted, ENGINES.iter().map(|(name, _)| *name)))
 }
 
-pub fn size(assignment: &dyn Assignment, written: &Located<Vec<i32>>) -> Result<Size> {
+pub fn size(assignment: &Assignment, written: &Located<Vec<i32>>) -> Result<Size> {
     let names = &assignment.interface().constants;
     if names.len() != written.value.len() {
         let message = if names.is_empty() {
@@ -36,11 +36,11 @@ pub fn size(assignment: &dyn Assignment, written: &Located<Vec<i32>>) -> Result<
         return Err(written.error(message));
     }
     let size = Size::new(names.iter().cloned().zip(written.value.iter().copied()));
-    assignment.check_size(&size).map(|()| size).map_err(|message| written.error(message))
+    assignment.scenarios.check_size(&size).map(|()| size).map_err(|message| written.error(message))
 }
 
 /// A case at a size that no task uses would silently never run.
-pub fn check_case_sizes(assignment: &dyn Assignment, rule: &Rule, used: &[&Size]) -> Result<()> {
+pub fn check_case_sizes(assignment: &Assignment, rule: &Rule, used: &[&Size]) -> Result<()> {
     for written in rule.cases.iter().filter_map(|case| case.size.as_ref()) {
         let size = size(assignment, written)?;
         if !used.contains(&&size) {
@@ -52,7 +52,7 @@ pub fn check_case_sizes(assignment: &dyn Assignment, rule: &Rule, used: &[&Size]
     Ok(())
 }
 
-pub fn check_source_rules(assignment: &dyn Assignment, rubric: &Rubric) -> Result<()> {
+pub fn check_source_rules(assignment: &Assignment, rubric: &Rubric) -> Result<()> {
     // A misspelt name would ban nothing. What students are given has been checked against its model.
     let model = if let Answers::Model { files, .. } = &rubric.answers.value { &files[..] } else { &[] };
     let template = super::template(assignment, rubric);
@@ -80,25 +80,26 @@ pub fn check_source_rules(assignment: &dyn Assignment, rubric: &Rubric) -> Resul
     named.try_for_each(|name| function(assignment, name, &name.value).map(drop))
 }
 
-pub fn focus(assignment: &dyn Assignment, rule: &Rule) -> Result<Focus> {
+pub fn target(assignment: &Assignment, rule: &Rule) -> Result<RuleTarget> {
     let function = function(assignment, &rule.function, &rule.function.value)?;
-    let kinds = assignment.inputs(function);
-    if !kinds.contains(&rule.inputs.value.as_str()) {
-        return Err(unknown(&rule.inputs, "inputs", &rule.inputs.value, kinds.into_iter()));
+    let Choices { inputs: kinds, aspects: known } = &assignment.spec.choices[function];
+    if !kinds.contains(&rule.inputs.value) {
+        return Err(unknown(&rule.inputs, "inputs", &rule.inputs.value, kinds.iter().map(String::as_str)));
     }
-    let (known, aspects) = (assignment.aspects(function), rule.compare.value.clone());
+    let aspects = rule.compare.value.clone();
     if aspects.is_empty() {
         return Err(rule.compare.error(format!("a rule compares at least one of {}", known.join(", "))));
     }
     let wording = rule.wording.as_ref();
-    if let Some(wording) = wording.filter(|_| !aspects.iter().any(|aspect| assignment.takes_wording(aspect)))
+    if let Some(wording) =
+        wording.filter(|_| !aspects.iter().any(|aspect| assignment.spec.worded.contains(&aspect.as_str())))
     {
         return Err(wording.error("nothing that this rule compares has a wording"));
     }
     let wording = wording.map(|wording| wording.value.clone());
-    match aspects.iter().find(|aspect| !known.contains(&aspect.as_str())) {
-        Some(aspect) => Err(unknown(&rule.compare, "aspect", aspect, known.iter().copied())),
-        None => Ok(Focus {
+    match aspects.iter().find(|aspect| !known.contains(aspect)) {
+        Some(aspect) => Err(unknown(&rule.compare, "aspect", aspect, known.iter().map(String::as_str))),
+        None => Ok(RuleTarget {
             function,
             inputs: rule.inputs.value.clone(),
             aspects,
@@ -108,21 +109,23 @@ pub fn focus(assignment: &dyn Assignment, rule: &Rule) -> Result<Focus> {
     }
 }
 
-pub fn case(assignment: &dyn Assignment, focus: &Focus, case: &Case, size: &Size) -> Result<Scenario> {
-    let call = |(name, arguments): &(String, Vec<_>)| {
-        Ok(Call { function: function(assignment, &case.calls, name)?, arguments: arguments.clone() })
+pub fn case(assignment: &Assignment, target: &RuleTarget, case: &Case, size: &Size) -> Result<Scenario> {
+    let call = |written: &Written| {
+        let (name, arguments) = case.plain_call(written).map_err(|message| case.calls.error(message))?;
+        Ok(Call::new(function(assignment, &case.calls, name)?, arguments))
     };
-    let scenario = match assignment.read_case(focus, case, size) {
-        Some(read) => read,
+    let scenario = match &assignment.custom {
+        Some(custom) => custom.read_case(target, case, size),
         None => {
             let scenario =
                 Scenario::new(size.clone(), case.calls.value.iter().map(call).collect::<Result<_>>()?);
-            assignment.admits(&focus.inputs, &scenario).map(|()| scenario)
+            assignment.scenarios.admits(&target.inputs, &scenario).map(|()| scenario)
         }
     };
     let scenario = scenario.map_err(|message| case.calls.error(message))?;
 
-    let answers = if case.expect.is_empty() { Vec::new() } else { assignment.answers(&scenario)? };
+    let answers =
+        if case.expect.is_empty() { Vec::new() } else { assignment.scenarios.answers(&scenario)? };
     for (name, written) in case.expect.iter().filter(|_| !answers.is_empty()) {
         let Some((_, answer)) = answers.iter().find(|(known, _)| known == name) else {
             return Err(unknown(written, "result", name, answers.iter().map(|(known, _)| known.as_str())));
@@ -147,7 +150,7 @@ fn agree(written: &str, answer: &str) -> bool {
     }
 }
 
-fn function<T>(assignment: &dyn Assignment, place: &Located<T>, name: &str) -> Result<usize> {
+fn function<T>(assignment: &Assignment, place: &Located<T>, name: &str) -> Result<usize> {
     let interface = assignment.interface();
     interface.position(name).ok_or_else(|| {
         unknown(place, "function", name, interface.functions.iter().map(|known| known.name.as_str()))

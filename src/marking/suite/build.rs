@@ -8,12 +8,12 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{Entry, Group, Purpose, Suite, bind};
+use super::{Purpose, ScenarioSet, Suite, TaskRule, bind};
 use crate::{
-    assignments::{Edges, Focus, Stored},
-    machinery::Supply,
-    model::{Marks, Scenario, Size},
+    assignments::{Edges, ExportedSet, RuleTarget},
+    domain::{Marks, Scenario, Size},
     rubric::{Rubric, Rule},
+    tools::LazyTools,
 };
 
 /// The share of a visible rule's scenarios that the seed chooses.
@@ -21,24 +21,26 @@ const SEEDED_PERCENT: usize = 20;
 
 impl Suite {
     /// Stops at a case that is impossible, or on which the instructor and the engine disagree.
-    pub fn new(rubric: Rubric, seed: u64, machinery: &Supply) -> Result<Self> {
-        let assignment = bind::engine(&rubric, machinery)?;
-        let main = bind::size(assignment, &rubric.size)?;
-        bind::check_source_rules(assignment, &rubric)?;
+    pub fn new(rubric: Rubric, seed: u64, tools: &LazyTools) -> Result<Self> {
+        let assignment = bind::engine(&rubric, tools)?;
+        let main = bind::size(&assignment, &rubric.size)?;
+        bind::check_source_rules(&assignment, &rubric)?;
         let mut suite = Self {
             assignment,
             seed,
             sizes: vec![main.clone()],
-            entries: Vec::new(),
-            groups: Vec::new(),
+            task_rules: Vec::new(),
+            sets: Vec::new(),
             trials: Mutex::default(),
             rubric,
         };
         // For each rule of each task: the sizes at which it is tried, and how thoroughly.
         let mut plans = Vec::new();
         for (task, written) in suite.rubric.tasks.iter().enumerate() {
-            let others =
-                written.sizes.iter().map(|other| Ok((bind::size(assignment, &other.size)?, other.percent)));
+            let others = written
+                .sizes
+                .iter()
+                .map(|other| Ok((bind::size(&suite.assignment, &other.size)?, other.percent)));
             let sizes = if written.sizes.is_empty() {
                 vec![(main.clone(), 100)]
             } else {
@@ -52,14 +54,14 @@ impl Suite {
         for (_, rule, _) in &plans {
             let used =
                 plans.iter().filter(|(_, other, _)| Arc::ptr_eq(rule, other)).flat_map(|(.., sizes)| sizes);
-            bind::check_case_sizes(assignment, rule, &used.map(|(size, _)| size).collect::<Vec<_>>())?;
+            bind::check_case_sizes(&suite.assignment, rule, &used.map(|(size, _)| size).collect::<Vec<_>>())?;
         }
-        let made: Vec<_> = plans.par_iter().map(|(_, rule, sizes)| suite.make_groups(rule, sizes)).collect();
+        let made: Vec<_> = plans.par_iter().map(|(_, rule, sizes)| suite.make_sets(rule, sizes)).collect();
         for ((task, rule, _), made) in plans.into_iter().zip(made) {
             suite.add(task, rule, made?)?;
         }
         if let Some(task) = (0..suite.rubric.tasks.len()).find(|task| {
-            suite.entries_of(*task).next().is_none() && suite.rubric.tasks[*task].source_rules.is_empty()
+            suite.rules_of(*task).next().is_none() && suite.rubric.tasks[*task].source_rules.is_empty()
         }) {
             let task = &suite.rubric.tasks[task];
             let place = task.sizes.first().map_or(&suite.rubric.size, |other| &other.size);
@@ -67,76 +69,77 @@ impl Suite {
         }
         suite.add_second_calls()?;
         let position = |size: &Size| suite.sizes.iter().position(|known| known == size);
-        suite.groups.sort_by_cached_key(|group| {
-            let cost = (group.purpose == Purpose::Again).then(|| cost_of(&suite.entries, group.entry));
-            (group.hidden, group.purpose, group.is_special, cost, position(&group.size))
+        suite.sets.sort_by_cached_key(|set| {
+            let cost = (set.purpose == Purpose::Again).then(|| cost_of(&suite.task_rules, set.task_rule));
+            (set.hidden, set.purpose, set.is_special, cost, position(&set.size))
         });
         Ok(suite)
     }
 
     /// Tries the rules that say nothing of `again` after an earlier call too, unless their task has a rule for that.
     fn add_second_calls(&mut self) -> Result<()> {
-        let fixed = || self.groups.iter().filter(|group| group.purpose == Purpose::Fixed);
+        let fixed = || self.sets.iter().filter(|set| set.purpose == Purpose::Fixed);
         let visible: Vec<_> =
-            fixed().filter(|group| !group.hidden).map(|group| (&group.focus, &*group.scenarios)).collect();
-        if !self.assignment.prepare_second_calls(&visible)? {
-            return Ok(());
-        }
-        let has_own_rule =
-            |function| self.entries.iter().any(|entry| entry.focus.again && entry.focus.function == function);
-        let unspoken = fixed().filter(|group| {
-            self.entries[group.entry].rule.again.is_none() && !has_own_rule(group.focus.function)
+            fixed().filter(|set| !set.hidden).map(|set| (&set.target, &*set.scenarios)).collect();
+        let Some(custom) = &self.assignment.custom else { return Ok(()) };
+        custom.prepare_second_calls(&visible)?;
+        let has_own_rule = |function| {
+            self.task_rules
+                .iter()
+                .any(|task_rule| task_rule.target.again && task_rule.target.function == function)
+        };
+        let unspoken = fixed().filter(|set| {
+            self.task_rules[set.task_rule].rule.again.is_none() && !has_own_rule(set.target.function)
         });
-        let copy = |group: &Group| Group {
+        let copy = |set: &ScenarioSet| ScenarioSet {
             purpose: Purpose::Again,
-            focus: Focus { again: true, ..group.focus.clone() },
-            ..group.clone()
+            target: RuleTarget { again: true, ..set.target.clone() },
+            ..set.clone()
         };
         let copies: Vec<_> = unspoken.map(copy).collect();
-        self.groups.extend(copies);
+        self.sets.extend(copies);
         Ok(())
     }
 
-    /// Its entry is only known once the rules, which are made in parallel, are added in order.
-    fn group(
+    /// Its task rule is only known once the rules, which are made in parallel, are added in order.
+    fn set(
         &self,
-        focus: &Focus,
+        target: &RuleTarget,
         (hidden, seeded): (bool, bool),
         scenarios: Vec<Scenario>,
         written: usize,
-    ) -> Option<Group> {
+    ) -> Option<ScenarioSet> {
         let first = scenarios.first()?;
-        Some(Group {
-            entry: 0,
-            focus: focus.clone(),
+        Some(ScenarioSet {
+            task_rule: 0,
+            target: target.clone(),
             size: first.size.clone(),
             hidden,
             purpose: if seeded { Purpose::Seeded } else { Purpose::Fixed },
-            is_special: self.assignment.plain_forms(&focus.inputs, first).is_some(),
+            is_special: self.assignment.scenarios.plain_forms(&target.inputs, first).is_some(),
             scenarios: scenarios.into(),
             written,
         })
     }
 
-    fn make_groups(&self, rule: &Rule, sizes: &[(Size, usize)]) -> Result<(Focus, Vec<Group>)> {
-        let focus = bind::focus(self.assignment, rule)?;
-        if let Some(stored) = self.assignment.stored() {
-            let own = stored.iter().filter(|group| group.rule == rule.id.value);
-            let group = |Stored { seeded, written, scenarios, .. }: &Stored| {
-                self.group(&focus, (false, *seeded), scenarios.clone(), *written)
+    fn make_sets(&self, rule: &Rule, sizes: &[(Size, usize)]) -> Result<(RuleTarget, Vec<ScenarioSet>)> {
+        let target = bind::target(&self.assignment, rule)?;
+        if let Some(stored) = self.assignment.custom.as_ref().and_then(|custom| custom.exported()) {
+            let own = stored.iter().filter(|set| set.rule == rule.id.value);
+            let set = |ExportedSet { seeded, written, scenarios, .. }: &ExportedSet| {
+                self.set(&target, (false, *seeded), scenarios.clone(), *written)
             };
-            let groups =
-                own.filter_map(group).filter(|group| sizes.iter().any(|(size, _)| *size == group.size));
-            return Ok((focus.clone(), groups.collect()));
+            let sets = own.filter_map(set).filter(|set| sizes.iter().any(|(size, _)| *size == set.size));
+            return Ok((target.clone(), sets.collect()));
         }
-        let mut groups = Vec::new();
+        let mut sets = Vec::new();
         for (size, percent) in sizes {
             for hidden in [false, true] {
                 let mut scenarios = Vec::new();
                 for case in rule.cases.iter().filter(|case| (rule.hidden || case.hidden) == hidden) {
                     let own_size = case.size.as_ref().unwrap_or(&self.rubric.size);
                     if size.values().eq(own_size.value.iter().copied()) {
-                        scenarios.push(bind::case(self.assignment, &focus, case, size)?);
+                        scenarios.push(bind::case(&self.assignment, &target, case, size)?);
                     }
                 }
                 let mut written = scenarios.len();
@@ -146,7 +149,8 @@ impl Suite {
                     // Each rule has its own stream, so that editing one leaves the others' scenarios alone.
                     let name = format!("{stream} {} {size}", rule.id.value);
                     let mut random = ChaCha8Rng::from_seed(blake3::hash(name.as_bytes()).into());
-                    let mut generated = self.assignment.generate(&focus.inputs, size, count, &mut random);
+                    let mut generated =
+                        self.assignment.scenarios.generate(&target.inputs, size, count, &mut random);
                     generated.retain(|new| !known.contains(new));
                     generated
                 };
@@ -157,7 +161,7 @@ impl Suite {
                 };
                 if count > 0 {
                     let Edges { scenarios: mut edges, may_stray } =
-                        self.assignment.edges(&focus.inputs, size);
+                        self.assignment.scenarios.edges(&target.inputs, size);
                     edges.retain(|edge| !scenarios.contains(edge));
                     written += if may_stray { edges.len() } else { 0 };
                     scenarios.extend(edges);
@@ -165,36 +169,45 @@ impl Suite {
                 scenarios.extend(generate(count - by_seed, &stream, &scenarios));
                 let extra = generate(by_seed, &self.seed.to_string(), &scenarios);
                 for (seeded, scenarios, written) in [(false, scenarios, written), (true, extra, 0)] {
-                    groups.extend(self.group(&focus, (hidden, seeded), scenarios, written));
+                    sets.extend(self.set(&target, (hidden, seeded), scenarios, written));
                 }
             }
         }
-        let all: Vec<_> = groups.iter().flat_map(|group| group.scenarios.iter()).cloned().collect();
-        self.assignment.vet(&focus, &all).map_err(|error| rule.inputs.error(format!("{error:#}")))?;
-        Ok((focus, groups))
+        if let Some(custom) = &self.assignment.custom {
+            let all: Vec<_> = sets.iter().flat_map(|set| set.scenarios.iter()).cloned().collect();
+            custom.answer_all(&target, &all).map_err(|error| rule.inputs.error(format!("{error:#}")))?;
+        }
+        Ok((target, sets))
     }
 
-    fn add(&mut self, task: usize, rule: Arc<Rule>, (focus, groups): (Focus, Vec<Group>)) -> Result<()> {
-        let original = self.entries.iter().position(|entry| Arc::ptr_eq(&entry.rule, &rule));
-        if groups.is_empty() {
+    fn add(
+        &mut self,
+        task: usize,
+        rule: Arc<Rule>,
+        (target, sets): (RuleTarget, Vec<ScenarioSet>),
+    ) -> Result<()> {
+        let original = self.task_rules.iter().position(|task_rule| Arc::ptr_eq(&task_rule.rule, &rule));
+        if sets.is_empty() {
             // At other sizes a rule may simply not apply, as when 15 cars do not fit.
             return original
                 .map(drop)
                 .ok_or_else(|| rule.id.error("this rule has no scenario: add `cases` or `generate`"));
         }
-        let entry = self.entries.len();
-        self.groups.extend(groups.into_iter().map(|group| Group { entry, ..group }));
-        let requires =
-            self.entries_of(task).filter(|(_, other)| rule.requires.contains(&other.rule.id.value));
+        let task_rule = self.task_rules.len();
+        self.sets.extend(sets.into_iter().map(|set| ScenarioSet { task_rule, ..set }));
+        let requires = self.rules_of(task).filter(|(_, other)| rule.requires.contains(&other.rule.id.value));
         let requires = requires.map(|(index, _)| index).collect();
-        self.entries.push(Entry { task, rule, focus, requires, original });
+        self.task_rules.push(TaskRule { task, rule, target, requires, original });
         Ok(())
     }
 }
 
 /// What is lost with a rule, and then which rule it is, so that its repeats stay beside it.
-fn cost_of(entries: &[Entry], entry: usize) -> (Marks, usize) {
-    let entry = entries[entry].original.unwrap_or(entry);
-    let lost = entries.iter().enumerate().filter(|(other, each)| *other == entry || each.requires == [entry]);
-    (lost.map(|(_, each)| each.rule.marks).sum(), entry)
+fn cost_of(task_rules: &[TaskRule], task_rule: usize) -> (Marks, usize) {
+    let task_rule = task_rules[task_rule].original.unwrap_or(task_rule);
+    let lost = task_rules
+        .iter()
+        .enumerate()
+        .filter(|(other, each)| *other == task_rule || each.requires == [task_rule]);
+    (lost.map(|(_, each)| each.rule.marks).sum(), task_rule)
 }

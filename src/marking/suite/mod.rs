@@ -11,60 +11,60 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::{
-    assignments::{Assignment, Focus, Reference, Stored},
-    compile::Order,
+    assignments::{Assignment, ExportedSet, Reading, RuleTarget},
+    compile::BuildRequest,
+    domain::{Scenario, Size, Trial},
     intake::{Candidate, decode},
-    model::{Scenario, Size, Trial},
     project::Project,
     rubric::{Rubric, Rule},
     source::Source,
-    worker::{Pack, protocol::Surroundings},
+    worker::{Pack, protocol::Padding},
 };
 
-/// A class uses two or three dialects. This bounds what an inventive one can cost in memory.
-const MAX_CACHED_REFERENCES: usize = 12;
+/// A class uses two or three readings. This bounds what an inventive one can cost in memory.
+const MAX_CACHED_READINGS: usize = 12;
 
 pub struct Suite {
     pub rubric: Rubric,
-    pub assignment: &'static dyn Assignment,
+    pub assignment: Assignment,
     pub seed: u64,
     /// The main size comes first.
     pub sizes: Vec<Size>,
-    pub(super) entries: Vec<Entry>,
+    pub(super) task_rules: Vec<TaskRule>,
     /// Visible before hidden, by purpose, ordinary before special, and then by size, so that one
     /// library serves a long run of them.
-    pub(super) groups: Vec<Group>,
+    pub(super) sets: Vec<ScenarioSet>,
     trials: Mutex<HashMap<String, Arc<Trials>>>,
 }
 
-/// The scenarios as one reference puts them.
+/// The scenarios as one reading puts them.
 pub(super) struct Trials {
-    /// One for each scenario, group after group.
+    /// One for each scenario, set after set.
     pub all: Vec<Trial>,
-    /// Where each group's start.
+    /// Where each set's start.
     pub starts: Vec<usize>,
     pub pack: Pack,
 }
 
-/// One rule in one task. A repeated rule has a second entry.
-pub(super) struct Entry {
+/// One rule in one task. A repeated rule has a second task rule.
+pub(super) struct TaskRule {
     pub task: usize,
     pub rule: Arc<Rule>,
-    pub focus: Focus,
+    pub target: RuleTarget,
     pub requires: Vec<usize>,
-    /// The entry that this one repeats.
+    /// The task rule that this one repeats.
     pub original: Option<usize>,
 }
 
-/// One entry's scenarios at one size. The written ones come first.
+/// One task rule's scenarios at one size. The written ones come first.
 #[derive(Clone)]
-pub(super) struct Group {
-    pub entry: usize,
-    pub focus: Focus,
+pub(super) struct ScenarioSet {
+    pub task_rule: usize,
+    pub target: RuleTarget,
     pub size: Size,
     pub hidden: bool,
     pub purpose: Purpose,
-    /// Whether its scenarios have [plain forms](Assignment::plain_forms).
+    /// Whether its scenarios have [plain forms](crate::assignments::Scenarios::plain_forms).
     pub is_special: bool,
     pub scenarios: Arc<[Scenario]>,
     written: usize,
@@ -83,12 +83,12 @@ pub(super) enum Purpose {
 
 const KINDS: usize = 3;
 
-impl Group {
+impl ScenarioSet {
     pub fn runs(&self) -> usize {
         self.scenarios.len() + (KINDS - 1) * self.thorough()
     }
 
-    /// So many scenarios are run in each kind of surroundings: the written ones, or all of a few.
+    /// So many scenarios are run in each kind of padding: the written ones, or all of a few.
     fn thorough(&self) -> usize {
         if self.scenarios.len() < KINDS && self.purpose != Purpose::Seeded {
             self.scenarios.len()
@@ -97,52 +97,52 @@ impl Group {
         }
     }
 
-    pub fn applies_to(&self, reference: &dyn Reference) -> bool {
-        self.purpose != Purpose::Again || reference.may_go_stale(self.focus.function)
+    pub fn applies_to(&self, reading: &dyn Reading) -> bool {
+        self.purpose != Purpose::Again || reading.may_go_stale(self.target.function)
     }
 
     /// Those of its first run.
-    pub fn surroundings_of(&self, scenario: usize) -> Surroundings {
-        Surroundings::nth(scenario + (KINDS - 1) * scenario.min(self.thorough()))
+    pub fn padding_of(&self, scenario: usize) -> Padding {
+        Padding::nth(scenario + (KINDS - 1) * scenario.min(self.thorough()))
     }
 
-    /// The scenarios that are not run in each kind of surroundings take turns.
-    pub fn run(&self, nth: usize) -> Option<(usize, Surroundings)> {
+    /// The scenarios that are not run in each kind of padding take turns.
+    pub fn run(&self, nth: usize) -> Option<(usize, Padding)> {
         let thorough = self.thorough();
         let scenario = if nth < KINDS * thorough { nth / KINDS } else { nth - (KINDS - 1) * thorough };
-        (scenario < self.scenarios.len()).then(|| (scenario, Surroundings::nth(nth)))
+        (scenario < self.scenarios.len()).then(|| (scenario, Padding::nth(nth)))
     }
 }
 
 impl Suite {
-    pub(super) fn entries_of(&self, task: usize) -> impl Iterator<Item = (usize, &Entry)> {
-        self.entries.iter().enumerate().filter(move |(_, entry)| entry.task == task)
+    pub(super) fn rules_of(&self, task: usize) -> impl Iterator<Item = (usize, &TaskRule)> {
+        self.task_rules.iter().enumerate().filter(move |(_, task_rule)| task_rule.task == task)
     }
 
     /// Those that are not a copy of another.
-    pub(super) fn own_groups(&self) -> impl Iterator<Item = &Group> {
-        self.groups.iter().filter(|group| group.purpose != Purpose::Again)
+    pub(super) fn own_sets(&self) -> impl Iterator<Item = &ScenarioSet> {
+        self.sets.iter().filter(|set| set.purpose != Purpose::Again)
     }
 
-    pub(super) fn trials(&self, reference: &dyn Reference) -> Result<Arc<Trials>> {
-        let key = reference.key();
+    pub(super) fn trials(&self, reading: &dyn Reading) -> Result<Arc<Trials>> {
+        let key = reading.key();
         if let Some(trials) = key.as_ref().and_then(|key| self.trials.lock().get(key).cloned()) {
             return Ok(trials);
         }
-        let of_group = |group: &Group| {
-            reference.trials(&group.focus, if group.applies_to(reference) { &group.scenarios } else { &[] })
+        let of_set = |set: &ScenarioSet| {
+            reading.trials(&set.target, if set.applies_to(reading) { &set.scenarios } else { &[] })
         };
         let (mut all, mut starts) = (Vec::<Trial>::new(), Vec::new());
-        for group in self.groups.par_iter().map(of_group).collect::<Result<Vec<_>>>()? {
+        for set in self.sets.par_iter().map(of_set).collect::<Result<Vec<_>>>()? {
             starts.push(all.len());
-            all.extend(group);
+            all.extend(set);
         }
         // Copied together, the checks lie side by side in memory, which saves each student a cache miss a trial.
         let checks: Vec<_> = all.iter().map(|trial| trial.checks.clone()).collect();
         all.iter_mut().zip(checks).for_each(|(trial, checks)| trial.checks = checks);
         let trials = Arc::new(Trials { pack: Pack::new(all.iter().map(|trial| &trial.plan))?, all, starts });
         let mut cache = self.trials.lock();
-        if let Some(key) = key.filter(|_| cache.len() < MAX_CACHED_REFERENCES) {
+        if let Some(key) = key.filter(|_| cache.len() < MAX_CACHED_READINGS) {
             cache.insert(key, trials.clone());
         }
         Ok(trials)
@@ -151,13 +151,13 @@ impl Suite {
     /// The files that a student starts with. Those to hand in come first.
     pub fn starter(&self) -> Vec<Candidate> {
         let samples =
-            self.assignment.samples().iter().map(|(name, text)| Candidate::new(name, (*text).into()));
+            self.assignment.spec.samples.iter().map(|(name, text)| Candidate::new(name, (*text).into()));
         self.template().into_iter().chain(self.rubric.course.provided.clone()).chain(samples).collect()
     }
 
     /// Empty if there is none.
     pub fn template(&self) -> Vec<Candidate> {
-        template(self.assignment, &self.rubric)
+        template(&self.assignment, &self.rubric)
     }
 
     pub fn template_text(&self) -> String {
@@ -166,21 +166,22 @@ impl Suite {
 
     /// The scenarios with their answers, unless the engine is built in.
     pub fn frozen(&self) -> Option<Result<String>> {
-        let mut stored = Vec::<Stored>::new();
-        for Group { entry, purpose, written, scenarios, .. } in self.own_groups() {
-            let (rule, seeded) = (self.entries[*entry].rule.id.value.clone(), *purpose == Purpose::Seeded);
+        let mut stored = Vec::<ExportedSet>::new();
+        for ScenarioSet { task_rule, purpose, written, scenarios, .. } in self.own_sets() {
+            let (rule, seeded) =
+                (self.task_rules[*task_rule].rule.id.value.clone(), *purpose == Purpose::Seeded);
             // Two tasks may try one rule at the same size.
             if !stored.iter().any(|other| {
                 (&other.rule, other.seeded, &other.scenarios[0].size) == (&rule, seeded, &scenarios[0].size)
             }) {
-                stored.push(Stored { rule, seeded, written: *written, scenarios: scenarios.to_vec() });
+                stored.push(ExportedSet { rule, seeded, written: *written, scenarios: scenarios.to_vec() });
             }
         }
-        self.assignment.freeze(stored)
+        Some(self.assignment.custom.as_ref()?.export(stored))
     }
 
-    pub fn order<'a>(&'a self, project: &'a Project) -> Order<'a> {
-        Order {
+    pub fn request<'a>(&'a self, project: &'a Project) -> BuildRequest<'a> {
+        BuildRequest {
             project,
             course: &self.rubric.course,
             interface: self.assignment.interface(),
@@ -195,12 +196,12 @@ impl Suite {
     }
 
     pub fn scenario_count(&self) -> usize {
-        self.own_groups().map(|group| group.scenarios.len()).sum()
+        self.own_sets().map(|set| set.scenarios.len()).sum()
     }
 }
 
-fn template(assignment: &dyn Assignment, rubric: &Rubric) -> Vec<Candidate> {
-    match assignment.starter() {
+fn template(assignment: &Assignment, rubric: &Rubric) -> Vec<Candidate> {
+    match assignment.spec.starter {
         built_in if rubric.template.is_empty() && !built_in.is_empty() => {
             vec![Candidate::new(&rubric.course.handed_in[0], built_in.into())]
         }

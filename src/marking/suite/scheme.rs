@@ -1,6 +1,6 @@
 //! A suite's tasks and rules, as results and reports describe them.
 
-use super::{Entry, Suite, bind};
+use super::{Suite, TaskRule, bind};
 use crate::{
     results::{RuleScheme, TaskScheme},
     rubric::SourceRule,
@@ -14,16 +14,16 @@ impl Suite {
     }
 
     pub fn scheme(&self) -> Vec<TaskScheme> {
-        let rule = |(index, entry): (usize, &Entry)| RuleScheme {
-            id: entry.rule.id.value.clone(),
-            title: entry.rule.title.clone(),
-            marks: entry.rule.marks,
-            requires: entry.rule.requires.clone(),
-            hidden: entry.rule.hidden,
+        let rule = |(index, task_rule): (usize, &TaskRule)| RuleScheme {
+            id: task_rule.rule.id.value.clone(),
+            title: task_rule.rule.title.clone(),
+            marks: task_rule.rule.marks,
+            requires: task_rule.rule.requires.clone(),
+            hidden: task_rule.rule.hidden,
             scenarios: self
-                .own_groups()
-                .filter(|group| group.entry == index)
-                .map(|group| group.scenarios.len())
+                .own_sets()
+                .filter(|set| set.task_rule == index)
+                .map(|set| set.scenarios.len())
                 .sum(),
         };
         let source_rule = |rule: &SourceRule| RuleScheme {
@@ -45,14 +45,10 @@ impl Suite {
             sizes: task
                 .sizes
                 .iter()
-                .filter_map(|other| bind::size(self.assignment, &other.size).ok())
+                .filter_map(|other| bind::size(&self.assignment, &other.size).ok())
                 .map(|size| size.to_string())
                 .collect(),
-            rules: self
-                .entries_of(index)
-                .map(rule)
-                .chain(task.source_rules.iter().map(source_rule))
-                .collect(),
+            rules: self.rules_of(index).map(rule).chain(task.source_rules.iter().map(source_rule)).collect(),
         });
         tasks.collect()
     }

@@ -6,7 +6,7 @@ mod sections;
 use itertools::Itertools;
 
 use crate::{
-    model::Evidence,
+    domain::Evidence,
     results::{Run, Student},
 };
 

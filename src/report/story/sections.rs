@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Block, Section};
 use crate::{
     compile::{Diagnostic, Unavailable},
-    model::Marks,
+    domain::Marks,
     report::ink::plural,
     results::{Failure, RuleScheme, Run, Status, Student, TaskScheme, Verdict},
 };

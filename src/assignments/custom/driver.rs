@@ -1,0 +1,52 @@
+//! A scenario as typed calls.
+
+use crate::domain::{Driver, Scenario, Statement, VariableId};
+
+/// What is called before a scenario, and must make no difference to it.
+pub enum Earlier {
+    /// The judged call itself, which changes nothing.
+    SameCall,
+    /// Whole scenarios, each on variables of its own.
+    Apart(Vec<Scenario>),
+}
+
+impl Earlier {
+    pub const NOTHING: Self = Self::Apart(Vec::new());
+}
+
+/// Just the scenario's own calls, one after another.
+pub fn plain(scenario: &Scenario, scale: u32) -> Driver {
+    let statements = scenario.calls.iter().cloned().map(Statement::Call).collect();
+    Driver {
+        world: scenario.world.clone(),
+        statements,
+        ..Driver::new(scenario.size.clone(), scenario.variables.clone(), scale)
+    }
+}
+
+/// The judged call, on the `state` that the model's set-up left. Only code that `sets_up` makes the
+/// set-up calls itself first.
+pub fn judged(
+    scenario: &Scenario,
+    scale: u32,
+    state: &[Vec<u8>],
+    sets_up: bool,
+    earlier: &Earlier,
+) -> Driver {
+    let mut driver = plain(scenario, scale);
+    let mut set_up = std::mem::take(&mut driver.statements);
+    let judged = set_up.pop();
+    set_up.retain(|_| sets_up);
+    let fills = state.iter().enumerate().map(|(at, bytes)| Statement::Fill(VariableId(at), bytes.clone()));
+    let (apart, rehearsal) = match earlier {
+        Earlier::SameCall => (&[][..], scenario.calls.last().cloned().map(Statement::Rehearsal)),
+        Earlier::Apart(scenarios) => (&scenarios[..], None),
+    };
+    let apart = apart.iter().map(|other| Statement::Apart(plain(other, scale)));
+    driver.statements = match set_up.is_empty() {
+        true => fills.chain(apart).collect(),
+        false => apart.chain(set_up).chain(fills).collect(),
+    };
+    driver.statements.extend(rehearsal.into_iter().chain(judged));
+    driver
+}

@@ -1,0 +1,161 @@
+//! Says how a check fails, in words that suit any assignment.
+
+use super::{holds, printed::accepts, region::Sides};
+use crate::domain::{
+    Care, Check, Closeness, Evidence, Finding, Observation, Output, Trial, is_junk, lines, shown_lines,
+};
+
+const SHOWN_LINES: usize = 30;
+const SHOWN_AT_START: usize = 10;
+const SHOWN_AT_END: usize = 3;
+
+/// One sentence for each of these checks that fails, with its evidence.
+pub fn explain<'a>(
+    checks: impl IntoIterator<Item = &'a Check>,
+    trial: &Trial,
+    seen: &Observation,
+) -> Finding {
+    let (mut faults, mut evidence) = (Vec::new(), Vec::new());
+    for check in checks.into_iter().filter(|check| !holds(check, trial, seen)) {
+        let Finding { summary, evidence: more } = match check {
+            Check::Ends(code) => Finding { summary: wrong_ending(*code, seen.exited), evidence: Vec::new() },
+            // That it did not return has been said.
+            Check::Returns(..) if seen.exited.is_some() => continue,
+            Check::Returns(..) | Check::Leaves(..) => {
+                let Some(sides) = Sides::of(check, trial, seen) else { continue };
+                sides.region().show(&sides.how.name, &mut evidence);
+                faults.push(if matches!(check, Check::Returns(..)) {
+                    wrong_result(&sides)
+                } else {
+                    wrong_contents(&sides)
+                });
+                continue;
+            }
+            Check::Prints(text, Care::Rows) => beside(text, wrong_text(text, &seen.output), &seen.output),
+            Check::Prints(_, Care::RowEdges) => {
+                let printed = &seen.output.start;
+                let tidy: Vec<_> =
+                    lines(printed).take(100).flat_map(|line| line.iter().copied().chain(*b"\n")).collect();
+                beside(picture(trial).unwrap_or(&tidy), wrong_blanks(printed), &seen.output)
+            }
+            Check::Prints(text, _) => wrong_words(text, &seen.output),
+            Check::Satisfies(judge) => judge(seen).unwrap_or_default(),
+        };
+        faults.push(summary);
+        evidence.extend(more);
+    }
+    Finding { summary: faults.join(" "), evidence }
+}
+
+/// Adds what a call had printed when it was stopped. A picture that was wanted takes the place of other evidence.
+pub fn printed_before_a_stop(finding: &mut Finding, trial: &Trial, seen: &Observation) {
+    if !seen.output.is_empty() {
+        finding.evidence.retain(|_| picture(trial).is_none());
+        finding
+            .evidence
+            .extend(beside(picture(trial).unwrap_or_default(), String::new(), &seen.output).evidence);
+    }
+}
+
+fn picture(trial: &Trial) -> Option<&[u8]> {
+    trial
+        .checks
+        .iter()
+        .find_map(|check| if let Check::Prints(text, Care::Rows) = check { Some(&**text) } else { None })
+}
+
+fn beside(expected: &[u8], summary: String, output: &Output) -> Finding {
+    let expected = shown_lines(expected);
+    Finding { summary, evidence: vec![Evidence::Text { actual: excerpt(output, expected.len()), expected }] }
+}
+
+fn wrong_ending(expected: Option<i32>, actual: Option<i32>) -> String {
+    let did = actual.map_or("returned".into(), |code| format!("called exit({code})"));
+    let should = expected.map_or("return".into(), |code| format!("call exit({code})"));
+    format!("It should {should} here, but it {did}.")
+}
+
+fn wrong_result(sides: &Sides) -> String {
+    let counts = match sides.how.closeness {
+        Closeness::Truth(_) if sides.signs().is_some() => " Only whether it is 0 counts.",
+        Closeness::Sign(_) if sides.signs().is_some() => " Only its sign counts.",
+        _ => "",
+    };
+    format!("It returned the wrong value.{counts}")
+}
+
+fn wrong_contents(Sides { bytes: [before, expected, actual], how, .. }: &Sides) -> String {
+    let name = &how.name;
+    if expected == before {
+        format!("It changed `{name}`, which should stay as it was.")
+    } else if actual == before || is_junk(before) && is_junk(actual) {
+        format!("It left `{name}` as it was, and should have changed it.")
+    } else {
+        format!("It left the wrong contents in `{name}`.")
+    }
+}
+
+fn wrong_words(expected: &[u8], output: &Output) -> Finding {
+    let summary = match output.whole().is_some_and(|printed| accepts(Care::Words, expected, &printed)) {
+        true => "It printed the right words, with the wrong spaces or line ends.",
+        false => "It printed something else.",
+    };
+    let [expected, actual] = [expected, &output.start].map(shown_lines);
+    let first = expected.iter().zip(&actual).take_while(|(one, other)| one == other).count();
+    let window = |lines: Vec<String>| {
+        lines.into_iter().skip(first.saturating_sub(SHOWN_LINES / 2)).take(SHOWN_LINES).collect()
+    };
+    Finding {
+        summary: summary.into(),
+        evidence: vec![Evidence::Text { expected: window(expected), actual: window(actual) }],
+    }
+}
+
+fn wrong_text(expected: &[u8], output: &Output) -> String {
+    let (wanted, got) = (lines(expected).count(), lines(&output.start).count());
+    match lines(expected).zip(lines(&output.start)).position(|(expected, actual)| expected != actual) {
+        _ if output.is_empty() => "It printed nothing.".into(),
+        _ if !output.end.is_empty() => "It printed far more than it should.".into(),
+        _ if wanted != got => format!("It should print {wanted} lines, but it printed {got}."),
+        Some(_) => "It printed something else on the lines marked <.".into(),
+        None => "It printed something else.".into(),
+    }
+}
+
+fn wrong_blanks(printed: &[u8]) -> String {
+    let rows: Vec<_> = printed.strip_suffix(b"\n").unwrap_or(printed).split(|byte| *byte == b'\n').collect();
+    let which = |has: &dyn Fn(&[u8]) -> bool| match rows.iter().filter(|row| has(row)).count() {
+        0 => None,
+        all if all == rows.len() => Some("each row"),
+        1 => Some("one row"),
+        _ => Some("some rows"),
+    };
+    let faults = [
+        which(&|row| row.ends_with(b" ")).map(|rows| format!("There is a space after {rows}.")),
+        which(&|row| row.starts_with(b" ")).map(|rows| format!("There is a space before {rows}.")),
+        which(&|row| row.ends_with(b"\r"))
+            .map(|rows| format!("There is a \\r after {rows}: \\n alone ends a line.")),
+        which(&<[u8]>::is_empty).map(|_| "There is an extra empty line.".into()),
+        (!printed.ends_with(b"\n")).then(|| "The last row has no \\n after it.".into()),
+    ];
+    let sentences: Vec<_> = faults.into_iter().flatten().collect();
+    if sentences.is_empty() { "There are extra blanks around the rows.".into() } else { sentences.join(" ") }
+}
+
+/// The start and the end of the output, and how much lies between.
+fn excerpt(output: &Output, expected_lines: usize) -> Vec<String> {
+    let split = |bytes| <[u8]>::split_inclusive(bytes, |byte| *byte == b'\n');
+    let kept = [&output.start[..], &output.end].concat();
+    let all: Vec<_> = split(&kept).collect();
+    let at_start = SHOWN_AT_START.max(2 * expected_lines + 2);
+    if output.cut == 0 && all.len() <= at_start + SHOWN_AT_END {
+        return shown_lines(&kept);
+    }
+    let start = split(&output.start).take(at_start).collect::<Vec<_>>().concat();
+    let rest = if output.cut == 0 { &kept[start.len()..] } else { &output.end };
+    let mut end: Vec<_> = split(rest).rev().take(SHOWN_AT_END).collect();
+    end.reverse();
+    let end = end.concat();
+    let cut = kept.len() + output.cut as usize - start.len() - end.len();
+    [shown_lines(&start), vec![format!("[{cut} bytes cut]\n")], shown_lines(&end)].concat()
+}

@@ -1,0 +1,109 @@
+//! What must come of a plan. `compare` holds an observation against it.
+
+use std::{ops::Range, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bytes, Change, Finding, Observation, Plan, Size, Type, VariableId};
+
+/// A scenario made concrete for one submission.
+pub struct Trial {
+    pub size: Size,
+    pub plan: Plan,
+    /// Stays in the parent: the worker is never told an answer.
+    pub checks: Vec<Check>,
+}
+
+/// One thing that must be true after the observed call. What no check names is not judged.
+#[derive(Clone)]
+pub enum Check {
+    /// It calls `exit` with this code, or with `None` it returns.
+    Ends(Option<i32>),
+    Returns(Vec<u8>, Arc<Comparison>),
+    /// Made by [`Check::leaves`]. Only the change is held, so that a pass is quick to confirm.
+    Leaves(VariableId, Option<Change>, Arc<Comparison>),
+    Prints(Bytes, Care),
+    /// For words that each student chooses, which only the assignment can judge. It says what is wrong.
+    Satisfies(Arc<Judge>),
+}
+
+pub type Judge = dyn Fn(&Observation) -> Option<Finding> + Send + Sync;
+
+/// How a result or a variable is held against the right one.
+#[derive(Clone)]
+pub struct Comparison {
+    /// What a report calls it.
+    pub name: String,
+    pub of: Type,
+    /// The bytes that are not judged.
+    pub ignored: Vec<Range<usize>>,
+    pub compare_as: CompareAs,
+    pub closeness: Closeness,
+}
+
+#[derive(Clone)]
+pub enum Closeness {
+    /// Byte for byte.
+    Exact,
+    /// A real number may be off by this share of itself, or of 1 if it is smaller.
+    Relative(f64),
+    /// A real number may be off by less than this.
+    Within(f64),
+    /// Only whether a number is 0 counts. Anything else is compared as `Relative`.
+    Truth(f64),
+    /// The same for a number's sign.
+    Sign(f64),
+    /// Is given the expected bytes and the actual ones, which differ, and says whether they will do.
+    Accepting(Arc<Acceptor>),
+}
+
+pub type Acceptor = dyn Fn(&[u8], &[u8]) -> bool + Send + Sync;
+
+/// Which parts of a variable count, and which are strings.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct CompareAs {
+    /// Whether its arrays of `char` are strings. By default, those of one dimension are.
+    pub is_text: Option<bool>,
+    /// How many of its elements count, if not all.
+    pub count: Option<usize>,
+    /// The same for arrays that are its fields.
+    pub fields: Vec<(String, usize)>,
+    /// Overrules `is_text` for a field, such as `.team.names`, or with no path for the variable itself.
+    pub texts: Vec<(String, bool)>,
+}
+
+/// How closely printed text is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Care {
+    Bytes,
+    /// Forgives blanks at the end of a line or of the output.
+    Lines,
+    /// Forgives any blanks between the words.
+    Words,
+    /// For a picture: forgives blanks round each row, and empty lines.
+    Rows,
+    /// Judges only what `Rows` forgives, and whether the last row ends.
+    RowEdges,
+}
+
+impl Check {
+    pub fn leaves(plan: &Plan, variable: VariableId, bytes: &[u8], how: Arc<Comparison>) -> Self {
+        Self::Leaves(variable, Change::between(variable.0, plan.before(variable.0), bytes), how)
+    }
+}
+
+impl Comparison {
+    pub fn new(name: &str, of: Type, closeness: Closeness) -> Self {
+        Self { name: name.into(), of, ignored: Vec::new(), compare_as: CompareAs::default(), closeness }
+    }
+
+    pub fn of_result(of: Type, closeness: Closeness) -> Self {
+        Self::new("returned", of, closeness)
+    }
+}
+
+impl CompareAs {
+    pub fn is_text_at(&self, path: &str) -> Option<bool> {
+        self.texts.iter().find(|(own, _)| own == path).map(|(_, is_text)| *is_text).or(self.is_text)
+    }
+}

@@ -1,0 +1,119 @@
+//! What an assignment requires a submission to define.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Size, Type};
+
+/// An interface that lists this has whole runs of the program judged.
+pub const MAIN: &str = "main";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Interface {
+    pub functions: Vec<Signature>,
+    /// The constants that a submission defines and the grader varies.
+    pub constants: Vec<String>,
+    /// Each struct of the functions' at each size, as a constant may give the length of a field.
+    pub structs: Vec<(Size, Type)>,
+    /// The same for the course's globals.
+    pub globals: Vec<(Size, Parameter)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Signature {
+    pub name: String,
+    pub returns: Type,
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub of: Type,
+    /// A global variable of the course's comes after the true parameters, as a pointer or an array.
+    pub is_global: bool,
+}
+
+impl Parameter {
+    /// Whether the call can change what it is given.
+    pub fn is_by_address(&self) -> bool {
+        matches!(self.of, Type::Pointer(_) | Type::Array(..))
+    }
+
+    /// A global variable's own type.
+    pub fn stored(&self) -> &Type {
+        if let Type::Pointer(to) = &self.of { to } else { &self.of }
+    }
+
+    /// How C refers to a global variable. An array may be longer than the model's.
+    pub fn declaration(&self) -> String {
+        match self.stored() {
+            Type::Array(element, _) => format!("extern {};", element.declare(&format!("{}[]", self.name))),
+            of => format!("extern {};", of.declare(&self.name)),
+        }
+    }
+}
+
+impl Interface {
+    /// The functions by which a submission can be told from any other C program.
+    pub fn particular(&self) -> impl Iterator<Item = &Signature> {
+        self.functions.iter().filter(|function| !function.is_main())
+    }
+
+    /// A struct as it is at this size.
+    pub fn struct_at<'a>(&'a self, of: &'a Type, size: &Size) -> &'a Type {
+        let is_it = |(at, own): &&(Size, Type)| at == size && own.declare("") == of.declare("");
+        self.structs.iter().find(is_it).map_or(of, |(_, own)| own)
+    }
+
+    pub fn global_at(&self, name: &str, size: &Size) -> Option<&Parameter> {
+        self.globals.iter().find(|(at, global)| at == size && global.name == name).map(|(_, global)| global)
+    }
+
+    /// Whether a struct or a global differs from one size to another.
+    pub fn has_sized_types(&self) -> bool {
+        self.structs.iter().any(|(_, of)| of != self.struct_at(of, &self.structs[0].0))
+            || self.globals.iter().any(|(_, global)| Some(global) != self.global(&global.name))
+    }
+
+    pub fn global(&self, name: &str) -> Option<&Parameter> {
+        self.global_at(name, &self.globals.first()?.0)
+    }
+
+    /// Functions are known everywhere else by this position.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.functions.iter().position(|function| function.name == name)
+    }
+}
+
+impl Signature {
+    pub fn new(returns: Type, name: &str, parameters: &[(&str, Type)]) -> Self {
+        let parameter =
+            |(name, of): &(&str, Type)| Parameter { name: (*name).into(), of: of.clone(), is_global: false };
+        Self { name: name.into(), returns, parameters: parameters.iter().map(parameter).collect() }
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.name == MAIN
+    }
+
+    /// Those that C passes.
+    pub fn true_parameters(&self) -> &[Parameter] {
+        &self.parameters[..self.parameters.partition_point(|each| !each.is_global)]
+    }
+
+    pub fn globals(&self) -> &[Parameter] {
+        &self.parameters[self.true_parameters().len()..]
+    }
+
+    /// The structs that it takes or returns, by value or by pointer.
+    pub fn structs(&self) -> impl Iterator<Item = &Type> {
+        let types = self.parameters.iter().map(|parameter| &parameter.of).chain([&self.returns]);
+        types.map(Type::innermost).filter(|of| matches!(of, Type::Struct { .. }))
+    }
+
+    pub fn prototype(&self) -> String {
+        let parameters: Vec<_> = self.true_parameters().iter().map(|p| p.of.declare(&p.name)).collect();
+        let list = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
+        self.returns.declare(&format!("{}({list})", self.name)).replace("_Bool", "bool")
+    }
+}

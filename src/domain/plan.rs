@@ -1,0 +1,73 @@
+//! What a worker is told to do. It holds no answer.
+
+use std::ops::Range;
+
+use rkyv::{Archive, Serialize};
+
+use super::World;
+
+/// See [`Driver`](super::Driver) for the fields that it has too.
+#[derive(Clone, Debug, Default, Archive, Serialize)]
+pub struct Plan {
+    pub constants: Vec<i32>,
+    pub scale: u32,
+    /// The memory that pointer arguments refer to, as it is before the first action.
+    pub buffers: Vec<Vec<u8>>,
+    pub unset: Vec<Unset>,
+    pub decoy: Option<u8>,
+    /// The last action is the call that is observed.
+    pub actions: Vec<Action>,
+    pub world: World,
+}
+
+#[derive(Clone, Debug, Archive, Serialize)]
+pub struct Unset {
+    pub buffer: usize,
+    pub bytes: Range<usize>,
+}
+
+#[derive(Clone, Debug, Archive, Serialize)]
+pub enum Action {
+    Call {
+        function: usize,
+        arguments: Vec<Argument>,
+    },
+    /// Replaces a buffer's contents.
+    Write {
+        buffer: usize,
+        bytes: Vec<u8>,
+    },
+    /// Stores what the last call returned.
+    Keep {
+        buffer: usize,
+    },
+}
+
+/// Values are held in words, which are aligned as any C scalar needs.
+#[derive(Clone, Debug, Archive, Serialize)]
+pub enum Argument {
+    /// A number.
+    Word(u64),
+    /// The address of a buffer.
+    Buffer(usize),
+    Null,
+}
+
+impl Plan {
+    /// The function that action `index` calls.
+    pub fn function_at(&self, index: usize) -> Option<usize> {
+        match self.actions.get(index)? {
+            Action::Call { function, .. } => Some(*function),
+            Action::Write { .. } | Action::Keep { .. } => None,
+        }
+    }
+
+    /// What `buffer` holds when the observed call starts, if a write or nothing precedes it.
+    pub fn before(&self, buffer: usize) -> &[u8] {
+        let written = self.actions.iter().rev().find_map(|action| match action {
+            Action::Write { buffer: target, bytes } if *target == buffer => Some(bytes),
+            _ => None,
+        });
+        written.or(self.buffers.get(buffer)).map_or(&[], |bytes| bytes)
+    }
+}

@@ -1,0 +1,89 @@
+//! A scenario as an instructor or a generator states it, whoever's code will run it.
+
+use std::{collections::BTreeMap, fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Value, Variable, VariableId, World};
+
+/// One value for each of an interface's constants, in the interface's order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Size(Arc<[(String, i32)]>);
+
+/// The last call is the one that is judged. The others set it up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scenario {
+    pub size: Size,
+    pub world: World,
+    pub variables: Vec<Variable>,
+    pub calls: Vec<Call>,
+    #[serde(skip)]
+    pub drawn: Option<Arc<Drawn>>,
+}
+
+/// The random choices that made a scenario of these inputs, from which a smaller one can be made.
+#[derive(Debug, PartialEq)]
+pub struct Drawn {
+    pub inputs: String,
+    pub choices: BTreeMap<Vec<u16>, i64>,
+}
+
+impl Scenario {
+    pub fn new(size: Size, calls: Vec<Call>) -> Self {
+        Self { size, world: World::default(), variables: Vec::new(), calls, drawn: None }
+    }
+
+    /// The calls before the judged one.
+    pub fn set_up(&self) -> &[Call] {
+        self.calls.split_last().map_or(&[], |(_, earlier)| earlier)
+    }
+
+    /// The largest of its numbers and lengths, with which the work that it takes may grow.
+    pub fn magnitude(&self) -> u64 {
+        let arguments = self.calls.iter().flat_map(|call| &call.arguments);
+        let values = arguments.chain(self.variables.iter().map(|each| &each.initial)).map(Value::magnitude);
+        let typed =
+            self.world.stdin.bytes().into_iter().flat_map(|text| text.split(|byte| !byte.is_ascii_digit()));
+        let typed = typed
+            .filter(|digits| !digits.is_empty())
+            .map(|digits| String::from_utf8_lossy(digits).parse().unwrap_or(u64::MAX));
+        values.chain(typed).max().unwrap_or(0)
+    }
+}
+
+/// In a game's scenario, `arguments` are only those that a person chooses. A driver has them all.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    pub function: usize,
+    pub arguments: Vec<Value>,
+    /// Takes what it returns.
+    pub result: Option<VariableId>,
+}
+
+impl Call {
+    pub fn new(function: usize, arguments: Vec<Value>) -> Self {
+        Self { function, arguments, result: None }
+    }
+}
+
+impl Size {
+    pub fn new(constants: impl IntoIterator<Item = (String, i32)>) -> Self {
+        Self(constants.into_iter().collect())
+    }
+
+    pub fn get(&self, name: &str) -> Option<i32> {
+        self.0.iter().find(|(known, _)| known == name).map(|(_, value)| *value)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = i32> {
+        self.0.iter().map(|(_, value)| *value)
+    }
+}
+
+/// As in `7x18`.
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let values: Vec<_> = self.values().map(|value| value.to_string()).collect();
+        f.write_str(&values.join("x"))
+    }
+}

@@ -1,0 +1,172 @@
+//! C types: how they are written, and how they lie in memory.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Type {
+    Void,
+    Bool,
+    Char,
+    Int,
+    /// Any other whole number, an enum included.
+    Integer {
+        name: String,
+        width: usize,
+        is_signed: bool,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        enumerators: Vec<(String, i64)>,
+    },
+    /// A bit-field, which starts at bit `first` of its first byte.
+    Bits {
+        of: Box<Type>,
+        first: u8,
+        count: u8,
+    },
+    Float,
+    Double,
+    Array(Box<Type>, Length),
+    Pointer(Box<Type>),
+    /// Only ever a parameter, or what one points to.
+    Const(Box<Type>),
+    /// Or a union. `name` is how C code spells the type: a typedef, or `struct tag`.
+    Struct {
+        name: String,
+        fields: Vec<(String, Type)>,
+        layout: Layout,
+    },
+}
+
+/// Where the compiler puts a struct's fields.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layout {
+    pub width: usize,
+    /// One for each field, in bytes.
+    pub offsets: Vec<usize>,
+    pub is_union: bool,
+}
+
+/// Starts the name of a field's struct if that has none of its own.
+pub const UNNAMED: &str = "__typeof__";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Length {
+    Fixed(usize),
+    /// As it is declared: a constant that varies with the [`Size`](super::Size), an expression, or nothing.
+    Constant(String),
+}
+
+impl Length {
+    fn fixed(&self) -> Option<usize> {
+        if let Self::Fixed(length) = self { Some(*length) } else { None }
+    }
+}
+
+impl Type {
+    pub fn array(self, length: Length) -> Self {
+        Self::Array(Box::new(self), length)
+    }
+
+    pub fn pointer(self) -> Self {
+        Self::Pointer(Box::new(self))
+    }
+
+    pub fn constant(self) -> Self {
+        Self::Const(Box::new(self))
+    }
+
+    /// The C declaration of `name` as this type, such as `int *row`.
+    pub fn declare(&self, name: &str) -> String {
+        let base = match self {
+            Self::Void => "void",
+            Self::Bool => "_Bool",
+            Self::Char => "char",
+            Self::Int => "int",
+            Self::Float => "float",
+            Self::Double => "double",
+            Self::Integer { name, .. } | Self::Struct { name, .. } => name,
+            Self::Bits { of, .. } => return of.declare(name),
+            Self::Const(of) => return format!("const {}", of.declare(name)),
+            Self::Array(of, Length::Fixed(n)) => return of.declare(&format!("{name}[{n}]")),
+            Self::Array(of, Length::Constant(n)) => return of.declare(&format!("{name}[{n}]")),
+            Self::Pointer(to) if matches!(**to, Self::Array(..)) => {
+                return to.declare(&format!("(*{name})"));
+            }
+            Self::Pointer(to) => return to.declare(&format!("*{name}")),
+        };
+        format!("{base} {name}").trim_end().to_owned()
+    }
+
+    pub fn is_real(&self) -> bool {
+        matches!(self, Self::Float | Self::Double)
+    }
+
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::Array(of, _) | Self::Pointer(of) | Self::Const(of) => of.innermost(),
+            _ => self,
+        }
+    }
+
+    /// How a struct is written out.
+    pub fn definition(&self) -> String {
+        let Self::Struct { name, .. } = self else { return self.declare("") };
+        let (word, body) = self.written_out();
+        if name.contains(' ') { format!("{name} {body};") } else { format!("typedef {word} {body} {name};") }
+    }
+
+    /// `struct` or `union`, and the fields in their braces.
+    fn written_out(&self) -> (&str, String) {
+        let Self::Struct { fields, layout, .. } = self else { return Default::default() };
+        let field = |(name, of): &(String, Type)| match (of, of.innermost()) {
+            (Self::Bits { count, .. }, _) => format!("{} : {count}; ", of.declare(name)),
+            (_, inner @ Self::Struct { name: own, .. }) if own.starts_with(UNNAMED) => {
+                let (word, body) = inner.written_out();
+                format!("{}; ", of.declare(name).replace(own, &format!("{word} {body}")))
+            }
+            _ => format!("{}; ", of.declare(name)),
+        };
+        (
+            if layout.is_union { "union" } else { "struct" },
+            format!("{{ {}}}", fields.iter().map(field).collect::<String>()),
+        )
+    }
+
+    pub fn is_union(&self) -> bool {
+        matches!(self, Self::Struct { layout, .. } if layout.is_union)
+    }
+
+    /// An array of `char`, which may be a string.
+    pub fn is_chars(&self) -> bool {
+        matches!(self, Self::Array(element, _) if **element == Self::Char)
+    }
+
+    /// The bytes it occupies. An array whose length is not worked out yet has none.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Void => 0,
+            Self::Bool | Self::Char => 1,
+            Self::Int | Self::Float => size_of::<i32>(),
+            Self::Integer { width, .. } => *width,
+            Self::Bits { first, count, .. } => usize::from(first + count).div_ceil(8),
+            Self::Double => size_of::<f64>(),
+            Self::Pointer(_) => size_of::<usize>(),
+            Self::Const(of) => of.width(),
+            Self::Array(of, length) => of.width() * length.fixed().unwrap_or(0),
+            Self::Struct { layout, .. } => layout.width,
+        }
+    }
+
+    /// The offset and type of each element or field.
+    pub fn members(&self) -> Option<Vec<(usize, &Type)>> {
+        match self {
+            Self::Array(of, length) => {
+                let width = of.width();
+                Some((0..length.fixed()?).map(|index| (index * width, &**of)).collect())
+            }
+            Self::Struct { fields, layout, .. } => {
+                Some(layout.offsets.iter().copied().zip(fields.iter().map(|(_, of)| of)).collect())
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The values that scenarios hold, and the bytes that they occupy.
+
+use serde::{Deserialize, Serialize};
+
+use super::Type;
+
+/// What memory holds before it is set. As a number of any width, these are far below 0, far above it, and 0.
+/// The first is Visual Studio's own.
+pub const JUNK: [u8; 3] = [0xCC, 0x5D, 0];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    /// Memory that nothing has set.
+    Unset,
+    /// A null pointer.
+    Null,
+    Int(i64),
+    Float(f64),
+    Text(String),
+    /// The contents of a file that a case names.
+    File {
+        name: String,
+        text: String,
+    },
+    /// The first elements of an array, or the first fields of a struct. Any others are unset.
+    List(Vec<Value>),
+    /// Is passed by its address where the parameter is a pointer or an array.
+    Variable(VariableId),
+}
+
+/// A variable's position among its scenario's. It is also its buffer's number in a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VariableId(pub usize);
+
+/// Memory that calls are given, and can share.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    pub of: Type,
+    pub initial: Value,
+}
+
+/// Whether a value looks as if it was never set. A 0 cannot be told from one that was.
+pub fn is_junk(bytes: &[u8]) -> bool {
+    let is_all = |junk: u8| bytes.iter().all(|byte| *byte == junk);
+    // A lone byte of the second kind is an ordinary character.
+    is_all(JUNK[0]) || bytes.len() > 1 && is_all(JUNK[1])
+}
+
+impl Value {
+    /// The largest of its numbers and lengths.
+    pub fn magnitude(&self) -> u64 {
+        match self {
+            Self::Unset | Self::Null | Self::Variable(_) => 0,
+            Self::Int(number) => number.unsigned_abs(),
+            Self::Float(number) => number.abs() as u64,
+            Self::Text(text) | Self::File { text, .. } => text.len() as u64,
+            Self::List(values) => values.iter().map(Self::magnitude).fold(values.len() as u64, u64::max),
+        }
+    }
+
+    /// An empty list, too, leaves all of its memory unset.
+    pub fn sets_nothing(&self) -> bool {
+        *self == Self::Unset || *self == Self::List(Vec::new())
+    }
+
+    pub fn variable(&self) -> Option<VariableId> {
+        if let Self::Variable(id) = self { Some(*id) } else { None }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Int(number) => Some(*number as f64),
+            Self::Float(number) => Some(*number),
+            _ => None,
+        }
+    }
+}
+
+impl Variable {
+    pub fn unset(name: &str, of: Type) -> Self {
+        Self { name: name.into(), of, initial: Value::Unset }
+    }
+
+    /// What it holds before the first call.
+    pub fn bytes(&self, junk: u8) -> Vec<u8> {
+        self.of.encode(&self.initial, junk).unwrap_or_default()
+    }
+}
+
+impl Type {
+    pub fn fits(&self, value: &Value) -> bool {
+        self.encode(value, JUNK[0]).is_some()
+    }
+
+    /// `value` as it lies in memory, with `junk` in whatever it leaves unset. `None` if it does not fit.
+    pub fn encode(&self, value: &Value, junk: u8) -> Option<Vec<u8>> {
+        let exactly = |bytes: &[u8]| {
+            let own = &bytes[..self.width()];
+            (self.decode(own)? == *value).then(|| own.to_vec())
+        };
+        Some(match (self, value) {
+            (Self::Const(of), _) => of.encode(value, junk)?,
+            _ if value.sets_nothing() => vec![junk; self.width()],
+            (Self::Bool, Value::Int(n)) => vec![u8::from(*n != 0)],
+            (Self::Char | Self::Int | Self::Integer { .. }, Value::Int(n)) => exactly(&n.to_le_bytes())?,
+            (Self::Bits { first, .. }, Value::Int(n)) => exactly(&(i128::from(*n) << first).to_le_bytes())?,
+            (Self::Float, _) => (value.number()? as f32).to_ne_bytes().into(),
+            (Self::Double, _) => value.number()?.to_ne_bytes().into(),
+            (_, Value::Text(text)) if self.is_chars() && text.len() < self.width() => {
+                let mut bytes = [text.as_bytes(), &[0]].concat();
+                bytes.resize(self.width(), junk);
+                bytes
+            }
+            (_, Value::List(values)) => {
+                let members = self.members().filter(|all| all.len() >= values.len())?;
+                let mut bytes = vec![junk; self.width()];
+                for ((offset, member), value) in members.into_iter().zip(values) {
+                    // The fields of a union lie on top of each other.
+                    if !value.sets_nothing() {
+                        member.store(&member.encode(value, junk)?, &mut bytes[offset..]);
+                    }
+                }
+                bytes
+            }
+            _ => return None,
+        })
+    }
+
+    /// Puts a member's own `bytes` at the start of `place`. A bit-field leaves its neighbours' bits alone.
+    fn store(&self, bytes: &[u8], place: &mut [u8]) {
+        let Self::Bits { first, count, .. } = self else {
+            return place[..bytes.len()].copy_from_slice(bytes);
+        };
+        let mask = (((1_u128 << count) - 1) << first).to_le_bytes();
+        for ((old, new), mask) in place.iter_mut().zip(bytes).zip(mask) {
+            *old = *old & !mask | new & mask;
+        }
+    }
+
+    /// The value at the start of `bytes`, or `None` if they are too few.
+    pub fn decode(&self, bytes: &[u8]) -> Option<Value> {
+        Some(match self {
+            Self::Void | Self::Pointer(_) => return None,
+            Self::Const(of) => of.decode(bytes)?,
+            Self::Bool => Value::Int((*bytes.first()? != 0).into()),
+            Self::Char => Value::Int(i8::from_ne_bytes(*bytes.first_chunk()?).into()),
+            Self::Int => Value::Int(i32::from_ne_bytes(*bytes.first_chunk()?).into()),
+            Self::Integer { width, is_signed, .. } => {
+                let own = bytes.get(..*width)?;
+                let mut wide = [if *is_signed && *own.last()? >= 0x80 { 0xFF } else { 0 }; 8];
+                wide[..*width].copy_from_slice(own);
+                Value::Int(i64::from_le_bytes(wide))
+            }
+            Self::Bits { of, first, count } => {
+                let whole =
+                    bytes.get(..self.width())?.iter().rfold(0, |all, byte| all << 8 | u128::from(*byte));
+                let at_top = whole << (128 - first - count);
+                let is_signed = !matches!(**of, Self::Bool | Self::Integer { is_signed: false, .. });
+                Value::Int(if is_signed {
+                    (at_top.cast_signed() >> (128 - count)) as i64
+                } else {
+                    (at_top >> (128 - count)) as i64
+                })
+            }
+            Self::Float => Value::Float(f32::from_ne_bytes(*bytes.first_chunk()?).into()),
+            Self::Double => Value::Float(f64::from_ne_bytes(*bytes.first_chunk()?)),
+            Self::Array(..) | Self::Struct { .. } => {
+                let members = self.members()?.into_iter();
+                let values = members.map(|(offset, of)| of.decode(bytes.get(offset..)?));
+                Value::List(values.collect::<Option<_>>()?)
+            }
+        })
+    }
+}

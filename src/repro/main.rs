@@ -1,0 +1,213 @@
+//! A C `main` that replays one scenario.
+
+use itertools::Itertools;
+
+use super::{
+    literal::{string, value_in},
+    showing,
+    statements::{Printer, address, block},
+};
+use crate::domain::{Driver, Interface, Statement, Type, Variable, VariableId};
+
+const BREAKPOINT: &str = "/* This is the call that goes wrong. Put a breakpoint here and step into it. */";
+const FILLED_IN: &str =
+    "/* Filled in directly, so that a mistake in another function does not get in the way. */";
+/// A name of its own, so that no file of the student's is overwritten.
+const TYPED_FILE: &str = "repro-typed.txt";
+/// The elements on each side of an array whose surroundings are watched.
+const MARGIN: usize = 32768;
+
+/// A scenario as a student would write it.
+pub struct Replay {
+    /// Its fills say what the set-up calls should have left.
+    pub driver: Driver,
+    /// Whether set-up calls can leave something behind in global variables.
+    pub keeps_state: bool,
+    pub grid: Option<Grid>,
+}
+
+/// A variable that is drawn as a picture.
+pub struct Grid {
+    pub variable: VariableId,
+    pub glyphs: Vec<(i32, char)>,
+}
+
+impl Replay {
+    /// It makes the calls and prints all that the judged one can change. `is_sound` tells the functions
+    /// that can be trusted to set up. `padding` lies beside the grid, or beside the array that was `overrun`.
+    pub fn main(
+        &self,
+        interface: &Interface,
+        is_sound: &dyn Fn(usize) -> bool,
+        overrun: Option<VariableId>,
+        padding: u8,
+    ) -> String {
+        let (driver, mut lines) = (&self.driver, Vec::new());
+        let printer = Printer { interface, driver };
+        let is_local_array = |id: &VariableId| {
+            driver.variables.get(id.0).is_some_and(|each| {
+                matches!(each.of, Type::Array(..)) && interface.global(&each.name).is_none()
+            })
+        };
+        let watched = self.grid.as_ref().map(|grid| grid.variable).or(overrun.filter(is_local_array));
+        lines.extend(interface.functions[0].globals().iter().map(|global| global.declaration()));
+        for (at, variable) in driver.variables.iter().enumerate() {
+            if watched == Some(VariableId(at)) {
+                lines.extend(with_margins(variable, padding));
+                lines.extend(fill(printer, variable, &variable.bytes(driver.junk), ""));
+            } else {
+                lines.extend(printer.declaration(variable));
+                lines.extend(variable.initial.sets_nothing().then(|| unset(variable, driver.junk)));
+            }
+        }
+        lines.extend(driver.world.files.iter().map(|file| write_file(&file.name, &file.contents)));
+        if let Some(text) = driver.world.stdin.bytes() {
+            lines.extend([
+                write_file(TYPED_FILE, text),
+                format!("if (!freopen(\"{TYPED_FILE}\", \"r\", stdin)) return 1;"),
+            ]);
+        }
+        lines.extend(self.set_up(printer, is_sound));
+        let mut judged = self.judged(printer);
+        judged.extend(watched.into_iter().flat_map(|id| check_margins(&driver.variables[id.0], padding)));
+        program(&lines, &judged)
+    }
+
+    fn set_up(&self, printer: Printer, is_sound: &dyn Fn(usize) -> bool) -> Vec<String> {
+        let Some((_, earlier)) = self.driver.statements.split_last() else { return Vec::new() };
+        let called =
+            |each: &Statement| if let Statement::Call(call) = each { Some(call.function) } else { None };
+        let (has_calls, is_trusted) = (
+            earlier.iter().any(|each| called(each).is_some()),
+            earlier.iter().filter_map(called).all(is_sound),
+        );
+        let judged = self.driver.observed().map(|call| call.function);
+        let mut lines = Vec::new();
+        for statement in earlier {
+            match statement {
+                Statement::Fill(id, bytes) => {
+                    let variable = &self.driver.variables[id.0];
+                    let is_junk = bytes.iter().all(|byte| *byte == self.driver.junk);
+                    // Set-up calls may have written to what the judged call should find unset.
+                    let is_needed = if has_calls {
+                        !is_trusted || is_junk
+                    } else {
+                        *bytes != variable.bytes(self.driver.junk)
+                    };
+                    if is_needed {
+                        lines.extend(fill(printer, variable, bytes, if has_calls { FILLED_IN } else { "" }));
+                    }
+                }
+                // Calls that would not build the right variables may still keep a count.
+                Statement::Call(call)
+                    if !is_trusted
+                        && !(self.keeps_state
+                            && (is_sound(call.function) || Some(call.function) == judged)) => {}
+                _ => lines.extend(printer.statement(statement)),
+            }
+        }
+        // Each call reads the input from its start.
+        let has_read =
+            earlier.iter().any(|each| !matches!(each, Statement::Fill(..))) && self.driver.world.has_input();
+        lines.extend(has_read.then(|| "rewind(stdin);".into()));
+        lines
+    }
+
+    fn judged(&self, printer: Printer) -> Vec<String> {
+        let Some(call) = self.driver.observed() else { return Vec::new() };
+        let signature = &printer.interface.functions[call.function];
+        let returns = printer.interface.struct_at(&signature.returns, &self.driver.size);
+        let has_result = *returns != Type::Void && !signature.is_main();
+        let kept = if has_result { returns.declare("returned") + " = " } else { String::new() };
+        let mut lines = vec![printer.call(&kept, call)];
+        lines.extend(has_result.then(|| showing::value("returned", returns)));
+        let pairs = signature.parameters.iter().zip(&call.arguments);
+        let changeable = pairs
+            .filter(|(parameter, _)| parameter.is_by_address())
+            .filter_map(|(_, given)| given.variable());
+        let grid = self.grid.as_ref();
+        for id in changeable.filter(|id| grid.is_none_or(|grid| grid.variable != *id)) {
+            let Variable { name, of, .. } = &self.driver.variables[id.0];
+            lines.push(showing::value(name, of));
+        }
+        lines.push("printf(\"\\n\");".into());
+        lines.extend(
+            grid.into_iter()
+                .flat_map(|grid| showing::grid(&self.driver.variables[grid.variable.0], &grid.glyphs)),
+        );
+        lines
+    }
+}
+
+/// Each of `set_up` and `judged` is a line, or several that are indented already.
+fn program(set_up: &[String], judged: &[String]) -> String {
+    let [set_up, judged] =
+        [set_up, judged].map(|lines| lines.iter().map(|line| format!("    {line}\n")).join(""));
+    // A student may have a `bool` of their own.
+    let mut words = crate::source::spellings(&set_up).chain(crate::source::spellings(&judged));
+    let has_bool = words.any(|(_, word)| matches!(word, "true" | "false"));
+    // Visual Studio otherwise refuses `fopen`.
+    format!(
+        "{}#include <stdio.h>\n#include <string.h>\n#ifdef _MSC_VER\n#pragma warning(disable : 4996)\n#endif\n\n\
+         int main(void)\n{{\n{set_up}\n    {BREAKPOINT}\n{judged}    return 0;\n}}\n",
+        if has_bool { "#include <stdbool.h>\n" } else { "" }
+    )
+}
+
+fn unset(variable: &Variable, junk: u8) -> String {
+    format!("memset({}, {junk:#X}, {}); /* not set yet */", address(variable), variable.of.width())
+}
+
+fn fill(printer: Printer, variable: &Variable, bytes: &[u8], why: &str) -> Vec<String> {
+    let junk = printer.driver.junk;
+    if bytes.iter().all(|byte| *byte == junk) {
+        return vec![unset(variable, junk)];
+    }
+    let start = Variable {
+        name: "repro_start".into(),
+        of: variable.of.clone(),
+        initial: value_in(&variable.of, bytes),
+    };
+    let copy = format!("memcpy({}, &repro_start, sizeof repro_start);", address(variable));
+    block(why, [printer.declaration(&start), vec![copy]].concat())
+}
+
+/// Declares an array as a pointer into the middle of a longer one.
+fn with_margins(Variable { name, of, .. }: &Variable, padding: u8) -> Vec<String> {
+    let Type::Array(row, _) = of else { return Vec::new() };
+    let (cell, pointer) = (of.innermost(), Type::Pointer(row.clone()));
+    let cells = of.width() / cell.width().max(1);
+    vec![
+        format!("/* {name} has room on each side, to show what happens outside it. */"),
+        format!("static {};", cell.declare(&format!("repro_memory[{MARGIN} + {cells} + {MARGIN}]"))),
+        format!("memset(repro_memory, {padding:#X}, sizeof repro_memory);"),
+        format!("{} = ({})(repro_memory + {MARGIN});", pointer.declare(name), pointer.declare("")),
+    ]
+}
+
+fn check_margins(Variable { name, of, .. }: &Variable, padding: u8) -> Vec<String> {
+    let cell = of.innermost();
+    let cells = of.width() / cell.width().max(1);
+    vec![
+        format!("{};", cell.declare("repro_beside")),
+        format!("memset(&repro_beside, {padding:#X}, sizeof repro_beside);"),
+        format!("for (int i = -{MARGIN}; i < {cells} + {MARGIN}; i++)"),
+        format!(
+            "    if ((i < 0 || i >= {cells}) && memcmp(&repro_memory[{MARGIN} + i], &repro_beside, sizeof repro_beside))"
+        ),
+        format!("        printf(\"Written outside {name}: element %d, when it has {cells}.\\n\", i);"),
+    ]
+}
+
+fn write_file(name: &str, contents: &[u8]) -> String {
+    let lines = contents.split_inclusive(|byte| *byte == b'\n');
+    let writes = lines.map(|line| match line.contains(&0) {
+        true => format!("        fwrite({}, 1, {}, file);\n", string(line), line.len()),
+        false => format!("        fputs({}, file);\n", string(line)),
+    });
+    format!(
+        "{{\n        FILE *file = fopen({}, \"wb\");\n        if (!file) return 1;\n{}        fclose(file);\n    }}",
+        string(name.as_bytes()),
+        writes.collect::<String>()
+    )
+}
