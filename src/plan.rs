@@ -9,6 +9,9 @@ pub fn plan(interface: &Interface, driver: &Driver) -> Plan {
         unset: driver.unset.clone(),
         decoy: driver.decoy,
         world: driver.world.clone(),
+        may_discard: driver.may_discard,
+        room: driver.room,
+        restores_files: driver.restores_files,
         ..Plan::default()
     };
     let mut planner = Planner { interface, plan };
@@ -57,6 +60,9 @@ impl Planner<'_> {
         let arguments = pairs.map(|(parameter, given)| match given {
             Value::Variable(id) => Argument::Buffer(first + id.0),
             Value::Null => Argument::Null,
+            Value::Stream { file, is_written } => {
+                Argument::Stream { name: [file.as_bytes(), &[0]].concat(), is_written: *is_written }
+            }
             Value::Text(text) => {
                 buffers.push([text.as_bytes(), &[0]].concat());
                 Argument::Buffer(buffers.len() - 1)

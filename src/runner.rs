@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::{
     compile::{Build, Library},
-    domain::{Cause, FunctionSet, Observation, Stop, Trial},
+    domain::{Cause, FunctionSet, Observation, Plan, Room, Stop, Trial},
     sandbox::{Exit, Launcher, Limits},
     worker::{
         self, Pack, PlanId,
@@ -108,6 +108,7 @@ impl<'a> Runner<'a> {
             absent,
             hung,
             patience: self.patience,
+            room_for_files: trials.iter().filter_map(|(trial, _)| Some(trial.plan.room?.files)).max(),
         };
         let (ended, file) =
             self.launcher.run_worker(&postcard::to_vec(&batch)?, &pack.file, &library.file, limits)?;
@@ -118,12 +119,16 @@ impl<'a> Runner<'a> {
         }
         let mut bytes = vec![0; HEADER_BYTES];
         file.read_exact_at(&mut bytes, 0).context("a worker ended before it began")?;
-        bytes.resize(Reply::length(&bytes), 0);
+        let largest = trials.iter().map(|(trial, _)| largest_observation(&trial.plan)).max().unwrap_or(0);
+        bytes.resize(Reply::length(&bytes, largest), 0);
         file.read_exact_at(&mut bytes, 0).context("cannot read a worker's reply")?;
 
         let reply = Reply::new(bytes);
         self.patience.spare_steps = self.patience.spare_steps.saturating_sub(reply.spent());
-        complete(reply, ended.exit, trials.len())
+        let constants = library.constants.clone();
+        let observations = complete(reply, ended.exit, trials.len())?;
+        Ok(observations
+            .map(move |seen| Observation { constants: seen.read_input.then(|| constants.clone()), ..seen }))
     }
 
     /// Later workers are less patient with a function that has hung.
@@ -147,6 +152,14 @@ impl<'a> Runner<'a> {
     pub fn run_alone(&mut self, trial: (&Trial, RunOptions)) -> Result<Observation> {
         self.run(&[trial])?.pop().context("a worker observed nothing")
     }
+}
+
+/// A bound on its bytes, so that a forged reply cannot cost much more than an honest one.
+fn largest_observation(plan: &Plan) -> usize {
+    const WITH_NO_ROOM: usize = 8 << 20;
+    let effects =
+        |room: Room| room.bytes as usize * (usize::from(room.files) + 10) + 4 * plan.world.byte_count();
+    WITH_NO_ROOM + plan.room.map_or(0, effects)
 }
 
 /// At least one observation, and at most one for each trial. A worker that ends without a last word

@@ -8,6 +8,7 @@ mod classes;
 mod deadline;
 #[path = "../../tests/it/http.rs"]
 mod http;
+mod programs;
 mod races;
 mod scale;
 mod watch;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::classes::{COURSES, CUSTOM, Course, RUSH_HOUR, TRAFFIC_JAM, WORST};
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
-const ALL_FULL: &str = " && awk -F, 'NR > 1 && $3 != $4 { exit 1 }' out/grades.csv";
+pub const ALL_FULL: &str = " && awk -F, 'NR > 1 && $3 != $4 { exit 1 }' out/grades.csv";
 /// Car 0 can never leave, so every position is searched.
 const HOPELESS: &str = "########\n#11.2..#\n#...2.3#\n#00.993.\n#4.5...#\n#4.5.66#\n#77.88.#\n########\n";
 
@@ -30,7 +30,11 @@ pub struct Field<'a> {
     pub peers: Option<&'a Path>,
 }
 
-fn race(title: impl Into<String>, repeats: usize, contenders: impl IntoIterator<Item = Contender>) -> Race {
+pub fn race(
+    title: impl Into<String>,
+    repeats: usize,
+    contenders: impl IntoIterator<Item = Contender>,
+) -> Race {
     Race { title: title.into(), repeats, is_warm: false, contenders: contenders.into_iter().collect() }
 }
 
@@ -95,6 +99,7 @@ impl Field<'_> {
             races.push(race(format!("{}: {files} files", course.title), 1, contenders));
         }
         races.push(self.project()?);
+        races.extend(self.programs()?);
         for course in COURSES {
             races.push(self.long(course)?);
         }
@@ -183,7 +188,7 @@ impl Field<'_> {
         Ok(race("Tools for instructors", 1, contenders))
     }
 
-    fn floor(&self, class: &str) -> Contender {
+    pub fn floor(&self, class: &str) -> Contender {
         (
             "`gcc -c` alone".into(),
             format!("ls {class}/*/*.c | xargs -n1 -P{} gcc -w -c -o /dev/null", self.jobs),

@@ -23,6 +23,9 @@ pub trait Subject {
     /// The main size comes first.
     fn sizes(&self) -> &[Size];
 
+    /// The functions whose scenarios have input.
+    fn readers(&self) -> Vec<usize>;
+
     fn scenarios(&self) -> Vec<&Scenario>;
 
     /// `None` for a trial that did not return.

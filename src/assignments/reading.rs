@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use crate::{
-    compare,
     domain::{Check, Finding, Observation, Scenario, Trial},
     repro::Replay,
 };
@@ -45,17 +44,16 @@ pub trait Reading: Send + Sync {
     /// The same for a report. The last line is the judged call.
     fn calls(&self, target: &RuleTarget, scenario: &Scenario) -> Result<Vec<String>>;
 
-    /// `failed` is the first check that did not hold, or `None` if the call was stopped.
+    /// `failed` is the first check that did not hold, or `None` if the call was stopped. The summary then follows
+    /// the sentence about the stop.
     fn explain(
         &self,
-        _: &RuleTarget,
-        _: &Scenario,
+        target: &RuleTarget,
+        scenario: &Scenario,
         trial: &Trial,
         seen: &Observation,
         failed: Option<&Check>,
-    ) -> Result<Finding> {
-        Ok(failed.map(|_| compare::explain(&trial.checks, trial, seen)).unwrap_or_default())
-    }
+    ) -> Result<Finding>;
 
     /// What a student calls this buffer.
     fn buffer_name(&self, _buffer: usize) -> String {

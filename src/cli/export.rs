@@ -96,8 +96,15 @@ fn gradescope(suite: &Suite, out: PathBuf) -> Result<Exit> {
     ];
     let rubric = &suite.rubric;
     let provided = rubric.provided.iter().zip(rubric.course.provided.iter().map(|file| &file.bytes[..]));
-    for (name, bytes) in rubric.files.iter().map(|(name, text)| (name, text.as_bytes())).chain(provided) {
-        check_is_inside(name)?;
+    let tests = rubric.tests.iter().flat_map(|(folder, tests)| {
+        tests
+            .files
+            .iter()
+            .map(move |(path, bytes)| (format!("{}/{path}", folder.trim_end_matches('/')), &**bytes))
+    });
+    let own = rubric.files.iter().map(|(name, text)| (name, text.as_bytes())).chain(provided);
+    for (name, bytes) in own.map(|(name, bytes)| (name.clone(), bytes)).chain(tests) {
+        check_is_inside(&name)?;
         files.push((format!("{CASES}/{}", name.trim_start_matches("./")), bytes.into()));
     }
     create(&[(out.clone(), report::zip(files.into_iter().map(Ok))?)])?;

@@ -91,7 +91,9 @@ pub fn grader(rubric: Rubric, seed: u64, confinement: Confinement) -> Result<Gra
     };
     std::thread::scope(|scope| {
         std::thread::Builder::new().spawn_scoped(scope, tools).context("cannot start a thread")?;
-        Ok(Grader::new(Suite::new(rubric, seed, &tools)?, tools()?))
+        let suite = Suite::new(rubric, seed, &tools)?;
+        suite.remarks().iter().for_each(|remark| super::tell("note", remark));
+        Ok(Grader::new(suite, tools()?))
     })
 }
 

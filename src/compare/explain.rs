@@ -1,11 +1,10 @@
 //! Says how a check fails, in words that suit any assignment.
 
-use super::{holds, printed::accepts, region::Sides};
+use super::{holds, region::Sides, status, wrong_text};
 use crate::domain::{
     Care, Check, Closeness, Evidence, Finding, Observation, Output, Trial, is_junk, lines, shown_lines,
 };
 
-const SHOWN_LINES: usize = 30;
 const SHOWN_AT_START: usize = 10;
 const SHOWN_AT_END: usize = 3;
 
@@ -31,14 +30,23 @@ pub fn explain<'a>(
                 });
                 continue;
             }
-            Check::Prints(text, Care::Rows) => beside(text, wrong_text(text, &seen.output), &seen.output),
-            Check::Prints(_, Care::RowEdges) => {
+            Check::Prints(text) if text.care == Care::Rows => {
+                beside(&text.expected, wrong_rows(&text.expected, &seen.output), &seen.output)
+            }
+            Check::Prints(text) if text.care == Care::RowEdges => {
                 let printed = &seen.output.start;
                 let tidy: Vec<_> =
                     lines(printed).take(100).flat_map(|line| line.iter().copied().chain(*b"\n")).collect();
                 beside(picture(trial).unwrap_or(&tidy), wrong_blanks(printed), &seen.output)
             }
-            Check::Prints(text, _) => wrong_words(text, &seen.output),
+            Check::Prints(text) => wrong_text::explain(text, trial, seen),
+            Check::Matches(channel, pattern) => wrong_text::unmatched(channel, pattern.as_str(), trial, seen),
+            Check::Status { code, is_exact } => {
+                Finding { summary: wrong_status(*code, *is_exact, status(seen)), evidence: Vec::new() }
+            }
+            Check::Removes(name) => {
+                Finding { summary: format!("It should leave no file called {name}."), evidence: Vec::new() }
+            }
             Check::Satisfies(judge) => judge(seen).unwrap_or_default(),
         };
         faults.push(summary);
@@ -49,7 +57,9 @@ pub fn explain<'a>(
 
 /// Adds what a call had printed when it was stopped. A picture that was wanted takes the place of other evidence.
 pub fn printed_before_a_stop(finding: &mut Finding, trial: &Trial, seen: &Observation) {
-    if !seen.output.is_empty() {
+    if !seen.output.is_empty()
+        && !finding.evidence.iter().any(|each| matches!(each, Evidence::Terminal { .. }))
+    {
         finding.evidence.retain(|_| picture(trial).is_none());
         finding
             .evidence
@@ -58,10 +68,10 @@ pub fn printed_before_a_stop(finding: &mut Finding, trial: &Trial, seen: &Observ
 }
 
 fn picture(trial: &Trial) -> Option<&[u8]> {
-    trial
-        .checks
-        .iter()
-        .find_map(|check| if let Check::Prints(text, Care::Rows) = check { Some(&**text) } else { None })
+    trial.checks.iter().find_map(|check| match check {
+        Check::Prints(text) if text.care == Care::Rows => Some(&*text.expected),
+        _ => None,
+    })
 }
 
 fn beside(expected: &[u8], summary: String, output: &Output) -> Finding {
@@ -95,23 +105,12 @@ fn wrong_contents(Sides { bytes: [before, expected, actual], how, .. }: &Sides) 
     }
 }
 
-fn wrong_words(expected: &[u8], output: &Output) -> Finding {
-    let summary = match output.whole().is_some_and(|printed| accepts(Care::Words, expected, &printed)) {
-        true => "It printed the right words, with the wrong spaces or line ends.",
-        false => "It printed something else.",
-    };
-    let [expected, actual] = [expected, &output.start].map(shown_lines);
-    let first = expected.iter().zip(&actual).take_while(|(one, other)| one == other).count();
-    let window = |lines: Vec<String>| {
-        lines.into_iter().skip(first.saturating_sub(SHOWN_LINES / 2)).take(SHOWN_LINES).collect()
-    };
-    Finding {
-        summary: summary.into(),
-        evidence: vec![Evidence::Text { expected: window(expected), actual: window(actual) }],
-    }
+fn wrong_status(expected: u8, is_exact: bool, actual: u8) -> String {
+    let should = if is_exact || expected == 0 { format!("be {expected}") } else { "not be 0".into() };
+    format!("Its exit status, which main returns or exit is given, should {should}. It was {actual}.")
 }
 
-fn wrong_text(expected: &[u8], output: &Output) -> String {
+fn wrong_rows(expected: &[u8], output: &Output) -> String {
     let (wanted, got) = (lines(expected).count(), lines(&output.start).count());
     match lines(expected).zip(lines(&output.start)).position(|(expected, actual)| expected != actual) {
         _ if output.is_empty() => "It printed nothing.".into(),

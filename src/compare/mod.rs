@@ -2,11 +2,22 @@
 
 mod explain;
 mod printed;
+mod prompts;
 mod region;
+mod terminal;
+mod tokens;
+mod wrong_text;
 
-pub use self::explain::{explain, printed_before_a_stop};
+use std::borrow::Cow;
+
 use self::region::Sides;
-use crate::domain::{Cause, Check, Observation, Stop, Trial};
+pub use self::{
+    explain::{explain, printed_before_a_stop},
+    printed::says_the_same,
+    prompts::{of_model as prompts_of_model, without as without_prompts},
+    terminal::terminal,
+};
+use crate::domain::{Cause, Channel, Check, Observation, Output, Stop, Trial};
 
 #[derive(Clone, Copy)]
 pub enum Flaw<'a> {
@@ -42,6 +53,7 @@ pub fn stopped_in_set_up(trial: &Trial, seen: &Observation) -> Option<usize> {
 }
 
 pub fn holds(check: &Check, trial: &Trial, seen: &Observation) -> bool {
+    let whole = |channel| contents(channel, trial, seen)?.whole();
     match check {
         Check::Ends(code) => seen.exited == *code,
         Check::Returns(expected, _) if *expected == seen.returned => true,
@@ -49,9 +61,53 @@ pub fn holds(check: &Check, trial: &Trial, seen: &Observation) -> bool {
         Check::Returns(..) | Check::Leaves(..) => {
             Sides::of(check, trial, seen).is_some_and(|sides| sides.are_close())
         }
-        Check::Prints(text, care) => {
-            seen.output.whole().is_some_and(|printed| printed::accepts(*care, text, &printed))
+        Check::Status { code, is_exact: true } => status(seen) == *code,
+        Check::Status { code, .. } => (status(seen) == 0) == (*code == 0),
+        Check::Prints(wanted) => {
+            whole(&wanted.channel).is_some_and(|actual| printed::accepts(wanted, wanted.care, &actual, seen))
         }
+        Check::Matches(channel, pattern) => {
+            whole(channel).is_some_and(|actual| pattern.is_match(&String::from_utf8_lossy(&actual)))
+        }
+        Check::Removes(name) => contents(&Channel::File(name.clone()), trial, seen).is_none(),
         Check::Satisfies(judge) => judge(seen).is_none(),
+    }
+}
+
+/// As a shell sees it.
+fn status(seen: &Observation) -> u8 {
+    seen.exited.unwrap_or(0) as u8
+}
+
+/// What a channel holds after the call.
+enum Contents<'a> {
+    Observed(&'a Output),
+    /// A starting file that was not written to.
+    Untouched(&'a [u8]),
+}
+
+impl<'a> Contents<'a> {
+    fn whole(&self) -> Option<Cow<'a, [u8]>> {
+        match *self {
+            Self::Observed(output) => output.whole(),
+            Self::Untouched(bytes) => Some(bytes.into()),
+        }
+    }
+}
+
+/// `None` for a file that is not there.
+fn contents<'a>(channel: &Channel, trial: &'a Trial, seen: &'a Observation) -> Option<Contents<'a>> {
+    let effects = seen.effects.as_deref();
+    match channel {
+        Channel::Output => Some(Contents::Observed(&seen.output)),
+        Channel::Errors => {
+            Some(effects.map_or(Contents::Untouched(&[]), |effects| Contents::Observed(&effects.errors)))
+        }
+        Channel::File(name) => {
+            match effects.and_then(|effects| effects.files.iter().find(|(own, _)| own == name)) {
+                Some((_, left)) => left.as_ref().map(Contents::Observed),
+                None => trial.plan.world.file(name).map(|bytes| Contents::Untouched(bytes)),
+            }
+        }
     }
 }

@@ -1,22 +1,95 @@
 //! Whether two outputs say the same.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
-use crate::domain::{Care, lines as rows};
+use super::{
+    prompts,
+    tokens::{are_alike, tokens, with_blanks},
+};
+use crate::domain::{Care, Leniency, Observation, Text, lines as rows};
 
-pub fn accepts(care: Care, expected: &[u8], actual: &[u8]) -> bool {
+/// `actual` is what the text's channel got.
+pub fn accepts(wanted: &Text, care: Care, actual: &[u8], seen: &Observation) -> bool {
+    let Text { expected, leniency, .. } = wanted;
+    if **expected == *actual {
+        return true;
+    } else if care != Care::Answer {
+        return reads_alike(care, expected, actual, leniency);
+    }
+    let [answer, own] = answers(wanted, actual, seen);
+    let care = if wanted.answers.is_spacing || is_drawing(&answer) { Care::Lines } else { Care::Answer };
+    [(&**expected, actual), (&answer, &own), (expected, &own)].into_iter().any(|(expected, actual)| {
+        reads_alike(care, from_first_row(expected), from_first_row(actual), leniency)
+    })
+}
+
+/// Line by line, as a rule does by default.
+pub fn says_the_same(expected: &[u8], actual: &[u8], leniency: &Leniency) -> bool {
+    reads_alike(Care::Lines, expected, actual, leniency)
+}
+
+/// The expected output and the actual one, each without its prompts.
+pub fn answers<'a>(wanted: &'a Text, actual: &'a [u8], seen: &Observation) -> [Cow<'a, [u8]>; 2] {
+    [
+        prompts::without(&wanted.expected, &wanted.prompts),
+        prompts::without(actual, &prompts::of_submission(seen, wanted)),
+    ]
+}
+
+fn from_first_row(text: &[u8]) -> &[u8] {
+    let blanks = &text[..text.len() - text.trim_ascii_start().len()];
+    &text[blanks.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1)..]
+}
+
+/// Most of its lines have neither a letter nor a digit, so where each sign lies is the answer.
+fn is_drawing(text: &[u8]) -> bool {
+    let is_drawn = |row: &&[u8]| !String::from_utf8_lossy(row).contains(char::is_alphanumeric);
+    2 * rows(text).filter(is_drawn).count() > rows(text).count()
+}
+
+/// The text as it is compared.
+pub fn prepared<'a>(text: &'a [u8], leniency: &Leniency) -> Cow<'a, [u8]> {
+    let mut text = Cow::Borrowed(text);
+    if let Some(pattern) = &leniency.ignored {
+        text = pattern.replace_all(&String::from_utf8_lossy(&text), "").as_bytes().to_vec().into();
+    }
+    if leniency.any_case {
+        text = str::from_utf8(&text)
+            .map_or_else(|_| text.to_ascii_lowercase(), |text| text.to_lowercase().into())
+            .into();
+    }
+    if leniency.any_order {
+        let lines = text.split(|byte| *byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+        text = lines.sorted_by(|one, other| tokens(one).cmp(tokens(other))).collect_vec().join(&b'\n').into();
+    }
+    text
+}
+
+fn reads_alike(care: Care, expected: &[u8], actual: &[u8], leniency: &Leniency) -> bool {
+    fn pairwise<'a>(
+        one: impl Iterator<Item = &'a [u8]>,
+        other: impl Iterator<Item = &'a [u8]>,
+        holds: impl Fn(&[u8], &[u8]) -> bool,
+    ) -> bool {
+        one.zip_longest(other).all(|pair| pair.both().is_some_and(|(one, other)| holds(one, other)))
+    }
+    let (expected, actual) = (&*prepared(expected, leniency), &*prepared(actual, leniency));
     let lines = |text| <[u8]>::trim_ascii_end(text).split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end);
     let words = |text| <[u8]>::split(text, u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-    let are_alike =
-        |pair: itertools::EitherOrBoth<_>| pair.both().is_some_and(|(one, other)| is_alike(one, other));
+    let same_token = |one: &[u8], other: &[u8]| are_alike(one, other, leniency);
+    let same_part = |one: &[u8], other: &[u8]| {
+        is_alike(one, other)
+            || leniency.tolerance.is_some() && pairwise(with_blanks(one), with_blanks(other), same_token)
+    };
+    let same_lines = || pairwise(lines(expected), lines(actual), same_part);
     match care {
-        _ if expected == actual => true,
-        Care::Bytes => false,
-        Care::Lines => lines(expected).zip_longest(lines(actual)).all(are_alike),
-        Care::Words => {
-            words(expected).zip_longest(words(actual)).all(are_alike)
-                || accepts(Care::Lines, expected, actual)
-        }
+        Care::Bytes => expected == actual,
+        Care::Lines => same_lines(),
+        Care::Words => pairwise(words(expected), words(actual), same_part) || same_lines(),
+        Care::Answer => pairwise(tokens(expected), tokens(actual), same_token) || same_lines(),
+        Care::Something => expected.trim_ascii().is_empty() || !actual.trim_ascii().is_empty(),
         Care::Rows => rows(expected).eq(rows(actual)),
         Care::RowEdges => actual
             .split_inclusive(|byte| *byte == b'\n')
@@ -57,6 +130,10 @@ fn without_signs_of_zero(text: &[u8]) -> (Vec<u8>, bool) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn accepts(care: Care, expected: &[u8], actual: &[u8]) -> bool {
+        reads_alike(care, expected, actual, &Leniency::default())
+    }
 
     #[test]
     fn a_zero_is_the_same_with_either_sign() {

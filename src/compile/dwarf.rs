@@ -127,6 +127,11 @@ impl<'a> Types<'a> {
             }
             gimli::DW_TAG_const_type => self.type_of(&entry, alias).map(constant),
             gimli::DW_TAG_volatile_type | gimli::DW_TAG_restrict_type => self.type_of(&entry, alias),
+            gimli::DW_TAG_pointer_type
+                if self.target(&entry).and_then(|to| self.name(&to)).is_some_and(|name| name == "FILE") =>
+            {
+                Ok(Type::Stream)
+            }
             gimli::DW_TAG_pointer_type => self.type_of(&entry, None).map(Type::pointer),
             gimli::DW_TAG_array_type => self.array(&entry, alias),
             gimli::DW_TAG_base_type => self.base(&entry, alias),
@@ -268,7 +273,7 @@ fn placed(member: &Entry, of: Type) -> (usize, Type) {
 pub fn constant(of: Type) -> Type {
     match of {
         Type::Array(element, length) => constant(*element).array(length),
-        Type::Pointer(_) | Type::Const(_) => of,
+        Type::Pointer(_) | Type::Stream | Type::Const(_) => of,
         _ => of.constant(),
     }
 }

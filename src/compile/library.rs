@@ -1,6 +1,11 @@
 //! A built submission, and what its ELF file says about it.
 
-use std::{collections::BTreeMap, fs::File, ops::Range};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fs::File,
+    ops::Range,
+    sync::Arc,
+};
 
 use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian};
 use anyhow::{Context, Result};
@@ -11,7 +16,12 @@ use object::{
 use serde::{Deserialize, Serialize};
 
 use super::{Symbols, diagnostics::STUDENT_FILE};
-use crate::{domain::Address, sandbox, source::LoopFacts, worker::protocol::Image};
+use crate::{
+    domain::Address,
+    sandbox,
+    source::LoopFacts,
+    worker::{LibcState, protocol::Image},
+};
 
 /// An [`Address`] counts from here.
 const START: u64 = sandbox::LIBRARY_ADDRESS as u64;
@@ -22,6 +32,8 @@ pub struct Library {
     pub(super) objects: Vec<Vec<u8>>,
     pub file: File,
     pub image: Image,
+    /// Its string literals lie here.
+    pub constants: Arc<[u8]>,
     /// Why each required function cannot be called, if it cannot.
     pub unavailable: Vec<Option<Unavailable>>,
     /// By number.
@@ -67,8 +79,19 @@ impl Library {
         missing: BTreeMap<usize, MissingFunction>,
         loops: Vec<LoopFacts>,
     ) -> Result<Self> {
-        let image = image(&parse(&elf)?);
-        Ok(Self { file: sandbox::sealed_file(&elf)?, elf, objects, image, unavailable, missing, loops })
+        let parsed = parse(&elf)?;
+        let constants = parsed.section_by_name(".rodata").and_then(|section| section.data().ok());
+        let (image, constants) = (image(&parsed), constants.unwrap_or_default().into());
+        Ok(Self {
+            file: sandbox::sealed_file(&elf)?,
+            elf,
+            objects,
+            image,
+            constants,
+            unavailable,
+            missing,
+            loops,
+        })
     }
 
     /// Whether it has a global or `static` variable, through which one call can affect the next.
@@ -156,16 +179,19 @@ fn image(file: &ElfFile64) -> Image {
     let (data, from_file) = segment(elf::PF_W).filter(|_| has_variables(file)).unwrap_or_default();
     // A constructor may have written to what starts as zero.
     let constructs = file.section_by_name(".init_array").is_some();
-    let has =
-        |names: &[&str]| file.symbols().any(|symbol| symbol.name().is_ok_and(|name| names.contains(&name)));
+    let all: HashSet<_> = file.symbols().filter_map(|symbol| symbol.name().ok()).collect();
+    let has = |names: &[&str]| names.iter().any(|name| all.contains(name));
     Image {
         code,
         zero_from: if constructs { data.end } else { data.start + from_file },
         data,
         uses_files: has(&[
-            "fopen", "freopen", "tmpfile", "open", "creat", "access", "stat", "remove", "unlink", "rename",
+            "fopen", "fopen64", "freopen", "tmpfile", "open", "open64", "creat", "access", "stat", "lstat",
+            "remove", "unlink", "rename",
         ]),
-        draws_at_random: has(&["rand", "random", "drand48", "lrand48", "arc4random"]),
+        draws_at_random: has(&["rand", "random", "drand48", "lrand48", "mrand48", "arc4random"]),
+        scans: all.iter().any(|name| name.contains("scanf")),
+        libc_state: LibcState::of(has),
     }
 }
 

@@ -200,7 +200,7 @@ fn with_lengths(of: Type, lengths: &[String]) -> Type {
 
 fn plain_data(of: Type) -> Read {
     match &of {
-        Type::Pointer(_) => Err("a pointer that roadtest cannot follow".into()),
+        Type::Pointer(_) | Type::Stream => Err("a pointer that roadtest cannot follow".into()),
         Type::Array(inner, _) | Type::Const(inner) => plain_data((**inner).clone()).map(|_| of),
         _ => Ok(of),
     }

@@ -129,9 +129,13 @@ fn with_globals(globals: &[&Parameter], signature: &Signature, source: &Source) 
 
 fn thunk(signature: &Signature, source: &Source) -> String {
     if signature.name == MAIN {
-        // Whichever of its forms it has, this is how the system calls it.
-        return r#"__roadtest_thunk_frame = 0; ((void (*)(int, char **))main)(1, (char *[]){"program", 0});"#
-            .into();
+        let is_void = source
+            .function(MAIN)
+            .is_some_and(|main| (main.tokens.start..main.name).any(|at| source.at(at) == "void"));
+        return format!(
+            "void __roadtest_run(void *, int); __roadtest_thunk_frame = 0; __roadtest_run((void *)main, {});",
+            u8::from(is_void)
+        );
     }
     let found =
         source.function(&signature.name).map(|function| source.parameters(function)).unwrap_or_default();

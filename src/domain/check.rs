@@ -2,9 +2,10 @@
 
 use std::{ops::Range, sync::Arc};
 
+use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Change, Finding, Observation, Plan, Size, Type, VariableId};
+use super::{Change, Channel, Finding, Observation, Plan, Size, Text, Type, VariableId};
 
 /// A scenario made concrete for one submission.
 pub struct Trial {
@@ -22,7 +23,16 @@ pub enum Check {
     Returns(Vec<u8>, Arc<Comparison>),
     /// Made by [`Check::leaves`]. Only the change is held, so that a pass is quick to confirm.
     Leaves(VariableId, Option<Change>, Arc<Comparison>),
-    Prints(Bytes, Care),
+    /// A program's exit status. Unless it `is_exact`, only whether it is 0 counts.
+    Status {
+        code: u8,
+        is_exact: bool,
+    },
+    Prints(Arc<Text>),
+    /// Something in the channel matches.
+    Matches(Channel, Regex),
+    /// No file of this name is left.
+    Removes(String),
     /// For words that each student chooses, which only the assignment can judge. It says what is wrong.
     Satisfies(Arc<Judge>),
 }
@@ -70,20 +80,6 @@ pub struct CompareAs {
     pub fields: Vec<(String, usize)>,
     /// Overrules `is_text` for a field, such as `.team.names`, or with no path for the variable itself.
     pub texts: Vec<(String, bool)>,
-}
-
-/// How closely printed text is read.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Care {
-    Bytes,
-    /// Forgives blanks at the end of a line or of the output.
-    Lines,
-    /// Forgives any blanks between the words.
-    Words,
-    /// For a picture: forgives blanks round each row, and empty lines.
-    Rows,
-    /// Judges only what `Rows` forgives, and whether the last row ends.
-    RowEdges,
 }
 
 impl Check {

@@ -1,7 +1,7 @@
 //! A scenario in C's own terms, under one reading. Every assignment writes its scenarios as these,
 //! and from here one planner runs them and one printer shows them.
 
-use super::{Call, JUNK, Size, Unset, Variable, VariableId, World};
+use super::{Call, JUNK, Room, Size, Unset, Variable, VariableId, World};
 
 #[derive(Clone)]
 pub struct Driver {
@@ -18,6 +18,12 @@ pub struct Driver {
     pub scale: u32,
     /// A byte that would mislead a call which strays from its data, such as the one it looks for.
     pub decoy: Option<u8>,
+    /// Whether `fflush(stdin)` and `rewind(stdin)` drop the rest of the line, as they do on some systems.
+    pub may_discard: bool,
+    /// With this, standard error and the files that are left are observed too.
+    pub room: Option<Room>,
+    /// Whether the observed call finds the world's files, whatever earlier calls did to them.
+    pub restores_files: bool,
 }
 
 #[derive(Clone)]
@@ -34,7 +40,19 @@ pub enum Statement {
 impl Driver {
     pub fn new(size: Size, variables: Vec<Variable>, scale: u32) -> Self {
         let (world, statements, unset) = Default::default();
-        Self { size, world, variables, statements, junk: JUNK[0], unset, scale, decoy: None }
+        Self {
+            size,
+            world,
+            variables,
+            statements,
+            junk: JUNK[0],
+            unset,
+            scale,
+            decoy: None,
+            may_discard: false,
+            room: None,
+            restores_files: false,
+        }
     }
 
     pub fn call(&mut self, call: Call) {

@@ -30,11 +30,31 @@ pub enum Evidence {
         expected: Vec<String>,
         actual: Vec<String>,
     },
+    /// The same for standard error or a file.
+    Written {
+        name: String,
+        expected: Vec<String>,
+        actual: Vec<String>,
+    },
+    /// A run as a terminal shows it, line by line.
+    Terminal {
+        lines: Vec<Vec<Shown>>,
+    },
     Value {
         name: String,
         expected: String,
         actual: String,
     },
+}
+
+/// A part of a terminal's line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shown {
+    Printed(String),
+    Typed(String),
+    /// Such as how many lines are left out.
+    Remark(String),
 }
 
 /// `text` with everything that could drive a terminal or reorder a line spelled out.

@@ -54,9 +54,9 @@ impl Parameter {
 }
 
 impl Interface {
-    /// The functions by which a submission can be told from any other C program.
+    /// The functions by which a submission can be told from any other C file. `main` is one only if it is alone.
     pub fn particular(&self) -> impl Iterator<Item = &Signature> {
-        self.functions.iter().filter(|function| !function.is_main())
+        self.functions.iter().filter(|function| !function.is_main() || self.functions.len() == 1)
     }
 
     /// A struct as it is at this size.
@@ -90,6 +90,11 @@ impl Signature {
         let parameter =
             |(name, of): &(&str, Type)| Parameter { name: (*name).into(), of: of.clone(), is_global: false };
         Self { name: name.into(), returns, parameters: parameters.iter().map(parameter).collect() }
+    }
+
+    /// Whichever form a submission's has, it is called as the system calls it.
+    pub fn main() -> Self {
+        Self::new(Type::Int, MAIN, &[])
     }
 
     pub fn is_main(&self) -> bool {

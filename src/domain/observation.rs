@@ -1,6 +1,6 @@
 //! What a call was seen to do. It comes from the student's process, so nothing in it is trusted.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,11 @@ pub struct Observation {
     pub read_input: bool,
     /// How much it had printed each time that it was given a typed line.
     pub asked_at: Vec<u32>,
-    /// The code with which it called `exit`, at a console.
+    /// The same each time that it read on within a line or past the last, having printed something.
+    pub paused_at: Vec<u32>,
+    /// Whether it asked for another line after the last.
+    pub asked_past_end: bool,
+    /// The code with which it called `exit` or returned from `main`, if it had input.
     pub exited: Option<i32>,
     /// Where it first read memory beside a buffer. A worker need not tell of one function twice.
     pub read_outside: Option<Address>,
@@ -29,6 +33,19 @@ pub struct Observation {
     pub steps_taken: u64,
     /// The last thing that it did with a file and that may explain a failure.
     pub file_use: Option<Box<FileUse>>,
+    /// If the plan has room for them.
+    pub effects: Option<Box<Effects>>,
+    /// The library's constant data, in which its fixed texts lie. The runner adds it if there was input.
+    #[serde(skip)]
+    pub constants: Option<Arc<[u8]>>,
+}
+
+/// What a call leaves behind besides standard output.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Effects {
+    pub errors: Output,
+    /// Those that it has written to, and with no contents those that it has removed.
+    pub files: Vec<(String, Option<Output>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,7 +66,7 @@ pub struct Change {
     pub bytes: Vec<u8>,
 }
 
-/// Standard output, with the middle cut if it is long.
+/// What was printed or written, with the middle cut if it is long.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Output {
     #[serde(with = "serde_bytes")]

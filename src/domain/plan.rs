@@ -18,6 +18,17 @@ pub struct Plan {
     /// The last action is the call that is observed.
     pub actions: Vec<Action>,
     pub world: World,
+    pub may_discard: bool,
+    pub room: Option<Room>,
+    pub restores_files: bool,
+}
+
+/// What is kept of a call's effects, on top of the little that always is.
+#[derive(Clone, Copy, Debug, Default, Archive, Serialize)]
+pub struct Room {
+    /// Of each stream and each file.
+    pub bytes: u32,
+    pub files: u8,
 }
 
 #[derive(Clone, Debug, Archive, Serialize)]
@@ -51,6 +62,11 @@ pub enum Argument {
     /// The address of a buffer.
     Buffer(usize),
     Null,
+    /// A `FILE *` that is opened for the call. The name ends in a 0.
+    Stream {
+        name: Vec<u8>,
+        is_written: bool,
+    },
 }
 
 impl Plan {

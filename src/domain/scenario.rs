@@ -13,6 +13,9 @@ pub struct Size(Arc<[(String, i32)]>);
 /// The last call is the one that is judged. The others set it up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
+    /// Of the test that it was read from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     pub size: Size,
     pub world: World,
     pub variables: Vec<Variable>,
@@ -30,7 +33,12 @@ pub struct Drawn {
 
 impl Scenario {
     pub fn new(size: Size, calls: Vec<Call>) -> Self {
-        Self { size, world: World::default(), variables: Vec::new(), calls, drawn: None }
+        Self { name: None, size, world: World::default(), variables: Vec::new(), calls, drawn: None }
+    }
+
+    /// Whether it runs `main` with a command line.
+    pub fn is_program(&self) -> bool {
+        !self.world.arguments.is_empty()
     }
 
     /// The calls before the judged one.
@@ -42,12 +50,16 @@ impl Scenario {
     pub fn magnitude(&self) -> u64 {
         let arguments = self.calls.iter().flat_map(|call| &call.arguments);
         let values = arguments.chain(self.variables.iter().map(|each| &each.initial)).map(Value::magnitude);
-        let typed =
-            self.world.stdin.bytes().into_iter().flat_map(|text| text.split(|byte| !byte.is_ascii_digit()));
+        let World { arguments, stdin, files, .. } = &self.world;
+        let texts =
+            stdin.bytes().into_iter().chain(files.iter().map(|file| &file.contents)).map(|bytes| &**bytes);
+        let texts = texts.chain(arguments.iter().skip(1).map(String::as_bytes));
+        let typed = texts.flat_map(|text| text.split(|byte| !byte.is_ascii_digit()));
         let typed = typed
             .filter(|digits| !digits.is_empty())
             .map(|digits| String::from_utf8_lossy(digits).parse().unwrap_or(u64::MAX));
-        values.chain(typed).max().unwrap_or(0)
+        // A line of text is as small as one number.
+        values.chain(typed).chain([self.world.byte_count() as u64 / 100]).max().unwrap_or(0)
     }
 }
 

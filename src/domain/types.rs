@@ -26,6 +26,8 @@ pub enum Type {
     Double,
     Array(Box<Type>, Length),
     Pointer(Box<Type>),
+    /// `FILE *`, which is only ever a parameter.
+    Stream,
     /// Only ever a parameter, or what one points to.
     Const(Box<Type>),
     /// Or a union. `name` is how C code spells the type: a typedef, or `struct tag`.
@@ -85,6 +87,7 @@ impl Type {
             Self::Double => "double",
             Self::Integer { name, .. } | Self::Struct { name, .. } => name,
             Self::Bits { of, .. } => return of.declare(name),
+            Self::Stream => return format!("FILE *{name}"),
             Self::Const(of) => return format!("const {}", of.declare(name)),
             Self::Array(of, Length::Fixed(n)) => return of.declare(&format!("{name}[{n}]")),
             Self::Array(of, Length::Constant(n)) => return of.declare(&format!("{name}[{n}]")),
@@ -149,7 +152,7 @@ impl Type {
             Self::Integer { width, .. } => *width,
             Self::Bits { first, count, .. } => usize::from(first + count).div_ceil(8),
             Self::Double => size_of::<f64>(),
-            Self::Pointer(_) => size_of::<usize>(),
+            Self::Pointer(_) | Self::Stream => size_of::<usize>(),
             Self::Const(of) => of.width(),
             Self::Array(of, length) => of.width() * length.fixed().unwrap_or(0),
             Self::Struct { layout, .. } => layout.width,

@@ -26,6 +26,11 @@ pub enum Value {
     List(Vec<Value>),
     /// Is passed by its address where the parameter is a pointer or an array.
     Variable(VariableId),
+    /// A `FILE *` that is opened anew for each call: to read one of the world's files, or to write one.
+    Stream {
+        file: String,
+        is_written: bool,
+    },
 }
 
 /// A variable's position among its scenario's. It is also its buffer's number in a plan.
@@ -51,7 +56,7 @@ impl Value {
     /// The largest of its numbers and lengths.
     pub fn magnitude(&self) -> u64 {
         match self {
-            Self::Unset | Self::Null | Self::Variable(_) => 0,
+            Self::Unset | Self::Null | Self::Variable(_) | Self::Stream { .. } => 0,
             Self::Int(number) => number.unsigned_abs(),
             Self::Float(number) => number.abs() as u64,
             Self::Text(text) | Self::File { text, .. } => text.len() as u64,
@@ -141,7 +146,7 @@ impl Type {
     /// The value at the start of `bytes`, or `None` if they are too few.
     pub fn decode(&self, bytes: &[u8]) -> Option<Value> {
         Some(match self {
-            Self::Void | Self::Pointer(_) => return None,
+            Self::Void | Self::Pointer(_) | Self::Stream => return None,
             Self::Const(of) => of.decode(bytes)?,
             Self::Bool => Value::Int((*bytes.first()? != 0).into()),
             Self::Char => Value::Int(i8::from_ne_bytes(*bytes.first_chunk()?).into()),

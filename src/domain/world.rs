@@ -8,8 +8,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Archive, rkyv::Serialize)]
 #[serde(default)]
 pub struct World {
+    /// `argv`, which starts with the program's name.
+    pub arguments: Vec<String>,
     pub stdin: Stdin,
     pub files: Vec<StartingFile>,
+    /// What `rand` gives first. With this, it then goes on in a fixed way that `srand` does not change.
+    pub random: Option<Vec<i32>>,
+    /// What `time` gives first.
+    pub time: Option<i64>,
 }
 
 /// With any input, even an empty one, `exit` is a proper way for a call to end.
@@ -18,15 +24,13 @@ pub enum Stdin {
     /// The call is not meant to read, and finds the end at once.
     #[default]
     Absent,
-    /// It ends after these bytes.
+    /// As from a file: it ends after these bytes.
     Piped(Bytes),
     /// A person types one line each time that the call asks, and sees standard error too.
     Console {
         typed: Bytes,
         /// Whether the call may still be asking when the lines run out. It then ends there, with no stop.
         may_wait: bool,
-        /// Whether `fflush(stdin)` and `rewind(stdin)` drop the rest of the line, as they do on some systems.
-        may_discard: bool,
     },
 }
 
@@ -52,6 +56,21 @@ impl Stdin {
 impl World {
     pub fn piping(text: Option<String>) -> Self {
         Self { stdin: text.map_or(Stdin::Absent, |text| Stdin::Piped(text.into())), ..Self::default() }
+    }
+
+    /// A file's contents, unless there is none of that name.
+    pub fn file(&self, name: &str) -> Option<&Bytes> {
+        self.files.iter().find(|file| file.name == name).map(|file| &file.contents)
+    }
+
+    /// Of its input and its files together.
+    pub fn byte_count(&self) -> usize {
+        self.stdin
+            .bytes()
+            .into_iter()
+            .chain(self.files.iter().map(|file| &file.contents))
+            .map(|bytes| bytes.len())
+            .sum()
     }
 
     pub fn has_input(&self) -> bool {

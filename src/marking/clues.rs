@@ -65,7 +65,7 @@ fn is_same(Example { trial, seen, options, .. }: &Example, again: &Observation, 
     // A struct's padding, and the end of a string in it, are junk in a right answer too.
     let is_struct = seen.returned.len() > size_of::<u64>();
     again.stop.is_none()
-        && seen.output == again.output
+        && (&seen.output, seen.exited, &seen.effects) == (&again.output, again.exited, &again.effects)
         && (seen.returned == again.returned || is_struct && is_alike(&seen.returned, &again.returned))
         && (0..trial.plan.buffers.len()).all(buffer_is_alike)
 }

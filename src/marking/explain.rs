@@ -147,8 +147,10 @@ impl<'a> Explainer<'a, '_> {
         let scenario = set.scenarios[found.scenario].clone();
         let mut example = self.shrinker.example(target, scenario, found.options, found.seen.clone())?;
         self.shrinker.locate_stray_write(&mut example)?;
-        let mut same_as =
-            self.with_same_stop(task_rule, &example).or_else(|| self.of_same_function(task_rule));
+        let mut same_as = self
+            .with_same_stop(task_rule, &example)
+            .or_else(|| self.of_same_function(task_rule))
+            .or_else(|| self.of_other_tests(task_rule, &example));
         if same_as.is_none() {
             example = self.shrinker.shrink(target, example)?;
             self.shrinker.locate_stray_write(&mut example)?;
@@ -222,6 +224,18 @@ impl<'a> Explainer<'a, '_> {
         })
     }
 
+    /// An earlier failure of a program, under a rule that compares the same things on other tests.
+    fn of_other_tests(&self, task_rule: usize, example: &Example) -> Option<usize> {
+        let (rules, is_test) = (&self.suite.task_rules, |example: &Example| {
+            example.scenario.name.is_some() && example.seen.stop.is_none()
+        });
+        let is_alike = |other: &usize| {
+            rules[*other].target.aspects == rules[task_rule].target.aspects
+                && self.examples.get(other).is_some_and(|(_, example)| is_test(example))
+        };
+        self.shown.iter().map(|(other, _)| *other).find(is_alike).filter(|_| is_test(example))
+    }
+
     fn faulty_callees(&self, function: usize) -> Vec<String> {
         let (functions, faulty) =
             (&self.suite.assignment.interface().functions, self.judgement.faulty_functions(self.suite));
@@ -282,8 +296,9 @@ impl<'a> Explainer<'a, '_> {
             let earlier =
                 stopped_in_set_up(trial, seen).map(|_| " This happened in one of the earlier calls.");
             let stopped = self.stopped_function(target, example);
-            finding.summary =
-                wording::stop(stopped, cause, &library.missing, reading) + earlier.unwrap_or_default();
+            finding.summary = wording::stop(stopped, cause, &library.missing, reading)
+                + earlier.unwrap_or_default()
+                + &finding.summary;
             if stopped != name {
                 self.review
                     .push(format!("{name} fails because {stopped} is stopped while it sets a scenario up"));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::{
     Judgement, Suite,
@@ -47,6 +48,14 @@ impl Subject for Calibration<'_, '_> {
 
     fn sizes(&self) -> &[Size] {
         &self.suite.sizes
+    }
+
+    fn readers(&self) -> Vec<usize> {
+        let sets = self
+            .suite
+            .own_sets()
+            .filter(|set| set.scenarios.iter().any(|scenario| scenario.world.has_input()));
+        sets.map(|set| set.target.function).unique().collect()
     }
 
     fn scenarios(&self) -> Vec<&Scenario> {

@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::domain::Evidence;
+use crate::domain::{Evidence, Shown};
 
 pub const BLANK: char = '·';
 
@@ -13,13 +13,14 @@ pub enum Tone {
     /// Expected, and not there.
     Wanted,
     Wrong,
+    Typed,
 }
 
 /// One cell of a table. In a grid or a printed line, each part is one character.
 pub type Piece = Vec<(String, Tone)>;
 
 pub struct Table {
-    pub titles: Vec<&'static str>,
+    pub titles: Vec<String>,
     /// Each says whether it differs.
     pub rows: Vec<(Vec<Piece>, bool)>,
     /// Whether its first row and its first column number the others.
@@ -41,6 +42,12 @@ pub fn tables(evidence: &[Evidence]) -> Vec<Table> {
                 blocks.extend(grids(name, [before, expected, actual]))
             }
             Evidence::Text { expected, actual } => blocks.push(text(expected, actual)),
+            Evidence::Written { name, expected, actual } => {
+                let mut table = text(expected, actual);
+                table.titles[0] = format!("{name}: {}", table.titles[0]);
+                blocks.push(table);
+            }
+            Evidence::Terminal { lines } => blocks.push(terminal(lines)),
             Evidence::Value { name, expected, actual } => {
                 let tone = if expected == actual { Tone::Plain } else { Tone::Wrong };
                 values.push((vec![plain(name), plain(expected), piece(actual, tone)], expected != actual));
@@ -92,7 +99,7 @@ fn grids(name: &str, [before, expected, actual]: [&[Vec<String>]; 3]) -> Option<
         rows.push((pieces, pair.is_some_and(|(expected, actual)| expected != actual)));
     }
     Some(Table {
-        titles: [""].into_iter().chain(shown.iter().map(|(title, _)| *title)).collect(),
+        titles: [""].into_iter().chain(shown.iter().map(|(title, _)| *title)).map(String::from).collect(),
         rows,
         is_grid: true,
     })
@@ -125,6 +132,18 @@ fn text(expected: &[String], actual: &[String]) -> Table {
         }
     }
     table(&["expected", "yours"], rows)
+}
+
+fn terminal(lines: &[Vec<Shown>]) -> Table {
+    let part = |part: &Shown| match part {
+        Shown::Printed(text) => (text.clone(), Tone::Plain),
+        Shown::Typed(text) => (format!("«{text}»"), Tone::Typed),
+        Shown::Remark(text) => (text.clone(), Tone::Faint),
+    };
+    table(
+        &["your run, with «what is typed»"],
+        lines.iter().map(|line| (vec![line.iter().map(part).collect()], false)).collect(),
+    )
 }
 
 /// `line` with what `other` lacks marked, and its line end shown.
@@ -165,6 +184,6 @@ fn plain(text: &str) -> Piece {
     piece(text, Tone::Plain)
 }
 
-fn table(titles: &[&'static str], rows: Vec<(Vec<Piece>, bool)>) -> Table {
-    Table { titles: titles.into(), rows, is_grid: false }
+fn table(titles: &[&str], rows: Vec<(Vec<Piece>, bool)>) -> Table {
+    Table { titles: titles.iter().map(|title| (*title).into()).collect(), rows, is_grid: false }
 }

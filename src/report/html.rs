@@ -137,6 +137,7 @@ fn tone_class(tone: &Tone) -> &'static str {
     match tone {
         Tone::Plain => "",
         Tone::Faint => "faint",
+        Tone::Typed => "typed",
         Tone::Wanted => "wanted",
         Tone::Wrong => "wrong",
     }

@@ -18,6 +18,8 @@ pub fn repro_comment(rule: &str, failure: &Failure) -> String {
                 &expected.iter().map(|row| row.join(" ")).collect::<Vec<_>>(),
             ),
             Evidence::Text { expected, .. } => picture("Expected output:", expected),
+            Evidence::Written { name, expected, .. } => picture(&format!("Expected in {name}:"), expected),
+            Evidence::Terminal { .. } => String::new(),
             Evidence::Value { name, expected, .. } => format!("Expected: {name} {expected}\n"),
         });
     }

@@ -22,7 +22,8 @@ pub fn text(story: &Story, ink: Ink) -> String {
     text.extend(story.remarks.iter().map(|remark| paragraph("  ", "  ", remark)));
     text.extend(story.sections.iter().map(|each| section(each, ink)));
 
-    let is_picture = |evidence: &Evidence| !matches!(evidence, Evidence::Value { .. });
+    let is_picture =
+        |evidence: &Evidence| !matches!(evidence, Evidence::Value { .. } | Evidence::Terminal { .. });
     let mut blocks = story.sections.iter().flat_map(|section| &section.blocks);
     if blocks.any(|block| matches!(block, Block::Evidence(all) if all.iter().any(is_picture))) {
         let legend =
@@ -79,7 +80,7 @@ pub(super) fn section(section: &Section, ink: Ink) -> String {
 
 fn table(table: &Table, ink: Ink) -> String {
     let titles = &table.titles;
-    let heading = (titles.iter().map(|title| vec![(title.to_string(), Tone::Plain)]).collect(), false);
+    let heading = (titles.iter().map(|title| vec![(title.clone(), Tone::Plain)]).collect(), false);
     let rows: Vec<&(Vec<Piece>, bool)> = [&heading].into_iter().chain(&table.rows).collect();
     let width = |piece: &Piece| piece.iter().map(|(text, _)| display_width(text)).sum::<usize>();
     let widest = |column: usize| {
@@ -89,6 +90,7 @@ fn table(table: &Table, ink: Ink) -> String {
     let style = |tone: &Tone| match tone {
         Tone::Plain => Style::new(),
         Tone::Faint => FAINT,
+        Tone::Typed => NOTE,
         Tone::Wanted => GOOD.invert(),
         Tone::Wrong => BAD.invert(),
     };

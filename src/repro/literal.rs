@@ -38,6 +38,9 @@ pub fn literal(of: &Type, value: &Value) -> String {
             format!("{{{}}}", parts.join(", "))
         }
         (_, Value::Unset | Value::Null | Value::Variable(_)) => "NULL".into(),
+        (_, Value::Stream { file, is_written }) => {
+            format!("fopen({}, \"{}\")", string(file.as_bytes()), if *is_written { "w" } else { "r" })
+        }
         (_, Value::File { name, .. }) => name.clone(),
     }
 }

@@ -3,17 +3,16 @@
 use itertools::Itertools;
 
 use super::{
-    literal::{string, value_in},
+    literal::value_in,
     showing,
     statements::{Printer, address, block},
+    world,
 };
 use crate::domain::{Driver, Interface, Statement, Type, Variable, VariableId};
 
 const BREAKPOINT: &str = "/* This is the call that goes wrong. Put a breakpoint here and step into it. */";
 const FILLED_IN: &str =
     "/* Filled in directly, so that a mistake in another function does not get in the way. */";
-/// A name of its own, so that no file of the student's is overwritten.
-const TYPED_FILE: &str = "repro-typed.txt";
 /// The elements on each side of an array whose surroundings are watched.
 const MARGIN: usize = 32768;
 
@@ -50,7 +49,11 @@ impl Replay {
             })
         };
         let watched = self.grid.as_ref().map(|grid| grid.variable).or(overrun.filter(is_local_array));
-        lines.extend(interface.functions[0].globals().iter().map(|global| global.declaration()));
+        let judged = driver.observed().map(|call| &interface.functions[call.function]);
+        lines.extend(
+            judged.iter().flat_map(|signature| signature.globals()).map(|global| global.declaration()),
+        );
+        lines.extend(judged.filter(|signature| signature.is_main()).map(|_| world::arguments(&driver.world)));
         for (at, variable) in driver.variables.iter().enumerate() {
             if watched == Some(VariableId(at)) {
                 lines.extend(with_margins(variable, padding));
@@ -60,17 +63,11 @@ impl Replay {
                 lines.extend(variable.initial.sets_nothing().then(|| unset(variable, driver.junk)));
             }
         }
-        lines.extend(driver.world.files.iter().map(|file| write_file(&file.name, &file.contents)));
-        if let Some(text) = driver.world.stdin.bytes() {
-            lines.extend([
-                write_file(TYPED_FILE, text),
-                format!("if (!freopen(\"{TYPED_FILE}\", \"r\", stdin)) return 1;"),
-            ]);
-        }
+        lines.extend(world::set_up(&driver.world));
         lines.extend(self.set_up(printer, is_sound));
         let mut judged = self.judged(printer);
         judged.extend(watched.into_iter().flat_map(|id| check_margins(&driver.variables[id.0], padding)));
-        program(&lines, &judged)
+        program(&world::functions(&driver.world), &lines, &judged)
     }
 
     fn set_up(&self, printer: Printer, is_sound: &dyn Fn(usize) -> bool) -> Vec<String> {
@@ -140,7 +137,7 @@ impl Replay {
 }
 
 /// Each of `set_up` and `judged` is a line, or several that are indented already.
-fn program(set_up: &[String], judged: &[String]) -> String {
+fn program(functions: &str, set_up: &[String], judged: &[String]) -> String {
     let [set_up, judged] =
         [set_up, judged].map(|lines| lines.iter().map(|line| format!("    {line}\n")).join(""));
     // A student may have a `bool` of their own.
@@ -149,7 +146,7 @@ fn program(set_up: &[String], judged: &[String]) -> String {
     // Visual Studio otherwise refuses `fopen`.
     format!(
         "{}#include <stdio.h>\n#include <string.h>\n#ifdef _MSC_VER\n#pragma warning(disable : 4996)\n#endif\n\n\
-         int main(void)\n{{\n{set_up}\n    {BREAKPOINT}\n{judged}    return 0;\n}}\n",
+         {functions}int main(void)\n{{\n{set_up}\n    {BREAKPOINT}\n{judged}    return 0;\n}}\n",
         if has_bool { "#include <stdbool.h>\n" } else { "" }
     )
 }
@@ -197,17 +194,4 @@ fn check_margins(Variable { name, of, .. }: &Variable, padding: u8) -> Vec<Strin
         ),
         format!("        printf(\"Written outside {name}: element %d, when it has {cells}.\\n\", i);"),
     ]
-}
-
-fn write_file(name: &str, contents: &[u8]) -> String {
-    let lines = contents.split_inclusive(|byte| *byte == b'\n');
-    let writes = lines.map(|line| match line.contains(&0) {
-        true => format!("        fwrite({}, 1, {}, file);\n", string(line), line.len()),
-        false => format!("        fputs({}, file);\n", string(line)),
-    });
-    format!(
-        "{{\n        FILE *file = fopen({}, \"wb\");\n        if (!file) return 1;\n{}        fclose(file);\n    }}",
-        string(name.as_bytes()),
-        writes.collect::<String>()
-    )
 }

@@ -5,6 +5,8 @@ use itertools::Itertools;
 use super::literal::{literal, string};
 use crate::domain::{Call, Driver, Interface, MAIN, Statement, Type, Value, Variable};
 
+/// Of a file.
+const SHOWN_BYTES: usize = 400;
 const LINE_WIDTH: usize = 72;
 const EARLIER: &str = "/* An earlier call: global and static variables keep their values. */";
 
@@ -19,13 +21,25 @@ impl Printer<'_> {
     pub fn lines(self) -> Vec<String> {
         let Driver { variables, statements, world, .. } = self.driver;
         let declarations = variables.iter().flat_map(|variable| self.declaration(variable));
+        let random = world
+            .random
+            .iter()
+            .filter(|given| !given.is_empty())
+            .map(|given| format!("/* rand() gives {} */", given.iter().join(", ")));
         let input = world.stdin.bytes().filter(|text| !text.is_empty());
         let input = input.map(|text| format!("/* The input is {} */", string(text)));
+        let files = world.files.iter().map(|file| {
+            format!(
+                "/* {} holds {} */",
+                file.name,
+                string(&file.contents[..file.contents.len().min(SHOWN_BYTES)])
+            )
+        });
         let (apart, own): (Vec<_>, Vec<_>) =
             statements.iter().partition(|each| matches!(each, Statement::Apart(_)));
         let [apart, own] =
             [apart, own].map(|part| part.into_iter().flat_map(|each| self.statement(each)).collect_vec());
-        apart.into_iter().chain(declarations).chain(input).chain(own).collect()
+        apart.into_iter().chain(declarations).chain(files).chain(input).chain(random).chain(own).collect()
     }
 
     /// Without declarations, for a handout that has introduced the variables.

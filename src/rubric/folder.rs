@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
-use super::Rubric;
+use super::{Rubric, Tests};
 use crate::{
     intake::{decode, read_file},
     project::Role,
@@ -112,6 +112,11 @@ impl Folder {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn tests(&self, name: &str) -> Result<Tests> {
+        let Self::OnDisk(folder) = self else { bail!("a built-in assignment has no tests") };
+        Tests::read(&folder.join(name))
     }
 
     /// A file's path as messages show it, and its text.

@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_saphyr::Spanned;
 
+use super::Words;
 use super::recipe::{Form, Input, Never, Scalar, SetUp};
 use crate::{domain::Marks, project::Standard};
 
@@ -70,6 +71,8 @@ pub struct Assignment {
     pub standard: Option<Standard>,
     /// Libraries to link with. The maths library, m, always is.
     pub libraries: Option<Names>,
+    /// A folder of tests for a whole program, such as NAME.in with NAME.out.
+    pub tests: Option<At<String>>,
     /// The total, which the tasks must add up to.
     pub marks: At<Marks>,
     /// With false, a file that does not compile earns nothing.
@@ -143,10 +146,25 @@ pub struct Rule {
     pub condition: Option<String>,
     /// Standard input. Each {name} stands for that input.
     pub stdin: Option<String>,
+    /// A program's arguments: one line as a shell splits it, or a list.
+    pub args: Option<Words>,
+    /// The files that a scenario starts with, each with its text.
+    #[serde(default)]
+    pub files: IndexMap<String, String>,
+    /// What rand gives first. It then goes on in a fixed way, whatever srand is given.
+    pub random: Option<Words>,
+    /// What time gives, in seconds since 1970.
+    pub time: Option<i64>,
+    /// Which of the assignment's tests it runs: names, patterns such as edge*, or ranges such as t1..t20.
+    pub tests: Option<Names>,
+    /// A regular expression. What it matches in the output or a file is not compared.
+    pub ignore: Option<At<String>>,
+    /// Regular expressions that must match somewhere.
+    pub matches: Option<Matches>,
     /// For an array, or one in a struct such as s.items: how many elements are compared afterwards.
     #[serde(default)]
     pub up_to: IndexMap<String, Scalar>,
-    /// How far off a floating-point result may be. The default is 0.0001.
+    /// How far off a floating-point number may be. The default is 0.0001 for a result, and 0 for a printed one.
     pub tolerance: Option<f64>,
     /// Multiplies the steps that a call may take.
     pub patience: Option<u8>,
@@ -169,14 +187,28 @@ pub struct Rule {
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
-    /// The last is judged, and the others set it up.
-    pub calls: At<String>,
+    /// The last is judged, and the others set it up. A run of a whole program needs none.
+    pub calls: Option<At<String>>,
+    pub args: Option<Words>,
     pub stdin: Option<String>,
+    #[serde(default)]
+    pub files: IndexMap<String, String>,
+    pub random: Option<Words>,
+    pub time: Option<i64>,
     pub size: Option<At<Scalar>>,
     pub hidden: Option<bool>,
     /// Results written out. A disagreement with the reference stops the run.
     #[serde(default)]
     pub expect: BTreeMap<String, At<Scalar>>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Matches {
+    /// In standard output.
+    pub output: Option<At<String>>,
+    /// In standard error.
+    pub errors: Option<At<String>>,
 }
 
 #[derive(Deserialize)]

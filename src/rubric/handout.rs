@@ -9,8 +9,10 @@ use crate::intake::Candidate;
 pub const FROZEN_FILE: &str = "scenarios.json";
 const ORIGINALS: &str = "course";
 /// Frozen scenarios stand in for these.
-const RECIPE_KEYS: [&str; 8] =
-    ["inputs", "before", "where", "stdin", "generate", "cases", "patience", "up_to"];
+const RECIPE_KEYS: [&str; 13] = [
+    "args", "files", "random", "time", "tests", "inputs", "before", "where", "stdin", "generate", "cases",
+    "patience", "up_to",
+];
 
 impl Rubric {
     /// The files of a [`Rubric::visible`] one, by name.
@@ -35,6 +37,7 @@ impl Rubric {
         }
         (written.marks.0.value, written.private_seed, written.model) = (self.marks, None, None);
 
+        written.tests = None;
         let mut json = serde_json::to_value(&written)?;
         let tasks = json["tasks"].as_array_mut().into_iter().flatten().zip(&self.tasks);
         for (rule, own) in

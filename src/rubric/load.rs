@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 
 use super::{
-    Answers, Case, Folder, Form, Located, OtherSize, Recipe, Rubric, Rule, SourceRule, Task, Written,
-    calls::{parse_calls, parse_size},
+    Answers, Folder, Form, Located, OtherSize, Rubric, SourceRule, Task, Tests,
+    calls::parse_size,
     course,
     folder::MAIN_FILE,
     format::{self, At, Names},
@@ -19,7 +19,6 @@ use super::{
 };
 use crate::{domain::Marks, intake::Candidate};
 
-const MAX_GENERATED: usize = 2000;
 /// Columns of grades.csv, and kinds of adjustment, that a task's id must not collide with.
 const RESERVED_IDS: [&str; 12] = [
     "student",
@@ -38,14 +37,16 @@ const RESERVED_IDS: [&str; 12] = [
 
 pub(super) struct File {
     path: Arc<str>,
-    text: String,
+    pub text: String,
 }
 
-struct Loader<'a> {
+pub(super) struct Loader<'a> {
     folder: &'a Folder,
     files: BTreeMap<String, String>,
     ids: HashSet<String>,
-    has_engine: bool,
+    pub has_engine: bool,
+    pub tests: Option<(String, Tests)>,
+    pub used_tests: HashSet<String>,
 }
 
 impl Rubric {
@@ -54,6 +55,8 @@ impl Rubric {
             folder,
             files: BTreeMap::new(),
             has_engine: false,
+            tests: None,
+            used_tests: HashSet::new(),
             ids: RESERVED_IDS.map(String::from).into(),
         };
         let file = loader.read(MAIN_FILE)?;
@@ -78,9 +81,33 @@ impl Rubric {
         if loader.has_engine && !(written.constants.is_empty() && written.globals.is_empty()) {
             return Err(answers.error("a built-in engine has its own `constants`, and no `globals`"));
         }
+        let tests_folder = written.tests.map(|name| file.locate(name));
+        if let Some(name) = &tests_folder {
+            loader.tests = Some((
+                name.value.clone(),
+                folder.tests(&name.value).map_err(|error| name.error(format!("{error:#}")))?,
+            ));
+        }
         let mut tasks = Vec::new();
         for task in written.tasks {
             tasks.push(loader.task(&file, task, &tasks)?);
+        }
+        let mut all_tests = loader.tests.iter().flat_map(|(_, tests)| &tests.all);
+        if let Some((unused, place)) =
+            all_tests.find(|test| !loader.used_tests.contains(&test.name)).zip(tests_folder)
+        {
+            return Err(place.error(format!(
+                "no rule runs the test `{}`. Add it to a rule's `tests`, or move it out of the folder",
+                unused.name
+            )));
+        }
+        let mut hash = blake3::Hasher::new();
+        hash.update(
+            format!("{:?}{}", loader.files, String::from_iter(course.provided.iter().map(Candidate::hash)))
+                .as_bytes(),
+        );
+        for (path, bytes) in loader.tests.iter().flat_map(|(_, tests)| &tests.files) {
+            hash.update(format!("{path:?} {} ", bytes.len()).as_bytes()).update(bytes);
         }
         let marks = file.locate(written.marks);
         adds_up(&marks, "tasks", tasks.iter().map(|task| task.marks))?;
@@ -107,15 +134,8 @@ impl Rubric {
             size,
             tasks,
             rulings: written.rulings,
-            hash: blake3::hash(
-                format!(
-                    "{:?}{}",
-                    loader.files,
-                    String::from_iter(course.provided.iter().map(Candidate::hash))
-                )
-                .as_bytes(),
-            )
-            .to_string(),
+            hash: hash.finalize().to_string(),
+            tests: loader.tests,
             course,
             provided,
             files: loader.files,
@@ -131,7 +151,7 @@ impl Loader<'_> {
     }
 
     /// Reads a file that is named at some line of another.
-    fn read_named<T>(&mut self, place: &Located<T>, name: &str) -> Result<File> {
+    pub(super) fn read_named<T>(&mut self, place: &Located<T>, name: &str) -> Result<File> {
         self.read(name).map_err(|error| place.error(format!("{error:#}")))
     }
 
@@ -163,7 +183,7 @@ impl Loader<'_> {
     }
 
     /// Ids appear in commands and column headings, so they are plain and unique.
-    fn new_id(&mut self, id: Located<String>) -> Result<Located<String>> {
+    pub(super) fn new_id(&mut self, id: Located<String>) -> Result<Located<String>> {
         let name = &id.value;
         let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
         if !plain || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
@@ -257,85 +277,6 @@ impl Loader<'_> {
         };
         file.parse::<Vec<_>>()?.into_iter().map(rule).collect()
     }
-
-    /// An argument that ends in `.txt` stands for the contents of that file.
-    fn case(&mut self, file: &File, case: format::Case) -> Result<Case> {
-        let text = file.locate(case.calls);
-        let calls = text.with(parse_calls(&text.value).map_err(|message| text.error(message))?);
-        if self.has_engine && case.stdin.is_some() {
-            return Err(text.error("only an assignment with a `model` has `stdin`"));
-        }
-        let mut files = BTreeMap::new();
-        for name in calls.value.iter().flat_map(Written::arguments).map(Written::word) {
-            if self.has_engine && name.to_lowercase().ends_with(".txt") {
-                files.insert(name.into(), self.read_named(&calls, name)?.text);
-            }
-        }
-        Ok(Case {
-            calls,
-            files,
-            stdin: case.stdin,
-            size: case.size.map(|size| file.parse_text(size, parse_size)).transpose()?,
-            hidden: case.hidden.unwrap_or(false),
-            expect: case
-                .expect
-                .into_iter()
-                .map(|(name, text)| (name, file.locate(text).map(|text| text.0)))
-                .collect(),
-        })
-    }
-
-    fn rule(
-        &mut self,
-        file: &File,
-        rule: format::Rule,
-        function: &Located<String>,
-        earlier: &[Arc<Rule>],
-    ) -> Result<Rule> {
-        let generate = rule.generate.map(|count| file.locate(count));
-        if let Some(count) = generate.as_ref().filter(|count| count.value > MAX_GENERATED) {
-            return Err(count.error(format!("a rule can generate at most {MAX_GENERATED} scenarios")));
-        }
-        let requires: Vec<_> = rule.requires.into_iter().map(|id| file.locate(id)).collect();
-        if let Some(unknown) =
-            requires.iter().find(|id| !earlier.iter().any(|other| other.id.value == id.value))
-        {
-            return Err(unknown.error(format!("`{}` is not an earlier rule of this task", unknown.value)));
-        }
-
-        let id = self.new_id(file.locate(rule.id))?;
-        let format::Rule { before, condition, stdin, up_to, tolerance, patience, .. } = rule;
-        let mut recipe =
-            Recipe { inputs: Default::default(), before, condition, stdin, up_to, tolerance, patience };
-        let inputs = rule.inputs.map_or(id.with(Form::Map(Default::default())), |inputs| file.locate(inputs));
-        let inputs = match &inputs.value {
-            Form::Text(Scalar(kind)) if self.has_engine && recipe == Recipe::default() && rule.again.is_none() => inputs.with(kind.clone()),
-            Form::Map(each) if !self.has_engine => {
-                recipe.inputs = each.clone();
-                inputs.with(id.value.clone())
-            }
-            _ if self.has_engine => return Err(inputs.error("with a built-in engine, a rule has `inputs` that name a kind of scenario, and no recipe of its own")),
-            _ => return Err(inputs.error("`inputs` gives each parameter an input, as in `inputs: { n: 1..9 }`")),
-        };
-        recipe.respell(&file.text);
-        let everything = if self.has_engine { Vec::new() } else { vec![super::EVERYTHING.into()] };
-        Ok(Rule {
-            title: rule.title,
-            marks: rule.marks,
-            hint: rule.hint.trim().into(),
-            function: function.clone(),
-            compare: rule.compare.map_or(id.with(everything), |compare| file.locate(compare)),
-            id,
-            inputs,
-            recipe,
-            wording: rule.wording.map(|wording| file.locate(wording)),
-            generate: generate.map_or(0, |count| count.value),
-            requires: requires.into_iter().map(|id| id.value).collect(),
-            again: rule.again,
-            hidden: rule.hidden.unwrap_or(false),
-            cases: rule.cases.into_iter().map(|case| self.case(file, case)).collect::<Result<_>>()?,
-        })
-    }
 }
 
 /// Without strict booleans, a parameter named `n` or `y` would be read as one.
@@ -357,7 +298,11 @@ impl File {
         Located { value: spanned.value, file: self.path.clone(), line: spanned.referenced.line() }
     }
 
-    fn parse_text<T>(&self, text: At<Scalar>, parse: fn(&str) -> Result<T, String>) -> Result<Located<T>> {
+    pub(super) fn parse_text<T>(
+        &self,
+        text: At<Scalar>,
+        parse: fn(&str) -> Result<T, String>,
+    ) -> Result<Located<T>> {
         let text = self.locate(text);
         parse(&text.value.0).map(|value| text.with(value)).map_err(|message| text.error(message))
     }

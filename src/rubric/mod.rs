@@ -7,9 +7,13 @@ mod folder;
 mod format;
 mod handout;
 mod load;
+mod load_rule;
 mod recipe;
 mod source_rule;
+mod test_names;
+mod tests_folder;
 mod visible;
+mod world;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
@@ -19,6 +23,9 @@ pub use folder::{Folder, MAIN_FILE};
 pub use format::{Inspection, Ruling, schema};
 pub use handout::FROZEN_FILE;
 pub use recipe::{Form, Input, Recipe, Shape};
+pub use test_names::Part;
+pub use tests_folder::{MAX_STARTING_FILES, Test, Tests, words};
+pub use world::{Patterns, Words, WorldText};
 
 use crate::{
     domain::{Marks, Value},
@@ -28,6 +35,8 @@ use crate::{
 
 /// What a rule compares by default, if there is a model.
 pub const EVERYTHING: &str = "everything";
+/// What it compares by default if it has `matches`.
+pub const MATCHES: &str = "matches";
 
 /// A rubric whose structure and arithmetic are sound. Only the engine can judge its scenarios.
 pub struct Rubric {
@@ -48,9 +57,11 @@ pub struct Rubric {
     /// Rules about the source whose findings are shown and cost nothing.
     pub notes: Vec<SourceRule>,
     pub rulings: Vec<Ruling>,
+    /// With the name of their folder.
+    pub tests: Option<(String, Tests)>,
     /// The text of each file that it was read from, by name.
     pub files: BTreeMap<String, String>,
-    /// Of those texts, and of the provided files.
+    /// Of those texts, and of the provided files and the tests.
     pub hash: String,
 }
 
@@ -117,6 +128,7 @@ pub struct Rule {
     pub recipe: Recipe,
     pub compare: Located<Vec<String>>,
     pub wording: Option<Located<String>>,
+    pub patterns: Patterns,
     pub generate: usize,
     /// It earns nothing unless one of these rules holds.
     pub requires: Vec<String>,
@@ -128,7 +140,9 @@ pub struct Rule {
 
 #[derive(Clone)]
 pub struct Case {
-    pub stdin: Option<String>,
+    pub world: WorldText,
+    /// In place of that, if it is one of the course's tests.
+    pub test: Option<Arc<Test>>,
     pub calls: Located<Vec<Written>>,
     /// For a built-in engine: the text of each file that an argument names.
     pub files: BTreeMap<String, String>,

@@ -14,12 +14,14 @@ use serde::{
 
 use serde_saphyr::Spanned;
 
+use super::WorldText;
+
 #[derive(Clone, Default, PartialEq, Serialize)]
 pub struct Recipe {
     pub inputs: IndexMap<String, Input>,
     pub before: Vec<SetUp>,
     pub condition: Option<String>,
-    pub stdin: Option<String>,
+    pub world: WorldText,
     pub up_to: IndexMap<String, Scalar>,
     pub tolerance: Option<f64>,
     pub patience: Option<u8>,
@@ -186,7 +188,7 @@ pub enum Form<List, Map> {
 }
 
 /// For a form that a key cannot have.
-#[derive(Clone, Serialize, JsonSchema)]
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
 pub enum Never {}
 
 impl<'de> Deserialize<'de> for Never {

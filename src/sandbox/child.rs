@@ -92,7 +92,7 @@ fn limit(limits: &Limits) -> Result<()> {
         (Resource::Fsize, limits.file_bytes, limits.file_bytes),
         (Resource::Cpu, seconds, seconds + 1),
         (Resource::Stack, 8 << 20, 8 << 20),
-        (Resource::Nofile, 256, 256),
+        (Resource::Nofile, 400, 400),
         (Resource::Core, 0, 0),
     ] {
         // A lower limit would make marks depend on the machine, so that is our failure.

@@ -31,7 +31,7 @@ const UNUSED: &str = "\
 const FELL_OFF: &str = "__roadtest_fell_off(__builtin_frame_address(1))";
 
 /// `constants` are the macros that vary.
-pub fn apply(source: &Source, constants: &[String], edits: &mut Edits) {
+pub fn apply(source: &Source, constants: &[String], runs_main: bool, edits: &mut Edits) {
     let globals: HashSet<_> = source
         .declarations()
         .iter()
@@ -50,7 +50,7 @@ pub fn apply(source: &Source, constants: &[String], edits: &mut Edits) {
         let in_header = |name| (function.name..function.body).any(|index| source.at(index) == name);
         let is_own = |name| locals.contains(name) || globals.contains(name) && !in_header(name);
         for index in body {
-            if !is_main && is_own(source.at(index)) {
+            if (runs_main || !is_main) && is_own(source.at(index)) {
                 check_write(source, index, edits);
             }
             for (array, least) in source.strings_written_by(index).filter(|(array, _)| is_own(array)) {

@@ -47,14 +47,14 @@ impl Source {
             prelude += instrument::PRELUDE;
             prelude += if runs_main { "" } else { instrument::skip_main(self, &mut edits) };
             prelude += formats::match_widths(self, &mut edits);
-            instrument::apply(self, constants.names(), &mut edits);
+            instrument::apply(self, constants.names(), runs_main, &mut edits);
             loops::skip_delays(self, &mut edits);
         }
         (prelude, edits.apply(self.text()))
     }
 
     /// A complete program: the student's code at the given size, with `main` in place of theirs.
-    /// If it calls `YourMain()`, theirs is kept under that name.
+    /// If it calls `YourMain()`, theirs is kept under that name, and gets `repro_argv` if it takes arguments.
     pub fn with_main(&self, constants: &Constants, main: &str) -> String {
         let mut main = main.to_owned();
         let mut edits = Edits::default();
@@ -63,7 +63,10 @@ impl Source {
             if main.contains("YourMain()") {
                 edits.replace(self.tokens()[function.name].span.clone(), "YourMain");
                 if self.parameters(function).len() == 2 {
-                    main = main.replace("YourMain()", "YourMain(1, (char *[]){\"program\", 0})");
+                    main = main.replace(
+                        "YourMain()",
+                        "YourMain(sizeof repro_argv / sizeof *repro_argv - 1, repro_argv)",
+                    );
                 }
             } else {
                 edits.replace(

@@ -230,10 +230,11 @@ impl Source {
     }
 
     /// Whether a function has a loop or uses a parameter, which a starter's stub does not. For `main`,
-    /// whether it calls another function of the file.
+    /// whether it calls anything.
     pub fn is_attempted(&self, function: &Function) -> bool {
         if self.name(function) == MAIN {
-            return self.reach(MAIN).len() > 1;
+            let is_call = |at: usize| self.tokens()[at].kind == Kind::Word && self.at(at + 1) == "(";
+            return (function.body..function.tokens.end).any(|at| is_call(at) && self.at(at) != "return");
         }
         let header: HashSet<_> = (function.name + 1..function.body).map(|index| self.at(index)).collect();
         (function.body..function.tokens.end).any(|index| {

@@ -4,7 +4,7 @@
 
 use std::ffi::{CStr, c_int, c_long, c_void};
 
-use super::state::State;
+use super::{libc_state::set_errno, state::State};
 use crate::domain::FileUse;
 
 /// A name is kept only to be shown.
@@ -17,6 +17,10 @@ pub enum Request<'a> {
     Remove(&'a CStr),
     Rename(&'a CStr, &'a CStr),
     Redirect(*mut libc::FILE, *mut libc::FILE),
+    /// `read` from descriptor 0.
+    ReadInput(&'a mut [u8]),
+    /// Of the descriptors 0 to 2.
+    CloseStandard(usize),
     /// Makes a file with these contents, unless there is one.
     Provide(&'a CStr, &'a [u8]),
 }
@@ -36,7 +40,7 @@ impl Request<'_> {
                 [Some(name), None]
             }
             Self::Rename(name, new) => [Some(name), Some(new)],
-            Self::Redirect(..) => [None; 2],
+            Self::Redirect(..) | Self::ReadInput(_) | Self::CloseStandard(_) => [None; 2],
         };
         names.into_iter().flatten()
     }
@@ -55,6 +59,12 @@ impl Request<'_> {
                 2 => Self::Remove(name(first)?),
                 3 => Self::Rename(name(first)?, name(second)?),
                 4 => Self::Redirect(first.cast(), second.cast()),
+                5 if first.is_null() => return None,
+                5 => Self::ReadInput(std::slice::from_raw_parts_mut(
+                    first.cast(),
+                    (second as usize).min(i32::MAX as usize),
+                )),
+                6 => Self::CloseStandard(second as usize % 3),
                 _ => {
                     let file = second.cast::<Provided>().as_ref()?;
                     Self::Provide(name(first)?, std::slice::from_raw_parts(file.bytes, file.length))
@@ -83,6 +93,15 @@ impl State {
                 .files
                 .provide(name.to_bytes(), bytes)
                 .map_or_else(|error| fail(error.raw_os_error()), |()| 0),
+            // The caller asks the system instead.
+            Request::ReadInput(_) if self.streams.closed[0] => -1,
+            Request::ReadInput(room) => {
+                self.streams.give_input(room, true, &mut self.seen).unwrap_or(0) as c_int
+            }
+            Request::CloseStandard(descriptor) => {
+                self.streams.closed[descriptor] = true;
+                0
+            }
             Request::Redirect(old, new) => {
                 let name = self.last_opened.clone();
                 match self.streams.redirect(old, new) {
@@ -94,6 +113,25 @@ impl State {
             }
         };
         answer.into()
+    }
+
+    /// For a `FILE *` that a call is given.
+    pub fn open_stream(&mut self, name: &CStr, is_written: bool) -> *mut libc::FILE {
+        let (flags, mode) = if is_written {
+            (libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC, c"w")
+        } else {
+            (libc::O_RDONLY, c"r")
+        };
+        // SAFETY: the mode is a string, and a bad descriptor is refused.
+        unsafe { libc::fdopen(self.use_file(Request::Open(name, flags)) as c_int, mode.as_ptr()) }
+    }
+
+    /// Whatever the trial's calls have left open.
+    pub fn close_descriptors(&mut self) {
+        for descriptor in self.descriptors.drain(..) {
+            // SAFETY: it was made for the submission. If that has closed it, nothing of ours has taken its number.
+            unsafe { libc::close(descriptor) };
+        }
     }
 
     fn open(&mut self, name: &CStr, flags: c_int) -> c_int {
@@ -118,6 +156,10 @@ impl State {
             // What the sandbox hides is not there.
             return fail(libc::ENOENT);
         }
+        if flags & libc::O_ACCMODE != libc::O_RDONLY {
+            self.files.note_writing(bytes);
+        }
+        self.descriptors.extend((!self.descriptors.contains(&descriptor)).then_some(descriptor));
         descriptor
     }
 }
@@ -135,7 +177,6 @@ fn describe(descriptor: c_int, about: Option<&mut libc::stat>) -> c_int {
 }
 
 fn fail(error: c_int) -> c_int {
-    // SAFETY: this is the thread's own `errno`.
-    unsafe { *libc::__errno_location() = error };
+    set_errno(error);
     -1
 }

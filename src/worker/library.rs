@@ -29,6 +29,12 @@ pub struct Runtime {
     pub event: Option<extern "C" fn(kind: c_int, detail: c_long, at: usize)>,
     pub use_file:
         Option<unsafe extern "C" fn(request: c_int, first: *mut c_void, second: *mut c_void) -> c_long>,
+    /// Gives the next number for `rand`.
+    pub draw: Option<extern "C" fn() -> c_int>,
+    /// `argv`.
+    pub arguments: *mut *mut u8,
+    /// What `time` gives until the clock has moved.
+    pub first_second: c_long,
     pub no_return: usize,
     /// While one of the runtime's stand-ins for libc runs: where the submission called it.
     pub called_from: usize,
@@ -41,6 +47,8 @@ pub struct Runtime {
     enter: unsafe extern "C" fn(Thunk, usize, *const usize, *mut Returned, usize),
     /// Jumps back to the end of `enter`.
     pub leave: unsafe extern "C" fn() -> !,
+    /// Does what `exit` does, and then leaves.
+    pub finish: unsafe extern "C" fn(code: c_int, caller: usize) -> !,
 }
 
 /// The one entry point through which every function is called.

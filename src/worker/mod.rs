@@ -5,10 +5,13 @@ mod buffers;
 mod file_store;
 mod files;
 mod guarded;
+mod keyboard;
+mod libc_state;
 mod library;
 mod overtime;
 mod plans;
 pub mod protocol;
+mod sink;
 mod stack;
 mod state;
 mod streams;
@@ -16,6 +19,7 @@ mod watch;
 
 use std::{
     convert::Infallible,
+    ffi::CStr,
     panic::{AssertUnwindSafe, catch_unwind},
     ptr,
 };
@@ -24,10 +28,10 @@ use anyhow::Result;
 use rkyv::primitive::ArchivedUsize;
 
 use self::{
+    libc_state::{Dice, heap_end},
     library::Loaded,
     plans::Plans,
     protocol::{Batch, REPLY_BYTES, ReplyWriter, RunOptions, Stage},
-    streams::Streams,
     watch::Watch,
 };
 use crate::{
@@ -35,21 +39,25 @@ use crate::{
     sandbox::{self, ChildSetUp, SharedFile, WorkerFiles},
 };
 
+pub use libc_state::LibcState;
 pub use library::{is_provided, load_system_libraries};
 pub use plans::{Pack, PlanId};
-pub use streams::MAX_OUTPUT_BYTES;
+pub use sink::MAX_OUTPUT_BYTES;
 pub use watch::{step_budget, time_for_steps};
 
 /// The exit code of a worker whose own code faulted after a call had scribbled on its memory.
 pub const DAMAGED: i32 = 125;
 
-/// Runs the trials in order, until one stops or the reply is full.
+/// A worker whose calls have left so much allocated ends, and the next one goes on.
+const LEAKED_BYTES: usize = 32 << 20;
+
+/// Runs the trials in order, until one stops or the worker is no longer as good as new.
 pub fn run(set_up: &mut ChildSetUp, files: WorkerFiles) -> Result<Infallible> {
     let batch: Batch = postcard::from_bytes(sandbox::map_to_read(&files.batch)?)?;
     let plans = Plans::map(&files.plans)?;
     // SAFETY: the grader only reads this file, and its descriptor is closed before any C runs.
     let reply = ReplyWriter::new(unsafe { SharedFile::map(&files.reply, REPLY_BYTES)?.into_bytes() });
-    let mut watch = Watch::start(reply, Streams::capture(watch::on_read)?, &batch)?;
+    let mut watch = Watch::start(reply, &batch)?;
     // Constructors run at load, so confinement comes first.
     let path = set_up.lock(files)?;
     let outcome = catch_unwind(AssertUnwindSafe(|| run_all(&mut watch, &path, &batch, &plans)));
@@ -62,17 +70,25 @@ fn run_all(watch: &mut Watch, path: &str, batch: &Batch, plans: &Plans) -> Resul
     let mut library = watch.during_load(|| Loaded::load(path, &batch.image))?;
     sandbox::fresh_heap();
     let mut addresses = Vec::with_capacity(8);
+    let heap_start = heap_end();
     for &(id, mut options) in &batch.trials {
         // SAFETY: the runner sends a pack together with ids from it.
         let plan = unsafe { plans.get(id) };
         options.padding = options.padding.with_decoy(plan.decoy.as_ref().copied());
         library.reset(plan.constants.iter().map(|constant| constant.to_native()))?;
         sandbox::fill_new_blocks(options.padding.junk);
-        watch.with(|state| state.files.start_with(&plan.world.files));
+        watch.with(|state| {
+            state.files.start_with(&plan.world.files);
+            state.dice = Dice::new(plan.world.random.as_deref());
+        });
         run_trial(watch, &library, plan, options, batch, &mut addresses)?;
-        if !watch.with(|state| state.send()) {
+        let is_spent =
+            batch.image.libc_state == LibcState::CannotBeReset || heap_end() > heap_start + LEAKED_BYTES;
+        if !watch.with(|state| state.send()) || is_spent {
             break;
         }
+        watch.with(|state| state.close_descriptors());
+        batch.image.libc_state.reset();
     }
     Ok(())
 }
@@ -106,8 +122,24 @@ fn run_trial(
             }),
             ArchivedAction::Call { function, .. } if !observed && is_skipped(number(function)) => {}
             ArchivedAction::Call { function, arguments } => {
+                let mut streams = Vec::new();
                 watch.with(|state| {
+                    if observed && plan.restores_files {
+                        state.files.restore();
+                    }
+                    for argument in arguments.iter() {
+                        if let ArchivedArgument::Stream { name, is_written } = argument {
+                            streams.push(state.open_stream(
+                                CStr::from_bytes_until_nul(name).unwrap_or_default(),
+                                *is_written,
+                            ));
+                        }
+                    }
+                    let mut opened = streams.iter();
                     let address = |argument: &ArchivedArgument| match argument {
+                        ArchivedArgument::Stream { .. } => {
+                            opened.next().map_or(0, |stream| ptr::from_ref(stream) as usize)
+                        }
                         ArchivedArgument::Word(word) => ptr::from_ref(word) as usize,
                         ArchivedArgument::Buffer(buffer) => state.buffers[number(buffer)].address(),
                         ArchivedArgument::Null => 0,
@@ -115,7 +147,7 @@ fn run_trial(
                     addresses.clear();
                     addresses.extend(arguments.iter().map(address));
                 });
-                // SAFETY: the plan was made for this signature, and each address is of the plan or of a buffer.
+                // SAFETY: the plan was made for this signature, and each address is of the plan, a buffer or a stream.
                 let call = unsafe { library.prepare(number(function), addresses) };
                 let has_hung = batch.hung.contains(call.function);
                 watch.during_call(call, plan, index, options, has_hung)?;

@@ -8,11 +8,13 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::PlanId;
+use super::{LibcState, PlanId};
 use crate::domain::{FunctionSet, JUNK, Observation};
 
-/// The room for a reply. A worker that fills it ends, and the next one goes on.
-pub const REPLY_BYTES: usize = 4 << 20;
+/// The room for a reply, which is more than the largest observation needs.
+pub const REPLY_BYTES: usize = 80 << 20;
+/// A worker whose reply has grown to this ends, and the next one goes on.
+const ENOUGH_BYTES: usize = 4 << 20;
 /// Four numbers: the bytes used, the action that is running, the worker's [`Stage`], and the spare steps used.
 pub const HEADER_BYTES: usize = 32;
 const USED: usize = 0;
@@ -39,6 +41,8 @@ pub struct Batch {
     /// Those that have hung before. Less CPU time is spent on proving it again.
     pub hung: FunctionSet,
     pub patience: Patience,
+    /// The most files that a plan has room for, if any has room.
+    pub room_for_files: Option<u8>,
 }
 
 /// What slow functions get on top of their usual budgets.
@@ -61,6 +65,9 @@ pub struct Image {
     pub uses_files: bool,
     /// Whether it calls `rand` or the like, and so can leave a loop whose variables stand still.
     pub draws_at_random: bool,
+    /// Whether it calls `scanf` or the like.
+    pub scans: bool,
+    pub libc_state: LibcState,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,7 +82,7 @@ pub struct RunOptions {
 }
 
 /// What lies beside each buffer, and in whatever has not been set. An answer must be right in all of them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Padding {
     pub fill: u8,
     pub junk: u8,
@@ -117,12 +124,12 @@ impl ReplyWriter {
         self.set(ACTION, action);
     }
 
-    /// Returns whether there was room. Allocates nothing, so a signal handler may call it.
+    /// Returns whether there is room for more. Allocates nothing, so a signal handler may call it.
     pub fn push(&mut self, observation: &Observation) -> bool {
         let written = postcard::to_slice(observation, &mut self.bytes[self.used..]).map(|frame| frame.len());
         self.used += written.as_ref().unwrap_or(&0);
         self.set(USED, self.used);
-        written.is_ok()
+        written.is_ok() && self.used < ENOUGH_BYTES
     }
 
     pub fn set_spent(&mut self, spare_steps: u64) {
@@ -150,9 +157,9 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// How many bytes of the file are worth reading, given its header.
-    pub fn length(header: &[u8]) -> usize {
-        field(header, USED).clamp(HEADER_BYTES, REPLY_BYTES)
+    /// How many bytes of the file are worth reading, given its header and the `largest` that an observation can be.
+    pub fn length(header: &[u8], largest: usize) -> usize {
+        field(header, USED).clamp(HEADER_BYTES, (ENOUGH_BYTES + largest).min(REPLY_BYTES))
     }
 
     /// How many of the spare steps the worker says that it used.
@@ -212,7 +219,7 @@ mod tests {
         let mut writer = ReplyWriter::new(vec![0; 4096].leak());
         assert!(observations.iter().all(|observation| writer.push(observation)));
         writer.finish(Stage::Finished);
-        (writer.bytes[..Reply::length(writer.bytes)].to_vec(), observations)
+        (writer.bytes[..Reply::length(writer.bytes, 0)].to_vec(), observations)
     }
 
     proptest! {
@@ -228,7 +235,7 @@ mod tests {
 
         #[test]
         fn any_bytes_give_a_bounded_reply(bytes in vec(prop_oneof![0..3_u8, any::<u8>()], 0..300)) {
-            prop_assert!((HEADER_BYTES..=REPLY_BYTES).contains(&Reply::length(&bytes)));
+            prop_assert!((HEADER_BYTES..=REPLY_BYTES).contains(&Reply::length(&bytes, usize::MAX / 2)));
             let observations: Vec<_> = Reply::new(bytes.clone()).collect();
             prop_assert!(observations.len() <= bytes.len());
             prop_assert!(observations.iter().rev().skip(1).all(|seen| seen.stop.is_none()));

@@ -1,14 +1,20 @@
 //! What is known about the running call, and what that says about why it went wrong.
 #![allow(unsafe_code)]
 
-use std::{ffi::c_long, ops::Range, ptr};
+use std::{
+    ffi::{c_int, c_long},
+    ops::Range,
+    ptr,
+};
 
 use super::{
     buffers::Buffers,
     file_store::FileStore,
+    libc_state::Dice,
     library::Runtime,
     overtime::{Overtime, Place},
     protocol::{Batch, Patience, ReplyWriter, Stage},
+    sink,
     streams::Streams,
 };
 use crate::{
@@ -26,6 +32,13 @@ pub struct State {
     pub streams: Streams,
     pub files: FileStore,
     pub last_opened: Vec<u8>,
+    /// Those that the trial's calls have been given.
+    pub descriptors: Vec<c_int>,
+    pub dice: Dice,
+    /// Whether the call has ended without flushing its streams.
+    pub has_quit_at_once: bool,
+    /// Whether libc has begun to end the process, so that no more trials may follow.
+    pub is_ending: bool,
     pub runtime: *mut Runtime,
     pub base: usize,
     pub code: Range<usize>,
@@ -63,12 +76,16 @@ pub enum Pace {
 impl State {
     pub fn new(reply: ReplyWriter, streams: Streams, files: FileStore, batch: &Batch, ticks: u32) -> Self {
         Self {
-            seen: Observation { output: Streams::reserve(), ..Observation::default() },
+            seen: Observation { output: sink::reserve(), ..Observation::default() },
             buffers: Buffers::default(),
             reply,
             streams,
             files,
             last_opened: Vec::new(),
+            descriptors: Vec::new(),
+            dice: Dice::default(),
+            has_quit_at_once: false,
+            is_ending: false,
             runtime: ptr::null_mut(),
             base: 0,
             code: 0..0,
@@ -88,13 +105,14 @@ impl State {
         }
     }
 
-    /// Sends the observation and starts a new one. Returns whether there was room.
+    /// Sends the observation and starts a new one. Returns whether another trial can follow.
     pub fn send(&mut self) -> bool {
         let sent = self.reply.push(&self.seen);
         self.seen.changes.clear();
+        self.seen.effects = None;
         (self.seen.overwritten, self.seen.file_use) = (false, None);
         self.reply.set_action(0);
-        sent
+        sent && !self.is_ending && !self.streams.are_spoiled()
     }
 
     pub fn finish(&mut self, stage: Stage) -> ! {
@@ -107,8 +125,8 @@ impl State {
         self.seen.stop = Some(Stop { cause, action: self.action, at, changing });
         self.seen.returned.clear();
         self.count_steps();
-        self.seen.read_input = self.streams.end_call(&mut self.seen.output);
-        self.send();
+        self.streams.end_call(&mut self.seen, 0);
+        self.reply.push(&self.seen);
         self.finish(Stage::Finished)
     }
 

@@ -1,165 +1,177 @@
-//! The submission's standard streams.
-//!
-//! Output goes to a file, so `printf`, `write` and everything between are all seen. Each call
-//! starts writing just so far short of the file size limit that the kernel enforces its budget.
-//! Input is empty, unless the call is at a console: then it comes a line at a time, as if typed.
+//! The submission's `FILE`s: the standard three, and any that it leaves open.
 #![allow(unsafe_code)]
 
 use std::{
     ffi::{c_char, c_int, c_void},
-    slice,
+    ptr,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use anyhow::{Result, ensure};
 use libc::FILE;
-use rustix::{fs::SeekFrom, stdio};
+use rustix::stdio;
 
-use crate::{
-    domain::{ArchivedStdin, Output},
-    sandbox,
+use super::{
+    keyboard::{Keyboard, Source},
+    sink::{MAX_OUTPUT_BYTES, Sink},
 };
+use crate::domain::{Observation, Output};
 
-/// The worker's file size limit.
-pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
-const KEPT_START: usize = 48 << 10;
-const KEPT_END: usize = 256;
-/// Lies where a call's output would start. While it does, no system call is needed to learn that
-/// nothing was printed.
-const UNTOUCHED: [u8; 8] = *b"\xF5\xC0quiet\xC1";
+/// A buffer of a fixed size makes endless output stop at the same place on every machine.
+const BUFFER_BYTES: usize = 4096;
 const FSETLOCKING_BYCALLER: c_int = 2;
+/// Where every 64-bit glibc's `FILE` has these. Old programs' macros depend on that.
+const READ_POINTER_AT: usize = 8;
+const DESCRIPTOR_AT: usize = 112;
 
-/// Fills some of the room with input, and says how much.
-pub type Reader = fn(room: &mut [u8]) -> usize;
-
-/// `cookie_io_functions_t`, of a stream that cannot be written.
-#[repr(C)]
-struct Functions {
-    read: extern "C" fn(cookie: *mut c_void, room: *mut u8, length: usize) -> isize,
-    write: usize,
-    seek: extern "C" fn(cookie: *mut c_void, offset: *mut i64, whence: c_int) -> c_int,
-    close: usize,
+/// How standard input is read and moved about in. Each is as in `cookie_io_functions_t`.
+pub struct Hooks {
+    pub read: unsafe extern "C" fn(cookie: *mut c_void, room: *mut u8, length: usize) -> isize,
+    pub seek: unsafe extern "C" fn(cookie: *mut c_void, offset: *mut i64, whence: c_int) -> c_int,
 }
 
-static MAY_DISCARD: AtomicBool = AtomicBool::new(false);
+#[repr(C)]
+struct Functions {
+    read: unsafe extern "C" fn(*mut c_void, *mut u8, usize) -> isize,
+    write: usize,
+    seek: unsafe extern "C" fn(*mut c_void, *mut i64, c_int) -> c_int,
+    close: extern "C" fn(*mut c_void) -> c_int,
+}
+
+/// Once this is set, our standard input's `FILE` has been freed.
+static INPUT_IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 unsafe extern "C" {
     static mut stdin: *mut FILE;
     static mut stdout: *mut FILE;
     static mut stderr: *mut FILE;
+    /// The stream that was opened last.
+    static mut _IO_list_all: *mut FILE;
     fn fopencookie(cookie: *mut c_void, mode: *const c_char, functions: Functions) -> *mut FILE;
     fn __fsetlocking(stream: *mut FILE, kind: c_int) -> c_int;
     fn __fpurge(stream: *mut FILE);
-}
-
-/// What is left of standard input.
-#[derive(Clone, Copy)]
-pub struct Input {
-    pub typed: &'static [u8],
-    pub is_piped: bool,
-    pub may_discard: bool,
-}
-
-impl Input {
-    pub fn of(source: &'static ArchivedStdin) -> Option<Self> {
-        match source {
-            ArchivedStdin::Absent => None,
-            ArchivedStdin::Piped(typed) => Some(Self { typed: &typed.0, is_piped: true, may_discard: false }),
-            ArchivedStdin::Console { typed, may_discard, .. } => {
-                Some(Self { typed: &typed.0, is_piped: false, may_discard: *may_discard })
-            }
-        }
-    }
+    fn __fpending(stream: *mut FILE) -> usize;
 }
 
 pub struct Streams {
-    file: sandbox::SharedFile,
-    /// Where this call's output starts.
-    start: usize,
-    moved: bool,
-    /// Standard input and output, whatever `freopen` has put in their place.
-    console: [*mut FILE; 2],
-    /// Where standard error goes when nobody is looking.
-    dropped: *mut FILE,
-    /// What is still to be typed.
-    input: Option<Input>,
-    at_line_start: bool,
-    asked: bool,
+    /// Ours, whatever `freopen` has put in their places.
+    standard: Standard,
+    /// For standard input and output.
+    buffers: *mut [[c_char; BUFFER_BYTES]; 2],
+    output: Sink,
+    /// With none, standard error is dropped.
+    errors: Option<Sink>,
+    pub keyboard: Keyboard,
+    /// Which of the descriptors 0 to 2 a call has closed.
+    pub closed: [bool; 3],
 }
 
-extern "C" fn read(reader: *mut c_void, room: *mut u8, length: usize) -> isize {
-    // SAFETY: the cookie is the `Reader` given to `capture`, and libc passes its own buffer.
-    unsafe {
-        std::mem::transmute::<*mut c_void, Reader>(reader)(slice::from_raw_parts_mut(room, length)) as isize
+/// Standard input, output and error, and libc's own standard input, which is never used.
+#[derive(Clone, Copy)]
+pub struct Standard([*mut FILE; 4]);
+
+extern "C" fn on_close(_: *mut c_void) -> c_int {
+    INPUT_IS_CLOSED.store(true, Relaxed);
+    0
+}
+
+impl Standard {
+    /// Closes every other stream, as the end of a process does. With `_exit`, nothing is flushed.
+    ///
+    /// # Safety
+    /// They are the submission's, so a fault here must still count as its own. No C may use them afterwards.
+    pub unsafe fn close_others(self, flushes: bool) {
+        let ours = &self.0[usize::from(INPUT_IS_CLOSED.load(Relaxed))..];
+        // SAFETY: as the caller promises. Closing a stream takes it off the list.
+        unsafe {
+            while let Some(last) = Some(_IO_list_all).filter(|last| !last.is_null() && !ours.contains(last)) {
+                if !flushes {
+                    __fpurge(last);
+                }
+                libc::fclose(last);
+            }
+        }
     }
-}
-
-/// `fflush(stdin)` and `rewind(stdin)` come here, and libc drops what it has read ahead if this succeeds.
-extern "C" fn seek(_: *mut c_void, offset: *mut i64, _: c_int) -> c_int {
-    // SAFETY: libc passes the address of its own variable.
-    unsafe { *offset = 0 };
-    if MAY_DISCARD.load(Relaxed) { 0 } else { -1 }
 }
 
 impl Streams {
-    pub fn capture(reader: Reader) -> Result<Self> {
-        let file = sandbox::memory_file()?;
-        let mapped = sandbox::SharedFile::map(&file, MAX_OUTPUT_BYTES)?;
-        stdio::dup2_stdout(&file)?;
-        // SAFETY: nothing has used the streams yet, the buffer is never freed, and a worker has one
-        // thread. A buffer of a fixed size makes endless output stop at the same place on every
-        // machine. With locks, a call that was stopped inside libc would keep us from its streams.
-        let (console, dropped) = unsafe {
-            libc::setvbuf(stdout, vec![0; 4096].leak().as_mut_ptr(), libc::_IOFBF, 4096);
-            stdin = fopencookie(
-                reader as *mut c_void,
+    pub fn capture(Hooks { read, seek }: Hooks, keeps_errors: bool) -> Result<Self> {
+        let output = Sink::new(stdio::stdout(), |file| stdio::dup2_stdout(file), keeps_errors)?;
+        let errors = keeps_errors
+            .then(|| Sink::new(stdio::stderr(), |file| stdio::dup2_stderr(file), true))
+            .transpose()?;
+        // SAFETY: nothing has used the streams yet, and a worker has one thread. With locks, a call
+        // that was stopped inside libc would keep us from its streams.
+        let standard = unsafe {
+            let input = fopencookie(
+                ptr::null_mut(),
                 c"r".as_ptr(),
-                Functions { read, write: 0, seek, close: 0 },
+                Functions { read, write: 0, seek, close: on_close },
             );
-            ensure!(!stdin.is_null(), "cannot make a stream");
-            for stream in [stdin, stdout] {
+            ensure!(!input.is_null(), "cannot make a stream");
+            input.byte_add(DESCRIPTOR_AT).cast::<c_int>().write(0);
+            for stream in [input, stdout, stderr] {
                 __fsetlocking(stream, FSETLOCKING_BYCALLER);
             }
-            ([stdin, stdout], stderr)
+            Standard([input, stdout, stderr, stdin])
         };
-        Ok(Self {
-            file: mapped,
-            start: 0,
-            moved: true,
-            console,
-            dropped,
-            input: None,
-            at_line_start: true,
-            asked: false,
-        })
+        let buffers = Box::into_raw(Box::new([[0; BUFFER_BYTES]; 2]));
+        let streams =
+            Self { standard, buffers, output, errors, keyboard: Keyboard::default(), closed: [false; 3] };
+        streams.set_buffers();
+        Ok(streams)
     }
 
-    /// Room for the longest output that is kept, so that collecting it never allocates.
-    pub fn reserve() -> Output {
-        Output { start: Vec::with_capacity(KEPT_START), cut: 0, end: Vec::with_capacity(KEPT_END) }
+    pub fn standard(&self) -> Standard {
+        self.standard
+    }
+
+    fn input(&self) -> Option<*mut FILE> {
+        (!INPUT_IS_CLOSED.load(Relaxed)).then_some(self.standard.0[0])
+    }
+
+    /// Undoes any `setvbuf`.
+    fn set_buffers(&self) {
+        // SAFETY: the streams are open and empty, and the buffers are never freed.
+        unsafe {
+            for (stream, nth) in
+                self.input().map(|input| (input, 0)).into_iter().chain([(self.standard.0[1], 1)])
+            {
+                libc::setvbuf(stream, (&raw mut (*self.buffers)[nth]).cast(), libc::_IOFBF, BUFFER_BYTES);
+            }
+            if self.errors.is_some() {
+                libc::setvbuf(self.standard.0[2], ptr::null_mut(), libc::_IONBF, 0);
+            }
+        }
     }
 
     /// With no `scale`, it may print all that the file holds.
-    pub fn begin_call(&mut self, scale: Option<u32>, input: Option<Input>) {
-        MAY_DISCARD.store(input.is_some_and(|input| input.may_discard), Relaxed);
-        let start =
-            scale.map_or(0, |scale| MAX_OUTPUT_BYTES.saturating_sub((64 << 10) + (2 << 10) * scale as usize));
-        if self.moved || start != self.start {
-            let _ = rustix::fs::seek(stdio::stdout(), SeekFrom::Start(start as u64));
-            self.file.write(start, &UNTOUCHED);
-        }
-        // SAFETY: no C runs just now. A stream that the submission has closed may crash this
-        // worker, and then the next one makes the call.
+    pub fn begin_call(&mut self, scale: Option<u32>, keyboard: Keyboard) {
+        self.output.begin(scale.map_or(MAX_OUTPUT_BYTES, |scale| (64 << 10) + (2 << 10) * scale as usize));
+        self.errors.iter_mut().for_each(|errors| errors.begin(MAX_OUTPUT_BYTES));
+        let [input, output, errors, _] = self.standard.0;
+        // SAFETY: no C runs just now, and a stream that has been freed is left alone.
         unsafe {
-            [stdin, stdout] = self.console;
-            if self.asked {
-                __fpurge(stdin);
-                libc::clearerr(stdin);
+            (stdin, stdout) = (input, output);
+            stderr = if keyboard.source == Source::Console { output } else { errors };
+            if let Some(input) = self.input() {
+                __fpurge(input);
+                libc::clearerr(input);
             }
-            stderr = if input.is_some_and(|input| !input.is_piped) { stdout } else { self.dropped };
         }
-        self.input = input;
-        (self.start, self.moved, self.at_line_start, self.asked) = (start, false, true, false);
+        if keyboard.source == Source::Piped {
+            self.set_buffers();
+        }
+        self.keyboard = keyboard;
+    }
+
+    /// Whether a call has done something to them that only a new process undoes.
+    pub fn are_spoiled(&self) -> bool {
+        let [_, output, errors, _] = self.standard.0;
+        // SAFETY: these two are libc's own, which stay valid even when closed.
+        let is_closed =
+            |stream: *mut FILE| unsafe { stream.byte_add(DESCRIPTOR_AT).cast::<c_int>().read() < 0 };
+        self.input().is_none() || self.closed.contains(&true) || is_closed(output) || is_closed(errors)
     }
 
     /// Puts `new` in the place of a standard stream, and returns that one's descriptor.
@@ -171,8 +183,7 @@ impl Streams {
             if !new.is_null() {
                 *streams[descriptor] = new;
             } else if descriptor == 0 {
-                // A stream that cannot be opened again is closed.
-                self.input = self.input.map(|input| Input { typed: &[], is_piped: true, ..input });
+                self.keyboard.cut_off();
             }
             Some(descriptor as c_int)
         }
@@ -180,62 +191,48 @@ impl Streams {
 
     /// Whether a read has found the end of the input. If so, the next one will ask again.
     pub fn forget_end(&mut self) -> bool {
-        // SAFETY: this is our own stream, which has been read in this call.
-        self.asked && unsafe { (libc::feof(self.console[0]) != 0, libc::clearerr(self.console[0])).0 }
+        // SAFETY: this is our own stream, which is open.
+        let forget = |input| unsafe { (libc::feof(input) != 0, libc::clearerr(input)).0 };
+        self.keyboard.was_asked && self.input().is_some_and(forget)
     }
 
     /// How far the input has been read: what is still to be typed, and libc's place in the rest.
     pub fn input_position(&self) -> (usize, usize) {
-        // SAFETY: every glibc's `FILE` has its read pointer here, as `getc_unlocked` is a macro.
-        let read_pointer = unsafe { self.console[0].cast::<usize>().add(1).read() };
-        (self.input.map_or(0, |input| input.typed.len()), read_pointer)
+        // SAFETY: as in `forget_end`.
+        let read_pointer =
+            |input: *mut FILE| unsafe { input.byte_add(READ_POINTER_AT).cast::<usize>().read() };
+        (self.keyboard.left(), self.input().map_or(0, read_pointer))
     }
 
-    pub fn is_console(&self) -> bool {
-        self.input.is_some()
+    /// See [`Keyboard::give`].
+    pub fn give_input(&mut self, room: &mut [u8], is_greedy: bool, seen: &mut Observation) -> Option<usize> {
+        // SAFETY: as in `are_spoiled`.
+        let printed = self.output.length() + unsafe { __fpending(self.standard.0[1]) };
+        self.keyboard.give(room, is_greedy, printed, seen)
     }
 
-    /// Gives up to one line, and notes how much had been printed. `None` if the lines have run out.
-    pub fn type_line(&mut self, room: &mut [u8], asked_at: &mut Vec<u32>) -> Option<usize> {
-        self.asked = true;
-        if self.input.is_none_or(|rest| rest.typed.is_empty() && rest.is_piped) {
-            return Some(0);
-        } else if self.at_line_start {
-            asked_at.push(self.flush().saturating_sub(self.start) as u32);
+    /// What `_exit` does.
+    pub fn drop_unflushed(&mut self) {
+        // SAFETY: as in `are_spoiled`.
+        self.standard.0[1..3].iter().for_each(|stream| unsafe { __fpurge(*stream) });
+    }
+
+    /// Collects the call's output, with `more` bytes than are always kept.
+    pub fn end_call(&mut self, seen: &mut Observation, more: usize) {
+        // SAFETY: as in `are_spoiled`.
+        unsafe { libc::fflush(self.standard.0[1]) };
+        self.output.collect(&mut seen.output, more);
+        seen.read_input = self.keyboard.was_asked;
+    }
+
+    /// After every call, so that the next one starts afresh.
+    pub fn collect_errors(&mut self, more: usize) -> Output {
+        let mut output = Output::default();
+        if let Some(errors) = &mut self.errors {
+            // SAFETY: as in `are_spoiled`.
+            unsafe { libc::fflush(self.standard.0[2]) };
+            errors.collect(&mut output, more);
         }
-        let untyped = &mut self.input.as_mut()?.typed;
-        let line = untyped.split_inclusive(|byte| *byte == b'\n').next()?.len();
-        let count = line.min(room.len());
-        room[..count].copy_from_slice(untyped.split_off(..count)?);
-        self.at_line_start = count == line;
-        Some(count)
-    }
-
-    /// Collects the call's output, and returns whether it tried to read input.
-    pub fn end_call(&mut self, output: &mut Output) -> bool {
-        let end = self.flush();
-        self.moved = end != self.start;
-        let length = if end <= MAX_OUTPUT_BYTES { end.saturating_sub(self.start) } else { 0 };
-        let head = length.min(KEPT_START);
-        let tail = (length - head).min(KEPT_END);
-        for (kept, at, count) in [(&mut output.start, self.start, head), (&mut output.end, end - tail, tail)]
-        {
-            kept.resize(count, 0);
-            self.file.read(at, kept);
-        }
-        output.cut = (length - head - tail) as u32;
-        self.asked
-    }
-
-    /// Returns where the output has got to.
-    fn flush(&self) -> usize {
-        // SAFETY: this is libc's own stream, which stays valid even when closed.
-        unsafe { libc::fflush(self.console[1]) };
-        let mut first = UNTOUCHED;
-        self.file.read(self.start, &mut first);
-        if first == UNTOUCHED {
-            return self.start;
-        }
-        rustix::fs::tell(stdio::stdout()).map_or(self.start, |end| end as usize)
+        output
     }
 }

@@ -197,7 +197,7 @@ fn student_code_starts_signals_and_inspects_no_process() {
             (
                 "fork",
                 attempt(
-                    "int forked(void) { int child = fork(); if (!child) _exit(0); return child > 0; }",
+                    "int forked(void) { int child = fork(); if (!child) raise(SIGKILL); return child > 0; }",
                     "forked()",
                 ),
             ),

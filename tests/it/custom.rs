@@ -211,12 +211,11 @@ int roll(void) { return rand(); }
 fn new_writes_an_assignment_that_runs_at_once_and_names_what_it_cannot_mark() {
     let desk = Desk::with_class([("model", VARIED)]);
     let said = desk.run("new cases --from class/model.c").exits(0);
-    says(&said.out, "6 tasks");
+    says(&said.out, "7 tasks");
     for part in [
         "`list` is a struct that holds a pointer",
         "`act` is a function pointer",
         "copy cannot be marked",
-        "it calls rand",
         "nothing that add does can be seen",
     ] {
         says(&said.err, part);
@@ -224,8 +223,8 @@ fn new_writes_an_assignment_that_runs_at_once_and_names_what_it_cannot_mark() {
     desk.run("init cases class/starter").exits(0);
     assert!(!desk.read("class/starter/submission.c").contains("total"));
     let results = desk.grade("--assignment cases");
-    assert_eq!(marks(&results.students[0]), [10.0; 6]);
-    assert_eq!(marks(&results.students[1]), [0.0; 6]);
+    assert_eq!(marks(&results.students[0]), [10.0; 7]);
+    assert_eq!(marks(&results.students[1]), [0.0; 7]);
     desk.run("new cases --from class/model.c").refuses("is there already");
     desk.edit("cases/assignment.yaml", &[("function: share", "function: count")]);
     desk.run("rules --assignment cases").refuses("such as a linked structure");
@@ -271,9 +270,9 @@ fn an_audit_fails_weak_cases_and_shows_each_survivor() {
 }
 
 #[test]
-#[ignore = "marks 400 mutants"]
+#[ignore = "marks 500 mutants"]
 fn each_example_passes_its_audit() {
-    for example in EXAMPLES.into_iter().chain(["stockroom"]) {
+    for example in EXAMPLES.into_iter().chain(["stockroom", "rainfall", "pick"]) {
         Desk::with_example(example).run("audit cases").exits(0);
     }
 }

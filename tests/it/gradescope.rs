@@ -97,3 +97,11 @@ fn a_project_is_marked_with_the_courses_files() {
     ran.exits(0);
     assert_eq!(results["score"], 25.0);
 }
+
+#[test]
+fn a_program_is_marked_with_the_courses_tests() {
+    let desk = export(Desk::with_example("pick"));
+    let (ran, results) = autograde(&desk, &desk.read("cases/solution.c").replace("return 2", "return 1"));
+    ran.exits(0);
+    assert_eq!(results["score"], 8.0);
+}

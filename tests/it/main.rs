@@ -20,6 +20,8 @@ mod limits;
 mod lms;
 mod machines;
 mod pages;
+mod processes;
+mod programs;
 mod projects;
 mod recipes;
 mod remarking;

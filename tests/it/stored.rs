@@ -55,6 +55,17 @@ fn a_results_folder_of_the_first_release_is_marked_again_with_its_students_and_a
 }
 
 #[test]
+fn scenarios_2_hold_functions_and_programs() {
+    let desk = desk();
+    let results = desk.grade("--assignment scenarios-2/functions");
+    assert_eq!(marks(student(&results, "right")), [2.0, 3.0, 2.0, 0.67, 1.0]);
+    assert_eq!(marks(student(&results, "wrong")), [0.0, 3.0, 0.0, 0.0, 1.0]);
+    let program = std::fs::read_to_string(in_project("examples/assignments/pick/solution.c")).unwrap();
+    desk.write("pick.c", program.replace("return 2", "return 1"));
+    says(&desk.run("check pick.c --assignment scenarios-2/program").exits(1).out, "8 / 10");
+}
+
+#[test]
 fn scenarios_1_give_the_marks_that_they_gave() {
     let results = desk().grade("--assignment scenarios-1");
     assert_eq!(marks(student(&results, "right")), [2.0, 3.0, 2.0, 0.67, 1.0]);

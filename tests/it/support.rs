@@ -310,13 +310,17 @@ pub fn all_get_full_marks<T: AsRef<[u8]>>(students: Vec<(&str, T)>) -> Desk {
 
 /// An assignment in `cases/`, of one rule about the model's function `f`.
 pub fn one_rule(model: &str, rule: &str) -> Desk {
+    one_rule_of("f", model, rule)
+}
+
+pub fn one_rule_of(function: &str, model: &str, rule: &str) -> Desk {
     let desk = Desk::new();
     desk.write("cases/model.c", model);
     desk.write(
         "cases/assignment.yaml",
         format!(
             "{{format: 1, title: T, file: a.c, model: model.c, marks: 1, tasks: [{{id: t, title: f, marks: 1,
-              function: f, rules: [{{id: only, title: t, marks: 1, {rule}}}]}}]}}"
+              function: {function}, rules: [{{id: only, title: t, marks: 1, {rule}}}]}}]}}"
         ),
     );
     desk
@@ -325,10 +329,27 @@ pub fn one_rule(model: &str, rule: &str) -> Desk {
 /// Under one rule, each right file earns the mark, and each wrong one loses it with these words.
 #[track_caller]
 pub fn tells_apart(model: &str, rule: &str, right: &[&str], wrong: &[(&str, &'static str)]) -> Desk {
+    tells_apart_in("f", model, rule, right, wrong)
+}
+
+/// The same for whole programs.
+#[track_caller]
+pub fn programs_differ(model: &str, rule: &str, right: &[&str], wrong: &[(&str, &'static str)]) -> Desk {
+    tells_apart_in("main", model, rule, right, wrong)
+}
+
+#[track_caller]
+fn tells_apart_in(
+    function: &str,
+    model: &str,
+    rule: &str,
+    right: &[&str],
+    wrong: &[(&str, &'static str)],
+) -> Desk {
     const RIGHT: [&str; 8] = ["r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7"];
     const WRONG: [&str; 8] = ["w0", "w1", "w2", "w3", "w4", "w5", "w6", "w7"];
     let headers = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n";
-    let desk = one_rule(&format!("{headers}{model}"), rule);
+    let desk = one_rule_of(function, &format!("{headers}{model}"), rule);
     let right = right.iter().enumerate().map(|(n, text)| (RIGHT[n], text, Cost::Rules(&[]), "1 / 1"));
     let wrong = wrong.iter().enumerate().map(|(n, (text, said))| (WRONG[n], text, Cost::AllOf(1), *said));
     let files: Vec<_> = right

@@ -1,13 +1,11 @@
 //! A function must be right the second time too: a `static int sum` that is never reset is right once.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use anyhow::{Result, ensure};
 
-use super::{Custom, answer::Answer, answers::key, driver::Earlier};
+use super::{Custom, answer::Answer, answers::key, driver::Earlier, manner::Habit};
 use crate::{
     assignments::RuleTarget,
-    domain::{JUNK, Scenario, Variable},
+    domain::{JUNK, Scenario, Variable, World},
 };
 
 /// A function with no more scenarios than this has them all called first.
@@ -25,12 +23,17 @@ pub struct Pool {
 
 impl Custom {
     /// Is shown the visible fixed scenarios, from which earlier calls are taken.
-    pub fn prepare_second_calls(&self, visible: &[(&RuleTarget, &[Scenario])]) -> Result<()> {
+    pub(super) fn prepare_second_calls(&self, visible: &[(&RuleTarget, &[Scenario])]) -> Result<()> {
+        // A program starts afresh each time.
+        let visible: Vec<_> = visible
+            .iter()
+            .filter(|(target, _)| !self.interface.functions[target.function].is_main())
+            .collect();
         let pool = |function| {
             let (mut pool, mut changed) = (Pool::default(), Vec::new());
             for (target, scenarios) in visible.iter().filter(|(target, _)| target.function == function) {
                 for (scenario, answer) in scenarios.iter().zip(self.answers_to(&target.inputs, scenarios)?) {
-                    if scenario.calls.len() == 1 && !scenario.world.has_input() {
+                    if scenario.calls.len() == 1 && scenario.world == World::default() {
                         pool.scenarios.push(scenario.clone());
                         changed.extend(
                             answer.iter().flat_map(|answer| &answer.changes).map(|change| change.buffer),
@@ -62,7 +65,9 @@ impl Custom {
                     );
                     remembers |= !forgets;
                 }
-                manner.remembers.store(remembers, Relaxed);
+                if remembers {
+                    manner.note(Habit::Remembers);
+                }
             }
         }
         Ok(())
@@ -77,9 +82,14 @@ impl Custom {
         } else if scenario.calls.len() > 1 {
             // Its set-up builds the program's one object. Only a rule that asks gets a second.
             Earlier::Apart(
-                self.asks_again.contains(&target.inputs).then(|| scenario.clone()).into_iter().collect(),
+                self.rules
+                    .get(&target.inputs)
+                    .is_some_and(|rule| rule.asks_again)
+                    .then(|| scenario.clone())
+                    .into_iter()
+                    .collect(),
             )
-        } else if scenario.world.has_input() || others.is_empty() {
+        } else if scenario.world != World::default() || others.is_empty() {
             Earlier::Apart(vec![scenario.clone()])
         } else if others.len() <= FEW {
             Earlier::Apart(others.into_iter().cloned().collect())

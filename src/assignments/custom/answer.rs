@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::{Bytes, Change, CompareAs, JUNK, Scenario, Type};
+use crate::{
+    domain::{Bytes, Change, CompareAs, JUNK, Room, Scenario, StartingFile, Type, World},
+    worker::MAX_OUTPUT_BYTES,
+};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Answer {
@@ -14,6 +17,8 @@ pub struct Answer {
     pub changes: Vec<Change>,
     pub output: Bytes,
     pub exited: Option<i32>,
+    #[serde(flatten)]
+    pub effects: Effects,
     /// Sets a submission's budget of steps.
     pub scale: u32,
     pub returns: Type,
@@ -25,7 +30,44 @@ pub struct Answer {
     pub unset_after: Vec<Vec<Range<usize>>>,
 }
 
+/// The rest of what it does to its world. Each is empty for most functions.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Effects {
+    /// The parts of the output that only ask for input.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub prompts: Vec<Range<usize>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub asks_past_end: bool,
+    #[serde(skip_serializing_if = "<[u8]>::is_empty")]
+    pub errors: Bytes,
+    /// The files as the set-up calls left them, if there were any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files_before: Option<Vec<StartingFile>>,
+    /// Those that the judged call writes, and with no contents those that it removes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<(String, Option<Bytes>)>,
+}
+
 impl Answer {
+    /// A program's, as a shell sees it.
+    pub fn status(&self) -> u8 {
+        self.exited.unwrap_or(0) as u8
+    }
+
+    /// Enough for a submission that does as much, with a prompt for every word that it reads.
+    pub fn room(&self, world: &World) -> Room {
+        const PROMPT_FOR_A_BYTE: usize = 40;
+        let Effects { errors, files, .. } = &self.effects;
+        let texts = files.iter().filter_map(|(_, contents)| contents.as_ref()).chain([&self.output, errors]);
+        let bytes =
+            2 * texts.map(|text| text.len()).max().unwrap_or(0) + PROMPT_FOR_A_BYTE * world.byte_count();
+        Room {
+            bytes: bytes.min(MAX_OUTPUT_BYTES) as u32,
+            files: (2 * (files.len() + world.files.len())).min(100) as u8,
+        }
+    }
+
     pub fn before(&self, scenario: &Scenario) -> Vec<Vec<u8>> {
         self.state.clone().unwrap_or_else(|| initial(scenario, JUNK[0]))
     }

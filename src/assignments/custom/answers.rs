@@ -1,33 +1,38 @@
 //! Asks the model, checks that it can be trusted, and remembers what it said for the whole class.
 
-use std::sync::{Arc, atomic::Ordering::Relaxed};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::{
     Custom,
-    answer::{Answer, stretches},
-    aspects::Aspects,
+    answer::{Answer, Effects, stretches},
+    aspects::{self, Aspects},
     compare_as::{self, StringRows},
     driver::{self, Earlier},
     expression::real,
+    manner::Habit,
     oracle::{Behaviour, Oracle},
 };
 use crate::{
     assignments::RuleTarget,
-    compare::flaw,
-    domain::{Change, JUNK, Observation, Scenario, Trial, Type, Unset},
+    compare::{flaw, prompts_of_model},
+    domain::{Care, Change, Channel, Check, JUNK, Leniency, Observation, Scenario, Trial, Type, Unset},
     plan::plan,
-    repro::Printer,
+    repro::{Printer, commands},
 };
 
 /// `float` arithmetic is this good.
 const TOLERANCE: f64 = 1e-4;
+/// A worker always keeps twice as much.
+const LONG_OUTPUT_BYTES: usize = 24 << 10;
 /// About 10 million steps, for a slow way to do something small.
 const LEAST_SCALE: u64 = 500;
 /// A submission has 100 times the model's steps, and 40 for each unit of its largest argument.
 const MODEL_STEPS_A_SCALE: u64 = 200;
 const UNITS_A_SCALE: f64 = 500.0;
+/// And 40 for each byte that it reads or prints.
+const BYTES_A_SCALE: u64 = 500;
 const MOST_SCALE: u64 = 25_000;
 
 /// An error says what the model did instead.
@@ -109,7 +114,7 @@ impl Custom {
         second: Option<&Behaviour>,
     ) -> Result<Answer, String> {
         let (call, recipe) =
-            (scenario.calls.last().ok_or("is not called")?, self.recipes.get(rule).map(|(_, recipe)| recipe));
+            (scenario.calls.last().ok_or("is not called")?, self.rules.get(rule).map(|rule| &rule.recipe));
         let (signature, names) = (&self.interface.functions[call.function], self.names(&scenario.size));
         let largest = call
             .arguments
@@ -118,6 +123,7 @@ impl Custom {
             .fold(0.0, |most: f64, number| most.max(number.abs()));
         let scale = (first.seen.steps_taken / MODEL_STEPS_A_SCALE)
             .max((largest / UNITS_A_SCALE).min(5000.0) as u64)
+            .max((scenario.world.byte_count() + first.seen.output.start.len()) as u64 / BYTES_A_SCALE)
             .clamp(LEAST_SCALE, MOST_SCALE);
         let unset = |first: &[Vec<u8>], second: &[Vec<u8>]| {
             let is_junk = |(one, other): (&u8, &u8)| [*one, *other] == JUNK[..2];
@@ -130,7 +136,19 @@ impl Custom {
         let (unset_before, unset_after) = second
             .map(|second| (unset(&first.before, &second.before), unset(&first.after(), &second.after())))
             .unwrap_or_default();
-        let Behaviour { before, seen } = first;
+        let Behaviour { before, files_before, seen } = first;
+        let (prompts, left) = (prompts_of_model(&seen), *seen.effects.unwrap_or_default());
+        let effects = Effects {
+            prompts,
+            asks_past_end: seen.asked_past_end,
+            errors: left.errors.start.into(),
+            files_before: files_before.filter(|files| *files != scenario.world.files),
+            files: left
+                .files
+                .into_iter()
+                .map(|(name, left)| (name, left.map(|left| left.start.into())))
+                .collect(),
+        };
         let mut answer = Answer {
             scale: scale as u32
                 * recipe.and_then(|recipe| recipe.patience).map_or(1, |times| u32::from(times.max(1))),
@@ -139,8 +157,9 @@ impl Custom {
             changes: seen.changes,
             output: seen.output.start.into(),
             exited: seen.exited,
+            effects,
             compare_as: Vec::new(),
-            returns: names.concrete(&signature.returns)?,
+            returns: if signature.is_main() { Type::Void } else { names.concrete(&signature.returns)? },
             unset_before,
             unset_after,
         };
@@ -165,17 +184,49 @@ impl Custom {
         for (buffer, all) in answer.unset_before.iter().enumerate() {
             driver.unset.extend(all.iter().map(|bytes| Unset { buffer, bytes: bytes.clone() }));
         }
+        let manner = &self.manners[target.function];
+        // A model whose own set-up calls matter was asked with them, on the files as they first were.
+        if !(sets_up && manner.has(Habit::NeedsSetUp)) {
+            driver.restores_files = sets_up;
+            driver.world.files = answer.effects.files_before.clone().unwrap_or(driver.world.files);
+        }
+        let rule = self.rules.get(&target.inputs);
         let aspects = Aspects {
             named: &target.aspects,
-            tolerance: self
-                .recipes
-                .get(&target.inputs)
-                .and_then(|(_, recipe)| recipe.tolerance)
-                .unwrap_or(TOLERANCE),
-            prints: self.manners[target.function].prints.load(Relaxed),
+            tolerance: rule.and_then(|rule| rule.recipe.tolerance).unwrap_or(TOLERANCE),
+            leniency: self.leniency(target),
+            patterns: rule.map_or(&[], |rule| &rule.patterns.required),
+            manner,
+            style: self.style.get().cloned().unwrap_or_default(),
         };
-        let checks = aspects.checks(&self.interface.functions[target.function], scenario, answer);
+        let checks =
+            aspects.checks(&self.interface.functions[target.function], scenario, answer, &driver.world);
+        let is_plain = |check: &Check| match check {
+            Check::Prints(text) => {
+                text.channel == Channel::Output
+                    && text.expected.len() < LONG_OUTPUT_BYTES
+                    && text.care != Care::Answer
+            }
+            Check::Matches(..) | Check::Removes(_) => false,
+            _ => true,
+        };
+        let needs_room = scenario.is_program()
+            || !driver.world.files.is_empty()
+            || !answer.effects.files.is_empty()
+            || !checks.iter().all(is_plain);
+        driver.room = needs_room.then(|| answer.room(&driver.world));
         Trial { size: scenario.size.clone(), plan: plan(&self.interface, &driver), checks }
+    }
+
+    pub(super) fn leniency(&self, target: &RuleTarget) -> Leniency {
+        let (rule, has) =
+            (self.rules.get(&target.inputs), |word| target.aspects.iter().any(|own| own == word));
+        Leniency {
+            any_case: has(aspects::ANY_CASE),
+            any_order: has(aspects::ANY_ORDER),
+            tolerance: rule.and_then(|rule| rule.recipe.tolerance),
+            ignored: rule.and_then(|rule| rule.patterns.ignored.clone()),
+        }
     }
 
     /// The model must answer each scenario, and give the same answer in other padding.
@@ -186,7 +237,7 @@ impl Custom {
             scenarios.iter().zip(self.ask(oracle, &target.inputs, &Vec::from_iter(scenarios), true)?)
         {
             let (answer, second) = each.or_else(|flaw| self.refuse(scenario, &flaw))?;
-            self.manners[target.function].prints.fetch_or(!answer.output.is_empty(), Relaxed);
+            self.manners[target.function].watch(&answer);
             rows.watch(scenario, &answer);
             asked.push((answer, second));
         }
@@ -202,7 +253,19 @@ impl Custom {
                 let trial = self.trial(target, scenario, &answer, false, &Earlier::NOTHING);
                 flaw(&trial, &Observation { changes: changes.collect(), ..second.seen }).is_some()
             };
-            if second.is_some_and(differs) {
+            let unmatched =
+                self.rules.get(&target.inputs).into_iter().flat_map(|rule| &rule.patterns.required).find(
+                    |(channel, pattern)| {
+                        !pattern.is_match(&String::from_utf8_lossy(if *channel == Channel::Errors {
+                            &answer.effects.errors
+                        } else {
+                            &answer.output
+                        }))
+                    },
+                );
+            if let Some((_, pattern)) = unmatched {
+                return self.refuse(scenario, &format!("prints nothing that matches `{pattern}`"));
+            } else if second.is_some_and(differs) {
                 return self.refuse(scenario, "answers differently each time, reads outside an array, or uses a variable that was never given a value,");
             }
             self.known.write().insert(key(&target.inputs, scenario), answer);
@@ -211,7 +274,7 @@ impl Custom {
         // A variable that is only a table, or only scratch, keeps nothing from the set-up calls.
         let staged: Vec<_> = scenarios.iter().filter(|scenario| scenario.calls.len() > 1).cloned().collect();
         if oracle.keeps_state() && !self.model_holds(target, &staged, false, |_, _| Earlier::NOTHING)? {
-            self.manners[target.function].needs_set_up.store(true, Relaxed);
+            self.manners[target.function].note(Habit::NeedsSetUp);
         }
         Ok(())
     }
@@ -237,8 +300,11 @@ impl Custom {
         Ok(oracle.observe(&trials, 0)?.iter().zip(&trials).all(|(seen, trial)| flaw(trial, seen).is_none()))
     }
 
-    /// The scenario's own calls, as C.
+    /// The scenario's own calls as C, or a program's command line.
     pub(super) fn lines(&self, scenario: &Scenario) -> Vec<String> {
+        if scenario.is_program() {
+            return commands(scenario);
+        }
         Printer { interface: &self.interface, driver: &driver::plain(scenario, 0) }.lines()
     }
 

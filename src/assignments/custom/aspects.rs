@@ -2,29 +2,147 @@
 
 use std::sync::Arc;
 
-use super::answer::Answer;
+use regex_lite::Regex;
+
+use super::{
+    answer::Answer,
+    manner::{Habit, Manner},
+};
 use crate::{
-    domain::{Care, Check, Closeness, Comparison, Scenario, Signature, Type, VariableId},
-    rubric::EVERYTHING,
+    domain::{
+        AnswerStyle, Bytes, Care, Channel, Check, Closeness, Comparison, Leniency, Scenario, Signature, Text,
+        Type, VariableId, World, is_binary,
+    },
+    rubric::{EVERYTHING, MATCHES},
 };
 
 /// Besides these, a rule can name any parameter that is a pointer or an array.
-pub const GENERAL: [&str; 7] =
-    [EVERYTHING, "value", "truth", "sign", "output", "output-lines", "exact-output"];
+pub const OF_A_FUNCTION: [&str; 3] = ["value", "truth", "sign"];
+pub const OF_A_PROGRAM: [&str; 2] = ["status", "success"];
+/// Each list starts with the strictest, which wins.
+pub const OUTPUT: [(&str, Care); 4] = [
+    ("exact-output", Care::Bytes),
+    ("output-lines", Care::Lines),
+    ("output", Care::Words),
+    (ANSWER, Care::Answer),
+];
+pub const ERRORS: [(&str, Care); 2] = [("errors", Care::Lines), ("any-errors", Care::Something)];
+pub const FILES: [(&str, Care); 2] = [("exact-files", Care::Bytes), ("files", Care::Lines)];
+pub const ANSWER: &str = "answer";
+/// These two only say how the others compare text.
+pub const ANY_CASE: &str = "any-case";
+pub const ANY_ORDER: &str = "any-order";
+
+/// All that a rule about this function can name.
+pub fn of(signature: &Signature) -> impl Iterator<Item = &str> {
+    let own: &[_] = if signature.is_main() { &OF_A_PROGRAM } else { &OF_A_FUNCTION };
+    let texts = OUTPUT.iter().rev().chain(&ERRORS).chain(FILES.iter().rev()).map(|(aspect, _)| *aspect);
+    let changeable = signature
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.is_by_address())
+        .map(|parameter| parameter.name.as_str());
+    [EVERYTHING]
+        .into_iter()
+        .chain(own.iter().copied())
+        .chain(texts)
+        .chain([MATCHES, ANY_CASE, ANY_ORDER])
+        .chain(changeable)
+}
+
+/// Whether a rule that names these compares everything.
+pub fn is_everything(named: &[String]) -> bool {
+    named.iter().any(|own| own == EVERYTHING) || named.iter().all(|own| own == ANY_CASE || own == ANY_ORDER)
+}
 
 pub struct Aspects<'a> {
     pub named: &'a [String],
+    /// For a result or a variable.
     pub tolerance: f64,
-    /// Whether printing is part of the function's job.
-    pub prints: bool,
+    pub leniency: Leniency,
+    pub patterns: &'a [(Channel, Regex)],
+    pub manner: &'a Manner,
+    pub style: Arc<AnswerStyle>,
 }
 
 impl Aspects<'_> {
     fn has(&self, aspect: &str) -> bool {
-        self.named.iter().any(|own| own == aspect)
+        if aspect == EVERYTHING {
+            is_everything(self.named)
+        } else {
+            self.named.iter().any(|own| own == aspect)
+        }
     }
 
-    pub fn checks(&self, signature: &Signature, scenario: &Scenario, answer: &Answer) -> Vec<Check> {
+    /// `world` is the one that the judged call finds.
+    pub fn checks(
+        &self,
+        signature: &Signature,
+        scenario: &Scenario,
+        answer: &Answer,
+        world: &World,
+    ) -> Vec<Check> {
+        let mut checks =
+            if signature.is_main() { Vec::new() } else { self.of_memory(signature, scenario, answer) };
+        // A parameter may be called `answer`, `files` or `errors`, and then the name is its own.
+        let care = |cares: &[(&str, Care)], habit| {
+            let is_named = |aspect: &str| {
+                self.has(aspect)
+                    && !(signature.parameters.iter().any(|each| each.is_by_address() && each.name == aspect)
+                        && !aspect.contains("output"))
+            };
+            let named = cares.iter().find(|(aspect, _)| is_named(aspect)).map(|(_, care)| *care);
+            // `everything` leaves a channel to an aspect that names it.
+            named.or((self.has(EVERYTHING) && self.manner.has(habit)).then_some(Care::Lines))
+        };
+        let text = |channel, expected: &Bytes, care| Text {
+            channel,
+            leniency: self.leniency.clone(),
+            answers: self.style.clone(),
+            ..Text::new(expected.clone(), care)
+        };
+        let output = care(&OUTPUT, Habit::Prints).map(|care| Text {
+            prompts: answer.effects.prompts.clone(),
+            ..text(Channel::Output, &answer.output, care)
+        });
+        let errors = care(&ERRORS, Habit::PrintsErrors)
+            .map(|care| text(Channel::Errors, &answer.effects.errors, care));
+        checks.extend(output.into_iter().chain(errors).map(|text| Check::Prints(text.into())));
+        if let Some(care) = care(&FILES, Habit::WritesFiles) {
+            let written = answer.effects.files.iter().map(|(name, left)| (name, left.as_ref()));
+            let untouched = world
+                .files
+                .iter()
+                .filter(|file| answer.effects.files.iter().all(|(name, _)| *name != file.name));
+            checks.extend(written.chain(untouched.map(|file| (&file.name, Some(&file.contents)))).map(
+                |(name, left)| {
+                    match left {
+                        Some(left) => Check::Prints(
+                            text(
+                                Channel::File(name.clone()),
+                                left,
+                                if is_binary(left) { Care::Bytes } else { care },
+                            )
+                            .into(),
+                        ),
+                        None => Check::Removes(name.clone()),
+                    }
+                },
+            ));
+        }
+        checks.extend(
+            self.patterns.iter().map(|(channel, pattern)| Check::Matches(channel.clone(), pattern.clone())),
+        );
+        let is_exact = self.has("status")
+            || !self.has("success") && self.has(EVERYTHING) && self.manner.has(Habit::Fails);
+        checks.extend(
+            (signature.is_main() && (is_exact || self.has("success")))
+                .then(|| Check::Status { code: answer.status(), is_exact }),
+        );
+        checks
+    }
+
+    fn of_memory(&self, signature: &Signature, scenario: &Scenario, answer: &Answer) -> Vec<Check> {
         let how = |nth: usize, plain: Comparison| {
             let (ignored, compare_as) = (answer.unset_after.get(nth), answer.compare_as.get(nth));
             Arc::new(Comparison {
@@ -58,7 +176,6 @@ impl Aspects<'_> {
             );
             checks.push(Check::Leaves(VariableId(at), answer.change(at).cloned(), how));
         }
-        checks.extend(self.of_output().map(|care| Check::Prints(answer.output.clone(), care)));
         checks
     }
 
@@ -70,12 +187,5 @@ impl Aspects<'_> {
             (EVERYTHING, Closeness::Relative),
         ];
         kinds.into_iter().find(|(aspect, _)| self.has(aspect)).map(|(_, closeness)| closeness(self.tolerance))
-    }
-
-    /// `everything` leaves the output to an aspect that names it.
-    fn of_output(&self) -> Option<Care> {
-        let cares = [("exact-output", Care::Bytes), ("output-lines", Care::Lines), ("output", Care::Words)];
-        let named = cares.into_iter().find(|(aspect, _)| self.has(aspect)).map(|(_, care)| care);
-        named.or((self.has(EVERYTHING) && self.prints).then_some(Care::Lines))
     }
 }

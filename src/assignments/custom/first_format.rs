@@ -5,9 +5,9 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{
-    Manner,
     answer::{self, stretches},
     frozen::{ExportedSet, FORMAT, Frozen},
+    manner::Habit,
     scope::Scope,
 };
 use crate::domain::{self, CompareAs, JUNK, Layout, World};
@@ -142,13 +142,13 @@ pub fn read(text: &str) -> Result<Frozen> {
     let structs = types.filter(|(_, of)| matches!(of, domain::Type::Struct { .. }));
     let structs = structs.unique_by(|(size, of)| (size.to_string(), of.declare("")));
     let structs = structs.map(|(size, of)| (size.clone(), of.clone())).collect();
-    let manner = |prints: bool| Manner {
-        prints: prints.into(),
-        needs_set_up: keeps_state.into(),
-        remembers: keeps_state.into(),
+    let habits = |prints: bool| {
+        let all =
+            [(Habit::Prints, prints), (Habit::NeedsSetUp, keeps_state), (Habit::Remembers, keeps_state)];
+        all.into_iter().filter_map(|(habit, has)| has.then_some(habit)).collect()
     };
     let interface = domain::Interface { functions, constants, structs, globals: Vec::new() };
-    Ok(Frozen { format: FORMAT, interface, manners: prints.into_iter().map(manner).collect(), sets })
+    Ok(Frozen { format: FORMAT, interface, habits: prints.into_iter().map(habits).collect(), sets })
 }
 
 impl Signature {
@@ -261,6 +261,7 @@ impl Answer {
             changes: changes.into_iter().map(change).collect(),
             output: output.into(),
             exited,
+            effects: answer::Effects::default(),
             scale,
             returns: returns.upgraded(),
             compare_as: looks.into_iter().map(compare_as).collect(),

@@ -1,9 +1,17 @@
 //! Scenarios with their answers, which stand in for the model in what students are given.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Custom, Manner, answer::Answer, answers::key, first_format};
+use super::{
+    Custom,
+    answer::Answer,
+    answers::key,
+    first_format,
+    manner::{Habit, Manner},
+};
 use crate::domain::{Interface, Scenario};
 
 /// A change to any type in [`Frozen`] needs a new number, and a reader of its own for the old one.
@@ -29,7 +37,7 @@ pub(super) struct Frozen {
     pub format: u32,
     pub interface: Interface,
     /// For each function.
-    pub manners: Vec<Manner>,
+    pub habits: Vec<BTreeSet<Habit>>,
     pub sets: Vec<(ExportedSet, Vec<Answer>)>,
 }
 
@@ -46,7 +54,7 @@ impl Custom {
         let frozen = Frozen {
             format: FORMAT,
             interface: self.interface.clone(),
-            manners: self.manners.clone(),
+            habits: self.manners.iter().map(Manner::habits).collect(),
             sets: answered.collect::<Result<_>>()?,
         };
         Ok(serde_json::to_string(&frozen)? + "\n")
@@ -55,13 +63,14 @@ impl Custom {
     pub(super) fn load_export(text: &str) -> Result<Self> {
         let damaged = "the stored scenarios are damaged. Get them from your instructor again";
         let Versioned { format } = serde_json::from_str(text).context(damaged)?;
-        let Frozen { interface, manners, sets, .. } = match format {
+        let Frozen { interface, habits, sets, .. } = match format {
             1 => first_format::read(text).context(damaged)?,
             FORMAT => serde_json::from_str(text).context(damaged)?,
             _ => bail!("this roadtest reads stored scenarios up to format {FORMAT}, not {format}"),
         };
-        ensure!(manners.len() == interface.functions.len(), damaged);
-        let mut custom = Self { manners, ..Self::new(interface) };
+        ensure!(habits.len() == interface.functions.len(), damaged);
+        let mut custom =
+            Self { manners: habits.into_iter().map(Manner::new).collect(), ..Self::new(interface) };
         let mut known = std::collections::HashMap::new();
         for (set, answers) in sets {
             ensure!(answers.len() == set.scenarios.len(), damaged);

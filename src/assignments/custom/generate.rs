@@ -10,11 +10,13 @@ use super::{
     names::Names,
     scope::Scope,
     template,
-    values::{Drawer, OUT, closed, referent},
+    values::{Drawer, OUT, closed, referent, type_of_text},
+    world,
 };
 use crate::{
-    domain::{Call, Drawn, Interface, Length, Scenario, Type, Value, Variable, World},
+    domain::{Call, Drawn, Interface, Length, Scenario, Type, Value, Variable},
     rubric::{Form, Input, Recipe},
+    source::{Kind, spellings},
 };
 
 struct Generator<'a> {
@@ -28,6 +30,7 @@ struct Generator<'a> {
 pub fn draw<'a>(
     interface: &Interface,
     (rule, function, recipe): (&str, usize, &Recipe),
+    program: Option<&str>,
     names: Names<'a>,
     chooser: Chooser<'a>,
 ) -> Result<(Scenario, Choices<'a>), DrawError> {
@@ -48,17 +51,22 @@ pub fn draw<'a>(
         })?;
     }
     drawer.within(0, |drawer| generator.call(drawer, function, &recipe.inputs, None))?;
-    let Drawer { choices, names } = drawer;
     if let Some(condition) = &recipe.condition
-        && real(&names.evaluate(condition)?)? == 0.0
+        && real(&drawer.names.evaluate(condition)?)? == 0.0
     {
         return Err(DrawError::Rejected);
     }
-    let typed = recipe.stdin.as_deref().map(|template| template::fill(template, &names)).transpose()?;
+    let mut texts = recipe.before.len();
+    let mut world = world::filled(&recipe.world, program, |text| {
+        texts += 1;
+        drawer.within(texts, |drawer| drawer.text(text))
+    })?;
+    let Drawer { choices, names } = drawer;
     let drawn = Some(Arc::new(Drawn { inputs: rule.into(), choices: choices.made.clone() }));
-    let Generator { scope, mut calls, .. } = generator;
+    let Generator { mut scope, mut calls, .. } = generator;
+    world.files.append(&mut scope.files);
     let variables = scope.used_by(&mut calls);
-    Ok((Scenario { size: names.size.clone(), world: World::piping(typed), variables, calls, drawn }, choices))
+    Ok((Scenario { name: None, size: names.size.clone(), world, variables, calls, drawn }, choices))
 }
 
 impl Generator<'_> {
@@ -92,6 +100,15 @@ impl Generator<'_> {
             let declared = type_of(name).cloned().unwrap_or_else(|| helper_type(input, &drawer.names));
             if let Some(earlier) = self.result_named(input) {
                 return Ok(earlier);
+            }
+            let is_text_only =
+                matches!(&declared, Type::Array(element, _) if element.is_chars() && type_of(name).is_none());
+            if declared == Type::Stream || is_text_only || signature.is_main() {
+                // It goes into a file or a text, and so needs no memory.
+                let of = if declared == Type::Stream { open(Type::Char) } else { declared.clone() };
+                let value = drawer.value(&of, input)?;
+                drawer.names.bind(name, &of, value.clone());
+                return if declared == Type::Stream { self.scope.stream(name, value) } else { Ok(value) };
             }
             let is_array = input.shape().is_some_and(|shape| {
                 shape.length.is_some() || shape.each.is_some() || shape.capacity.is_some()
@@ -146,23 +163,40 @@ impl Generator<'_> {
     }
 }
 
+/// An array of any length.
+fn open(element: Type) -> Type {
+    element.array(Length::Constant(String::new()))
+}
+
 /// An input that is no parameter is there for others, or for `stdin`. Its notation gives its type.
 fn helper_type(input: &Input, names: &Names) -> Type {
-    let open = |element: Type| element.array(Length::Constant(String::new()));
-    let is_letter = |text: &str| {
-        let is_name = names.inputs.contains(text) || names.is_constant(text);
-        text.starts_with('\'')
-            || text.len() == 1 && !is_name && !text.starts_with(|c: char| c.is_ascii_digit())
+    // A misspelt name standing alone is more likely than a word, so a word needs quotes or company.
+    let is_words = |input: &Input, is_option: bool| {
+        let Form::Text(text) = &input.form else { return false };
+        let is_unknown = |(kind, word): (Kind, &str)| {
+            kind == Kind::Word
+                && !names.inputs.contains(word)
+                && !names.is_constant(word)
+                && !matches!(word, "len" | "int" | "double")
+        };
+        let is_free = (input.is_quoted || is_option)
+            && !template::is_range(&text.0)
+            && text.0.len() != 1
+            && (text.0.is_empty() || spellings(&text.0).any(is_unknown));
+        is_free || text.0.contains('{') && text.0.len() > 3
     };
     match &input.form {
-        Form::Text(text) if text.0.split("..").any(is_letter) => Type::Char,
-        Form::Text(text) if text.0.replace("..", " ").contains('.') => Type::Double,
-        Form::Text(_) => Type::Int,
+        Form::Text(_) if is_words(input, false) => open(Type::Char),
+        Form::Text(text) => type_of_text(&text.0, names),
+        Form::List(options) if options.iter().any(|option| is_words(option, true)) => open(Type::Char),
         Form::List(options) => {
             let types = || options.iter().map(|option| helper_type(option, names));
             types().find(|of| *of != Type::Int).unwrap_or(Type::Int)
         }
         Form::Map(shape) => match &shape.pick {
+            Some(from) if matches!(names.value(from), Some(Value::List(all)) if matches!(all.first(), Some(Value::Text(_)))) => {
+                open(Type::Char)
+            }
             Some(from) if names.characters.contains(from) => Type::Char,
             Some(_) => Type::Int,
             None => open(shape.each.as_ref().map_or(Type::Char, |each| helper_type(each, names))),

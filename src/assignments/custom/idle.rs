@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::aspects::{ERRORS, FILES, OUTPUT};
 use crate::{
-    domain::{Interface, Signature, Type},
-    rubric::{Recipe, Rule},
+    domain::{Interface, MAIN, Signature, Type},
+    rubric::{MATCHES, Recipe, Rule},
 };
 
 /// What can be known before any scenario is made.
@@ -17,15 +18,28 @@ pub fn in_rule(rule: &Rule, signature: &Signature, interface: &Interface) -> Opt
         .iter()
         .map(|each| &each.of)
         .filter(|of| matches!(of, Type::Pointer(_) | Type::Array(..)));
+    let texts: Vec<_> = OUTPUT.iter().chain(&ERRORS).chain(&FILES).map(|(aspect, _)| *aspect).collect();
+    let names_text = signature.is_main() || compares(&texts);
     if signature.returns == Type::Void && compares(&["value", "truth", "sign"]) {
         return Some(format!("{name} returns nothing, so there is no result to `compare`"));
-    } else if recipe.tolerance.is_some() && !results.chain([&signature.returns]).any(has_reals) {
+    } else if recipe.tolerance.is_some() && !results.chain([&signature.returns]).any(has_reals) && !names_text
+    {
         return Some(format!(
-            "`tolerance` is for a float or a double that is returned or stored, and {name} has none. Printed numbers are compared as text"
+            "`tolerance` is for a float or a double, and {name} returns and stores none. For numbers that it prints, name the output under `compare`"
         ));
+    } else if signature.is_main()
+        && (!recipe.before.is_empty() || rule.again.is_some() || !recipe.up_to.is_empty())
+    {
+        return Some(
+            "each run of a program starts afresh, so its rules have no `before`, `again` or `up_to`".into(),
+        );
+    } else if recipe.before.iter().any(|set_up| set_up.call == MAIN) {
+        return Some("main is a whole run of the program, so it cannot set a scenario up".into());
+    } else if compares(&[MATCHES]) && rule.patterns.required.is_empty() {
+        return Some("this rule compares `matches`, and has none".into());
     }
     // Any use of an input names it a second time.
-    let written = serde_json::to_string(recipe).unwrap_or_default().replace("\\n", " ");
+    let written = serde_json::to_string(recipe).unwrap_or_default().replace("\\n", " ").replace("\\t", " ");
     let words = written.split(|c: char| !c.is_alphanumeric() && c != '_').counts();
     let called = recipe
         .before
@@ -51,7 +65,9 @@ pub fn without_generating(recipe: &Recipe) -> Option<String> {
         ("inputs", !is_needed),
         ("before", !recipe.before.is_empty()),
         ("where", recipe.condition.is_some()),
-        ("stdin", recipe.stdin.is_some()),
+        ("stdin", recipe.world.stdin.is_some()),
+        ("args", recipe.world.args.is_some()),
+        ("files", !recipe.world.files.is_empty()),
     ];
     let (key, _) = keys.into_iter().find(|(_, is_idle)| *is_idle)?;
     Some(format!(

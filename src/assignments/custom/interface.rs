@@ -7,15 +7,20 @@ use super::{Solution, names::Vocabulary};
 use crate::{
     compile::Declared,
     domain::{FunctionSet, Interface, MAIN, Signature, Size, Type},
+    intake::decode,
+    project::Role,
     rubric::Rubric,
+    source::Source,
     tools::Tools,
 };
 
 const MAX_FUNCTIONS: usize = FunctionSet::CAPACITY;
 /// The runtime has so many places for them.
 const MAX_CONSTANTS: usize = 16;
-const OUTWARD: &[&str] =
-    &["printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fwrite", "exit"];
+const OUTWARD: &[&str] = &[
+    "printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fwrite", "exit", "perror", "write",
+    "fopen", "remove", "rename",
+];
 
 /// With the sizes that the rubric tries, the main one first.
 pub fn read(
@@ -63,7 +68,7 @@ pub fn read(
     for (size, declared) in sizes.iter().zip(&declared) {
         let sized = required(rubric, solution, declared)?;
         let own = sized.iter().flat_map(Signature::structs).unique_by(|of| of.declare(""));
-        let own_globals = sized.first().map_or(&[][..], Signature::globals);
+        let own_globals = sized.iter().find(|each| !each.is_main()).map_or(&[][..], Signature::globals);
         globals.extend(own_globals.iter().map(|global| (size.clone(), global.clone())));
         structs.extend(own.map(|of| (size.clone(), of.clone())));
     }
@@ -90,7 +95,20 @@ fn required(rubric: &Rubric, solution: &Solution, declared: &Declared) -> Result
         for wanted in
             before.chain([&*rule.function.value]).chain(in_cases.filter(|name| project.has_own(name)))
         {
-            let found = declared.functions.get(wanted).filter(|_| wanted != MAIN && project.has_own(wanted));
+            if wanted == MAIN && project.has_own(MAIN) {
+                if solution
+                    .course
+                    .provided_as(Role::Source)
+                    .any(|file| Source::new(decode(&file.bytes)).defines(MAIN))
+                {
+                    return Err(rule.function.error(
+                        "a provided file has a main too, which would take the place of the student's",
+                    ));
+                }
+                functions.extend(functions.iter().all(|known| !known.is_main()).then(Signature::main));
+                continue;
+            }
+            let found = declared.functions.get(wanted).filter(|_| project.has_own(wanted));
             let absent = || format!("{name} has no function `{wanted}` that can be marked");
             let mut signature =
                 found.cloned().unwrap_or_else(|| Err(absent())).map_err(|why| rule.function.error(why))?;
@@ -118,7 +136,7 @@ fn is_silent(signature: &Signature, solution: &Solution) -> bool {
     let reaches =
         |name: &str| source.expects(name) && !source.defines(name) && source.calls(&signature.name, name);
     signature.returns == Type::Void
-        && !signature.parameters.iter().any(|each| matches!(each.of, Type::Pointer(_) | Type::Array(..)))
+        && !signature.parameters.iter().any(|each| each.is_by_address() || each.of == Type::Stream)
         && !OUTWARD.iter().any(|callee| source.calls(&signature.name, callee))
         && !source.declared_names().any(|(at, _)| reaches(source.at(at)))
 }

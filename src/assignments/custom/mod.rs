@@ -14,29 +14,29 @@ mod frozen;
 mod generate;
 mod idle;
 mod interface;
+mod manner;
 mod names;
 mod oracle;
+pub mod program_draft;
 mod reading;
 pub mod scaffold;
 mod scope;
 mod solution;
 mod template;
+mod tests_agree;
 mod values;
+mod world;
 mod written;
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::{Arc, OnceLock},
 };
 
 use anyhow::Result;
 use parking_lot::RwLock;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use serde::{Deserialize, Serialize};
 
 use self::{
     again::Pool,
@@ -44,29 +44,34 @@ use self::{
     choices::{Choices, Chooser, bulk},
     compare_as::StringRows,
     expression::DrawError,
+    manner::{Habit, Manner},
     names::{Names, Vocabulary},
     oracle::Oracle,
     reading::ModelReading,
 };
 pub use self::{frozen::ExportedSet, solution::Solution};
-use super::{Assignment, Calibrate, RuleTarget, Scenarios, Score, Spec, Subject, kinds};
+use super::{Assignment, Calibrate, Challenger, RuleTarget, Scenarios, Score, Spec, Subject, kinds};
 use crate::{
-    domain::{Interface, Scenario, Size, Type, Value},
+    compare::without_prompts,
+    domain::{AnswerStyle, Channel, Interface, MAIN, Scenario, Size, Type, Value},
     repro::literal,
-    rubric::{Answers, Case, Recipe, Rubric},
+    rubric::{Answers, Case, Patterns, Recipe, Rubric, Test},
     tools::{LazyTools, Tools},
 };
 
 pub struct Custom {
     interface: Interface,
     vocabulary: Vocabulary,
-    /// By rule, which is also the name of its inputs. Each has its function.
-    recipes: HashMap<String, (usize, Recipe)>,
+    /// By id, which is also the name of a rule's inputs.
+    rules: HashMap<String, OwnRule>,
+    /// `argv[0]`.
+    program: String,
+    /// The course's, by name. Each gets the model's answer once that is known.
+    tests: HashMap<String, (Arc<Test>, OnceLock<Arc<Answer>>)>,
+    style: OnceLock<Arc<AnswerStyle>>,
     /// `None` if the answers are frozen.
     oracle: Option<Oracle>,
     main_size: Size,
-    /// The rules that have `again: true`.
-    asks_again: HashSet<String>,
     stored: Vec<ExportedSet>,
     known: RwLock<HashMap<blake3::Hash, Arc<Answer>>>,
     /// By rule.
@@ -76,22 +81,13 @@ pub struct Custom {
     pools: OnceLock<Vec<Pool>>,
 }
 
-/// What one of the model's functions has been seen to do.
-#[derive(Default, Serialize, Deserialize)]
-struct Manner {
-    prints: AtomicBool,
-    /// Its answer depends on what set-up calls leave in global variables.
-    needs_set_up: AtomicBool,
-    /// Its answer changes after an earlier call of its own.
-    remembers: AtomicBool,
-}
-
-impl Clone for Manner {
-    fn clone(&self) -> Self {
-        let [prints, needs_set_up, remembers] =
-            [&self.prints, &self.needs_set_up, &self.remembers].map(|flag| flag.load(Relaxed).into());
-        Self { prints, needs_set_up, remembers }
-    }
+/// What a rule says that only an assignment with a model has.
+struct OwnRule {
+    function: usize,
+    recipe: Recipe,
+    aspects: Vec<String>,
+    patterns: Patterns,
+    asks_again: bool,
 }
 
 pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
@@ -106,14 +102,27 @@ pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
         Answers::Engine(_) => anyhow::bail!("a built-in engine has no model"),
     };
 
+    let file =
+        rubric.course.handed_in.first().map_or("program", |name| name.strip_suffix(".c").unwrap_or(name));
+    custom.program = format!("./{file}");
+    custom.tests = rubric
+        .tests
+        .iter()
+        .flat_map(|(_, tests)| &tests.all)
+        .map(|test| (test.name.clone(), (test.clone(), OnceLock::new())))
+        .collect();
     custom.main_size = custom.size(&rubric.size.value);
     for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
         let function = custom
             .interface
             .position(&rule.function.value)
             .ok_or_else(|| rule.function.error("this function has no stored scenarios"))?;
-        custom.recipes.insert(rule.id.value.clone(), (function, rule.recipe.clone()));
-        custom.asks_again.extend((rule.again == Some(true)).then(|| rule.id.value.clone()));
+        let (recipe, patterns, aspects) =
+            (rule.recipe.clone(), rule.patterns.clone(), rule.compare.value.clone());
+        custom.rules.insert(
+            rule.id.value.clone(),
+            OwnRule { function, recipe, aspects, patterns, asks_again: rule.again == Some(true) },
+        );
         // A mistake in a recipe would otherwise only show as a lack of scenarios.
         let (size, mut random) = (custom.size(&rubric.size.value), ChaCha8Rng::seed_from_u64(0));
         for _try in 0..rule.generate.min(20) {
@@ -137,13 +146,15 @@ pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
 impl Custom {
     fn new(interface: Interface) -> Self {
         Self {
-            manners: vec![Manner::default(); interface.functions.len()],
+            manners: interface.functions.iter().map(|_| Manner::default()).collect(),
             interface,
             vocabulary: Vocabulary::default(),
-            recipes: HashMap::new(),
+            rules: HashMap::new(),
+            program: String::new(),
+            tests: HashMap::new(),
+            style: OnceLock::new(),
             oracle: None,
             main_size: Size::default(),
-            asks_again: HashSet::new(),
             string_rows: RwLock::default(),
             pools: OnceLock::new(),
             stored: Vec::new(),
@@ -171,8 +182,14 @@ impl Custom {
         size: &'a Size,
         chooser: Chooser<'a>,
     ) -> Result<(Scenario, Choices<'a>), DrawError> {
-        let (function, recipe) = self.recipes.get(rule).ok_or(DrawError::Rejected)?;
-        generate::draw(&self.interface, (rule, *function, recipe), self.names(size), chooser)
+        let OwnRule { function, recipe, .. } = self.rules.get(rule).ok_or(DrawError::Rejected)?;
+        generate::draw(
+            &self.interface,
+            (rule, *function, recipe),
+            self.program_of(*function),
+            self.names(size),
+            chooser,
+        )
     }
 
     /// With no model to ask, only the stored scenarios can be tried.
@@ -196,23 +213,80 @@ impl Custom {
         smaller
     }
 
+    /// `argv[0]`, if the function is `main`.
+    fn program_of(&self, function: usize) -> Option<&str> {
+        self.interface.functions[function].is_main().then_some(&self.program)
+    }
+
     fn choices(&self, function: usize) -> super::Choices {
         let rules =
-            self.recipes.iter().filter(|(_, (own, _))| *own == function).map(|(rule, _)| rule.as_str());
-        let changeable = self.interface.functions[function]
-            .parameters
-            .iter()
-            .filter(|parameter| parameter.is_by_address());
-        super::Choices::new(
-            rules,
-            aspects::GENERAL.into_iter().chain(changeable.map(|parameter| parameter.name.as_str())),
-        )
+            self.rules.iter().filter(|(_, rule)| rule.function == function).map(|(id, _)| id.as_str());
+        super::Choices::new(rules, aspects::of(&self.interface.functions[function]))
+    }
+
+    /// Is shown the visible fixed scenarios once every rule has been answered.
+    pub fn finish_learning(&self, visible: &[(&RuleTarget, &[Scenario])]) -> Result<()> {
+        let mut runs = Vec::new();
+        for (target, scenarios) in
+            visible.iter().filter(|(target, _)| target.aspects.iter().any(|own| own == aspects::ANSWER))
+        {
+            runs.extend(
+                scenarios
+                    .iter()
+                    .zip(self.answers_to(&target.inputs, scenarios)?)
+                    .filter_map(|(scenario, answer)| Some((scenario, answer.ok()?))),
+            );
+        }
+        let runs = runs.iter().map(|(scenario, answer)| {
+            (
+                scenario.world.stdin.bytes().map_or(&[][..], |bytes| bytes),
+                without_prompts(&answer.output, &answer.effects.prompts),
+            )
+        });
+        self.style.get_or_init(|| AnswerStyle::of(runs).into());
+        self.prepare_second_calls(visible)
+    }
+
+    /// A remark for each function that prints errors or writes files which none of its rules compares.
+    pub fn unused_channels(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for (function, signature) in
+            self.interface.functions.iter().enumerate().filter(|_| self.oracle.is_some())
+        {
+            let rules = || self.rules.values().filter(|rule| rule.function == function);
+            let matches_errors = rules()
+                .flat_map(|rule| &rule.patterns.required)
+                .any(|(channel, _)| *channel == Channel::Errors);
+            for (habit, cares, does) in [
+                (Habit::PrintsErrors, aspects::ERRORS, "prints on standard error"),
+                (Habit::WritesFiles, aspects::FILES, "writes a file"),
+            ] {
+                let compares = |rule: &OwnRule| {
+                    aspects::is_everything(&rule.aspects)
+                        || cares.iter().any(|(aspect, _)| rule.aspects.iter().any(|own| own == aspect))
+                };
+                if self.manners[function].has(habit)
+                    && !rules().any(compares)
+                    && !(matches_errors && habit == Habit::PrintsErrors)
+                {
+                    let aspect = if habit == Habit::PrintsErrors { "errors" } else { "files" };
+                    remarks.push(format!("the model's {} {does}, and no rule compares that. Add `{aspect}` to a rule's `compare` if it should count", signature.name));
+                }
+            }
+        }
+        remarks
     }
 
     pub fn read_case(&self, target: &RuleTarget, case: &Case, size: &Size) -> Result<Scenario, String> {
-        let (_, recipe) = self.recipes.get(&target.inputs).ok_or("this rule has no recipe")?;
-        let scenario = written::read(case, &self.interface, &recipe.inputs, self.names(size))?;
+        let OwnRule { recipe, .. } = self.rules.get(&target.inputs).ok_or("this rule has no recipe")?;
+        let scenario =
+            written::read(case, &self.interface, recipe, self.program_of(target.function), self.names(size))?;
         match scenario.calls.last() {
+            _ if scenario.calls.len() > 1
+                && scenario.calls.iter().any(|call| Some(call.function) == self.interface.position(MAIN)) =>
+            {
+                Err("main is a whole run of the program, so it goes with no other call".into())
+            }
             Some(last) if last.function == target.function => Ok(scenario),
             _ => {
                 Err(format!("the last call should be to {}", self.interface.functions[target.function].name))
@@ -224,15 +298,32 @@ impl Custom {
     pub fn answer_all(&self, target: &RuleTarget, scenarios: &[Scenario]) -> Result<()> {
         let is_all_written = scenarios.iter().any(|each| each.size == self.main_size)
             && scenarios.iter().all(|each| each.drawn.is_none());
-        match self
-            .recipes
+        if let Some(why) = self
+            .rules
             .get(&target.inputs)
             .filter(|_| is_all_written)
-            .and_then(|(_, recipe)| idle::without_generating(recipe))
+            .and_then(|rule| idle::without_generating(&rule.recipe))
         {
-            Some(why) => anyhow::bail!(why),
-            None => self.learn(target, scenarios),
+            anyhow::bail!(why);
         }
+        self.learn(target, scenarios)?;
+        for scenario in scenarios {
+            let Some((test, known)) = scenario
+                .name
+                .as_ref()
+                .and_then(|name| self.tests.get(name))
+                .filter(|(_, known)| known.get().is_none())
+            else {
+                continue;
+            };
+            for answer in
+                self.answers_to(&target.inputs, std::slice::from_ref(scenario))?.into_iter().flatten()
+            {
+                tests_agree::check(test, &answer, &self.leniency(target))?;
+                known.get_or_init(|| answer);
+            }
+        }
+        Ok(())
     }
 
     /// The scenarios of a student's copy, which take the place of all written and generated ones.
@@ -260,6 +351,11 @@ impl Scenarios for Custom {
             _ => literal(of, &of.decode(bytes).unwrap_or(Value::Int(0))),
         };
         let mut answers = vec![("output".into(), String::from_utf8_lossy(&answer.output).trim_end().into())];
+        answers.push(("errors".into(), String::from_utf8_lossy(&answer.effects.errors).trim_end().into()));
+        answers.extend(scenario.is_program().then(|| ("status".into(), answer.status().to_string())));
+        answers.extend(answer.effects.files.iter().filter_map(|(name, left)| {
+            Some((name.clone(), String::from_utf8_lossy(left.as_ref()?).trim_end().into()))
+        }));
         answers.extend(
             (answer.returns != Type::Void)
                 .then(|| ("returns".into(), shown(&answer.returns, &answer.returned))),
@@ -308,6 +404,22 @@ impl Scenarios for Custom {
 
 impl Calibrate for Custom {
     fn calibrate(self: Arc<Self>, subject: &mut dyn Subject) -> Result<Score> {
-        subject.score(Arc::new(ModelReading { assignment: self, keeps_state: subject.keeps_state() }))
+        let keeps_state = subject.keeps_state();
+        let reading = |discards| Arc::new(ModelReading { assignment: self.clone(), keeps_state, discards });
+        let readers = subject.readers();
+        // Where `rewind(stdin)` starts the input again, code that means to skip a line would never end.
+        let discards = !readers.is_empty() && subject.uses_any(&["rewind"])?;
+        let best = subject.score(reading(discards))?;
+        if !readers.iter().any(|function| best.faulty.contains(function))
+            || !subject.uses_any(&["fflush", "rewind", "fseek"])?
+        {
+            return Ok(best);
+        }
+        Ok(subject
+            .challenge(
+                &best,
+                Challenger { reading: reading(!discards), contested: &readers, wins_a_tie: false },
+            )?
+            .unwrap_or(best))
     }
 }

@@ -11,28 +11,37 @@ use super::{
 };
 use crate::{
     compile::{Build, Library},
-    domain::{Cause, Change, Driver, Interface, Observation, Plan, Scenario, Size, Trial},
+    domain::{
+        Cause, Change, Driver, Interface, Observation, Plan, Room, Scenario, Size, StartingFile, Trial, Type,
+    },
     plan::unchecked,
     runner::Runner,
     tools::Tools,
-    worker::protocol::{Padding, RunOptions},
+    worker::{
+        MAX_OUTPUT_BYTES,
+        protocol::{Padding, RunOptions},
+    },
 };
 
-/// About 100 million steps.
+/// About 100 million steps for a function, and 500 million for a program.
 const MODELS_SCALE: u32 = 5000;
-/// Their results differ from run to run.
-const UNREPEATABLE: &[&str] = &["time", "clock", "rand", "srand", "random"];
+const PROGRAMS_SCALE: u32 = 25_000;
+/// That one scenario may leave.
+const MAX_FILES: u8 = 64;
 
 pub struct Oracle {
     tools: Arc<Tools>,
     solution: Solution,
     build: Build,
+    room: Room,
 }
 
 /// What the model did in one scenario.
 pub struct Behaviour {
     /// What each variable held when the judged call started.
     pub before: Vec<Vec<u8>>,
+    /// The same for the files, if there were set-up calls.
+    pub files_before: Option<Vec<StartingFile>>,
     pub seen: Observation,
 }
 
@@ -47,7 +56,7 @@ impl Behaviour {
 
 impl Oracle {
     pub fn new(solution: Solution, interface: &Interface, sizes: &[Size], tools: Arc<Tools>) -> Result<Self> {
-        let (name, source) = (solution.name(), solution.project.whole());
+        let name = solution.name();
         let build = solution.build(interface, sizes, &tools)?;
         for library in build.libraries() {
             if let Some(absent) = library.missing.values().next() {
@@ -66,15 +75,11 @@ impl Oracle {
                 );
             }
         }
-        for function in &interface.functions {
-            if let Some(word) = UNREPEATABLE.iter().find(|word| source.calls(&function.name, word)) {
-                bail!(
-                    "{name}: {} cannot be marked: it calls {word}, so it has no one right answer",
-                    function.name
-                );
-            }
-        }
-        Ok(Self { tools, solution, build })
+        let has_streams =
+            interface.functions.iter().flat_map(|each| &each.parameters).any(|each| each.of == Type::Stream);
+        let uses_files = has_streams || build.libraries().any(|library| library.image.uses_files);
+        let room = Room { bytes: MAX_OUTPUT_BYTES as u32, files: if uses_files { MAX_FILES } else { 0 } };
+        Ok(Self { tools, solution, build, room })
     }
 
     pub fn keeps_state(&self) -> bool {
@@ -93,7 +98,8 @@ impl Oracle {
             .iter()
             .filter(|scenario| scenario.calls.len() > 1)
             .map(|scenario| {
-                let mut driver = Driver { junk, ..driver::plain(scenario, MODELS_SCALE) };
+                let mut driver =
+                    Driver { junk, room: Some(self.room), ..driver::plain(scenario, MODELS_SCALE) };
                 driver.statements.pop();
                 unchecked(interface, &driver)
             })
@@ -114,18 +120,29 @@ impl Oracle {
             .collect();
 
         let keeps_state = self.keeps_state();
-        let judged = scenarios.iter().zip(&states).map(|(scenario, state)| {
-            unchecked(
-                interface,
-                &driver::judged(scenario, MODELS_SCALE, state, keeps_state, &Earlier::NOTHING),
-            )
+        let files: Vec<_> = set_ups
+            .iter()
+            .map(|set_up| set_up.as_ref().map(|(seen, plan)| files_after(seen, plan)))
+            .collect();
+        let judged = scenarios.iter().zip(&states).zip(&files).map(|((scenario, state), files)| {
+            let scale = if scenario.is_program() { PROGRAMS_SCALE } else { MODELS_SCALE };
+            let mut driver = driver::judged(scenario, scale, state, keeps_state, &Earlier::NOTHING);
+            if let Some(files) = files.as_ref().filter(|_| !keeps_state) {
+                driver.world.files.clone_from(files);
+            }
+            unchecked(interface, &Driver { room: Some(self.room), ..driver })
         });
         let seen = self.observe(&judged.collect::<Vec<_>>(), round)?.into_iter().zip(set_ups).map(
             |(seen, set_up)| {
                 set_up.map(|(earlier, _)| earlier).filter(|earlier| earlier.stop.is_some()).unwrap_or(seen)
             },
         );
-        Ok(states.into_iter().zip(seen).map(|(before, seen)| Behaviour { before, seen }).collect())
+        Ok(states
+            .into_iter()
+            .zip(files)
+            .zip(seen)
+            .map(|((before, files_before), seen)| Behaviour { before, files_before, seen })
+            .collect())
     }
 
     pub fn observe(&self, trials: &[Trial], round: usize) -> Result<Vec<Observation>> {
@@ -159,10 +176,14 @@ impl Oracle {
     /// Why an observation is no answer, if it is not.
     pub fn flaw(&self, scenario: &Scenario, seen: &Observation) -> Option<String> {
         let Some(stop) = seen.stop else {
-            return (!seen.output.end.is_empty()).then(|| "prints more than 48 KB".into());
+            let files = seen.effects.as_ref().map_or(&[][..], |effects| &effects.files);
+            let is_cut = files.iter().any(|(_, left)| left.as_ref().is_some_and(|left| !left.end.is_empty()));
+            return (is_cut || files.len() > MAX_FILES.into())
+                .then(|| format!("leaves more than {MAX_FILES} files, or more than 24 MB in them,"));
         };
         let line = self.build.library(&scenario.size).and_then(|library| library.line(&stop.at));
         let what = match stop.cause {
+            Cause::EndlessOutput => "prints or writes more than the limit",
             cause if cause.is_unfinished() => "does not finish",
             Cause::WroteOutside(_) | Cause::Overflowed => "writes outside an array",
             Cause::Overran => "writes past the end of the memory that it allocates",
@@ -178,4 +199,16 @@ impl Oracle {
         });
         Some(format!("{what}{}", place.unwrap_or_default()))
     }
+}
+
+fn files_after(seen: &Observation, plan: &Plan) -> Vec<StartingFile> {
+    let mut files = plan.world.files.clone();
+    for (name, left) in seen.effects.iter().flat_map(|effects| &effects.files) {
+        files.retain(|file| file.name != *name);
+        files.extend(
+            left.as_ref()
+                .map(|left| StartingFile { name: name.clone(), contents: left.start.clone().into() }),
+        );
+    }
+    files
 }

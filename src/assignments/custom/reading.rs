@@ -1,6 +1,6 @@
 //! The model's answers as trials for one submission.
 
-use std::sync::{Arc, atomic::Ordering::Relaxed};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -9,17 +9,21 @@ use super::{
     answer::Answer,
     answers::Answered,
     driver::{self, Earlier},
+    manner::Habit,
 };
 use crate::{
     assignments::{Reading, RuleTarget},
-    domain::{Plan, Scenario, Trial},
-    repro::{Printer, Replay},
+    compare,
+    domain::{Check, Finding, Observation, Plan, Scenario, Trial},
+    repro::{Printer, Replay, commands},
 };
 
 pub struct ModelReading {
     pub assignment: Arc<Custom>,
     /// Set-up calls and earlier ones are made only if they can leave something behind.
     pub keeps_state: bool,
+    /// For code that counts on `fflush(stdin)` or `rewind(stdin)` to drop the rest of a line.
+    pub discards: bool,
 }
 
 impl ModelReading {
@@ -39,7 +43,7 @@ impl ModelReading {
 
 impl Reading for ModelReading {
     fn key(&self) -> Option<String> {
-        Some(self.keeps_state.to_string())
+        Some(format!("{} {}", self.keeps_state, self.discards))
     }
 
     fn trials(&self, target: &RuleTarget, scenarios: &[Scenario]) -> Result<Vec<Trial>> {
@@ -54,20 +58,26 @@ impl Reading for ModelReading {
             // Shrinking may stray where the model has no answer, and nothing fails there.
             Err(_) => Trial { size: scenario.size.clone(), plan: Plan::default(), checks: Vec::new() },
         };
-        Ok(scenarios.iter().zip(self.assignment.answers_to(&target.inputs, scenarios)?).map(trial).collect())
+        let mut trials: Vec<_> =
+            scenarios.iter().zip(self.assignment.answers_to(&target.inputs, scenarios)?).map(trial).collect();
+        trials.iter_mut().for_each(|trial| trial.plan.may_discard = self.discards);
+        Ok(trials)
     }
 
     fn needs_set_up(&self, function: usize) -> bool {
-        self.assignment.manners[function].needs_set_up.load(Relaxed)
+        self.assignment.manners[function].has(Habit::NeedsSetUp)
     }
 
     fn may_go_stale(&self, function: usize) -> bool {
         let has_one_object = self.assignment.pools.get().is_some_and(|pools| pools[function].has_one_object);
-        self.keeps_state && !has_one_object && !self.assignment.manners[function].remembers.load(Relaxed)
+        self.keeps_state
+            && !self.assignment.interface.functions[function].is_main()
+            && !has_one_object
+            && !self.assignment.manners[function].has(Habit::Remembers)
     }
 
     fn prints(&self, function: usize) -> bool {
-        self.assignment.manners[function].prints.load(Relaxed)
+        self.assignment.manners[function].has(Habit::Prints)
     }
 
     fn replay(&self, target: &RuleTarget, scenario: &Scenario) -> Result<Replay> {
@@ -83,7 +93,33 @@ impl Reading for ModelReading {
     }
 
     fn calls(&self, target: &RuleTarget, scenario: &Scenario) -> Result<Vec<String>> {
+        if scenario.is_program() {
+            return Ok(commands(scenario));
+        }
         Ok(Printer { interface: &self.assignment.interface, driver: &self.replay(target, scenario)?.driver }
             .lines())
+    }
+
+    fn explain(
+        &self,
+        target: &RuleTarget,
+        scenario: &Scenario,
+        trial: &Trial,
+        seen: &Observation,
+        failed: Option<&Check>,
+    ) -> Result<Finding> {
+        let mut finding = failed.map(|_| compare::explain(&trial.checks, trial, seen)).unwrap_or_default();
+        let input = scenario.world.stdin.bytes().map_or(&[][..], |bytes| bytes);
+        if seen.asked_past_end && !self.answer(target, scenario)?.effects.asks_past_end {
+            finding.summary +=
+                " It asked for more input than there is: all of it had been read, so that read got nothing.";
+        } else if seen.asked_past_end && seen.is_unfinished() {
+            finding.summary +=
+                " It went on after its input had ended. Check what scanf, fgets or getchar returns.";
+        }
+        if scenario.is_program() {
+            finding.evidence.splice(..0, compare::terminal(input, seen));
+        }
+        Ok(finding)
     }
 }

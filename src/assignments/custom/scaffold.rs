@@ -12,7 +12,9 @@ const HEAD: &str = include_str!("../../../templates/assignment.yaml");
 pub const RANGES: [&str; 3] = ["-100..100", "0..20", "1..3"];
 const LENGTHS: &[&str] =
     &["n", "m", "len", "length", "size", "count", "num", "rows", "cols", "columns", "width", "height"];
-const MARKS_A_TASK: usize = 10;
+const READERS: &[&str] = &["fscanf", "fgets", "fgetc", "getc", "fread", "getline"];
+const TYPED: &str = "\"{typed}\\n\"";
+pub(super) const MARKS_A_TASK: usize = 10;
 
 /// The functions that are not helpers, each with why it cannot be marked if it cannot.
 pub fn functions(project: &Project, declared: &Declared) -> Vec<Result<Signature, String>> {
@@ -52,12 +54,17 @@ pub fn rubric(title: &str, files: &str, source: &Source, tasks: &[Draft]) -> Str
         .replace("@TITLE@", &format!("{title:?}"))
         .replace("@MARKS@", &(MARKS_A_TASK * tasks.len()).to_string());
     let tasks = tasks.iter().zip(1..).map(|(Draft { signature, range, has_again }, number)| {
-        let (name, mut inputs) = (&signature.name, inputs(signature, range));
+        let (name, mut inputs) = (&signature.name, inputs(signature, range, source));
         let reads = ["scanf", "getchar", "fgets"].iter().any(|word| source.calls(name, word));
-        inputs.extend(reads.then(|| format!("typed: {{ length: 12, each: {range} }}")));
+        let has_text = inputs.iter().any(|line| line.ends_with(TYPED));
+        let reads = reads && !has_text;
+        inputs.extend((reads || has_text).then(|| format!("typed: {{ length: 12, each: {range} }}")));
+        let rolls = ["rand", "random"].iter().any(|word| source.calls(name, word));
+        inputs.extend(rolls.then(|| "rolls: { length: 20, each: 0..32767 }".into()));
         let inputs: String = inputs.iter().map(|line| format!("\n          {line}")).collect();
-        let stdin = if reads { "\n        stdin: \"{typed}\\n\"" } else { "" };
-        let recipe = |written: String| if inputs.is_empty() { stdin.into() } else { format!("\n        inputs: {written}{stdin}") };
+        let keys = [(reads, format!("\n        stdin: {TYPED}")), (rolls, "\n        random: \"{rolls}\"".into())];
+        let stdin: String = keys.into_iter().filter_map(|(is_needed, key)| is_needed.then_some(key)).collect();
+        let recipe = |written: String| if inputs.is_empty() { stdin.clone() } else { format!("\n        inputs: {written}{stdin}") };
         let (first, second) = (recipe(format!("&inputs{number}{inputs}")), recipe(format!("*inputs{number}")));
         let again = format!(
             "      - id: task{number}-again\n        title: it is right when it is called again\n        marks: 1\n        \
@@ -75,7 +82,7 @@ pub fn rubric(title: &str, files: &str, source: &Source, tasks: &[Draft]) -> Str
     head + &tasks.collect::<String>()
 }
 
-fn inputs(signature: &Signature, range: &str) -> Vec<String> {
+fn inputs(signature: &Signature, range: &str, source: &Source) -> Vec<String> {
     let parameters = &signature.parameters;
     let is_length = |name: &str| {
         let name = name.to_lowercase();
@@ -104,6 +111,16 @@ fn inputs(signature: &Signature, range: &str) -> Vec<String> {
             .or(lengths.last())
             .map(|other| &parameters[*other].name);
         let input = match (&parameter.of, length) {
+            // Of two streams, the first is read.
+            (Type::Stream, _) => {
+                let is_first = !parameters[..at].iter().any(|earlier| earlier.of == Type::Stream);
+                if is_first && READERS.iter().any(|word| source.calls(&signature.name, word)) {
+                    TYPED
+                } else {
+                    "out"
+                }
+                .into()
+            }
             _ if lengths.contains(&at) && has_array => {
                 if range.starts_with('1') { range } else { "1..10" }.into()
             }
@@ -182,6 +199,14 @@ fn value(of: &Type, range: &str) -> String {
     }
 }
 
+/// What each C file of a template starts with.
+pub(super) fn heading(title: &str) -> String {
+    format!(
+        "/*\n * {}\n *\n * Name:\n * Student ID:\n */\n#define _CRT_SECURE_NO_WARNINGS\n",
+        title.replace("*/", "")
+    )
+}
+
 /// A header of the model's, without the functions that it defines.
 pub fn header_template(source: &Source) -> String {
     let mut edits = Edits::default();
@@ -191,10 +216,7 @@ pub fn header_template(source: &Source) -> String {
 
 /// A model file's includes, constants and types, and a stub under the comment of each function.
 pub fn template(title: &str, source: &Source, functions: &[&Signature], has_main: bool) -> String {
-    let mut text = format!(
-        "/*\n * {}\n *\n * Name:\n * Student ID:\n */\n#define _CRT_SECURE_NO_WARNINGS\n",
-        title.replace("*/", "")
-    );
+    let mut text = heading(title);
     text.extend(source.preamble().map(|part| format!("{part}\n")));
     for (signature, function) in
         functions.iter().filter_map(|signature| Some((signature, source.function(&signature.name)?)))

@@ -4,13 +4,16 @@ use itertools::Itertools;
 
 use super::expression::{DrawError, invalid};
 use crate::{
-    domain::{Call, Type, Value, Variable, VariableId},
+    domain::{Call, StartingFile, Type, Value, Variable, VariableId},
     repro::literal,
 };
 
 #[derive(Default)]
 pub struct Scope {
     pub variables: Vec<Variable>,
+    /// Those that a `FILE *` reads.
+    pub files: Vec<StartingFile>,
+    streams: Vec<String>,
 }
 
 impl Scope {
@@ -51,9 +54,25 @@ impl Scope {
         }
     }
 
+    /// A `FILE *` that reads this text, or that is written to if there is none.
+    pub fn stream(&mut self, name: &str, text: Value) -> Result<Value, DrawError> {
+        let earlier = self.streams.iter().filter(|known| *known == name).count();
+        let file = if earlier == 0 { format!("{name}.txt") } else { format!("{name}-{}.txt", earlier + 1) };
+        self.streams.push(name.into());
+        match text {
+            Value::Unset => Ok(Value::Stream { file, is_written: true }),
+            Value::Text(text) => {
+                self.files.push(StartingFile { name: file.clone(), contents: text.into() });
+                Ok(Value::Stream { file, is_written: false })
+            }
+            _ => invalid("a FILE * takes the text that it reads, or `out`"),
+        }
+    }
+
     /// Whether something that was made for one parameter can be passed for another.
     pub fn suits(&self, given: &Value, parameter: &Type) -> bool {
         match given.variable() {
+            _ if *parameter == Type::Stream => matches!(given, Value::Stream { .. }),
             Some(id) => self.variables[id.0].of.innermost().declare("") == parameter.innermost().declare(""),
             None => {
                 !matches!(parameter, Type::Pointer(_) | Type::Array(..)) && parameter.innermost().fits(given)

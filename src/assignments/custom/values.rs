@@ -55,7 +55,11 @@ impl Drawer<'_> {
             }
             (Form::Map(shape), _) => self.shaped(of, shape),
             (Form::Text(text), _) if is_string => {
-                template::fill_if_it_names_an_input(&text.0, &self.names).map(Value::Text)
+                Ok(Value::Text(if template::is_template(&text.0, &self.names) {
+                    self.text(&text.0)?
+                } else {
+                    text.0.clone()
+                }))
             }
             (Form::Text(_), Type::Array(..)) => {
                 self.shaped(of, &Shape { each: Some(input.clone()), ..Shape::default() })
@@ -63,6 +67,22 @@ impl Drawer<'_> {
             (Form::Text(_), Type::Struct { name, .. }) => invalid(format!("a {name} needs `fields`")),
             (Form::Text(text), _) => self.scalar(of, &text.0),
         }
+    }
+
+    /// Fills a template, in which a range such as `{1..9}` is drawn on the spot.
+    pub fn text(&mut self, written: &str) -> Result<String, DrawError> {
+        let mut ranges = 0;
+        template::fill_with(written, |inside| {
+            if !template::is_range(inside) {
+                return template::evaluated(inside, &self.names);
+            }
+            ranges += 1;
+            let of = type_of_text(inside, &self.names);
+            Ok(template::written(
+                &self.within(ranges, |drawer| drawer.scalar(&of, inside))?,
+                of == Type::Char,
+            ))
+        })
     }
 
     fn scalar(&mut self, of: &Type, text: &str) -> Result<Value, DrawError> {
@@ -180,7 +200,7 @@ impl Drawer<'_> {
             _ if is_text => Input::new(Form::List(alphabet(shape.alphabet.as_deref().unwrap_or("a-z"))?)),
             (None, _) => return invalid("this array needs `each`, to say what its elements are"),
             // What says nothing about a row is about its cells.
-            (Some(each), Type::Array(..)) if !matches!(each.form, Form::Map(_)) => {
+            (Some(each), Type::Array(_, Length::Fixed(_))) if !matches!(each.form, Form::Map(_)) => {
                 Input::new(Form::Map(Box::new(Shape { each: Some(each.clone()), ..Shape::default() })))
             }
             (Some(each), _) => each.clone(),
@@ -245,6 +265,22 @@ impl Drawer<'_> {
                 None => return Ok(drawn.into_iter().flatten().collect()),
             }
         }
+    }
+}
+
+/// The type of a single value or a range, by its notation.
+pub fn type_of_text(text: &str, names: &Names) -> Type {
+    let is_letter = |text: &str| {
+        let is_name = names.inputs.contains(text) || names.is_constant(text);
+        text.starts_with('\'')
+            || text.len() == 1 && !is_name && !text.starts_with(|c: char| c.is_ascii_digit())
+    };
+    if text.split("..").any(is_letter) {
+        Type::Char
+    } else if text.replace("..", " ").contains('.') {
+        Type::Double
+    } else {
+        Type::Int
     }
 }
 

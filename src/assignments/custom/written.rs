@@ -10,10 +10,11 @@ use super::{
     scope::Scope,
     template,
     values::{closed, referent},
+    world,
 };
 use crate::{
-    domain::{Call, Interface, Parameter, Scenario, Type, Value, Variable, World},
-    rubric::{Case, Input, Written},
+    domain::{Call, Interface, Parameter, Scenario, Type, Value, Variable},
+    rubric::{Case, Form, Input, Recipe, Words, WorldText, Written},
     source::{Kind, spellings},
 };
 
@@ -34,21 +35,31 @@ struct Reader<'a> {
 pub fn read<'a>(
     case: &Case,
     interface: &'a Interface,
-    inputs: &'a IndexMap<String, Input>,
+    recipe: &'a Recipe,
+    program: Option<&str>,
     names: Names<'a>,
 ) -> Result<Scenario, String> {
     let mut reader = Reader {
         interface,
-        inputs,
+        inputs: &recipe.inputs,
         names,
         scope: Scope::default(),
         calls: Vec::new(),
         globals: HashMap::new(),
     };
     case.calls.value.iter().try_for_each(|statement| reader.statement(statement))?;
-    let world = World::piping(case.stdin.as_deref().map(|text| reader.typed(text)).transpose()?);
+    // What a rule fixes of `rand` and `time` holds for its cases too, unless it is drawn.
+    let is_fixed = |random: &Words| !matches!(random, Form::Text(text) if text.0.contains('{'));
+    let random = case.world.random.clone().or(recipe.world.random.clone().filter(is_fixed));
+    let text = WorldText { random, time: case.world.time.or(recipe.world.time), ..case.world.clone() };
+    let mut world = world::filled(&text, program, |text| reader.text(text))?;
+    if let Some(test) = &case.test {
+        world = world::of_test(test, world);
+    }
+    world.files.append(&mut reader.scope.files);
+    let name = case.test.as_ref().map(|test| test.name.clone());
     let variables = reader.scope.used_by(&mut reader.calls);
-    Ok(Scenario { world, variables, ..Scenario::new(reader.names.size.clone(), reader.calls) })
+    Ok(Scenario { name, world, variables, ..Scenario::new(reader.names.size.clone(), reader.calls) })
 }
 
 impl Reader<'_> {
@@ -123,6 +134,15 @@ impl Reader<'_> {
                 ));
             }
             (None, Some(Value::Null)) if parameter.is_by_address() => return Ok(Value::Null),
+            (None, Some(Value::Null)) if parameter.of == Type::Stream => {
+                return invalid("a FILE * cannot be NULL here");
+            }
+            (None, text) if parameter.of == Type::Stream => {
+                return self.scope.stream(
+                    name.as_deref().unwrap_or(&parameter.name),
+                    text.clone().unwrap_or(Value::Unset),
+                );
+            }
             (None, _) => {}
         }
         let with_capacity = self
@@ -142,8 +162,8 @@ impl Reader<'_> {
         self.scope.argument(&name, &parameter.of, closed(of, &value, with_capacity, &self.names)?, value)
     }
 
-    /// A case's `stdin` may name the judged call's parameters.
-    fn typed(&mut self, text: &str) -> Result<String, String> {
+    /// A case's `stdin` or file may name the judged call's parameters.
+    fn text(&mut self, text: &str) -> Result<String, DrawError> {
         self.names.inputs.extend(self.inputs.keys().cloned());
         let pairs =
             self.calls.last().into_iter().flat_map(|call| {
@@ -154,9 +174,11 @@ impl Reader<'_> {
             let value = given.variable().map_or(given, |id| &self.scope.variables[id.0].initial);
             self.names.bind(&parameter.name, &parameter.of, value.clone());
         }
-        template::fill_if_it_names_an_input(text, &self.names).map_err(|error| match error {
-            DrawError::Unknown(name) => format!("a written case draws no `{name}`, so write its `stdin` out"),
-            other => other.into(),
-        })
+        match template::fill_if_it_names_an_input(text, &self.names) {
+            Err(DrawError::Unknown(name)) => {
+                invalid(format!("a written case draws no `{name}`, so write its `stdin` out"))
+            }
+            other => other,
+        }
     }
 }

@@ -46,11 +46,7 @@ pub fn driver(typing: Typing, target: &RuleTarget, script: &Script, path: &str) 
     if let Script::Find(_, car @ 0..=9) | Script::Move(_, (car @ 0..=9, _)) = script {
         driver.decoy = Some(b'0' + *car as u8);
     }
-    let console = |typed: String, may_wait| Stdin::Console {
-        typed: typed.into(),
-        may_wait,
-        may_discard: typing.discards,
-    };
+    let console = |typed: String, may_wait| Stdin::Console { typed: typed.into(), may_wait };
     driver.world.stdin = match script {
         Script::CreateMissing => console(LAST_KEYS.into(), false),
         Script::Game(_, moves) => console(
@@ -59,6 +55,7 @@ pub fn driver(typing: Typing, target: &RuleTarget, script: &Script, path: &str) 
         ),
         _ => Stdin::Absent,
     };
+    driver.may_discard = typing.discards;
     driver.call(Call::new(script.function(), arguments));
     driver
 }

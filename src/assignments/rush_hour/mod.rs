@@ -28,7 +28,7 @@ use super::{
     kinds,
 };
 use crate::compare::flaw;
-use crate::domain::{Interface, MAIN, Scenario, Signature, Size, Type};
+use crate::domain::{Interface, Scenario, Signature, Size, Type};
 
 // The functions, by their position in the interface.
 const CREATE: usize = 0;
@@ -52,7 +52,7 @@ static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
         ),
         Signature::new(Bool, "moveCar", &[("rh", puzzle().pointer()), ("car", Int), ("step", Int)]),
         Signature::new(Bool, "hasSolvedPuzzle", &[by_value()]),
-        Signature::new(Int, MAIN, &[]),
+        Signature::main(),
     ];
     Interface { structs: Vec::new(), globals: Vec::new(), functions, constants: Vec::new() }
 });

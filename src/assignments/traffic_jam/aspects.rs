@@ -9,7 +9,7 @@ use super::{
     inputs::is_clear_of_exit,
     script::{Judged, Played},
 };
-use crate::domain::{Care, Check, Closeness, Comparison, Plan, Type};
+use crate::domain::{Care, Check, Closeness, Comparison, Plan, Text, Type};
 
 /// `float` arithmetic is this good.
 const PRECISE: f64 = 1e-4;
@@ -51,7 +51,8 @@ pub fn checks(
     };
     let percent =
         |most| returns(Type::Double, &game.after.percent_used().to_ne_bytes(), Closeness::Within(most));
-    let prints = |care| vec![Check::Prints((game.after.draw().join("\n") + "\n").into(), care)];
+    let prints =
+        |care| vec![Check::Prints(Text::new((game.after.draw().join("\n") + "\n").into(), care).into())];
     match (aspect, game.judged) {
         ("walls", _) => road_where(|expected, actual| but_for_one_exit(expected, actual, WALL)),
         ("inside", _) => road_where(|expected, actual| but_for_one_exit(expected, actual, SPACE)),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Arguments;
 use crate::{
-    assignments::custom::scaffold,
+    assignments::custom::{program_draft, scaffold},
     domain::{MAIN, Signature},
     intake::{Candidate, MAX_FILE_MB, decode, read_file},
     project::{Course, Role},
@@ -19,6 +19,7 @@ pub struct Given {
     pub course: Course,
     /// Of the model's files, and then of the provided ones.
     pub paths: Vec<PathBuf>,
+    is_program: bool,
 }
 
 fn read(path: &Path) -> Result<Candidate> {
@@ -30,7 +31,7 @@ fn source(file: &Candidate) -> Source {
 }
 
 impl Given {
-    pub fn read(Arguments { from, provide, define, .. }: &Arguments) -> Result<Self> {
+    pub fn read(Arguments { from, provide, define, tests, .. }: &Arguments, title: &str) -> Result<Self> {
         let mut paths = [&from[..], provide].concat();
         let mut files = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
         if let Some(twice) = files.iter().map(|file| file.name.to_lowercase()).duplicates().next() {
@@ -58,13 +59,21 @@ impl Given {
         let provided = files.split_off(from.len());
         ensure!(files.iter().any(|file| Role::of(&file.name) != Role::Header), "--from needs a C file");
         let handed_in = if files.len() == 1 {
-            vec!["submission.c".into()]
+            // A program's name is seen in its usage message.
+            let is_plain =
+                !title.is_empty() && title.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+            vec![if tests.is_some() && is_plain { format!("{title}.c") } else { "submission.c".into() }]
         } else {
             files.iter().map(|file| file.name.clone()).collect()
         };
         let defines = define.iter().map(|text| text.split_once('=').unwrap_or((text, "1")));
         let defines = defines.map(|(name, value)| (name.into(), value.into())).collect();
-        Ok(Self { model: files, course: Course { handed_in, provided, defines, standard: None }, paths })
+        Ok(Self {
+            model: files,
+            course: Course { handed_in, provided, defines, standard: None },
+            paths,
+            is_program: tests.is_some(),
+        })
     }
 
     /// Where each file of the model or of the template goes. `alone` is the name if there is only one.
@@ -110,9 +119,13 @@ impl Given {
     /// The model, the provided files and a template with a stub for each of these functions, by their places.
     pub fn copies(&self, title: &str, functions: &[&Signature]) -> Vec<(String, Vec<u8>)> {
         // One `main` is enough to try things out.
-        let mut has_main = self.course.provided_as(Role::Source).any(|file| source(file).defines(MAIN));
+        let mut has_main =
+            self.is_program || self.course.provided_as(Role::Source).any(|file| source(file).defines(MAIN));
         let mut template = |file: &Candidate| match Role::of(&file.name) {
             Role::Header => scaffold::header_template(&source(file)),
+            _ if self.is_program && source(file).defines(MAIN) => {
+                program_draft::template(title, &source(file))
+            }
             _ => scaffold::template(title, &source(file), functions, !std::mem::replace(&mut has_main, true)),
         };
         let templates = self.model.iter().map(|file| template(file).into_bytes()).collect_vec();

@@ -2,9 +2,13 @@
 
 mod files;
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use self::files::Given;
 use super::{
@@ -17,12 +21,13 @@ use super::{
 use crate::{
     assignments::custom::{
         Solution,
+        program_draft::ProgramDraft,
         scaffold::{self, Draft},
     },
-    domain::Size,
+    domain::{MAIN, Signature, Size},
     marking::Suite,
     report::{plural, quoted},
-    rubric::{self, Folder, MAIN_FILE, Rubric},
+    rubric::{self, Folder, MAIN_FILE, Rubric, Tests},
     sandbox,
     tools::Tools,
 };
@@ -32,7 +37,8 @@ use crate::{
 #[command(after_help = "Examples:
   roadtest new lab --from solution.c                       the headers that it includes come along
   roadtest new lab --from list.c stack.c --provide io.c    students hand in two files
-  roadtest new lab --from solution.c -D SIZE=10")]
+  roadtest new lab --from solution.c -D SIZE=10
+  roadtest new lab --from solution.c --tests tests         a whole program")]
 pub struct Arguments {
     /// Where the assignment goes. Nothing is overwritten
     folder: PathBuf,
@@ -45,66 +51,138 @@ pub struct Arguments {
     /// A macro that every file is compiled with
     #[arg(short = 'D', long, value_name = "NAME=VALUE")]
     define: Vec<String>,
+    /// Mark the whole program, with the tests in this folder: NAME.in, NAME.args and NAME.out, or input1.txt and output1.txt
+    #[arg(long, value_name = "FOLDER")]
+    tests: Option<PathBuf>,
 }
 
+/// What a draft is made from.
+struct Drafter<'a> {
+    title: &'a str,
+    given: &'a Given,
+    solution: &'a Solution,
+    tools: &'a Arc<Tools>,
+}
+
+/// By their paths in the assignment's folder.
+type Files = Vec<(String, Vec<u8>)>;
+
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let (folder, given) = (&arguments.folder, Given::read(arguments)?);
+    let folder = &arguments.folder;
+    let title = std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let given = Given::read(arguments, &title)?;
     let tools = Tools::new(sandbox::OWN_PROGRAM.as_ref(), setup::confinement_for_own_code())?;
     let paths: Vec<_> = given.paths.iter().map(|path| path.display().to_string()).collect();
     let solution = Solution::new(&paths, &given.model, &given.course, &tools)?;
-    let title = std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let files = |tasks: &[Draft]| {
-        let functions: Vec<_> = tasks.iter().map(|task| task.signature).collect();
-        let yaml = scaffold::rubric(&title, &given.keys(), solution.project.whole(), tasks);
-        let own =
-            [(MAIN_FILE.into(), yaml.into()), ("assignment.schema.json".into(), rubric::schema().into())];
-        own.into_iter().chain(given.copies(&title, &functions))
+    let drafter = Drafter { title: &title, given: &given, solution: &solution, tools: &tools };
+    let (files, what) = match &arguments.tests {
+        Some(tests) => drafter.program(tests)?,
+        None => drafter.functions()?,
     };
-    let runs = |task: Draft| {
-        let draft = tempfile::tempdir()?;
-        create(&files(&[task]).map(|(name, bytes)| (draft.path().join(name), bytes)).collect::<Vec<_>>())?;
-        Suite::new(Rubric::load(&Folder::OnDisk(draft.path().into()))?, DEFAULT_SEED, &|| Ok(tools.clone()))
-            .map(drop)
-    };
-
-    let declared = solution.declared(&[], &Size::default(), &[], &tools)?;
-
-    let (functions, mut tasks) = (scaffold::functions(&solution.project, &declared), Vec::new());
-    for function in &functions {
-        let outcome = function.as_ref().map_err(String::clone).and_then(|signature| {
-            let mut why = String::new();
-            let drafts = scaffold::RANGES
-                .into_iter()
-                .flat_map(|range| [true, false].map(|has_again| Draft { signature, range, has_again }));
-            let found = drafts
-                .into_iter()
-                .find(|task| runs(*task).map_err(|error| why = format!("{error:#}")).is_ok());
-            let why = why
-                .split_once(&format!("{MAIN_FILE}:"))
-                .and_then(|(_, rest)| rest.split_once(": "))
-                .map_or(&*why, |(_, why)| why);
-            found.ok_or(format!(
-                "no inputs could be guessed for {}, so add its task yourself: {why}",
-                signature.name
-            ))
-        });
-        match outcome {
-            Ok(task) => tasks.push(task),
-
-            Err(why) => tell("note", &why),
-        }
-    }
-    ensure!(!tasks.is_empty(), "{} has no function that can be marked", solution.name());
-    let mut files: Vec<_> = files(&tasks).map(|(name, bytes)| (folder.join(name), bytes)).collect();
+    let mut files = under(folder, files);
     // What was given may be in its place already.
-    let given_paths: Vec<_> = given.paths.iter().flat_map(fs::canonicalize).collect();
-    files.retain(|(path, _)| !fs::canonicalize(path).is_ok_and(|real| given_paths.contains(&real)));
+    let given_paths: Vec<_> = given.paths.iter().chain(&arguments.tests).flat_map(fs::canonicalize).collect();
+    files.retain(|(path, _)| {
+        !fs::canonicalize(path).is_ok_and(|real| given_paths.iter().any(|given| real.starts_with(given)))
+    });
     create(&files)?;
     let shown = quoted(&folder.to_string_lossy());
     print(&format!(
-        "Wrote {} into {shown}. Read {}, which students will see. Edit {MAIN_FILE}, and then run\n\n    roadtest audit {shown}\n",
-        plural(tasks.len(), "task"),
+        "Wrote {what} into {shown}. Read {}, which students will see. Edit {MAIN_FILE}, and then run\n\n    roadtest audit {shown}\n",
         given.template_places().join(" and ")
     ))?;
     Ok(Exit::Done)
+}
+
+fn under(folder: &Path, files: Files) -> Vec<(PathBuf, Vec<u8>)> {
+    files.into_iter().map(|(name, bytes)| (folder.join(name), bytes)).collect()
+}
+
+impl Drafter<'_> {
+    fn files(&self, yaml: String, functions: &[&Signature]) -> Files {
+        let own =
+            [(MAIN_FILE.into(), yaml.into()), ("assignment.schema.json".into(), rubric::schema().into())];
+        own.into_iter().chain(self.given.copies(self.title, functions)).collect()
+    }
+
+    /// Loads a draft from a temporary folder. An error does not name that, or a line of the draft.
+    fn try_out(&self, files: Files) -> Result<Suite> {
+        let draft = tempfile::tempdir()?;
+        create(&under(draft.path(), files))?;
+        let suite = Rubric::load(&Folder::OnDisk(draft.path().into()))
+            .and_then(|rubric| Suite::new(rubric, DEFAULT_SEED, &|| Ok(self.tools.clone())));
+        suite.map_err(|error| {
+            let why = format!("{error:#}").replace(&format!("{}/", draft.path().display()), "");
+            let rest = why.strip_prefix(&format!("{MAIN_FILE}:")).and_then(|rest| rest.split_once(": "));
+            anyhow!("{}", rest.map_or(&*why, |(_, why)| why))
+        })
+    }
+
+    /// One task for each function.
+    fn functions(&self) -> Result<(Files, String)> {
+        let Self { title, given, solution, tools } = self;
+        let files = |tasks: &[Draft]| {
+            let functions: Vec<_> = tasks.iter().map(|task| task.signature).collect();
+            self.files(scaffold::rubric(title, &given.keys(), solution.project.whole(), tasks), &functions)
+        };
+        let declared = solution.declared(&[], &Size::default(), &[], tools)?;
+        let (functions, mut tasks) = (scaffold::functions(&solution.project, &declared), Vec::new());
+        for function in &functions {
+            let outcome = function.as_ref().map_err(String::clone).and_then(|signature| {
+                let mut why = String::new();
+                let mut drafts = scaffold::RANGES
+                    .into_iter()
+                    .flat_map(|range| [true, false].map(|has_again| Draft { signature, range, has_again }));
+                let found = drafts.find(|task| {
+                    self.try_out(files(&[*task])).map_err(|error| why = error.to_string()).is_ok()
+                });
+                found.ok_or(format!(
+                    "no inputs could be guessed for {}, so add its task yourself: {why}",
+                    signature.name
+                ))
+            });
+            match outcome {
+                Ok(task) => tasks.push(task),
+                Err(why) => tell("note", &why),
+            }
+        }
+        let advice = if solution.project.has_own(MAIN) {
+            ". To mark it as a whole program, add --tests FOLDER, with at least one NAME.in there"
+        } else {
+            ""
+        };
+        ensure!(!tasks.is_empty(), "{} has no function that can be marked{advice}", solution.name());
+        Ok((files(&tasks), plural(tasks.len(), "task")))
+    }
+
+    /// One task, which runs the course's tests.
+    fn program(&self, folder: &Path) -> Result<(Files, String)> {
+        let (name, tests) = (self.solution.name(), Tests::read(folder)?);
+        ensure!(
+            self.solution.project.has_own(MAIN),
+            "{name} has no main, and --tests is for a whole program"
+        );
+        if !tests.strays.is_empty() {
+            tell("note", &tests.describe_strays(&folder.display().to_string()));
+        }
+        let copies = tests.files.iter().map(|(path, bytes)| (format!("tests/{path}"), bytes.to_vec()));
+        let files = |yaml| self.files(yaml, &[]).into_iter().chain(copies.clone()).collect();
+        let draft = ProgramDraft {
+            title: self.title,
+            files: &self.given.keys(),
+            model: self.solution.project.whole(),
+        };
+        let in_their_folder = |error: anyhow::Error| {
+            anyhow!(error.to_string().replacen(
+                "with tests/",
+                &format!("with {}", folder.join("").display()),
+                1
+            ))
+        };
+        let asked = self.try_out(files(draft.first_try())).map_err(in_their_folder)?.assignment.custom;
+        let asked = asked.filter(|asked| ProgramDraft::shows_its_work(asked));
+        let asked = asked
+            .with_context(|| format!("{name} prints nothing, writes nothing and returns 0 in every test"))?;
+        Ok((files(draft.finished(&asked)), format!("a program with {}", plural(tests.all.len(), "test"))))
+    }
 }

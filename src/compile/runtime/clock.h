@@ -3,7 +3,7 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { MILLISECOND = 1000, SECOND = 1000 * MILLISECOND, SOME_DAY = 1700000000 };
+enum { MILLISECOND = 1000, SECOND = 1000 * MILLISECOND };
 
 struct moment { long seconds, fraction; };
 
@@ -18,7 +18,7 @@ static int tell_moment(struct moment *moment, long parts_a_microsecond)
 {
     long now = read_clock();
     if (moment)
-        *moment = (struct moment){SOME_DAY + now / SECOND, now % SECOND * parts_a_microsecond};
+        *moment = (struct moment){STATE.first_second + now / SECOND, now % SECOND * parts_a_microsecond};
     return 0;
 }
 
@@ -29,7 +29,7 @@ WEAK int timespec_get(struct moment *moment, int base) { return tell_moment(mome
 
 WEAK long time(long *copy)
 {
-    long now = SOME_DAY + read_clock() / SECOND;
+    long now = STATE.first_second + read_clock() / SECOND;
     return copy ? *copy = now : now;
 }
 

@@ -1,4 +1,4 @@
-/* Files that a submission makes for itself, such as a log. worker/files.rs keeps them in memory. */
+/* A scenario's files, and those that a submission makes. worker/files.rs keeps them in memory. */
 
 int __open(const char *, int, ...);
 void *_IO_fdopen(int, const char *);
@@ -6,7 +6,7 @@ void *_IO_fdopen(int, const char *);
 #pragma GCC visibility push(hidden)
 
 /* `Request` in worker/files.rs. */
-enum request { OPEN, DESCRIBE, REMOVE, RENAME, REDIRECT, PROVIDE };
+enum request { OPEN, DESCRIBE, REMOVE, RENAME, REDIRECT, READ_INPUT, CLOSE_STANDARD, PROVIDE };
 /* Linux's O_ flags. */
 enum { TO_READ = 0, TO_WRITE = 01, BOTH_WAYS = 02, MAKING = 0100, IF_NEW = 0200, EMPTYING = 01000, AT_END = 02000 };
 
@@ -50,11 +50,14 @@ static void *open_stream(const char *name, const char *mode, void *caller)
 }
 
 WEAK void *fopen(const char *name, const char *mode) { return open_stream(name, mode, CALLER); }
+WEAK void *fopen64(const char *name, const char *mode) { return open_stream(name, mode, CALLER); }
 WEAK void *tmpfile(void) { return open_stream("", "w+", CALLER); }
 WEAK int open(const char *name, int flags) { return use_file(OPEN, name, (void *)(long)flags, CALLER); }
+WEAK int open64(const char *name, int flags) { return use_file(OPEN, name, (void *)(long)flags, CALLER); }
 WEAK int creat(const char *name) { return use_file(OPEN, name, (void *)(TO_WRITE | MAKING | EMPTYING), CALLER); }
 WEAK int access(const char *name) { return use_file(DESCRIBE, name, 0, CALLER); }
 WEAK int stat(const char *name, void *about) { return use_file(DESCRIBE, name, about, CALLER); }
+WEAK int lstat(const char *name, void *about) { return use_file(DESCRIBE, name, about, CALLER); }
 WEAK int remove(const char *name) { return use_file(REMOVE, name, 0, CALLER); }
 WEAK int unlink(const char *name) { return use_file(REMOVE, name, 0, CALLER); }
 WEAK int rename(const char *from, const char *to) { return use_file(RENAME, from, to, CALLER); }

@@ -9,15 +9,14 @@
 
 typedef unsigned long size;
 
-_Noreturn void _exit(int);
-
 #pragma GCC visibility push(hidden)
 
-enum event { OVER_BUDGET, OVERFLOWED, OVERRAN, OVERLAPPED, EXITED, MISSING };
+enum event { OVER_BUDGET, OVERFLOWED, OVERRAN, OVERLAPPED, EXITED, EXITED_AT_ONCE, MISSING };
 
 typedef void thunk(unsigned long function, void **arguments, void **result);
 static void enter(thunk *call, unsigned long function, void **arguments, void **result, char *stack);
 static _Noreturn void leave(void);
+static _Noreturn void finish(int code, void *caller);
 
 extern char __ehdr_start;
 int __roadtest_constants[16];
@@ -30,6 +29,9 @@ __attribute__((used)) static struct state {
     unsigned long junk;
     void (*event)(int kind, long detail, void *at);
     long (*use_file)(int request, const void *first, const void *second);
+    int (*draw)(void);
+    char **arguments;
+    long first_second;
     void *no_return;
     void *called_from;
     long microseconds;
@@ -39,7 +41,8 @@ __attribute__((used)) static struct state {
     void *base;
     __typeof__(enter) *enter;
     __typeof__(leave) *leave;
-} __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start, .enter = enter, .leave = leave};
+    __typeof__(finish) *finish;
+} __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start, .enter = enter, .leave = leave, .finish = finish};
 
 static jmp_buf *__roadtest_entered;
 
@@ -55,6 +58,7 @@ static jmp_buf *__roadtest_entered;
 #include "formats.h"
 #include "heap.h"
 #include "junk.h"
+#include "process.h"
 #include "strings.h"
 
 #pragma GCC visibility push(hidden)
@@ -66,7 +70,7 @@ static void enter(thunk *call, unsigned long function, void **arguments, void **
 {
     jmp_buf entered;
     struct heap heap;
-    heap.count = 0;
+    heap.count = __roadtest_handlers.count = 0;
     __roadtest_entered = &entered;
     __roadtest_heap = &heap;
     if (!_setjmp(entered)) {
@@ -80,20 +84,11 @@ static void enter(thunk *call, unsigned long function, void **arguments, void **
 
 static void leave(void) { _longjmp(*__roadtest_entered, 1); }
 
-/* Where exit is a proper way to end, the event returns, and the worker lives on for the next call. */
 /* Between a global variable and its buffer. It takes no step, and is no function of the student's. */
 void __roadtest_carry(volatile char *to, const volatile char *from, unsigned long count)
 {
     while (count--)
         *to++ = *from++;
-}
-
-WEAK void exit(int code)
-{
-    if (!STATE.event)
-        _exit(code);
-    STATE.event(EXITED, code, CALLER);
-    leave();
 }
 
 __attribute__((noinline)) static void over_budget(char *frame, void *block)
@@ -166,5 +161,3 @@ void __roadtest_missing(long number) { STATE.event(MISSING, number, 0); }
 
 /* The console is not the work that is marked. */
 WEAK int system() { return 0; }
-/* Not in libc.so, and a worker never runs what it registers. */
-WEAK int atexit() { return 0; }

@@ -1,6 +1,7 @@
 //! Runs a suite against one reading: which scenarios to run next, and what each has shown.
 
 mod blame;
+mod repeats;
 
 use std::sync::Arc;
 
@@ -202,8 +203,8 @@ impl<'a> Judge<'a, '_> {
             ((&all[at], RunOptions { hurried, ..run.options }), pack.plans[at])
         };
         let (requests, ids): (Vec<_>, Vec<_>) = batch.iter().enumerate().map(request).unzip();
-        for (position, seen) in self.runner.run_packed(&requests, pack, &ids)?.enumerate() {
-            let (run, (trial, _)) = (batch[position], requests[position]);
+        let observations = repeats::observe(self.runner, &requests, pack, &ids)?;
+        for ((&run, &(trial, _)), (position, seen)) in batch.iter().zip(&requests).zip(observations) {
             if !self.is_open(&self.suite.sets[run.set]) || self.progress[run.set].is_excused(run.scenario) {
                 // A worker tells of a function's stray read only once.
                 if seen.read_outside.is_some() && flaw(trial, &seen).is_none() {

@@ -82,14 +82,16 @@ impl Suite {
         let visible: Vec<_> =
             fixed().filter(|set| !set.hidden).map(|set| (&set.target, &*set.scenarios)).collect();
         let Some(custom) = &self.assignment.custom else { return Ok(()) };
-        custom.prepare_second_calls(&visible)?;
+        custom.finish_learning(&visible)?;
         let has_own_rule = |function| {
             self.task_rules
                 .iter()
                 .any(|task_rule| task_rule.target.again && task_rule.target.function == function)
         };
         let unspoken = fixed().filter(|set| {
-            self.task_rules[set.task_rule].rule.again.is_none() && !has_own_rule(set.target.function)
+            self.task_rules[set.task_rule].rule.again.is_none()
+                && !has_own_rule(set.target.function)
+                && !set.scenarios[0].is_program()
         });
         let copy = |set: &ScenarioSet| ScenarioSet {
             purpose: Purpose::Again,

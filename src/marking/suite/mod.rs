@@ -82,6 +82,8 @@ pub(super) enum Purpose {
 }
 
 const KINDS: usize = 3;
+const THOROUGH_TESTS: usize = 3;
+const SHORT_TEST_BYTES: usize = 64 << 10;
 
 impl ScenarioSet {
     pub fn runs(&self) -> usize {
@@ -90,11 +92,17 @@ impl ScenarioSet {
 
     /// So many scenarios are run in each kind of padding: the written ones, or all of a few.
     fn thorough(&self) -> usize {
-        if self.scenarios.len() < KINDS && self.purpose != Purpose::Seeded {
-            self.scenarios.len()
-        } else {
-            self.written
+        let is_few = self.scenarios.len() < KINDS && self.purpose != Purpose::Seeded;
+        let count = if is_few { self.scenarios.len() } else { self.written };
+        if !self.scenarios[0].is_program() {
+            return count;
         }
+        // A course may have thousands of tests, and long ones.
+        self.scenarios
+            .iter()
+            .take(count.min(THOROUGH_TESTS))
+            .take_while(|test| test.world.byte_count() < SHORT_TEST_BYTES)
+            .count()
     }
 
     pub fn applies_to(&self, reading: &dyn Reading) -> bool {
@@ -193,6 +201,13 @@ impl Suite {
     /// How much a file looks like an attempt at this assignment. 0 is not at all.
     pub fn likeness(&self, name: &str, source: &Source) -> usize {
         2 * source.coverage(self.assignment.interface()).1 + usize::from(self.rubric.names(name))
+    }
+
+    /// For the instructor: what the assignment has, and that no rule uses.
+    pub fn remarks(&self) -> Vec<String> {
+        let strays = self.rubric.tests.iter().filter(|(_, tests)| !tests.strays.is_empty());
+        let strays = strays.map(|(folder, tests)| tests.describe_strays(folder));
+        strays.chain(self.assignment.custom.iter().flat_map(|custom| custom.unused_channels())).collect()
     }
 
     pub fn scenario_count(&self) -> usize {

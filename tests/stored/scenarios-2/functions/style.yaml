@@ -1,0 +1,1 @@
+- { id: no-sorting, title: qsort is not used, marks: 1, check: calls, in: [spanOf], forbid: [qsort, printing] }
