@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use crate::source::{Edits, Function, Kind, Source, is_statement_word, is_type_word};
+use crate::{
+    domain::MAIN,
+    source::{Edits, Function, Kind, Source, is_statement_word, is_type_word},
+};
 
 #[rustfmt::skip]
 const OPERATORS: &[(&str, &[&str])] = &[
@@ -20,6 +23,8 @@ pub struct Mutant {
     pub line: usize,
     /// Such as `` `<` to `<=` ``.
     pub change: String,
+    /// Whether it is of a kind that seldom changes what a handout asks for.
+    pub is_minor: bool,
 }
 
 /// Every mutant of these functions and their helpers, in the order of the text.
@@ -41,12 +46,30 @@ pub fn mutants<'a>(source: &'a Source, functions: impl Iterator<Item = &'a str>)
                     text: edits.apply(source.text()),
                     function: source.name(function).into(),
                     line: source.tokens()[index].line,
+                    is_minor: is_minor(source, function, index, &new),
                     change: format!("`{}` to `{new}`", source.spell(tokens)),
                 });
             }
         }
     }
     mutants
+}
+
+/// A blank before a format that skips blanks anyway, or another status at the very end of `main`.
+fn is_minor(source: &Source, function: &Function, index: usize, new: &str) -> bool {
+    let format = source.at(index).strip_prefix('"').filter(|_| new.starts_with("\" \""));
+    let skips_blanks = |format: &str| {
+        format.starts_with(' ')
+            || format.strip_prefix('%').is_some_and(|rest| {
+                !rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '*').starts_with(['c', '['])
+            })
+    };
+    let is_scanned = (2..=4).any(|back| source.at(index.wrapping_sub(back)).contains("scanf"));
+    let last = function.tokens.end.saturating_sub(4);
+    let is_last_return = source.name(function) == MAIN
+        && index >= last
+        && (source.at(last), source.at(last + 1)) == ("return", "0");
+    is_last_return || is_scanned && format.is_some_and(skips_blanks)
 }
 
 /// The variables and constants that a function uses.

@@ -92,8 +92,11 @@ impl<'a> Runner<'a> {
             true => (0, Duration::ZERO),
             false => (self.patience.spare_steps, self.spare_cpu_left),
         };
+        let reply_bytes =
+            Reply::room(trials.iter().map(|(trial, _)| largest_observation(&trial.plan)).max().unwrap_or(0));
         let limits = Limits {
-            memory_bytes: MEMORY_BYTES,
+            // Long tests must not take the submission's memory.
+            memory_bytes: MEMORY_BYTES + (reply_bytes + pack.byte_count) as u64,
             file_bytes: worker::MAX_OUTPUT_BYTES as u64,
             cpu: self.cpu_left + spare_cpu,
             cpu_without_progress: CPU_WITHOUT_PROGRESS
@@ -108,6 +111,7 @@ impl<'a> Runner<'a> {
             absent,
             hung,
             patience: self.patience,
+            reply_bytes,
             room_for_files: trials.iter().filter_map(|(trial, _)| Some(trial.plan.room?.files)).max(),
         };
         let (ended, file) =
@@ -119,8 +123,7 @@ impl<'a> Runner<'a> {
         }
         let mut bytes = vec![0; HEADER_BYTES];
         file.read_exact_at(&mut bytes, 0).context("a worker ended before it began")?;
-        let largest = trials.iter().map(|(trial, _)| largest_observation(&trial.plan)).max().unwrap_or(0);
-        bytes.resize(Reply::length(&bytes, largest), 0);
+        bytes.resize(Reply::length(&bytes, reply_bytes), 0);
         file.read_exact_at(&mut bytes, 0).context("cannot read a worker's reply")?;
 
         let reply = Reply::new(bytes);

@@ -116,11 +116,12 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let progress = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
     let course = &grader.suite.rubric.course;
     let project = grader.tools.with_launcher(|launcher| grader.tools.resolved(&project, course, launcher))?;
-    let mutants = lab.mutate(&project, 1, |count| {
+    let mut mutants = lab.mutate(&project, 1, |count| {
         progress.set_length(count as u64);
         progress.inc(1);
     })?;
     drop(progress);
+    mutants.retain(|(mutant, marks)| !(mutant.is_minor && lab.is_full(&marks[0])));
     let survivors: Vec<_> =
         mutants.iter().filter(|(_, marks)| lab.is_full(&marks[0])).map(|(mutant, _)| mutant).collect();
     let (caught, all) = (mutants.len() - survivors.len(), mutants.len());

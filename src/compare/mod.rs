@@ -104,7 +104,9 @@ fn contents<'a>(channel: &Channel, trial: &'a Trial, seen: &'a Observation) -> O
             Some(effects.map_or(Contents::Untouched(&[]), |effects| Contents::Observed(&effects.errors)))
         }
         Channel::File(name) => {
-            match effects.and_then(|effects| effects.files.iter().find(|(own, _)| own == name)) {
+            match effects
+                .and_then(|effects| effects.files.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)))
+            {
                 Some((_, left)) => left.as_ref().map(Contents::Observed),
                 None => trial.plan.world.file(name).map(|bytes| Contents::Untouched(bytes)),
             }

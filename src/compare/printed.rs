@@ -1,11 +1,11 @@
 //! Whether two outputs say the same.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, cmp::Reverse};
 
 use itertools::Itertools;
 
 use super::{
-    prompts,
+    prompts::{self, Labels},
     tokens::{are_alike, tokens, with_blanks},
 };
 use crate::domain::{Care, Leniency, Observation, Text, lines as rows};
@@ -18,11 +18,37 @@ pub fn accepts(wanted: &Text, care: Care, actual: &[u8], seen: &Observation) -> 
     } else if care != Care::Answer {
         return reads_alike(care, expected, actual, leniency);
     }
-    let [answer, own] = answers(wanted, actual, seen);
+    let answer = prompts::without(expected, &wanted.prompts);
     let care = if wanted.answers.is_spacing || is_drawing(&answer) { Care::Lines } else { Care::Answer };
-    [(&**expected, actual), (&answer, &own), (expected, &own)].into_iter().any(|(expected, actual)| {
-        reads_alike(care, from_first_row(expected), from_first_row(actual), leniency)
-    })
+    let is_alike = |expected: &[u8], actual: &[u8]| {
+        let [expected, actual] = [expected, actual].map(from_first_row);
+        reads_alike(care, expected, actual, leniency)
+            || care == Care::Answer
+                && !wanted.answers.reads_sentences
+                && reads_alike(care, &without_full_stops(expected), &without_full_stops(actual), leniency)
+    };
+    is_alike(expected, actual)
+        || own_answers(wanted, actual, seen).any(|own| is_alike(&answer, &own) || is_alike(expected, &own))
+}
+
+/// The actual output without its prompts, in each way of reading it.
+fn own_answers<'a>(
+    wanted: &Text,
+    actual: &'a [u8],
+    seen: &Observation,
+) -> impl Iterator<Item = Cow<'a, [u8]>> {
+    [Labels::Ask, Labels::StartAnswers]
+        .into_iter()
+        .map(move |labels| prompts::without(actual, &prompts::of_submission(seen, wanted, labels)))
+}
+
+/// Those that end a line, after a word or a number.
+fn without_full_stops(text: &[u8]) -> Vec<u8> {
+    let shortened = rows(text).map(|row| match row {
+        [.., before, b'.' | b'!'] if before.is_ascii_alphanumeric() => &row[..row.len() - 1],
+        _ => row,
+    });
+    shortened.collect_vec().join(&b'\n')
 }
 
 /// Line by line, as a rule does by default.
@@ -30,12 +56,14 @@ pub fn says_the_same(expected: &[u8], actual: &[u8], leniency: &Leniency) -> boo
     reads_alike(Care::Lines, expected, actual, leniency)
 }
 
-/// The expected output and the actual one, each without its prompts.
+/// The expected output and the actual one, each without its prompts. Of two readings, it is the one that is right for longer.
 pub fn answers<'a>(wanted: &'a Text, actual: &'a [u8], seen: &Observation) -> [Cow<'a, [u8]>; 2] {
-    [
-        prompts::without(&wanted.expected, &wanted.prompts),
-        prompts::without(actual, &prompts::of_submission(seen, wanted)),
-    ]
+    let answer = prompts::without(&wanted.expected, &wanted.prompts);
+    let agreement = |own: &Cow<[u8]>| {
+        Reverse(tokens(&answer).zip(tokens(own)).take_while(|(one, other)| one == other).count())
+    };
+    let own = own_answers(wanted, actual, seen).min_by_key(agreement).unwrap_or_default();
+    [answer, own]
 }
 
 fn from_first_row(text: &[u8]) -> &[u8] {

@@ -1,7 +1,7 @@
 //! Tells the text that only asks for input from the answer, by when a program reads.
 //!
 //! A prompt comes just before a read, and is fixed text of the program's own, so that neither an echo
-//! of the input nor a computed value passes for one. What counts as one never depends on the expected
+//! of the input nor a computed value passes for one. Which lines are prompts is not fitted to the expected
 //! answer, so printing several answers and hoping that one is kept gains nothing.
 
 use std::{borrow::Cow, ops::Range};
@@ -12,10 +12,20 @@ use memchr::memmem;
 use super::tokens::{is_letter, is_number, tokens};
 use crate::domain::{AnswerStyle, Observation, Text};
 
-const ASKING_WORDS: [&[u8]; 3] = [b"enter", b"please", b"press"];
+const ASKING_WORDS: [&str; 3] = ["enter", "please", "press"];
+/// These may start a message too, as in `Input is too long`, so they count only in a submission.
+const OPENING_WORDS: [&str; 9] =
+    ["input", "type", "give", "choose", "select", "hit", "insert", "provide", "pick"];
 const ASKING_SIGNS: [&str; 7] = [":", "?", ">", "=", "$", "：", "？"];
 /// A longer line is no prompt.
 const MAX_LINE_BYTES: usize = 300;
+
+/// Text such as `Row 1: ` may ask for a row or start that row's answer. Both readings are tried.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Labels {
+    Ask,
+    StartAnswers,
+}
 
 /// A line, or the start of one, that was printed before a read.
 #[derive(Clone, Copy)]
@@ -26,19 +36,35 @@ struct Line<'a> {
     constants: &'a [u8],
 }
 
+fn is_among(word: &[u8], all: &[&str]) -> bool {
+    all.iter().any(|own| word.eq_ignore_ascii_case(own.as_bytes()))
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    tokens(text).filter(|token| is_letter(&token[0]))
+}
+
+/// In lower case, with every number alike.
+fn shape(line: &[u8]) -> Vec<Vec<u8>> {
+    tokens(line)
+        .map(|token| if is_number(token) { b"0".into() } else { token.to_ascii_lowercase() })
+        .collect()
+}
+
 impl Line<'_> {
-    fn says_enter(&self) -> bool {
-        self.asking_word().is_some()
-    }
-
     fn asking_word(&self) -> Option<usize> {
-        let word = tokens(self.text)
-            .find(|token| ASKING_WORDS.iter().any(|word| token.eq_ignore_ascii_case(word)))?;
-        self.text.element_offset(&word[0])
+        self.text.element_offset(&words(self.text).find(|word| is_among(word, &ASKING_WORDS))?[0])
     }
 
+    /// Choices may follow, as in `Again? (y/n)`.
     fn ends_asking(&self) -> bool {
-        ASKING_SIGNS.iter().any(|sign| self.text.trim_ascii_end().ends_with(sign.as_bytes()))
+        let text = self.text.trim_ascii_end();
+        let choices = text
+            .iter()
+            .rposition(|byte| matches!(byte, b'(' | b'['))
+            .filter(|_| matches!(text.last(), Some(b')' | b']')));
+        let before = text[..choices.unwrap_or(text.len())].trim_ascii_end();
+        ASKING_SIGNS.iter().any(|sign| text.ends_with(sign.as_bytes())) || before.ends_with(b"?")
     }
 
     fn has_digits(&self) -> bool {
@@ -47,24 +73,24 @@ impl Line<'_> {
 
     /// Half of its words will do, as in `Enter Ann's mark`.
     fn is_fixed(&self) -> bool {
-        let words = tokens(self.text).filter(|token| is_letter(&token[0])).collect_vec();
-        let is_constant = |word: &&&[u8]| {
+        let is_constant = |word: &&[u8]| {
             let is_apart =
                 |at: Option<usize>| !at.and_then(|at| self.constants.get(at)).is_some_and(is_letter);
             memmem::find_iter(self.constants, word)
                 .any(|at| is_apart(at.checked_sub(1)) && is_apart(Some(at + word.len())))
         };
-        if words.is_empty() {
-            !self.has_digits()
-        } else {
-            2 * words.iter().filter(is_constant).count() >= words.len()
-        }
+        2 * words(self.text).filter(is_constant).count() >= words(self.text).count()
     }
 
-    /// Where its last sentence starts.
-    fn last_sentence(&self) -> usize {
-        let text = self.text.trim_ascii_end();
-        text.array_windows().rposition(|pair| matches!(pair, [b'.' | b'!', b' '])).map_or(0, |at| at + 2)
+    /// Where the part that asks starts, if a message comes before it as in `Too high, please try again`.
+    fn last_clause(&self) -> usize {
+        let (text, asking_word) = (self.text.trim_ascii_end(), self.asking_word());
+        let ends_clause =
+            |pair: &[u8; 2]| matches!(pair, [b'.' | b'!', b' ']) || asking_word.is_some() && pair == b", ";
+        text[..asking_word.unwrap_or(text.len())]
+            .array_windows()
+            .rposition(ends_clause)
+            .map_or(0, |at| at + 2)
     }
 
     fn from(self, start: usize) -> Self {
@@ -75,15 +101,16 @@ impl Line<'_> {
 /// Only what plainly asks for input, as whatever is taken for a prompt need not be printed.
 pub fn of_model(seen: &Observation) -> Vec<Range<usize>> {
     find(seen, |line| {
-        let (start, is_unfinished) = (line.last_sentence(), !line.text.ends_with(b"\n"));
+        let (start, is_unfinished) = (line.last_clause(), !line.text.ends_with(b"\n"));
         let last = line.from(start);
-        let asks = last.says_enter()
+        let asks = last.asking_word().is_some()
             || last.ends_asking() && !last.has_digits() && (is_unfinished || line.is_opening);
         (asks && last.is_fixed()).then_some(start)
     })
 }
 
-pub fn of_submission(seen: &Observation, wanted: &Text) -> Vec<Range<usize>> {
+pub fn of_submission(seen: &Observation, wanted: &Text, labels: Labels) -> Vec<Range<usize>> {
+    let style = &*wanted.answers;
     let theirs = wanted
         .prompts
         .iter()
@@ -91,29 +118,52 @@ pub fn of_submission(seen: &Observation, wanted: &Text) -> Vec<Range<usize>> {
         .unique()
         .take(100)
         .collect_vec();
-    let is_answer_word =
-        |token: &[u8]| is_number(token) || wanted.answers.words.contains(&token.to_ascii_lowercase());
-    let is_answer = |text: &[u8]| tokens(text).all(is_answer_word);
-    find(seen, |line| {
+    let has_only_answer_words = |text: &[u8]| {
+        tokens(text).all(|token| is_number(token) || style.words.contains(&token.to_ascii_lowercase()))
+    };
+    let mut prompts = find(seen, |line| {
         // An answer may come first on the same line.
-        let first_number = tokens(line.text).next().filter(|token| is_number(token) && !line.is_opening);
+        let first_number = tokens(line.text)
+            .next()
+            .filter(|token| is_number(token) && labels == Labels::StartAnswers && line.ends_asking());
         let after_number =
             first_number.and_then(|token| line.text.element_offset(&token[0]).map(|at| at + token.len()));
-        let starts =
-            [Some(line.last_sentence()), line.asking_word(), after_number.filter(|_| line.ends_asking())];
-        let start =
-            starts.into_iter().flatten().filter(|start| is_answer(&line.text[..*start])).max().unwrap_or(0);
+        let starts = [Some(line.last_clause()), line.asking_word(), after_number];
+        let start = starts
+            .into_iter()
+            .flatten()
+            .filter(|start| has_only_answer_words(&line.text[..*start]))
+            .max()
+            .unwrap_or(0);
         let rest = line.from(start);
-        let is_phrase = || {
-            memmem::find(line.constants, line.text.trim_ascii()).is_some()
-                // Some languages put no blanks between words.
-&& (tokens(line.text).count() > 1 || !line.text.is_ascii())
-                && !tokens(line.text).any(|token| is_letter(&token[0]) && is_answer_word(token))
+        let is_answer = style.lines.contains(&shape(rest.text))
+            || labels == Labels::StartAnswers && has_only_answer_words(rest.text);
+        let asks = || {
+            rest.asking_word().is_some()
+                || rest.ends_asking()
+                || words(rest.text).next().is_some_and(|word| is_among(word, &OPENING_WORDS))
         };
-        let asks = || rest.says_enter() || rest.ends_asking() || line.is_opening || is_phrase();
-        (theirs.contains(&rest.text.trim_ascii()) || !is_answer(rest.text) && asks() && rest.is_fixed())
-            .then_some(start)
-    })
+        // Some languages put no blanks between words.
+        let is_phrase = || words(rest.text).count() > 1 || !rest.text.is_ascii();
+        let is_reworded =
+            || words(rest.text).count() > 0 && theirs.iter().any(|prompt| words(prompt).eq(words(rest.text)));
+        let is_chatter = || {
+            (line.is_opening || is_phrase())
+                && !(rest.has_digits() && words(rest.text).count() == 0)
+                && !style.is_said_by(rest.text, line.is_opening)
+        };
+        (theirs.contains(&rest.text.trim_ascii())
+            || !is_answer && (asks() || is_reworded() || is_chatter()) && rest.is_fixed())
+        .then_some(start)
+    });
+    // The model's own prompt is one even where what it asks for had been read ahead.
+    if labels == Labels::Ask {
+        for prompt in theirs.iter().filter(|prompt| words(prompt).count() > 0) {
+            prompts.extend(memmem::find_iter(&seen.output.start, prompt).map(|at| at..at + prompt.len()));
+        }
+        prompts.sort_by_key(|range| range.start);
+    }
+    prompts
 }
 
 /// `start_in` says where a line's prompt starts, if it has one.
@@ -157,7 +207,7 @@ pub fn without<'a>(text: &'a [u8], prompts: &[Range<usize>]) -> Cow<'a, [u8]> {
     for prompt in prompts {
         kept.extend(text.get(from..prompt.start).unwrap_or_default());
         kept.extend(kept.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
-        from = prompt.end;
+        from = from.max(prompt.end);
     }
     kept.extend(text.get(from..).unwrap_or_default());
     kept.into()
@@ -166,14 +216,34 @@ pub fn without<'a>(text: &'a [u8], prompts: &[Range<usize>]) -> Cow<'a, [u8]> {
 impl AnswerStyle {
     /// From each scenario's input, and its output without the prompts.
     pub fn of<'a>(runs: impl Iterator<Item = (&'a [u8], Cow<'a, [u8]>)>) -> Self {
-        /// Of a longer output, the start is enough to go by.
+        /// Of a longer text, the start is enough to go by.
         const READ_BYTES: usize = 16 << 10;
+        const MAX_SHAPES: usize = 2000;
+        let start = |text: &[u8]| text.len().min(READ_BYTES);
         let (mut style, mut echoes, mut all) = (Self::default(), 0, 0);
         for (input, output) in runs.filter(|(_, output)| !output.trim_ascii().is_empty()) {
-            let words = tokens(&output[..output.len().min(READ_BYTES)]).filter(|token| !is_number(token));
-            style.words.extend(words.map(<[u8]>::to_ascii_lowercase));
+            let read = &output[..start(&output)];
+            style
+                .words
+                .extend(tokens(read).filter(|token| !is_number(token)).map(<[u8]>::to_ascii_lowercase));
+            style.lines.extend(
+                crate::domain::lines(read).map(shape).take(MAX_SHAPES.saturating_sub(style.lines.len())),
+            );
+            style.reads_sentences |= input[..start(input)]
+                .array_windows()
+                .any(|[one, other]| is_letter(one) && matches!(other, b'.' | b'!'));
             (echoes, all) = (echoes + usize::from(tokens(input).eq(tokens(&output))), all + 1);
         }
         Self { is_spacing: all > 0 && echoes == all, ..style }
+    }
+
+    /// Whether a line has all the words of one of the model's. A banner, which comes before any input, must have no others.
+    fn is_said_by(&self, line: &[u8], is_opening: bool) -> bool {
+        let own = words(line).map(<[u8]>::to_ascii_lowercase).collect_vec();
+        self.lines.iter().any(|shape| {
+            let theirs = || shape.iter().filter(|token| is_letter(&token[0]));
+            theirs().count() >= if is_opening { own.len().max(1) } else { 1 }
+                && theirs().all(|word| own.contains(word))
+        })
     }
 }

@@ -33,7 +33,7 @@ pub fn explain(wanted: &Text, trial: &Trial, seen: &Observation) -> Finding {
         Channel::Output if !is_whole => "It printed far more than it should.".into(),
         Channel::Output if wanted.care == Care::Answer => return wrong_answer(wanted, actual, seen),
         Channel::Output if would_do(Care::Words) => "It printed the right words, with the wrong spaces or line ends.".into(),
-        Channel::Output if seen.read_input && would_do(Care::Answer) => "The answer is right, but it is not laid out as asked: look at the prompts, the spaces and the line ends.".into(),
+        Channel::Output if seen.read_input && would_do(Care::Answer) => "The answer is right, but it is not laid out as asked: compare the prompts, the spaces, the line ends and how numbers are written.".into(),
         Channel::Output => "It printed something else.".into(),
     };
     Finding {
@@ -83,7 +83,13 @@ fn wrong_answer(wanted: &Text, actual: &[u8], seen: &Observation) -> Finding {
         }
         None => "The spaces and line ends are part of the answer here, and they differ.".into(),
     };
-    Finding { summary, evidence: vec![beside(&Channel::Output, &answer, &own)] }
+    let evidence = match beside(&Channel::Output, &answer, &own) {
+        Evidence::Text { expected, actual } if own.len() < seen.output.start.len() => {
+            Evidence::Written { name: "without prompts".into(), expected, actual }
+        }
+        plain => plain,
+    };
+    Finding { summary, evidence: vec![evidence] }
 }
 
 fn wrong_bytes(name: &str, expected: &[u8], actual: &[u8]) -> Finding {
@@ -103,7 +109,7 @@ fn wrong_bytes(name: &str, expected: &[u8], actual: &[u8]) -> Finding {
     }
 }
 
-fn common_start(one: &[u8], other: &[u8]) -> usize {
+pub fn common_start(one: &[u8], other: &[u8]) -> usize {
     one.iter().zip(other).take_while(|(one, other)| one == other).count()
 }
 

@@ -24,6 +24,8 @@ pub struct Observation {
     pub paused_at: Vec<u32>,
     /// Whether it asked for another line after the last.
     pub asked_past_end: bool,
+    /// How many bytes of its input it left.
+    pub unread: u32,
     /// The code with which it called `exit` or returned from `main`, if it had input.
     pub exited: Option<i32>,
     /// Where it first read memory beside a buffer. A worker need not tell of one function twice.

@@ -55,8 +55,12 @@ pub struct Leniency {
 /// What the model's answers look like, over all its scenarios.
 #[derive(Default)]
 pub struct AnswerStyle {
-    /// In lower case, and without the numbers. Text that is made of these is an answer, and no prompt.
+    /// Its words and signs, in lower case.
     pub words: HashSet<Vec<u8>>,
+    /// The same for each line, with every number as 0.
+    pub lines: HashSet<Vec<Vec<u8>>>,
+    /// Whether the input has sentences, so that a full stop may be a part of the answer.
+    pub reads_sentences: bool,
     /// Whether they differ from their input only in spacing, which is then the whole job.
     pub is_spacing: bool,
 }

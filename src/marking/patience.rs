@@ -55,6 +55,8 @@ pub fn settle(
                 let tried = smaller.as_ref().map_or(trial, |example| &example.trial);
                 match with_far_more_steps(runner, (tried, options), function)?.map(|stop| stop.cause) {
                     Some(Cause::EndlessLoop) => true,
+                    // Endless or not, that is far more than the model prints.
+                    Some(Cause::EndlessOutput) if !trial.plan.world.arguments.is_empty() => true,
                     Some(Cause::OutOfSteps | Cause::EndlessOutput) => is_small && !must_end,
                     Some(Cause::OutOfTime) => {
                         // More steps are no use to a call that spends its time in libc.

@@ -8,7 +8,7 @@ use super::{
     statements::{Printer, address, block},
     world,
 };
-use crate::domain::{Driver, Interface, Statement, Type, Variable, VariableId};
+use crate::domain::{Driver, Interface, Statement, Type, Value, Variable, VariableId};
 
 const BREAKPOINT: &str = "/* This is the call that goes wrong. Put a breakpoint here and step into it. */";
 const FILLED_IN: &str =
@@ -67,7 +67,8 @@ impl Replay {
         lines.extend(self.set_up(printer, is_sound));
         let mut judged = self.judged(printer);
         judged.extend(watched.into_iter().flat_map(|id| check_margins(&driver.variables[id.0], padding)));
-        program(&world::functions(&driver.world), &lines, &judged)
+        let discarding = if driver.may_discard && driver.world.has_input() { world::DISCARDING } else { "" };
+        program(&(world::functions(&driver.world) + discarding), &lines, &judged)
     }
 
     fn set_up(&self, printer: Printer, is_sound: &dyn Fn(usize) -> bool) -> Vec<String> {
@@ -106,7 +107,7 @@ impl Replay {
         // Each call reads the input from its start.
         let has_read =
             earlier.iter().any(|each| !matches!(each, Statement::Fill(..))) && self.driver.world.has_input();
-        lines.extend(has_read.then(|| "rewind(stdin);".into()));
+        lines.extend(has_read.then(|| "fseek(stdin, 0, SEEK_SET);".into()));
         lines
     }
 
@@ -126,6 +127,11 @@ impl Replay {
         for id in changeable.filter(|id| grid.is_none_or(|grid| grid.variable != *id)) {
             let Variable { name, of, .. } = &self.driver.variables[id.0];
             lines.push(showing::value(name, of));
+        }
+        for given in &call.arguments {
+            if let Value::Stream { file, is_written: true } = given {
+                lines.push(format!("printf(\"\\nWhat it wrote is in {file}\");"));
+            }
         }
         lines.push("printf(\"\\n\");".into());
         lines.extend(

@@ -36,10 +36,23 @@ pub fn arguments(world: &World) -> String {
     let words =
         world.arguments.iter().map(String::as_str).chain(world.arguments.is_empty().then_some("program"));
     format!(
-        "char *repro_argv[] = {{{}, 0}};",
+        "char *repro_argv[] = {{{}, 0}};\n    (void)repro_argv;",
         words.map(|word| format!("(char[]){{{}}}", string(word.as_bytes()))).join(", ")
     )
 }
+
+/// For code that drops the rest of a line as it can at a Windows console. Here the input is a file.
+pub const DISCARDING: &str = "\
+int fflush(FILE *stream)
+{
+    if (stream == stdin && fseek(stdin, -1, SEEK_CUR) == 0)
+        for (int letter = 0; letter != '\\n' && letter != EOF;) letter = getchar();
+    return 0;
+}
+
+void rewind(FILE *stream) { stream == stdin ? fflush(stdin) : fseek(stream, 0, SEEK_SET); }
+
+";
 
 /// Stand-ins for `rand` and `time`, where the world fixes them. The first is `Dice` in the worker.
 pub fn functions(world: &World) -> String {

@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::{Rubric, Tests};
 use crate::{
-    intake::{decode, read_file},
+    intake::{Candidate, decode, read_file},
     project::Role,
 };
 
@@ -114,9 +114,9 @@ impl Folder {
         Ok(())
     }
 
-    pub(super) fn tests(&self, name: &str) -> Result<Tests> {
+    pub(super) fn tests(&self, name: &str, model: &[Candidate]) -> Result<Tests> {
         let Self::OnDisk(folder) = self else { bail!("a built-in assignment has no tests") };
-        Tests::read(&folder.join(name))
+        Tests::read(&folder.join(name), model)
     }
 
     /// A file's path as messages show it, and its text.

@@ -154,7 +154,7 @@ pub struct Rule {
     /// What rand gives first. It then goes on in a fixed way, whatever srand is given.
     pub random: Option<Words>,
     /// What time gives, in seconds since 1970.
-    pub time: Option<i64>,
+    pub time: Option<Scalar>,
     /// Which of the assignment's tests it runs: names, patterns such as edge*, or ranges such as t1..t20.
     pub tests: Option<Names>,
     /// A regular expression. What it matches in the output or a file is not compared.
@@ -194,7 +194,7 @@ pub struct Case {
     #[serde(default)]
     pub files: IndexMap<String, String>,
     pub random: Option<Words>,
-    pub time: Option<i64>,
+    pub time: Option<Scalar>,
     pub size: Option<At<Scalar>>,
     pub hidden: Option<bool>,
     /// Results written out. A disagreement with the reference stops the run.

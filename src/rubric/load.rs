@@ -81,11 +81,12 @@ impl Rubric {
         if loader.has_engine && !(written.constants.is_empty() && written.globals.is_empty()) {
             return Err(answers.error("a built-in engine has its own `constants`, and no `globals`"));
         }
+        let model = if let Answers::Model { files, .. } = &answers.value { &files[..] } else { &[] };
         let tests_folder = written.tests.map(|name| file.locate(name));
         if let Some(name) = &tests_folder {
             loader.tests = Some((
                 name.value.clone(),
-                folder.tests(&name.value).map_err(|error| name.error(format!("{error:#}")))?,
+                folder.tests(&name.value, model).map_err(|error| name.error(format!("{error:#}")))?,
             ));
         }
         let mut tasks = Vec::new();

@@ -14,7 +14,7 @@ use wildmatch::WildMatch;
 use super::test_names::{self, Part};
 use crate::{
     domain::{Bytes, StartingFile, is_binary},
-    intake::{decode, read_file},
+    intake::{Candidate, decode, read_file},
 };
 
 const MAX_TESTS: usize = 10_000;
@@ -44,7 +44,8 @@ pub struct Test {
 }
 
 impl Tests {
-    pub fn read(folder: &Path) -> Result<Self> {
+    /// Every test starts with each loose file that the `model` names.
+    pub fn read(folder: &Path, model: &[Candidate]) -> Result<Self> {
         ensure!(folder.is_dir(), "there is no folder {}", folder.display());
         let paths = list(folder)?;
         let (mut tests, mut total) = (Self::default(), 0);
@@ -63,6 +64,13 @@ impl Tests {
         );
         ensure!(named.len() <= MAX_TESTS, "there are more tests than the limit of {MAX_TESTS}");
         let (is_alone, loose) = (named.len() == 1, strays.clone());
+        let texts = model.iter().map(|file| decode(&file.bytes)).collect_vec();
+        let in_model = texts
+            .iter()
+            .flat_map(|text| text.split('"'))
+            .filter(|part| loose.iter().any(|path| part.ends_with(path)))
+            .map(String::from)
+            .collect_vec();
         let mut shared = BTreeMap::<String, Bytes>::new();
         for (name, parts) in named {
             let shown = |path: &str| folder.join(path).display().to_string();
@@ -90,7 +98,7 @@ impl Tests {
                 }
             }
             // An argument may name a file that lies among the tests, as `words.txt` or `tests/words.txt`.
-            for word in &test.arguments {
+            for word in test.arguments.iter().chain(&in_model) {
                 let is_named = |path: &&str| word == path || word.ends_with(&format!("/{path}"));
                 let name = word.trim_start_matches("./");
                 if let Some(path) = loose

@@ -20,7 +20,7 @@ pub struct WorldText {
     pub stdin: Option<String>,
     pub files: IndexMap<String, String>,
     pub random: Option<Words>,
-    pub time: Option<i64>,
+    pub time: Option<Scalar>,
 }
 
 #[derive(Clone, Default)]

@@ -74,15 +74,17 @@ impl FileStore {
 
     /// Makes the starting file of this name, if it is still waiting.
     pub fn bring_in(&mut self, name: &[u8]) -> Result<(), Errno> {
-        let Some(at) = self.waiting.iter().position(|file| file.name.as_bytes() == plain(name)) else {
+        let Some(at) = self.waiting.iter().position(|file| is_same(file.name.as_bytes(), name)) else {
             return Ok(());
         };
         let file = self.waiting.swap_remove(at);
-        self.provide(name, &file.contents.0)
+        self.provide(file.name.as_bytes(), &file.contents.0)
     }
 
     fn position(&self, name: &[u8]) -> Option<usize> {
-        self.slots.iter().position(|slot| !name.is_empty() && slot.name.as_deref() == Some(plain(name)))
+        self.slots
+            .iter()
+            .position(|slot| !name.is_empty() && slot.name.as_ref().is_some_and(|own| is_same(own, name)))
     }
 
     /// Where a file can be opened.
@@ -138,7 +140,7 @@ impl FileStore {
                 _ = slot.file.read_exact_at(part, at as u64)
             });
             room = room.saturating_sub(contents.start.len());
-            Some((String::from_utf8_lossy(name).into(), Some(contents)))
+            Some((String::from_utf8_lossy(name).replace('\\', "/"), Some(contents)))
         });
         let is_there = |file: &&ArchivedStartingFile| {
             self.position(file.name.as_bytes()).is_some()
@@ -150,6 +152,12 @@ impl FileStore {
             )
             .collect()
     }
+}
+
+/// In any letter case and with either slash, as on a student's own machine.
+fn is_same(own: &[u8], name: &[u8]) -> bool {
+    let letter = |byte: &u8| if *byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() };
+    own.iter().map(letter).eq(plain(name).iter().map(letter))
 }
 
 fn plain(name: &[u8]) -> &[u8] {

@@ -5,6 +5,7 @@ mod buffers;
 mod file_store;
 mod files;
 mod guarded;
+mod handlers;
 mod keyboard;
 mod libc_state;
 mod library;
@@ -31,7 +32,7 @@ use self::{
     libc_state::{Dice, heap_end},
     library::Loaded,
     plans::Plans,
-    protocol::{Batch, REPLY_BYTES, ReplyWriter, RunOptions, Stage},
+    protocol::{Batch, ReplyWriter, RunOptions, Stage},
     watch::Watch,
 };
 use crate::{
@@ -56,7 +57,7 @@ pub fn run(set_up: &mut ChildSetUp, files: WorkerFiles) -> Result<Infallible> {
     let batch: Batch = postcard::from_bytes(sandbox::map_to_read(&files.batch)?)?;
     let plans = Plans::map(&files.plans)?;
     // SAFETY: the grader only reads this file, and its descriptor is closed before any C runs.
-    let reply = ReplyWriter::new(unsafe { SharedFile::map(&files.reply, REPLY_BYTES)?.into_bytes() });
+    let reply = ReplyWriter::new(unsafe { SharedFile::map(&files.reply, batch.reply_bytes)?.into_bytes() });
     let mut watch = Watch::start(reply, &batch)?;
     // Constructors run at load, so confinement comes first.
     let path = set_up.lock(files)?;

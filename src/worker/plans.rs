@@ -15,6 +15,7 @@ use crate::{
 pub struct Pack {
     pub file: File,
     pub plans: Vec<PlanId>,
+    pub byte_count: usize,
     /// Whether some of them have the same id.
     pub has_repeats: bool,
 }
@@ -40,6 +41,7 @@ impl Pack {
         Ok(Self {
             file: sandbox::sealed_file(&bytes)?,
             has_repeats: !ends.is_sorted_by(|one, other| one.0 < other.0),
+            byte_count: bytes.len(),
             plans: ends,
         })
     }

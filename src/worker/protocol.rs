@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{LibcState, PlanId};
 use crate::domain::{FunctionSet, JUNK, Observation};
 
-/// The room for a reply, which is more than the largest observation needs.
-pub const REPLY_BYTES: usize = 80 << 20;
+/// The most room for a reply, which is more than the largest observation needs.
+const REPLY_BYTES: usize = 80 << 20;
 /// A worker whose reply has grown to this ends, and the next one goes on.
 const ENOUGH_BYTES: usize = 4 << 20;
 /// Four numbers: the bytes used, the action that is running, the worker's [`Stage`], and the spare steps used.
@@ -41,6 +41,7 @@ pub struct Batch {
     /// Those that have hung before. Less CPU time is spent on proving it again.
     pub hung: FunctionSet,
     pub patience: Patience,
+    pub reply_bytes: usize,
     /// The most files that a plan has room for, if any has room.
     pub room_for_files: Option<u8>,
 }
@@ -157,9 +158,14 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// How many bytes of the file are worth reading, given its header and the `largest` that an observation can be.
-    pub fn length(header: &[u8], largest: usize) -> usize {
-        field(header, USED).clamp(HEADER_BYTES, (ENOUGH_BYTES + largest).min(REPLY_BYTES))
+    /// The bytes for a reply, given the `largest` that one observation can be.
+    pub fn room(largest: usize) -> usize {
+        (ENOUGH_BYTES + largest).min(REPLY_BYTES)
+    }
+
+    /// How many bytes of the file are worth reading, given its header.
+    pub fn length(header: &[u8], room: usize) -> usize {
+        field(header, USED).clamp(HEADER_BYTES, room)
     }
 
     /// How many of the spare steps the worker says that it used.
@@ -219,7 +225,7 @@ mod tests {
         let mut writer = ReplyWriter::new(vec![0; 4096].leak());
         assert!(observations.iter().all(|observation| writer.push(observation)));
         writer.finish(Stage::Finished);
-        (writer.bytes[..Reply::length(writer.bytes, 0)].to_vec(), observations)
+        (writer.bytes[..Reply::length(writer.bytes, REPLY_BYTES)].to_vec(), observations)
     }
 
     proptest! {
@@ -235,7 +241,7 @@ mod tests {
 
         #[test]
         fn any_bytes_give_a_bounded_reply(bytes in vec(prop_oneof![0..3_u8, any::<u8>()], 0..300)) {
-            prop_assert!((HEADER_BYTES..=REPLY_BYTES).contains(&Reply::length(&bytes, usize::MAX / 2)));
+            prop_assert!((HEADER_BYTES..=REPLY_BYTES).contains(&Reply::length(&bytes, REPLY_BYTES)));
             let observations: Vec<_> = Reply::new(bytes.clone()).collect();
             prop_assert!(observations.len() <= bytes.len());
             prop_assert!(observations.iter().rev().skip(1).all(|seen| seen.stop.is_none()));

@@ -76,6 +76,10 @@ impl Sink {
         if self.end <= MAX_OUTPUT_BYTES { self.end.saturating_sub(self.start) } else { 0 }
     }
 
+    pub fn is_full(&mut self) -> bool {
+        self.start + self.length() >= MAX_OUTPUT_BYTES
+    }
+
     pub fn collect(&mut self, output: &mut Output, more: usize) {
         keep(output, self.length(), more, |at, part| self.file.read(self.start + at, part));
     }

@@ -211,6 +211,10 @@ impl Streams {
         self.keyboard.give(room, is_greedy, printed, seen)
     }
 
+    pub fn has_only_filled_errors(&mut self) -> bool {
+        self.errors.as_mut().is_some_and(Sink::is_full) && !self.output.is_full()
+    }
+
     /// What `_exit` does.
     pub fn drop_unflushed(&mut self) {
         // SAFETY: as in `are_spoiled`.
@@ -223,6 +227,7 @@ impl Streams {
         unsafe { libc::fflush(self.standard.0[1]) };
         self.output.collect(&mut seen.output, more);
         seen.read_input = self.keyboard.was_asked;
+        seen.unread = self.keyboard.left() as u32;
     }
 
     /// After every call, so that the next one starts afresh.

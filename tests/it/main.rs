@@ -1,6 +1,7 @@
 //! Tests that run the real binary. They use the compiler that `CC` names, as a user's run would.
 #![allow(clippy::unwrap_used)]
 
+mod answers;
 mod bans;
 mod breaking;
 mod calling;

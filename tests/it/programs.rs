@@ -1,4 +1,4 @@
-//! Whole programs: a course's tests, generated inputs, and the answer apart from its layout.
+//! Whole programs: a course's tests, generated inputs, arguments and files.
 
 use std::process::Command;
 
@@ -6,9 +6,9 @@ use crate::{http::Server, support::*};
 
 const RAINFALL: &str = include_str!("../../examples/assignments/rainfall/solution.c");
 const PICK: &str = include_str!("../../examples/assignments/pick/solution.c");
-const SUM: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d\", &a); scanf(\"%d\", &b); printf(\"Sum %d\\n\", a + b); return 0; }\n";
+pub const SUM: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d\", &a); scanf(\"%d\", &b); printf(\"Sum %d\\n\", a + b); return 0; }\n";
 const PAIRS: [(i32, i32); 6] = [(1, 2), (10, 20), (0, 0), (-5, 3), (7, 7), (100, -1)];
-const TWO_NUMBERS: &str = "inputs: {a: -9..9, b: 0..99}, stdin: \"{a} {b}\\n\", generate: 30";
+pub const TWO_NUMBERS: &str = "inputs: {a: -9..9, b: 0..99}, stdin: \"{a} {b}\\n\", generate: 30";
 
 /// `paths` gives the names of a test's input and output.
 fn course(paths: impl Fn(usize) -> [String; 2], saved: impl Fn(String) -> Vec<u8>) -> Desk {
@@ -48,7 +48,7 @@ fn a_draft_gives_most_marks_for_the_answer_and_none_for_a_guess() {
     desk.grade("--assignment cases");
     assert_eq!(
         desk.totals(),
-        "a-exact 10, b-trailing 10, c-prompts 8, d-spacing 8, e-one-case 6.67, f-extra 0, g-constant 0, h-template 0"
+        "a-exact 10, b-trailing 10, c-prompts 8, d-spacing 8, e-one-case 6.68, f-extra 0, g-constant 0, h-template 0"
     );
     insta::assert_snapshot!(desk.report("c-prompts") + &desk.report("e-one-case"));
     desk.run("audit cases").exits(0);
@@ -101,126 +101,6 @@ fn a_mistake_in_a_folder_of_tests_is_named_and_nothing_is_written() {
 }
 
 #[test]
-fn a_prompt_is_forgiven_wherever_and_however_it_asks() {
-    let reading = |first: &str, second: &str, last: &str| {
-        format!(
-            "int main(void) {{ int a, b; printf(\"{first}\"); scanf(\"%d\", &a); printf(\"{second}\", a); scanf(\"%d\", &b); printf(\"Sum %d\\n{last}\", a + b); }}"
-        )
-    };
-    let right = [
-        reading("First: ", "Second: ", ""),
-        reading("This program prints a sum.\\n----\\nNumber 1?\\n", "Now enter what goes with %d\\n", ""),
-        reading("Digite um numero\\n", "Digite outro numero\\n", ""),
-        reading("> ", "> ", "Press any key to close"),
-        reading("请输入：", "请再输入：", ""),
-    ];
-    let wrong = [
-        (reading("", "%d\\n", ""), "where `Sum` belongs"),
-        (reading("Sum 0\\n", "", ""), "Sum 0"),
-        (reading("", "Sum %d Enter more: ", ""), "Sum"),
-        (reading("", "", "or maybe 5\\n"), "After the right answer it printed more"),
-        (reading("a: ", "b: ", "").replace("a + b", "a + b + 1"), "belongs"),
-    ];
-    programs_differ(
-        SUM,
-        &format!("{TWO_NUMBERS}, compare: [answer]"),
-        &right.each_ref().map(String::as_str),
-        &wrong.each_ref().map(|(text, said)| (text.as_str(), *said)),
-    );
-}
-
-#[test]
-fn an_extra_line_between_reads_is_no_prompt() {
-    let filter = |test: &str, otherwise: &str| {
-        format!(
-            "int main(void) {{ char line[99]; while (fgets(line, 99, stdin)) if ({test}) fputs(line, stdout); else {otherwise}; }}"
-        )
-    };
-    let rule = r#"inputs: {text: {length: 1..6, each: ["keep {a..z}", "please enter {a..z}:", "why?"]}}, stdin: "{lines(text)}", generate: 30, compare: [answer]"#;
-    let wrong = [
-        filter("1", ""),
-        filter("*line == 'k'", "puts(\"keep\")"),
-        filter("*line == 'k'", "puts(\"skipped\")"),
-    ];
-    programs_differ(
-        &filter("*line == 'k'", ""),
-        rule,
-        &[],
-        &wrong.each_ref().map(|text| (text.as_str(), "printed")),
-    );
-}
-
-#[test]
-fn the_models_own_prompt_may_differ_and_its_messages_may_not() {
-    let model = "int main(void) { int n; for (;;) { printf(\"Height: \"); scanf(\"%d\", &n); if (n > 0) break; puts(\"Invalid input\"); } printf(\"%d\\n\", n * n); }";
-    let rule = r#"inputs: {bad: {length: 0..2, each: -3..0}}, stdin: "{lines(bad)}{1..9}\n", generate: 20, compare: [answer]"#;
-    let right = [model.replace("Height: ", ""), model.replace("Height: ", "How high? ")];
-    programs_differ(
-        model,
-        rule,
-        &right.each_ref().map(String::as_str),
-        &[(&model.replace("puts(\"Invalid input\");", ""), "where `Invalid` belongs")],
-    );
-}
-
-#[test]
-fn where_spacing_is_the_answer_wrong_spacing_loses_it() {
-    let stairs = "int main(void) { int n; scanf(\"%d\", &n); for (int row = 1; row <= n; row++) printf(\"%*.*s\\n\", n, row, \"#########\"); }";
-    let asks = stairs.replace("scanf", "puts(\"Height?\"); scanf");
-    programs_differ(
-        stairs,
-        "inputs: {n: 1..8}, stdin: \"{n}\\n\", generate: 8, compare: [answer]",
-        &[&asks],
-        &[(&stairs.replace("n, row,", "0, row,"), "part of the answer")],
-    );
-    let squeeze = "int main(void) { int c, last = 0; while ((c = getchar()) != EOF) { if (c != ' ' || last != ' ') putchar(c); last = c; } }";
-    let rule = "inputs: {text: {length: 3..9, alphabet: 'a '}}, stdin: \"a{text}b\\n\", generate: 20, compare: [answer]";
-    programs_differ(squeeze, rule, &[], &[(&squeeze.replace("last != ' '", "1"), "part of the answer")]);
-}
-
-#[test]
-fn a_rule_can_forgive_rounding_letter_case_and_order_and_ask_for_a_pattern() {
-    let printing = |text: &str| format!("int main(void) {{ int a, b; scanf(\"%d %d\", &a, &b); {text}; }}");
-    let model = printing(r#"printf("Third %.4f\nLast %d\n", a / 3.0, b)"#);
-    for (keys, right, wrong) in [
-        (
-            "tolerance: 0.01",
-            r#"printf("Third %.2f\nLast %d\n", a / 3.0, b)"#,
-            r#"printf("Third %.0f\nLast %d\n", a / 3.0, b)"#,
-        ),
-        (
-            "compare: [any-case]",
-            r#"printf("THIRD %.4f\nlast %d\n", a / 3.0, b)"#,
-            r#"printf("Thirds %.4f\nLast %d\n", a / 3.0, b)"#,
-        ),
-        (
-            "compare: [answer, any-order]",
-            r#"printf("Last %d\nThird %.4f\n", b, a / 3.0)"#,
-            r#"printf("Third %d\nLast %.4f\n", b, a / 3.0)"#,
-        ),
-        (
-            "ignore: '^Third.*'",
-            r#"printf("Third, roughly\nLast %d\n", b)"#,
-            r#"printf("Third\nLast %d\n", a)"#,
-        ),
-        ("matches: {output: '^Last \\d+$'}", r#"puts("Last 1")"#, r#"puts("Last one")"#),
-    ] {
-        programs_differ(
-            &model,
-            &format!("{TWO_NUMBERS}, {keys}"),
-            &[&printing(right)],
-            &[(&printing(wrong), "print")],
-        );
-    }
-    one_rule_of("main", SUM, &format!("{TWO_NUMBERS}, matches: {{output: Total}}"))
-        .run("rules --assignment cases")
-        .refuses("prints nothing that matches `Total`");
-    one_rule_of("main", SUM, &format!("{TWO_NUMBERS}, ignore: '('"))
-        .run("rules --assignment cases")
-        .refuses("not a regular expression");
-}
-
-#[test]
 fn commands_up_to_a_sentinel_are_generated_and_shrunk() {
     let model = "int main(void) { char word[9]; int all[99], top = 0;
         while (scanf(\"%8s\", word) == 1 && strcmp(word, \"end\")) {
@@ -247,18 +127,66 @@ fn a_program_that_asks_for_more_than_there_is_gets_told_so() {
 }
 
 #[test]
+fn a_menu_that_never_stops_fails_on_any_input_and_debugging_output_stops_nothing() {
+    let model = "static void menu(void) { puts(\"1 add, 0 quit\"); }
+        int main(void) { int n = 1; while (menu(), scanf(\"%d\", &n), n) for (int i = 0; i < 2; i++) printf(\"%d\\n\", n); }";
+    let noisy = model
+        .replace("int n = 1;", "int n = 1; for (int i = 0; i < 20; i++) fprintf(stderr, \"%1000000d\", i);");
+    programs_differ(
+        model,
+        "cases: [{stdin: \"50000\\n0\\n\"}]",
+        &[&noisy],
+        &[(&model.replace("&n), n)", "&n), n != 9)"), "kept printing")],
+    );
+}
+
+#[test]
+fn a_draft_gives_the_model_the_files_that_it_opens_or_says_that_it_cannot() {
+    let desk = plain_course();
+    desk.edit("solution.c", &[("printf", "FILE *file = fopen(\"more.txt\", \"r\"); if (!file) return puts(\"No file\") < 0; a += fgetc(file) - '0'; @")]);
+    (1..=PAIRS.len()).for_each(|n| std::fs::remove_file(desk.path(&format!("tests/{n}.out"))).unwrap());
+    desk.run("new cases --from solution.c --tests tests")
+        .refuses("never finds the file that it opens, such as `more.txt`");
+    desk.write("tests/more.txt", "5");
+    desk.write("sum.c", SUM);
+    says(&drafted(desk).run("check sum.c --assignment cases").exits(1).out, "`3` where `8` belongs");
+
+    let count = "#include <stdio.h>\nint count(const char *name) { FILE *file = fopen(name, \"r\"); if (!file) return -1;
+        int lines = 0; for (int c; (c = fgetc(file)) != EOF;) lines += c == '\\n'; return lines; }";
+    let desk = Desk::with_class([("gives-up", count.replace("!file", "1")), ("right", count.into())]);
+    desk.run("new cases --from class/right.c").exits(0);
+    desk.grade("--assignment cases");
+    assert_eq!(desk.totals(), "gives-up 0, right 10");
+}
+
+#[test]
+fn a_files_name_may_be_spelt_as_windows_allows() {
+    let model = r#"int main(void) { fputc(fgetc(fopen("data/in.txt", "r")), fopen("out.txt", "w")); }"#;
+    let windows = model.replace("data/in", r"Data\\In").replace("out.txt", "Out.TXT");
+    programs_differ(
+        model,
+        "files: {data/in.txt: '{a..z}'}, generate: 5",
+        &[&windows],
+        &[(&model.replace("out.txt", "put.txt"), "should leave a file called out.txt")],
+    );
+}
+
+#[test]
 fn dropping_the_rest_of_a_line_as_visual_studio_does_costs_nothing() {
     let model = "int main(void) { int n; char c; scanf(\"%d %c\", &n, &c); printf(\"%d%c\\n\", n, c); }";
     let right = ["rewind", "fflush"].map(|how| {
         model
             .replace("scanf(\"%d %c\", &n, &c);", &format!("scanf(\"%d\", &n); {how}(stdin); c = getchar();"))
     });
-    programs_differ(
+    let wrong = right[0].replace("n, c)", "n + 1, c)");
+    let rule = r#"stdin: "{1..99}\n{a..z}\n", generate: 10"#;
+    let desk = programs_differ(
         model,
-        r#"stdin: "{1..99}\n{a..z}\n", generate: 10"#,
+        rule,
         &right.each_ref().map(String::as_str),
-        &[],
+        &[(&wrong, "printed something else")],
     );
+    says(&desk.repro("class/w0.c --assignment cases", "only").1.out, "2a");
 }
 
 #[test]

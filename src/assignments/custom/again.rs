@@ -23,7 +23,7 @@ pub struct Pool {
 
 impl Custom {
     /// Is shown the visible fixed scenarios, from which earlier calls are taken.
-    pub(super) fn prepare_second_calls(&self, visible: &[(&RuleTarget, &[Scenario])]) -> Result<()> {
+    pub fn prepare_second_calls(&self, visible: &[(&RuleTarget, &[Scenario])]) -> Result<()> {
         // A program starts afresh each time.
         let visible: Vec<_> = visible
             .iter()

@@ -39,6 +39,11 @@ pub struct Effects {
     pub prompts: Vec<Range<usize>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub asks_past_end: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub leaves_input: bool,
+    /// A file that it looks for in vain. Only the instructor is told.
+    #[serde(skip)]
+    pub misses: Option<String>,
     #[serde(skip_serializing_if = "<[u8]>::is_empty")]
     pub errors: Bytes,
     /// The files as the set-up calls left them, if there were any.

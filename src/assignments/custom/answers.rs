@@ -1,6 +1,9 @@
 //! Asks the model, checks that it can be trusted, and remembers what it said for the whole class.
 
-use std::sync::Arc;
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use anyhow::{Result, bail};
 
@@ -17,7 +20,10 @@ use super::{
 use crate::{
     assignments::RuleTarget,
     compare::{flaw, prompts_of_model},
-    domain::{Care, Change, Channel, Check, JUNK, Leniency, Observation, Scenario, Trial, Type, Unset},
+    domain::{
+        Care, Change, Channel, Check, FileUse, JUNK, Leniency, Observation, Scenario, Trial, Type, Unset,
+        printable_bytes,
+    },
     plan::plan,
     repro::{Printer, commands},
 };
@@ -40,6 +46,9 @@ pub type Answered = Result<Arc<Answer>, String>;
 
 /// An answer, with what the model did in other padding if it was run again.
 type Asked = Result<(Answer, Option<Behaviour>), String>;
+
+/// What the model does in a list of a program's scenarios, which the next rule may have too.
+pub type SharedRuns = HashMap<blake3::Hash, Arc<OnceLock<Result<Vec<Asked>, String>>>>;
 
 pub fn key(rule: &str, scenario: &Scenario) -> blake3::Hash {
     blake3::hash(&postcard::to_vec(&(rule, scenario)).unwrap_or_default())
@@ -71,6 +80,17 @@ impl Custom {
             .into_iter()
             .map(|found| found.map(Ok).or_else(|| new.next()).unwrap_or(Err("was not asked".into())))
             .collect())
+    }
+
+    fn ask_once(&self, oracle: &Oracle, rule: &str, scenarios: &[Scenario]) -> Result<Vec<Asked>> {
+        let ask = || self.ask(oracle, rule, &Vec::from_iter(scenarios), true);
+        if !scenarios.first().is_some_and(Scenario::is_program) {
+            return ask();
+        }
+        let patience = self.rules.get(rule).and_then(|rule| rule.recipe.patience);
+        let name = blake3::hash(&postcard::to_vec(&(patience, scenarios))?);
+        let shared = self.shared_runs.lock().entry(name).or_default().clone();
+        shared.get_or_init(|| ask().map_err(|error| format!("{error:#}"))).clone().map_err(anyhow::Error::msg)
     }
 
     /// A second run, with other junk, tells what the model never set from what only looks like junk.
@@ -141,6 +161,12 @@ impl Custom {
         let effects = Effects {
             prompts,
             asks_past_end: seen.asked_past_end,
+            leaves_input: seen.unread > 1,
+            misses: if let Some(FileUse::Missing(name)) = seen.file_use.as_deref() {
+                Some(printable_bytes(name))
+            } else {
+                None
+            },
             errors: left.errors.start.into(),
             files_before: files_before.filter(|files| *files != scenario.world.files),
             files: left
@@ -233,9 +259,7 @@ impl Custom {
     pub(super) fn learn(&self, target: &RuleTarget, scenarios: &[Scenario]) -> Result<()> {
         let Some(oracle) = &self.oracle else { return Ok(()) };
         let (mut asked, mut rows) = (Vec::new(), StringRows::default());
-        for (scenario, each) in
-            scenarios.iter().zip(self.ask(oracle, &target.inputs, &Vec::from_iter(scenarios), true)?)
-        {
+        for (scenario, each) in scenarios.iter().zip(self.ask_once(oracle, &target.inputs, scenarios)?) {
             let (answer, second) = each.or_else(|flaw| self.refuse(scenario, &flaw))?;
             self.manners[target.function].watch(&answer);
             rows.watch(scenario, &answer);

@@ -23,32 +23,47 @@ pub enum Habit {
 
 /// Rules are answered in parallel, and each may add to it.
 #[derive(Default)]
-pub struct Manner(RwLock<BTreeSet<Habit>>);
+pub struct Manner {
+    habits: RwLock<BTreeSet<Habit>>,
+    /// A file that it has looked for in vain in every scenario so far.
+    misses: RwLock<Option<Option<String>>>,
+}
 
 impl Manner {
     pub fn new(habits: BTreeSet<Habit>) -> Self {
-        Self(habits.into())
+        Self { habits: habits.into(), ..Self::default() }
     }
 
     pub fn habits(&self) -> BTreeSet<Habit> {
-        self.0.read().clone()
+        self.habits.read().clone()
     }
 
     pub fn has(&self, habit: Habit) -> bool {
-        self.0.read().contains(&habit)
+        self.habits.read().contains(&habit)
     }
 
     pub fn note(&self, habit: Habit) {
-        self.0.write().insert(habit);
+        self.habits.write().insert(habit);
+    }
+
+    /// A file that it never finds, unless it then makes one.
+    pub fn always_misses(&self) -> Option<String> {
+        self.misses.read().clone().flatten().filter(|_| !self.has(Habit::WritesFiles))
     }
 
     pub fn watch(&self, answer: &Answer) {
+        let mut misses = self.misses.write();
+        *misses = Some(misses.take().map_or(answer.effects.misses.clone(), |known| {
+            known.filter(|_| answer.effects.misses.is_some())
+        }));
         let signs = [
             (Habit::Prints, !answer.output.is_empty()),
             (Habit::PrintsErrors, !answer.effects.errors.is_empty()),
             (Habit::WritesFiles, !answer.effects.files.is_empty()),
             (Habit::Fails, answer.status() != 0),
         ];
-        self.0.write().extend(signs.into_iter().filter_map(|(habit, is_shown)| is_shown.then_some(habit)));
+        self.habits
+            .write()
+            .extend(signs.into_iter().filter_map(|(habit, is_shown)| is_shown.then_some(habit)));
     }
 }

@@ -22,6 +22,7 @@ mod reading;
 pub mod scaffold;
 mod scope;
 mod solution;
+mod survey;
 mod template;
 mod tests_agree;
 mod values;
@@ -34,7 +35,7 @@ use std::{
 };
 
 use anyhow::Result;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -44,7 +45,7 @@ use self::{
     choices::{Choices, Chooser, bulk},
     compare_as::StringRows,
     expression::DrawError,
-    manner::{Habit, Manner},
+    manner::Manner,
     names::{Names, Vocabulary},
     oracle::Oracle,
     reading::ModelReading,
@@ -52,8 +53,7 @@ use self::{
 pub use self::{frozen::ExportedSet, solution::Solution};
 use super::{Assignment, Calibrate, Challenger, RuleTarget, Scenarios, Score, Spec, Subject, kinds};
 use crate::{
-    compare::without_prompts,
-    domain::{AnswerStyle, Channel, Interface, MAIN, Scenario, Size, Type, Value},
+    domain::{AnswerStyle, Interface, MAIN, Scenario, Size, Type, Value},
     repro::literal,
     rubric::{Answers, Case, Patterns, Recipe, Rubric, Test},
     tools::{LazyTools, Tools},
@@ -69,6 +69,7 @@ pub struct Custom {
     /// The course's, by name. Each gets the model's answer once that is known.
     tests: HashMap<String, (Arc<Test>, OnceLock<Arc<Answer>>)>,
     style: OnceLock<Arc<AnswerStyle>>,
+    shared_runs: Mutex<answers::SharedRuns>,
     /// `None` if the answers are frozen.
     oracle: Option<Oracle>,
     main_size: Size,
@@ -153,6 +154,7 @@ impl Custom {
             program: String::new(),
             tests: HashMap::new(),
             style: OnceLock::new(),
+            shared_runs: Mutex::default(),
             oracle: None,
             main_size: Size::default(),
             string_rows: RwLock::default(),
@@ -222,59 +224,6 @@ impl Custom {
         let rules =
             self.rules.iter().filter(|(_, rule)| rule.function == function).map(|(id, _)| id.as_str());
         super::Choices::new(rules, aspects::of(&self.interface.functions[function]))
-    }
-
-    /// Is shown the visible fixed scenarios once every rule has been answered.
-    pub fn finish_learning(&self, visible: &[(&RuleTarget, &[Scenario])]) -> Result<()> {
-        let mut runs = Vec::new();
-        for (target, scenarios) in
-            visible.iter().filter(|(target, _)| target.aspects.iter().any(|own| own == aspects::ANSWER))
-        {
-            runs.extend(
-                scenarios
-                    .iter()
-                    .zip(self.answers_to(&target.inputs, scenarios)?)
-                    .filter_map(|(scenario, answer)| Some((scenario, answer.ok()?))),
-            );
-        }
-        let runs = runs.iter().map(|(scenario, answer)| {
-            (
-                scenario.world.stdin.bytes().map_or(&[][..], |bytes| bytes),
-                without_prompts(&answer.output, &answer.effects.prompts),
-            )
-        });
-        self.style.get_or_init(|| AnswerStyle::of(runs).into());
-        self.prepare_second_calls(visible)
-    }
-
-    /// A remark for each function that prints errors or writes files which none of its rules compares.
-    pub fn unused_channels(&self) -> Vec<String> {
-        let mut remarks = Vec::new();
-        for (function, signature) in
-            self.interface.functions.iter().enumerate().filter(|_| self.oracle.is_some())
-        {
-            let rules = || self.rules.values().filter(|rule| rule.function == function);
-            let matches_errors = rules()
-                .flat_map(|rule| &rule.patterns.required)
-                .any(|(channel, _)| *channel == Channel::Errors);
-            for (habit, cares, does) in [
-                (Habit::PrintsErrors, aspects::ERRORS, "prints on standard error"),
-                (Habit::WritesFiles, aspects::FILES, "writes a file"),
-            ] {
-                let compares = |rule: &OwnRule| {
-                    aspects::is_everything(&rule.aspects)
-                        || cares.iter().any(|(aspect, _)| rule.aspects.iter().any(|own| own == aspect))
-                };
-                if self.manners[function].has(habit)
-                    && !rules().any(compares)
-                    && !(matches_errors && habit == Habit::PrintsErrors)
-                {
-                    let aspect = if habit == Habit::PrintsErrors { "errors" } else { "files" };
-                    remarks.push(format!("the model's {} {does}, and no rule compares that. Add `{aspect}` to a rule's `compare` if it should count", signature.name));
-                }
-            }
-        }
-        remarks
     }
 
     pub fn read_case(&self, target: &RuleTarget, case: &Case, size: &Size) -> Result<Scenario, String> {

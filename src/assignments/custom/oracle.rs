@@ -37,6 +37,7 @@ pub struct Oracle {
 }
 
 /// What the model did in one scenario.
+#[derive(Clone)]
 pub struct Behaviour {
     /// What each variable held when the judged call started.
     pub before: Vec<Vec<u8>>,

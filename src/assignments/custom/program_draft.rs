@@ -56,9 +56,13 @@ impl ProgramDraft<'_> {
             (Habit::Prints, "answer"),
             (Habit::WritesFiles, "files"),
             (Habit::PrintsErrors, "any-errors"),
+            (Habit::Fails, "success"),
+        ]);
+        let layout = those(&[
+            (Habit::Prints, "output-lines"),
+            (Habit::PrintsErrors, "errors"),
             (Habit::Fails, "status"),
         ]);
-        let layout = those(&[(Habit::Prints, "output-lines"), (Habit::PrintsErrors, "errors")]);
         // Rounded so that the groups add up to the whole.
         let part = |share: f64, number: usize| {
             let up_to = |count: usize| {
@@ -72,14 +76,15 @@ impl ProgramDraft<'_> {
             let (tests, called) = match group.len() {
                 1 => (first.into(), format!("test {first}")),
                 2 => (format!("{first}..{last}"), format!("tests {first} and {last}")),
-                _ => (format!("{first}..{last}"), format!("tests {first} to {last}")),
+                _ if stem(first) == stem(last) => (format!("{first}..{last}"), format!("tests {first} to {last}")),
+ count => (format!("{first}..{last}"), format!("{count} tests, such as {first}")),
             };
             let rule = |id: &str, title: String, marks, compare: &str| {
                 let (title, tests) = (serde_json::Value::from(title), serde_json::Value::from(&*tests));
                 format!("      - id: {id}-{number}\n        title: {title}\n        marks: {marks}\n        tests: {tests}\n        compare: [{compare}]{}\n", self.random("\n        "))
             };
             let right = rule("answer", format!("the answer is right in {called}"), part(1.0 - for_layout, number), &answer);
-            let laid_out = rule("layout", format!("it is printed exactly as asked in {called}"), part(for_layout, number), &layout) + &format!("        requires: [answer-{number}]\n");
+            let laid_out = rule("layout", format!("every detail is as asked in {called}"), part(for_layout, number), &layout) + &format!("        requires: [answer-{number}]\n");
             right + if layout.is_empty() { "" } else { &laid_out }
         });
         self.rubric(&rules.collect::<String>())
@@ -130,9 +135,12 @@ pub fn template(title: &str, source: &Source) -> String {
     )
 }
 
+fn stem(name: &str) -> &str {
+    name.trim_end_matches(|c: char| !c.is_alphabetic())
+}
+
 /// By what their names start with, as in `empty1` and `large2`, or else in equal runs.
 fn groups(tests: Group) -> Vec<Group> {
-    let stem = |name: &str| name.trim_end_matches(|c: char| !c.is_alphabetic()).to_owned();
     let mut groups = tests.chunk_by(|one, other| stem(one.0) == stem(other.0)).map(Vec::from).collect_vec();
     if !(2..=MAX_GROUPS).contains(&groups.len()) {
         let count = tests.len().min(MAX_GROUPS);

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     assignments::{Reading, RuleTarget},
     compare,
-    domain::{Check, Finding, Observation, Plan, Scenario, Trial},
+    domain::{Check, Driver, Finding, Observation, Plan, Scenario, Trial},
     repro::{Printer, Replay, commands},
 };
 
@@ -89,7 +89,11 @@ impl Reading for ModelReading {
             true,
             &self.earlier(target, scenario, &answer),
         );
-        Ok(Replay { driver, keeps_state: self.keeps_state, grid: None })
+        Ok(Replay {
+            driver: Driver { may_discard: self.discards, ..driver },
+            keeps_state: self.keeps_state,
+            grid: None,
+        })
     }
 
     fn calls(&self, target: &RuleTarget, scenario: &Scenario) -> Result<Vec<String>> {
@@ -110,15 +114,18 @@ impl Reading for ModelReading {
     ) -> Result<Finding> {
         let mut finding = failed.map(|_| compare::explain(&trial.checks, trial, seen)).unwrap_or_default();
         let input = scenario.world.stdin.bytes().map_or(&[][..], |bytes| bytes);
-        if seen.asked_past_end && !self.answer(target, scenario)?.effects.asks_past_end {
+        let answer = self.answer(target, scenario)?;
+        if seen.asked_past_end && !answer.effects.asks_past_end {
             finding.summary +=
                 " It asked for more input than there is: all of it had been read, so that read got nothing.";
         } else if seen.asked_past_end && seen.is_unfinished() {
             finding.summary +=
                 " It went on after its input had ended. Check what scanf, fgets or getchar returns.";
+        } else if seen.unread > 1 && !answer.effects.leaves_input && seen.read_input && seen.stop.is_none() {
+            finding.summary += " It ended before it had read all of its input.";
         }
         if scenario.is_program() {
-            finding.evidence.splice(..0, compare::terminal(input, seen));
+            finding.evidence.splice(..0, compare::terminal(input, &answer.output, seen));
         }
         Ok(finding)
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     compile::Declared,
-    domain::{Length, MAIN, Signature, Type},
+    domain::{Length, MAIN, Parameter, Signature, Type},
     project::Project,
     source::{Edits, Source},
 };
@@ -13,6 +13,7 @@ pub const RANGES: [&str; 3] = ["-100..100", "0..20", "1..3"];
 const LENGTHS: &[&str] =
     &["n", "m", "len", "length", "size", "count", "num", "rows", "cols", "columns", "width", "height"];
 const READERS: &[&str] = &["fscanf", "fgets", "fgetc", "getc", "fread", "getline"];
+const DATA_FILE: &str = "data.txt";
 const TYPED: &str = "\"{typed}\\n\"";
 pub(super) const MARKS_A_TASK: usize = 10;
 
@@ -56,13 +57,14 @@ pub fn rubric(title: &str, files: &str, source: &Source, tasks: &[Draft]) -> Str
     let tasks = tasks.iter().zip(1..).map(|(Draft { signature, range, has_again }, number)| {
         let (name, mut inputs) = (&signature.name, inputs(signature, range, source));
         let reads = ["scanf", "getchar", "fgets"].iter().any(|word| source.calls(name, word));
-        let has_text = inputs.iter().any(|line| line.ends_with(TYPED));
+        let has_file = inputs.iter().any(|line| line.ends_with(DATA_FILE));
+        let has_text = has_file || inputs.iter().any(|line| line.ends_with(TYPED));
         let reads = reads && !has_text;
-        inputs.extend((reads || has_text).then(|| format!("typed: {{ length: 12, each: {range} }}")));
+        inputs.extend((reads || has_text).then(|| format!("typed: {{ length: {}, each: {range} }}", if has_text { "1..12" } else { "12" })));
         let rolls = ["rand", "random"].iter().any(|word| source.calls(name, word));
         inputs.extend(rolls.then(|| "rolls: { length: 20, each: 0..32767 }".into()));
         let inputs: String = inputs.iter().map(|line| format!("\n          {line}")).collect();
-        let keys = [(reads, format!("\n        stdin: {TYPED}")), (rolls, "\n        random: \"{rolls}\"".into())];
+        let keys = [(has_file, format!("\n        files: {{ {DATA_FILE}: \"{{lines(typed)}}\" }}")), (reads, format!("\n        stdin: {TYPED}")), (rolls, "\n        random: \"{rolls}\"".into())];
         let stdin: String = keys.into_iter().filter_map(|(is_needed, key)| is_needed.then_some(key)).collect();
         let recipe = |written: String| if inputs.is_empty() { stdin.clone() } else { format!("\n        inputs: {written}{stdin}") };
         let (first, second) = (recipe(format!("&inputs{number}{inputs}")), recipe(format!("*inputs{number}")));
@@ -104,13 +106,21 @@ fn inputs(signature: &Signature, range: &str, source: &Source) -> Vec<String> {
     lengths.extend(wholes().find(|at| lengths.is_empty() && *at > 0 && is_array(&parameters[at - 1].of)));
     let has_array =
         parameters.iter().any(|parameter| matches!(parameter.of, Type::Array(..) | Type::Pointer(_)));
-    let input = |(at, parameter): (usize, &crate::domain::Parameter)| {
+    let input = |(at, parameter): (usize, &Parameter)| {
         let length = lengths
             .iter()
             .find(|other| **other > at)
             .or(lengths.last())
             .map(|other| &parameters[*other].name);
         let input = match (&parameter.of, length) {
+            // The first is there to be read, and any other is new.
+            (of, _) if is_file_name(parameter, source, signature) && *of.innermost() == Type::Char => {
+                if parameters[..at].iter().any(|earlier| is_file_name(earlier, source, signature)) {
+                    format!("{}.txt", parameter.name)
+                } else {
+                    DATA_FILE.into()
+                }
+            }
             // Of two streams, the first is read.
             (Type::Stream, _) => {
                 let is_first = !parameters[..at].iter().any(|earlier| earlier.of == Type::Stream);
@@ -146,6 +156,12 @@ fn inputs(signature: &Signature, range: &str, source: &Source) -> Vec<String> {
         format!("{}: {input}", parameter.name)
     };
     parameters.iter().enumerate().map(input).collect()
+}
+
+fn is_file_name(parameter: &Parameter, source: &Source, signature: &Signature) -> bool {
+    let (function, name) = (source.function(&signature.name), &parameter.name);
+    let is_opened = |at: usize| source.at(at) == "fopen" && source.at(at + 2) == name;
+    function.is_some_and(|function| function.tokens.clone().any(is_opened))
 }
 
 fn is_open(of: &Type) -> bool {

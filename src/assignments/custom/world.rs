@@ -20,6 +20,12 @@ pub fn filled(
     let given = text.args.as_ref().map(&mut list).transpose()?;
     let random =
         text.random.as_ref().map(&mut list).transpose()?.map(|all| numbers(&all.join(" "))).transpose()?;
+    let time = text.time.as_ref().map(|time| fill(&time.0)).transpose()?;
+    let time = time
+        .map(|time| {
+            time.parse().or_else(|_| invalid(format!("`time` is a whole number of seconds, and not {time}")))
+        })
+        .transpose()?;
     if given.is_some() && program.is_none() {
         return invalid("`args` is for a task with `function: main`");
     } else if text.files.len() > MAX_STARTING_FILES {
@@ -37,7 +43,7 @@ pub fn filled(
         arguments: program.map(String::from).into_iter().chain(given.into_iter().flatten()).collect(),
         files: text.files.iter().map(file).collect::<Result<_, DrawError>>()?,
         random,
-        time: text.time,
+        time,
         ..World::piping(stdin)
     })
 }

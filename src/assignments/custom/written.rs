@@ -51,7 +51,11 @@ pub fn read<'a>(
     // What a rule fixes of `rand` and `time` holds for its cases too, unless it is drawn.
     let is_fixed = |random: &Words| !matches!(random, Form::Text(text) if text.0.contains('{'));
     let random = case.world.random.clone().or(recipe.world.random.clone().filter(is_fixed));
-    let text = WorldText { random, time: case.world.time.or(recipe.world.time), ..case.world.clone() };
+    let text = WorldText {
+        random,
+        time: case.world.time.clone().or(recipe.world.time.clone().filter(|time| !time.0.contains('{'))),
+        ..case.world.clone()
+    };
     let mut world = world::filled(&text, program, |text| reader.text(text))?;
     if let Some(test) = &case.test {
         world = world::of_test(test, world);

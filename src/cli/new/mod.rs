@@ -111,6 +111,10 @@ impl Drafter<'_> {
         create(&under(draft.path(), files))?;
         let suite = Rubric::load(&Folder::OnDisk(draft.path().into()))
             .and_then(|rubric| Suite::new(rubric, DEFAULT_SEED, &|| Ok(self.tools.clone())));
+        let suite = suite.and_then(|suite| {
+            let missed = suite.assignment.custom.as_ref().and_then(|custom| custom.missed_files().next());
+            missed.map_or(Ok(suite), |why| Err(anyhow!(why)))
+        });
         suite.map_err(|error| {
             let why = format!("{error:#}").replace(&format!("{}/", draft.path().display()), "");
             let rest = why.strip_prefix(&format!("{MAIN_FILE}:")).and_then(|rest| rest.split_once(": "));
@@ -157,7 +161,7 @@ impl Drafter<'_> {
 
     /// One task, which runs the course's tests.
     fn program(&self, folder: &Path) -> Result<(Files, String)> {
-        let (name, tests) = (self.solution.name(), Tests::read(folder)?);
+        let (name, tests) = (self.solution.name(), Tests::read(folder, &self.given.model)?);
         ensure!(
             self.solution.project.has_own(MAIN),
             "{name} has no main, and --tests is for a whole program"

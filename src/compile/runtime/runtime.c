@@ -1,4 +1,4 @@
-/* Linked into every submission. Its other half is worker/watch.rs.
+/* Linked into every submission. Its other half is worker/handlers.rs.
    It calls nothing like strlen or memset, as the submission may have its own. */
 
 #include <setjmp.h>

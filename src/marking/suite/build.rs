@@ -79,10 +79,12 @@ impl Suite {
     /// Tries the rules that say nothing of `again` after an earlier call too, unless their task has a rule for that.
     fn add_second_calls(&mut self) -> Result<()> {
         let fixed = || self.sets.iter().filter(|set| set.purpose == Purpose::Fixed);
+        let all: Vec<_> = fixed().map(|set| (&set.target, &*set.scenarios)).collect();
         let visible: Vec<_> =
             fixed().filter(|set| !set.hidden).map(|set| (&set.target, &*set.scenarios)).collect();
         let Some(custom) = &self.assignment.custom else { return Ok(()) };
-        custom.finish_learning(&visible)?;
+        custom.learn_style(&all)?;
+        custom.prepare_second_calls(&visible)?;
         let has_own_rule = |function| {
             self.task_rules
                 .iter()

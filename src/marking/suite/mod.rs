@@ -207,7 +207,14 @@ impl Suite {
     pub fn remarks(&self) -> Vec<String> {
         let strays = self.rubric.tests.iter().filter(|(_, tests)| !tests.strays.is_empty());
         let strays = strays.map(|(folder, tests)| tests.describe_strays(folder));
-        strays.chain(self.assignment.custom.iter().flat_map(|custom| custom.unused_channels())).collect()
+        strays
+            .chain(
+                self.assignment
+                    .custom
+                    .iter()
+                    .flat_map(|custom| custom.missed_files().chain(custom.unused_channels())),
+            )
+            .collect()
     }
 
     pub fn scenario_count(&self) -> usize {
