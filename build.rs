@@ -3,13 +3,16 @@
 
 use std::{env, error::Error, path::PathBuf, process::Command};
 
-const RUNTIME: &str = "src/compile/runtime/runtime.c";
-
 fn main() -> Result<(), Box<dyn Error>> {
     // The cases are embedded by a macro, which cannot tell Cargo about them itself.
     println!("cargo::rerun-if-changed=cases");
     println!("cargo::rerun-if-changed=src/compile/runtime");
 
+    ["runtime", "checks"].into_iter().try_for_each(compile)
+}
+
+fn compile(name: &str) -> Result<(), Box<dyn Error>> {
+    let source = format!("src/compile/runtime/{name}.c");
     // Only the program is taken from `cc`, so that `CFLAGS` cannot change what students run with.
     let status = Command::new(cc::Build::new().try_get_compiler()?.path())
         .args([
@@ -23,8 +26,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             "-fno-stack-clash-protection",
             "-fno-asynchronous-unwind-tables",
         ])
-        .args([RUNTIME, "-o"])
-        .arg(PathBuf::from(env::var("OUT_DIR")?).join("runtime.o"))
+        .args([&source, "-o"])
+        .arg(PathBuf::from(env::var("OUT_DIR")?).join(format!("{name}.o")))
         .status()?;
-    if status.success() { Ok(()) } else { Err(format!("cannot compile {RUNTIME}").into()) }
+    if status.success() { Ok(()) } else { Err(format!("cannot compile {source}").into()) }
 }

@@ -13,12 +13,12 @@ use itertools::Itertools;
 use crate::{
     assignments::ENGINES,
     cache::Cache,
-    compile::{Build, Diagnostic, Unavailable},
+    compile::{Build, Unavailable},
     domain::Marks,
     intake::{Found, Obstacle},
     marking::{self, Explained, Suite},
     project::{self, Chosen, NoChoice, Project},
-    results::{self, RuleVerdict, Run, Status, Student, TaskMarks, Verdict},
+    results::{self, Included, Remark, RuleVerdict, Run, Status, Student, TaskMarks, Verdict},
     runner::{OverLimit, Runner},
     sandbox::{Launcher, Stalled},
     source::Source,
@@ -34,7 +34,6 @@ pub struct Grader {
 
 pub struct Graded {
     pub student: Student,
-    /// The result's line numbers refer to its listing.
     pub project: Option<Project>,
     /// What a repro needs. A result from the cache has none.
     pub explained: Option<Explained>,
@@ -121,7 +120,6 @@ impl Grader {
             Some(why) => (Student::unmarked(Status::WrongFile, format!("{name} {why}")), None),
             None => self.recall_or_mark(&project, upheld).unwrap_or_else(|error| (failed(&error), None)),
         };
-        result.renumber(|line| project.listed_line(line));
         // A header's faults are met once for each file that includes it.
         for said in [&mut result.errors, &mut result.notes] {
             *said = said.drain(..).unique().collect();
@@ -129,22 +127,18 @@ impl Grader {
         let course = &self.suite.rubric.course;
         if course.asks_for_several() && result.total.is_some_and(|total| total < self.suite.rubric.marks) {
             let absent = course.handed_in.iter().filter(|name| !project.has_file_called(name));
-            let notes =
-                absent.map(|name| Diagnostic::new(None, &format!("No {name} was found among your files.")));
+            let notes = absent.map(|name| Remark::general(format!("No {name} was found among your files.")));
             result.notes.splice(..0, notes);
         }
         for file in overruled {
             let note = format!("Your {file} differs from the course's, and the course's was used.");
-            result.notes.insert(0, Diagnostic::new(None, &note));
+            result.notes.insert(0, Remark::general(note));
             if result.total != Some(self.suite.rubric.marks) {
                 result.doubt(&format!("{file} was changed, and marks were lost with the course's own"));
             }
         }
         if !passed_over.is_empty() {
-            let used = [&name]
-                .into_iter()
-                .chain(project.listing.included.iter().map(|file| &file.name))
-                .join(" with ");
+            let used = project.listing.names().join(" with ");
             let choice = format!("{used} was marked, and not {}", passed_over.join(" or "));
             result.doubt(&choice);
             result.reason.get_or_insert(choice);
@@ -156,7 +150,13 @@ impl Grader {
             student: Student {
                 file: Some(name),
                 source_hash: Some(hash),
-                included: project.listing.included.clone(),
+                included: project
+                    .listing
+                    .included
+                    .iter()
+                    .cloned()
+                    .map(|(name, first_line)| Included { name, first_line })
+                    .collect(),
                 ..result
             },
             project: Some(project),
@@ -193,7 +193,10 @@ impl Grader {
         let texts: String =
             project.units().iter().map(|unit| blake3::hash(unit.text().as_bytes()).to_string()).collect();
         let built = cache.name(&[basis, &texts]);
-        let marked = cache.name(&[&built, &suite.rubric.hash, &suite.seed.to_string(), &upheld.join(" ")]);
+        // A result names the files that the units were made of.
+        let files = format!("{:?}", project.listing.included);
+        let marked =
+            cache.name(&[&built, &files, &suite.rubric.hash, &suite.seed.to_string(), &upheld.join(" ")]);
         if let Some(student) = cache.get(&marked).and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
             return Ok((student, None));
         }
@@ -258,7 +261,7 @@ impl Grader {
         let mut result = Student {
             tasks,
             notes: explained.as_ref().map(|explained| explained.notes.clone()).unwrap_or_default(),
-            errors: build.errors,
+            errors: Remark::all(project, build.errors),
             review,
             ..Student::new(status)
         };

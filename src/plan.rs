@@ -1,6 +1,9 @@
 //! The one planner: a driver becomes what a worker is told to do.
 
-use crate::domain::{Action, Argument, Call, Driver, Interface, Plan, Statement, Trial, Value};
+use crate::domain::{
+    Action, Argument, Call, Driver, Interface, JUNK, Plan, Statement, Trial, Type, VARIADIC_REALS,
+    VARIADIC_WHOLES, Value,
+};
 
 pub fn plan(interface: &Interface, driver: &Driver) -> Plan {
     let plan = Plan {
@@ -12,6 +15,7 @@ pub fn plan(interface: &Interface, driver: &Driver) -> Plan {
         may_discard: driver.may_discard,
         room: driver.room,
         restores_files: driver.restores_files,
+        forgives_reads: driver.forgives_reads,
         ..Plan::default()
     };
     let mut planner = Planner { interface, plan };
@@ -43,9 +47,17 @@ impl Planner<'_> {
             });
             filled.unwrap_or_else(|| variable.bytes(driver.junk))
         }));
+        if let Some(given) = &driver.heap {
+            let heap = self.plan.heap.get_or_insert_default();
+            heap.addresses.extend(&given.addresses);
+            let blocks = given.blocks.iter();
+            heap.blocks.extend(
+                blocks.map(|block| (block.address, block.bytes(self.interface, &driver.size, driver.junk))),
+            );
+        }
         for statement in rest {
             match statement {
-                Statement::Call(call) | Statement::Rehearsal(call) => self.call(call, first),
+                Statement::Call(call) | Statement::Rehearsal(call) => self.call(call, driver, first),
                 Statement::Fill(id, bytes) => {
                     self.plan.actions.push(Action::Write { buffer: first + id.0, bytes: bytes.clone() });
                 }
@@ -54,10 +66,15 @@ impl Planner<'_> {
         }
     }
 
-    fn call(&mut self, Call { function, arguments, result }: &Call, first: usize) {
+    fn call(&mut self, Call { function, arguments, result }: &Call, driver: &Driver, first: usize) {
         let Plan { buffers, actions, .. } = &mut self.plan;
         let pairs = self.interface.functions[*function].parameters.iter().zip(arguments);
         let arguments = pairs.map(|(parameter, given)| match given {
+            Value::Variable(id) if parameter.takes_pointer_in(&driver.variables[id.0].of) => {
+                Argument::Held(first + id.0)
+            }
+            Value::Int(choice) if matches!(parameter.of, Type::Callback(_)) => Argument::Word(*choice as u64),
+            Value::List(values) if parameter.of == Type::Variadic => Argument::Words(words(values)),
             Value::Variable(id) => Argument::Buffer(first + id.0),
             Value::Null => Argument::Null,
             Value::Stream { file, is_written } => {
@@ -75,4 +92,21 @@ impl Planner<'_> {
         actions.push(Action::Call { function: *function, arguments: arguments.collect() });
         actions.extend(result.map(|id| Action::Keep { buffer: first + id.0 }));
     }
+}
+
+/// Each kind has registers of its own, so the order between the kinds does not matter. What is left over is junk.
+fn words(values: &[Value]) -> Vec<u64> {
+    let (mut wholes, mut reals) = (Vec::new(), Vec::new());
+    for value in values {
+        match value {
+            Value::Float(number) => reals.push(number.to_bits()),
+            Value::Int(number) => wholes.push(number.cast_unsigned()),
+            Value::Address(address) => wholes.push(*address),
+            _ => wholes.push(0),
+        }
+    }
+    let junk = u64::from_ne_bytes([JUNK[1]; 8]);
+    wholes.resize(VARIADIC_WHOLES, junk);
+    reals.resize(VARIADIC_REALS, junk);
+    [wholes, reals].concat()
 }

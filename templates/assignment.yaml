@@ -6,6 +6,7 @@
 #   key: [0, -1, { pick: values }]           one of these
 #   values: { length: n, each: 0..9 }        an array, which may also be `sorted` or `distinct`
 #   word: { length: 0..8, alphabet: a-z }    a string
+#   head: { length: 0..8, each: 0..9 }       a linked list, or a search tree of those keys
 #   result: out                              only written to. An array also needs { capacity: n }
 #
 # A rule can also have:

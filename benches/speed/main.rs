@@ -8,6 +8,7 @@ mod classes;
 mod deadline;
 #[path = "../../tests/it/http.rs"]
 mod http;
+mod lists;
 mod programs;
 mod races;
 mod scale;

@@ -100,6 +100,7 @@ impl Field<'_> {
         }
         races.push(self.project()?);
         races.extend(self.programs()?);
+        races.extend(self.lists()?);
         for course in COURSES {
             races.push(self.long(course)?);
         }

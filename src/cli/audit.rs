@@ -12,13 +12,12 @@ use super::{
 };
 use crate::{
     audit::Lab,
-    compile::Diagnostic,
     domain::printable,
     grader::{Graded, Grader},
     intake::{Candidate, Found, MAX_FILE_MB, read_file},
     marking::READS_OUTSIDE,
     project::{Project, Role, file_name},
-    results::Student,
+    results::{Place, Remark, Student},
     rubric::{Answers, Folder, Inspection, Rubric},
 };
 
@@ -63,8 +62,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
 
     let (marked, project) = mark(&grader, solution)?;
-    let said = |each: &Diagnostic| {
-        let place = marked.place(each.line.unwrap_or(1));
+    let said = |each: &Remark| {
+        let place = marked.name_of(&each.at).unwrap_or("line 1".into());
         format!(
             "{}: {}",
             place.strip_prefix("line").map_or(place.clone(), |rest| format!("Line{rest}")),
@@ -143,7 +142,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
                 .map(|line| format!("  {sign} {}\n", printable(&line.split_whitespace().join(" "))))
                 .collect()
         };
-        let place = marked.place(project.listed_line(mutant.line));
+        let place = marked.name_of(&Place::of(&project, Some(mutant.line))).unwrap_or_default();
         print(&format!("\n{}, {place}\n{}{}", mutant.function, shown('-', old), shown('+', new)))?;
     }
     Ok(if is_sound { Exit::Done } else { Exit::Unmet })

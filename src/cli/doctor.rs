@@ -67,7 +67,7 @@ pub fn run() -> Result<Exit> {
             "correct sample",
             sample(&grader, CORRECT, "earns its rule", |verdict| matches!(verdict, Verdict::Passed)),
         )?;
-        let caught = |verdict: &Verdict| matches!(verdict, Verdict::Failed(failure) if failure.stop == Some(crate::results::Stopped::NullPointer) && failure.line == Some(3));
+        let caught = |verdict: &Verdict| matches!(verdict, Verdict::Failed(failure) if failure.stop == Some(crate::results::Stopped::NullPointer) && failure.at.line == Some(3));
         line("crashing sample", sample(&grader, CRASHING, "is caught, at its line", caught))?;
     }
     Ok(if healthy { Exit::Done } else { Exit::Error })

@@ -1,6 +1,6 @@
 //! Says how a check fails, in words that suit any assignment.
 
-use super::{holds, region::Sides, status, wrong_text};
+use super::{holds, region::Sides, shapes, snapshot, status, wrong_text};
 use crate::domain::{
     Care, Check, Closeness, Evidence, Finding, Observation, Output, Trial, is_junk, lines, shown_lines,
 };
@@ -47,6 +47,15 @@ pub fn explain<'a>(
             Check::Removes(name) => {
                 Finding { summary: format!("It should leave no file called {name}."), evidence: Vec::new() }
             }
+            Check::Shaped(wanted) => shapes::difference(wanted, snapshot(seen))
+                .map(|found| found.explain(wanted, snapshot(seen)))
+                .unwrap_or_default(),
+            Check::Frees { consumed, .. } => {
+                Finding { summary: leaks(seen, *consumed), evidence: Vec::new() }
+            }
+            Check::IfRefused(_, checks) => explain(checks.iter().collect::<Vec<_>>(), trial, seen),
+            Check::FreesSome => Finding { summary: "It frees nothing.".into(), evidence: Vec::new() },
+            Check::Grows(_) => continue,
             Check::Satisfies(judge) => judge(seen).unwrap_or_default(),
         };
         faults.push(summary);
@@ -77,6 +86,20 @@ fn picture(trial: &Trial) -> Option<&[u8]> {
 fn beside(expected: &[u8], summary: String, output: &Output) -> Finding {
     let expected = shown_lines(expected);
     Finding { summary, evidence: vec![Evidence::Text { actual: excerpt(output, expected.len()), expected }] }
+}
+
+fn leaks(seen: &Observation, consumed: u64) -> String {
+    let blocks = |is_own: bool| {
+        let own = seen.lost(consumed).filter(|leak| leak.made_at.is_some() == is_own);
+        let whose = if is_own { "allocated" } else { "was given" };
+        match own.fold(0_u64, |all, leak| all.saturating_add(leak.blocks)) {
+            0 => None,
+            1 => Some(format!("a block that it {whose}")),
+            count => Some(format!("{count} blocks that it {whose}")),
+        }
+    };
+    let all: Vec<_> = [true, false].into_iter().filter_map(blocks).collect();
+    format!("It leaks memory: it neither frees {} nor leaves the caller a way to do so.", all.join(" and "))
 }
 
 fn wrong_ending(expected: Option<i32>, actual: Option<i32>) -> String {

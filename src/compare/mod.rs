@@ -4,8 +4,11 @@ mod explain;
 mod printed;
 mod prompts;
 mod region;
+mod shapes;
+mod style;
 mod terminal;
 mod tokens;
+mod wrong_shape;
 mod wrong_text;
 
 use std::borrow::Cow;
@@ -14,10 +17,10 @@ use self::region::Sides;
 pub use self::{
     explain::{explain, printed_before_a_stop},
     printed::says_the_same,
-    prompts::{of_model as prompts_of_model, without as without_prompts},
+    prompts::{menu_of_model, of_model as prompts_of_model, without as without_prompts},
     terminal::terminal,
 };
-use crate::domain::{Cause, Channel, Check, Observation, Output, Stop, Trial};
+use crate::domain::{Cause, Channel, Check, History, Observation, Output, Snapshot, Stop, Trial};
 
 #[derive(Clone, Copy)]
 pub enum Flaw<'a> {
@@ -34,7 +37,9 @@ impl Flaw<'_> {
                 let is_silent = |cause: Cause| cause.is_unfinished() && cause != Cause::EndlessOutput;
                 this.cause == other.cause || is_silent(this.cause) && is_silent(other.cause)
             }
-            (Self::Wrong(_), Flaw::Wrong(_)) => true,
+            (Self::Wrong(this), Flaw::Wrong(other)) => {
+                matches!(this, Check::Frees { .. }) == matches!(other, Check::Frees { .. })
+            }
             _ => false,
         }
     }
@@ -70,8 +75,33 @@ pub fn holds(check: &Check, trial: &Trial, seen: &Observation) -> bool {
             whole(channel).is_some_and(|actual| pattern.is_match(&String::from_utf8_lossy(&actual)))
         }
         Check::Removes(name) => contents(&Channel::File(name.clone()), trial, seen).is_none(),
+        Check::Shaped(wanted) => shapes::difference(wanted, snapshot(seen)).is_none(),
+        Check::Frees { consumed, is_scored } => !is_scored || seen.lost(*consumed).next().is_none(),
+        Check::IfRefused(was_refused, checks) => {
+            *was_refused != seen.memory.as_ref().is_some_and(|memory| memory.was_refused)
+                || checks.iter().all(|check| holds(check, trial, seen))
+        }
+        Check::FreesSome => seen.memory.as_ref().is_some_and(|memory| memory.has_freed),
+        Check::Grows(_) => true,
         Check::Satisfies(judge) => judge(seen).is_none(),
     }
+}
+
+/// The block behind a check that fails, where one is known: it leaks, or was freed and is still in use.
+pub fn culprit(check: &Check, seen: &Observation) -> Option<History> {
+    match check {
+        Check::Shaped(wanted) => shapes::difference(wanted, snapshot(seen))?.culprit(),
+        Check::Frees { consumed, .. } => seen
+            .lost(*consumed)
+            .find_map(|leak| leak.made_at)
+            .map(|at| History { made_at: Some(at), freed_at: None }),
+        _ => None,
+    }
+}
+
+fn snapshot(seen: &Observation) -> &Snapshot {
+    static EMPTY: Snapshot = Snapshot(Vec::new());
+    seen.memory.as_ref().map_or(&EMPTY, |memory| &memory.snapshot)
 }
 
 /// As a shell sees it.

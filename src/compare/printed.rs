@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{
     prompts::{self, Labels},
-    tokens::{are_alike, tokens, with_blanks},
+    tokens::{are_alike, menu_entry, tokens, with_blanks},
 };
 use crate::domain::{Care, Leniency, Observation, Text, lines as rows};
 
@@ -25,7 +25,7 @@ pub fn accepts(wanted: &Text, care: Care, actual: &[u8], seen: &Observation) -> 
         reads_alike(care, expected, actual, leniency)
             || care == Care::Answer
                 && !wanted.answers.reads_sentences
-                && reads_alike(care, &without_full_stops(expected), &without_full_stops(actual), leniency)
+                && reads_alike(care, &without_fine_points(expected), &without_fine_points(actual), leniency)
     };
     is_alike(expected, actual)
         || own_answers(wanted, actual, seen).any(|own| is_alike(&answer, &own) || is_alike(expected, &own))
@@ -42,13 +42,14 @@ fn own_answers<'a>(
         .map(move |labels| prompts::without(actual, &prompts::of_submission(seen, wanted, labels)))
 }
 
-/// Those that end a line, after a word or a number.
-fn without_full_stops(text: &[u8]) -> Vec<u8> {
+/// Without a full stop that ends a line, and with `1) Add` as `1. Add`.
+fn without_fine_points(text: &[u8]) -> Vec<u8> {
     let shortened = rows(text).map(|row| match row {
         [.., before, b'.' | b'!'] if before.is_ascii_alphanumeric() => &row[..row.len() - 1],
         _ => row,
     });
-    shortened.collect_vec().join(&b'\n')
+    let plain = |row| menu_entry(row).map_or(row.to_vec(), |(label, text)| [label, b". ", text].concat());
+    shortened.map(plain).collect_vec().join(&b'\n')
 }
 
 /// Line by line, as a rule does by default.

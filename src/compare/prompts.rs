@@ -9,8 +9,8 @@ use std::{borrow::Cow, ops::Range};
 use itertools::Itertools;
 use memchr::memmem;
 
-use super::tokens::{is_letter, is_number, tokens};
-use crate::domain::{AnswerStyle, Observation, Text};
+use super::tokens::{is_letter, is_number, menu_entry, shape, tokens, words};
+use crate::domain::{Observation, Text, lines};
 
 const ASKING_WORDS: [&str; 3] = ["enter", "please", "press"];
 /// These may start a message too, as in `Input is too long`, so they count only in a submission.
@@ -19,6 +19,7 @@ const OPENING_WORDS: [&str; 9] =
 const ASKING_SIGNS: [&str; 7] = [":", "?", ">", "=", "$", "：", "？"];
 /// A longer line is no prompt.
 const MAX_LINE_BYTES: usize = 300;
+const MAX_MENU_LINES: usize = 100;
 
 /// Text such as `Row 1: ` may ask for a row or start that row's answer. Both readings are tried.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,22 +34,15 @@ struct Line<'a> {
     text: &'a [u8],
     /// Whether nothing had been read yet.
     is_opening: bool,
+    /// Whether nothing follows it before the read.
+    is_last: bool,
+    /// What was printed before the first read.
+    opening: &'a [u8],
     constants: &'a [u8],
 }
 
 fn is_among(word: &[u8], all: &[&str]) -> bool {
     all.iter().any(|own| word.eq_ignore_ascii_case(own.as_bytes()))
-}
-
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    tokens(text).filter(|token| is_letter(&token[0]))
-}
-
-/// In lower case, with every number alike.
-fn shape(line: &[u8]) -> Vec<Vec<u8>> {
-    tokens(line)
-        .map(|token| if is_number(token) { b"0".into() } else { token.to_ascii_lowercase() })
-        .collect()
 }
 
 impl Line<'_> {
@@ -71,15 +65,41 @@ impl Line<'_> {
         self.text.iter().any(u8::is_ascii_digit)
     }
 
+    fn has_constant(&self, text: &[u8]) -> bool {
+        let is_apart = |at: Option<usize>| !at.and_then(|at| self.constants.get(at)).is_some_and(is_letter);
+        memmem::find_iter(self.constants, text)
+            .any(|at| is_apart(at.checked_sub(1)) && is_apart(Some(at + text.len())))
+    }
+
     /// Half of its words will do, as in `Enter Ann's mark`.
     fn is_fixed(&self) -> bool {
-        let is_constant = |word: &&[u8]| {
-            let is_apart =
-                |at: Option<usize>| !at.and_then(|at| self.constants.get(at)).is_some_and(is_letter);
-            memmem::find_iter(self.constants, word)
-                .any(|at| is_apart(at.checked_sub(1)) && is_apart(Some(at + word.len())))
-        };
-        2 * words(self.text).filter(is_constant).count() >= words(self.text).count()
+        2 * words(self.text).filter(|word| self.has_constant(word)).count() >= words(self.text).count()
+    }
+
+    /// Whether the program has the whole line as it is, or all but a menu's label. A rule of signs may be drawn by a loop.
+    fn is_literal(&self) -> bool {
+        let text = menu_entry(self.text).map_or(self.text.trim_ascii(), |(_, text)| text);
+        self.has_constant(text) || words(text).count() == 0 && text.iter().all_equal() && !self.has_digits()
+    }
+
+    /// Whether it was printed before the first read too.
+    fn is_from_opening(&self) -> bool {
+        self.is_opening || lines(self.opening).take(MAX_MENU_LINES).contains(&self.text.trim_ascii())
+    }
+
+    /// Where the model's line starts to ask for input, if it plainly does.
+    fn plainly_asks(&self) -> Option<usize> {
+        let (start, is_unfinished) = (self.last_clause(), !self.text.ends_with(b"\n"));
+        let last = self.from(start);
+        // `Please use digits` is a message where another prompt follows, or where the model has no others.
+        let is_message = start == 0
+            && !is_unfinished
+            && !self.ends_asking()
+            && !self.is_from_opening()
+            && (!self.is_last || self.opening.trim_ascii().is_empty());
+        let asks = last.asking_word().is_some() && !is_message
+            || last.ends_asking() && !last.has_digits() && (is_unfinished || self.is_opening);
+        (asks && last.is_fixed()).then_some(start)
     }
 
     /// Where the part that asks starts, if a message comes before it as in `Too high, please try again`.
@@ -100,13 +120,19 @@ impl Line<'_> {
 
 /// Only what plainly asks for input, as whatever is taken for a prompt need not be printed.
 pub fn of_model(seen: &Observation) -> Vec<Range<usize>> {
-    find(seen, |line| {
-        let (start, is_unfinished) = (line.last_clause(), !line.text.ends_with(b"\n"));
-        let last = line.from(start);
-        let asks = last.asking_word().is_some()
-            || last.ends_asking() && !last.has_digits() && (is_unfinished || line.is_opening);
-        (asks && last.is_fixed()).then_some(start)
-    })
+    find(seen, |line| line.plainly_asks())
+}
+
+/// The other lines that may be a banner or a menu: fixed text before the first read, and the same again before
+/// a later one. They are one if every scenario opens with them.
+pub fn menu_of_model(seen: &Observation) -> Vec<Range<usize>> {
+    let is_menu = |line: &Line| line.is_from_opening() && line.is_literal();
+    let mut all = find(seen, |line| is_menu(&line).then_some(0).or_else(|| line.plainly_asks()));
+    let prompts = of_model(seen);
+    all.retain(|range| prompts.binary_search_by_key(&range.start, |prompt| prompt.start).is_err());
+    let has_words = all.iter().any(|range| words(&seen.output.start[range.clone()]).count() > 0);
+    // Signs alone are a drawing, such as an empty board.
+    if has_words { all } else { Vec::new() }
 }
 
 pub fn of_submission(seen: &Observation, wanted: &Text, labels: Labels) -> Vec<Range<usize>> {
@@ -148,9 +174,9 @@ pub fn of_submission(seen: &Observation, wanted: &Text, labels: Labels) -> Vec<R
         let is_reworded =
             || words(rest.text).count() > 0 && theirs.iter().any(|prompt| words(prompt).eq(words(rest.text)));
         let is_chatter = || {
-            (line.is_opening || is_phrase())
+            (line.is_from_opening() || is_phrase())
                 && !(rest.has_digits() && words(rest.text).count() == 0)
-                && !style.is_said_by(rest.text, line.is_opening)
+                && !style.is_said_by(rest.text, line.is_from_opening())
         };
         (theirs.contains(&rest.text.trim_ascii())
             || !is_answer && (asks() || is_reworded() || is_chatter()) && rest.is_fixed())
@@ -174,17 +200,25 @@ fn find(seen: &Observation, start_in: impl Fn(Line) -> Option<usize>) -> Vec<Ran
     let holds_window =
         tokens(last_line).any(|word| word.eq_ignore_ascii_case(b"press")).then_some(text.len());
     let reads = seen.asked_at.iter().chain(&seen.paused_at).map(|at| text.len().min(*at as usize));
-    let mut prompts = Vec::new();
+    let (mut prompts, mut opening) = (Vec::new(), &text[..0]);
     for (nth, (from, to)) in
         [0].into_iter().chain(reads.chain(holds_window).sorted().dedup()).tuple_windows().enumerate()
     {
-        let (mut end, mut prompt_end, known) = (to, to, prompts.len());
+        opening = if nth == 0 { &text[..to] } else { opening };
+        let (mut end, mut prompt_end, mut is_in_menu, known) = (to, to, false, prompts.len());
         for own in text[from..to].split_inclusive(|byte| *byte == b'\n').rev() {
             end -= own.len();
             if own.trim_ascii().is_empty() {
                 continue;
             }
-            let line = Line { text: own, is_opening: nth == 0, constants };
+            let line =
+                Line { text: own, is_opening: nth == 0, is_last: prompt_end == to, opening, constants };
+            // What comes before a menu is shown again is no part of it.
+            let is_repeated = nth > 0 && !line.is_last && line.is_from_opening();
+            if is_in_menu && !is_repeated {
+                break;
+            }
+            is_in_menu = is_repeated;
             let start = (own.len() <= MAX_LINE_BYTES).then(|| start_in(line)).flatten();
             prompts.extend(start.map(|start| end + start..prompt_end));
             prompt_end = end;
@@ -211,39 +245,4 @@ pub fn without<'a>(text: &'a [u8], prompts: &[Range<usize>]) -> Cow<'a, [u8]> {
     }
     kept.extend(text.get(from..).unwrap_or_default());
     kept.into()
-}
-
-impl AnswerStyle {
-    /// From each scenario's input, and its output without the prompts.
-    pub fn of<'a>(runs: impl Iterator<Item = (&'a [u8], Cow<'a, [u8]>)>) -> Self {
-        /// Of a longer text, the start is enough to go by.
-        const READ_BYTES: usize = 16 << 10;
-        const MAX_SHAPES: usize = 2000;
-        let start = |text: &[u8]| text.len().min(READ_BYTES);
-        let (mut style, mut echoes, mut all) = (Self::default(), 0, 0);
-        for (input, output) in runs.filter(|(_, output)| !output.trim_ascii().is_empty()) {
-            let read = &output[..start(&output)];
-            style
-                .words
-                .extend(tokens(read).filter(|token| !is_number(token)).map(<[u8]>::to_ascii_lowercase));
-            style.lines.extend(
-                crate::domain::lines(read).map(shape).take(MAX_SHAPES.saturating_sub(style.lines.len())),
-            );
-            style.reads_sentences |= input[..start(input)]
-                .array_windows()
-                .any(|[one, other]| is_letter(one) && matches!(other, b'.' | b'!'));
-            (echoes, all) = (echoes + usize::from(tokens(input).eq(tokens(&output))), all + 1);
-        }
-        Self { is_spacing: all > 0 && echoes == all, ..style }
-    }
-
-    /// Whether a line has all the words of one of the model's. A banner, which comes before any input, must have no others.
-    fn is_said_by(&self, line: &[u8], is_opening: bool) -> bool {
-        let own = words(line).map(<[u8]>::to_ascii_lowercase).collect_vec();
-        self.lines.iter().any(|shape| {
-            let theirs = || shape.iter().filter(|token| is_letter(&token[0]));
-            theirs().count() >= if is_opening { own.len().max(1) } else { 1 }
-                && theirs().all(|word| own.contains(word))
-        })
-    }
 }

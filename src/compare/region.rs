@@ -45,6 +45,11 @@ impl<'a> Sides<'a> {
         Some(Self { bytes, ignored, how })
     }
 
+    /// For a value that lies behind a pointer.
+    pub fn between(expected: Vec<u8>, actual: Vec<u8>, ignored: Vec<bool>, how: &'a Comparison) -> Self {
+        Self { bytes: [expected.clone(), expected, actual], ignored, how }
+    }
+
     pub fn region(&self) -> Region<'_> {
         let Self { bytes, ignored, how } = self;
         let (of, bytes, count) = (&how.of, bytes.each_ref().map(Vec::as_slice), how.compare_as.count);
@@ -53,7 +58,11 @@ impl<'a> Sides<'a> {
 
     /// The signs of the expected number and of the actual one, if it is a number.
     pub fn signs(&self) -> Option<[Option<Ordering>; 2]> {
-        let sign = |nth: usize| Some(self.how.of.decode(&self.bytes[nth])?.number()?.partial_cmp(&0.0));
+        let sign = |nth: usize| match self.how.of.decode(&self.bytes[nth])? {
+            Value::Null => Some(Some(Ordering::Equal)),
+            Value::Address(_) => Some(Some(Ordering::Greater)),
+            value => Some(value.number()?.partial_cmp(&0.0)),
+        };
         Some([sign(1)?, sign(2)?])
     }
 

@@ -25,6 +25,27 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     with_blanks(text).filter(|token| !token[0].is_ascii_whitespace())
 }
 
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    tokens(text).filter(|token| is_letter(&token[0]))
+}
+
+/// In lower case, with every number alike.
+pub fn shape(line: &[u8]) -> Vec<Vec<u8>> {
+    tokens(line)
+        .map(|token| if is_number(token) { b"0".into() } else { token.to_ascii_lowercase() })
+        .collect()
+}
+
+/// The label and the text of a line such as `1. Add`, `[2] Quit` or `q) Quit`.
+pub fn menu_entry(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let line = line.trim_ascii();
+    let line = line.strip_prefix(b"[").or(line.strip_prefix(b"(")).unwrap_or(line);
+    let (label, rest) = line.split_at(line.iter().position(|byte| !byte.is_ascii_alphanumeric())?);
+    let (signs, text) = rest.split_at(rest.iter().position(is_letter)?);
+    let is_label = matches!(label, [_] | [b'0'..=b'9', b'0'..=b'9']);
+    (is_label && matches!(signs.trim_ascii(), [b'.' | b')' | b']' | b':' | b'-'])).then_some((label, text))
+}
+
 /// In any alphabet.
 pub fn is_letter(byte: &u8) -> bool {
     byte.is_ascii_alphabetic() || !byte.is_ascii()

@@ -35,6 +35,8 @@ const USEFUL_WARNINGS: &[&str] = &[
     "tautological-compare",
     "format",
     "multichar",
+    "return-local-addr",
+    "return-stack-address",
     "sizeof-array-argument",
     "discarded-qualifiers",
     "incompatible-pointer-types-discards-qualifiers",
@@ -68,11 +70,6 @@ pub struct Messages {
 impl Diagnostic {
     pub fn new(line: Option<usize>, message: &str) -> Self {
         Self { line, message: message.chars().take(MAX_MESSAGE_CHARS).collect(), code: None }
-    }
-
-    /// Whether it is a sentence of ours. The compiler ends none with a full stop.
-    pub fn is_ours(&self) -> bool {
-        self.message.ends_with('.')
     }
 
     pub fn is_missing_header(&self) -> bool {

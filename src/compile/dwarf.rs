@@ -1,12 +1,12 @@
 //! The types in an object file's debugging information, exactly as the compiler laid them out.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use addr2line::gimli::{self, AttributeValue, EndianSlice, RelocateReader, RunTimeEndian, UnitOffset};
 use anyhow::Result;
 use object::{Object, ObjectSection, read::RelocationMap};
 
-use crate::domain::{Layout, Length, Type, UNNAMED};
+use crate::domain::{Callback, Layout, Length, Type, UNNAMED};
 
 /// An error says why a type cannot be marked. It completes "... is".
 pub type Read = Result<Type, String>;
@@ -34,13 +34,19 @@ impl gimli::Relocate for Relocations<'_> {
 type Bytes<'a> = RelocateReader<EndianSlice<'a, RunTimeEndian>, Relocations<'a>>;
 type Entry<'a> = gimli::DebuggingInformationEntry<Bytes<'a>>;
 
-/// The functions and variables at file scope, by name.
-pub fn definitions(object: &[u8]) -> Result<HashMap<String, Definition>> {
+/// The functions and variables at file scope, by name. `is_opaque` is given a struct's tag and line, or the name of a typedef.
+pub fn definitions(
+    object: &[u8],
+    is_opaque: &dyn Fn(&str, Option<usize>) -> bool,
+) -> Result<HashMap<String, Definition>> {
     let file = object::File::parse(object)?;
     let sections = gimli::DwarfSections::load(|id| {
         let section = file.section_by_name(id.name());
         section.map_or(Ok(Default::default()), |section| {
-            Ok::<_, object::Error>((section.data()?, section.relocation_map()?))
+            // One that cannot be applied, as for a thread's own variable, says nothing of a type.
+            let mut map = RelocationMap::default();
+            section.relocations().for_each(|(offset, relocation)| _ = map.add(&file, offset, relocation));
+            Ok::<_, object::Error>((section.data()?, map))
         })
     })?;
     let dwarf = sections.borrow(|(bytes, map)| {
@@ -49,7 +55,22 @@ pub fn definitions(object: &[u8]) -> Result<HashMap<String, Definition>> {
     let mut all = HashMap::new();
     if let Some(header) = dwarf.units().next()? {
         let unit = dwarf.unit(header)?;
-        let mut types = Types { unit: unit.unit_ref(&dwarf), spellings: HashMap::new() };
+        let mut types = Types {
+            unit: unit.unit_ref(&dwarf),
+            spellings: HashMap::new(),
+            opaque: HashSet::new(),
+            open: Vec::new(),
+        };
+        for entry in types.children(None) {
+            let line = number(&entry, gimli::DW_AT_decl_line)
+                .filter(|_| entry.tag() == gimli::DW_TAG_structure_type);
+            if (line.is_some() || entry.tag() == gimli::DW_TAG_typedef)
+                && types.name(&entry).is_some_and(|name| is_opaque(&name, line))
+            {
+                let named = std::iter::successors(Some(entry), |entry| types.target(entry)).last();
+                types.opaque.extend(named.map(|entry| entry.offset()));
+            }
+        }
         for entry in types.children(None) {
             if let (gimli::DW_TAG_subprogram | gimli::DW_TAG_variable, Some(name)) =
                 (entry.tag(), types.name(&entry))
@@ -69,6 +90,9 @@ struct Types<'a> {
     unit: gimli::UnitRef<'a, Bytes<'a>>,
     /// A struct keeps the first name by which it is met, so that it is one type.
     spellings: HashMap<UnitOffset, String>,
+    opaque: HashSet<UnitOffset>,
+    /// The structs whose fields are being read.
+    open: Vec<UnitOffset>,
 }
 
 fn number(entry: &Entry, attribute: gimli::DwAt) -> Option<usize> {
@@ -108,7 +132,7 @@ impl<'a> Types<'a> {
                     parameters.push((self.name(&child).unwrap_or_default(), self.type_of(&child, None)))
                 }
                 gimli::DW_TAG_unspecified_parameters if !parameters.is_empty() => {
-                    parameters.push(("...".into(), Err("a list of any length".into())));
+                    parameters.push(("...".into(), Ok(Type::Variadic)));
                 }
                 _ => {}
             }
@@ -132,14 +156,28 @@ impl<'a> Types<'a> {
             {
                 Ok(Type::Stream)
             }
-            gimli::DW_TAG_pointer_type => self.type_of(&entry, None).map(Type::pointer),
+            gimli::DW_TAG_pointer_type => self.pointer(&entry, alias),
             gimli::DW_TAG_array_type => self.array(&entry, alias),
             gimli::DW_TAG_base_type => self.base(&entry, alias),
             gimli::DW_TAG_enumeration_type => Ok(self.enumeration(&entry, alias)),
             gimli::DW_TAG_structure_type | gimli::DW_TAG_union_type => self.record(&entry, alias),
-            gimli::DW_TAG_subroutine_type => Err("a function pointer".into()),
+            gimli::DW_TAG_subroutine_type => {
+                let Definition { of, parameters } = self.definition(&entry);
+                let parameters = parameters.into_iter().map(|(_, of)| of).collect::<Result<_, _>>()?;
+                Ok(Type::Callback(Box::new(Callback { returns: of?, parameters, choices: Vec::new() })))
+            }
             _ => Err("of a kind that roadtest does not know".into()),
         }
+    }
+
+    fn pointer(&mut self, entry: &Entry<'a>, alias: Option<&str>) -> Read {
+        let mut behind = std::iter::successors(self.target(entry), |entry| self.target(entry));
+        let first = behind.find(|entry| entry.tag() != gimli::DW_TAG_typedef);
+        let is_function = first.is_some_and(|entry| entry.tag() == gimli::DW_TAG_subroutine_type);
+        // A struct may have no name but that of a pointer to it.
+        let target =
+            alias.filter(|alias| !alias.starts_with(UNNAMED)).map(|alias| format!("{UNNAMED}(*({alias})0)"));
+        self.type_of(entry, target.as_deref()).map(|to| if is_function { to } else { to.pointer() })
     }
 
     fn array(&mut self, entry: &Entry, alias: Option<&str>) -> Read {
@@ -224,27 +262,33 @@ impl<'a> Types<'a> {
         let is_union = entry.tag() == gimli::DW_TAG_union_type;
         let word = if is_union { "union" } else { "struct" };
         let name = self.spelling(entry, word, alias);
-        let width =
-            number(entry, gimli::DW_AT_byte_size).ok_or(format!("a `{name}`, whose fields are not given"))?;
-        let (mut fields, mut offsets) = (Vec::new(), Vec::new());
-        for member in self.children(Some(entry)).iter().filter(|child| child.tag() == gimli::DW_TAG_member) {
-            let field = self.name(member).ok_or(format!("a {word} with a member that has no name"))?;
-            if self.leads_to_pointer(member) {
-                return Err(format!("a {word} that holds a pointer, such as a linked structure"));
-            }
-            let of = self.type_of(member, Some(&format!("{UNNAMED}((({name} *)0)->{field})")));
-            let of = of.and_then(plain).map_err(|why| format!("a {word} whose `{field}` is {why}"))?;
-            let (offset, of) = placed(member, of);
-            offsets.push(offset);
-            fields.push((field, of));
+        let width = number(entry, gimli::DW_AT_byte_size).filter(|_| !self.opaque.contains(&entry.offset()));
+        let Some(width) = width else { return Ok(Type::Opaque(name)) };
+        if self.open.contains(&entry.offset()) {
+            return Ok(Type::Named(name));
         }
+        self.open.push(entry.offset());
+        let members =
+            self.children(Some(entry)).into_iter().filter(|child| child.tag() == gimli::DW_TAG_member);
+        let read = members.map(|member| {
+            let field = self.name(&member).ok_or(format!("a {word} with a member that has no name"))?;
+            let of = self.type_of(&member, Some(&format!("{UNNAMED}((({name} *)0)->{field})")));
+            let (offset, of) = placed(
+                &member,
+                of.and_then(plain).map_err(|why| format!("a {word} whose `{field}` is {why}"))?,
+            );
+            if of.holds_pointer() && (is_union || !offset.is_multiple_of(size_of::<usize>())) {
+                return Err(format!(
+                    "a {} that holds a pointer",
+                    if is_union { word } else { "packed struct" }
+                ));
+            }
+            Ok((offset, (field, of)))
+        });
+        let read: Result<_, String> = read.collect();
+        self.open.pop();
+        let (offsets, fields) = read?;
         Ok(Type::Struct { name, fields, layout: Layout { width, offsets, is_union } })
-    }
-
-    /// A struct may point to itself, so this is asked before its type is read.
-    fn leads_to_pointer(&self, member: &Entry<'a>) -> bool {
-        let mut types = std::iter::successors(self.target(member), |entry| self.target(entry));
-        types.any(|entry| entry.tag() == gimli::DW_TAG_pointer_type)
     }
 }
 
@@ -273,7 +317,7 @@ fn placed(member: &Entry, of: Type) -> (usize, Type) {
 pub fn constant(of: Type) -> Type {
     match of {
         Type::Array(element, length) => constant(*element).array(length),
-        Type::Pointer(_) | Type::Stream | Type::Const(_) => of,
+        Type::Pointer(_) | Type::Stream | Type::Callback(_) | Type::Const(_) => of,
         _ => of.constant(),
     }
 }
@@ -283,6 +327,8 @@ fn plain(of: Type) -> Read {
     match of {
         Type::Const(of) => Ok(*of),
         Type::Array(_, Length::Constant(_)) => Err("an array with no length".into()),
+        Type::Stream => Err("a FILE *".into()),
+        Type::Opaque(_) => Err("an opaque struct, and not a pointer to one".into()),
         of => Ok(of),
     }
 }

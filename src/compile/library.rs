@@ -20,7 +20,10 @@ use crate::{
     domain::Address,
     sandbox,
     source::LoopFacts,
-    worker::{LibcState, protocol::Image},
+    worker::{
+        LibcState,
+        protocol::{Checked, Image},
+    },
 };
 
 /// An [`Address`] counts from here.
@@ -42,7 +45,6 @@ pub struct Library {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "why", rename_all = "kebab-case")]
 pub enum Unavailable {
     Missing,
     Mismatched {
@@ -78,10 +80,11 @@ impl Library {
         unavailable: Vec<Option<Unavailable>>,
         missing: BTreeMap<usize, MissingFunction>,
         loops: Vec<LoopFacts>,
+        checks_memory: bool,
     ) -> Result<Self> {
         let parsed = parse(&elf)?;
         let constants = parsed.section_by_name(".rodata").and_then(|section| section.data().ok());
-        let (image, constants) = (image(&parsed), constants.unwrap_or_default().into());
+        let (image, constants) = (image(&parsed, checks_memory), constants.unwrap_or_default().into());
         Ok(Self {
             file: sandbox::sealed_file(&elf)?,
             elf,
@@ -166,7 +169,7 @@ fn parse(elf: &[u8]) -> Result<ElfFile64<'_>> {
     ElfFile64::parse(elf).context("the linker wrote a library that cannot be read")
 }
 
-fn image(file: &ElfFile64) -> Image {
+fn image(file: &ElfFile64, checks_memory: bool) -> Image {
     let endian = file.endian();
     let segment = |flag| {
         let mut loaded =
@@ -178,10 +181,16 @@ fn image(file: &ElfFile64) -> Image {
     let code: Range<usize> = segment(elf::PF_X).unwrap_or_default().0;
     let (data, from_file) = segment(elf::PF_W).filter(|_| has_variables(file)).unwrap_or_default();
     // A constructor may have written to what starts as zero.
-    let constructs = file.section_by_name(".init_array").is_some();
+    let is_of_checks = |name: &&str| name.contains("_sub_I_") || name.starts_with("asan.module_ctor");
+    let ours = file.symbols().filter_map(|symbol| symbol.name().ok()).filter(is_of_checks).count();
+    let constructs = file
+        .section_by_name(".init_array")
+        .is_some_and(|all| all.size() as usize > ours * size_of::<usize>());
     let all: HashSet<_> = file.symbols().filter_map(|symbol| symbol.name().ok()).collect();
     let has = |names: &[&str]| names.iter().any(|name| all.contains(name));
+    let Range { start, end } = segment(elf::PF_W).unwrap_or_default().0;
     Image {
+        checked: checks_memory.then_some(Checked { data: [start, end], constructs }),
         code,
         zero_from: if constructs { data.end } else { data.start + from_file },
         data,

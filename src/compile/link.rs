@@ -23,7 +23,8 @@ pub struct Linker<'a> {
 impl Linker<'_> {
     /// Links, and links again with a stand-in in place of each function that nobody defines.
     pub fn link(&self, own: &[&Object], provided: &[&[u8]]) -> Result<Library, Halt> {
-        let functions = &self.request.interface.functions;
+        let (functions, checks_memory) =
+            (&self.request.interface.functions, self.request.course.checks_memory);
         let at_home =
             |(at, name): (usize, &String)| own[self.request.home_of(name)].unit.unavailable[at].clone();
         let mut unavailable: Vec<_> =
@@ -35,7 +36,7 @@ impl Linker<'_> {
         // The course's come first, so that their definitions win.
         let mut objects: Vec<_> =
             provided.iter().copied().chain(own.iter().map(|object| &*object.bytes)).collect();
-        let mut elf = self.product(self.tool_runner.link(&objects)?)?;
+        let mut elf = self.product(self.tool_runner.link(&objects, checks_memory)?)?;
         let mut wanted = library::imports(&elf)?;
         // The runtime has a `strcpy`, which must not pass for the one that a student was to write.
         for name in functions.iter().map(|each| &each.name) {
@@ -76,11 +77,11 @@ impl Linker<'_> {
             let text = format!("void __roadtest_missing(long);\n{stand_ins}");
             let stand_ins = self.product(self.tool_runner.compile(&text, &["-fno-builtin".into()])?)?;
             objects.push(&stand_ins);
-            elf = self.product(self.tool_runner.link(&objects)?)?;
+            elf = self.product(self.tool_runner.link(&objects, checks_memory)?)?;
         }
         let loops = own.iter().flat_map(|object| object.unit.source().loop_facts()).collect();
         let objects = own.iter().map(|object| object.bytes.clone()).collect();
-        Ok(Library::new(elf, objects, unavailable, missing, loops)?)
+        Ok(Library::new(elf, objects, unavailable, missing, loops, checks_memory)?)
     }
 
     fn product(&self, made: Made) -> Result<Vec<u8>, Halt> {

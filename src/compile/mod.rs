@@ -1,5 +1,6 @@
 //! Turns a submission into libraries that a worker can load, and says what did not build.
 
+mod checks;
 mod diagnostics;
 mod dwarf;
 mod library;
@@ -33,6 +34,7 @@ use self::{
 };
 use crate::{
     domain::{Interface, Size},
+    intake::decode,
     project::{Course, Project, Role},
     sandbox::Launcher,
     source::Source,
@@ -58,10 +60,22 @@ impl BuildRequest<'_> {
         defining.or_else(|| units().position(|unit| unit.all_words().contains(function))).unwrap_or(0)
     }
 
-    fn options(&self) -> impl Iterator<Item = String> {
-        // Visual Studio lets a header define a variable for several files.
-        let shares = self.project.units().len() > 1 || self.course.provided_as(Role::Source).next().is_some();
-        standard(self.course).into_iter().chain(shares.then(|| "-fcommon".into()))
+    fn options(&self, toolchain: &Toolchain) -> impl Iterator<Item = String> {
+        let checks = if self.course.checks_memory { toolchain.check_options } else { &[] };
+        let sharing = self.shares_variables().then_some("-fcommon");
+        standard(self.course).into_iter().chain(checks.iter().copied().chain(sharing).map(String::from))
+    }
+
+    /// Visual Studio lets a header define a variable for several files. The memory checks miss such a variable.
+    fn shares_variables(&self) -> bool {
+        if self.project.units().len() == 1 && self.course.provided_as(Role::Source).next().is_none() {
+            return false;
+        }
+        let names =
+            self.project.units().iter().flat_map(|unit| unit.public_variables().unique()).collect_vec();
+        let is_named = |text: String| names.iter().any(|name| text.contains(name));
+        let code = self.course.provided.iter().filter(|file| Role::of(&file.name) != Role::Data);
+        !names.iter().all_unique() || code.map(|file| decode(&file.bytes)).any(is_named)
     }
 }
 

@@ -69,7 +69,7 @@ pub fn probe(
             }
         };
         match ask() {
-            Ok(object) => all.add(source, &object)?,
+            Ok(object) => all.add(source, &object, &|name, line| is_opaque(request, source, name, line))?,
             Err(Halt::DoesNotCompile(errors) | Halt::GaveUp(errors, _)) if !errors.is_empty() => {
                 return Ok(Err(errors[0].clone()));
             }
@@ -78,6 +78,21 @@ pub fn probe(
         }
     }
     Ok(Ok(all))
+}
+
+/// Unless the course lists them, a struct is opaque if a provided header names it and leaves its fields to the model.
+fn is_opaque(request: &BuildRequest, source: &Source, name: &str, line: Option<usize>) -> bool {
+    let is_named_by_course = |at: usize| {
+        (source.at(at - 1), source.at(at)) == ("struct", name)
+            && request.project.is_provided(source.tokens()[at].line)
+    };
+    match &request.course.opaque {
+        Some(listed) => listed.iter().any(|own| own.trim_start_matches("struct ") == name),
+        None => {
+            line.is_some_and(|line| !request.project.is_provided(line))
+                && (1..source.tokens().len()).any(is_named_by_course)
+        }
+    }
 }
 
 /// C that makes the compiler work out each constant, and describe each function and variable even if it is unused.
@@ -101,8 +116,13 @@ fn questions(source: &Source, names: &[&str]) -> Vec<String> {
 }
 
 impl Declared {
-    fn add(&mut self, source: &Source, object: &[u8]) -> Result<()> {
-        let mut definitions = dwarf::definitions(object)?;
+    fn add(
+        &mut self,
+        source: &Source,
+        object: &[u8],
+        is_opaque: &dyn Fn(&str, Option<usize>) -> bool,
+    ) -> Result<()> {
+        let mut definitions = dwarf::definitions(object, is_opaque)?;
         for function in source.functions() {
             let name = source.name(function);
             if let Some(definition) = definitions.remove(name) {
@@ -155,12 +175,13 @@ fn signature(
         let target =
             |to: Type| plain_data(if is_const && !lengths.is_empty() { dwarf::constant(to) } else { to });
         let of = of.and_then(|of| match of {
-            Type::Pointer(to) if *to.innermost() == Type::Void => Err("a void pointer".into()),
+            Type::Pointer(to) if matches!(to.unqualified(), Type::Opaque(_)) => Ok(Type::Pointer(to)),
             Type::Pointer(to) if is_pointer || lengths.is_empty() => {
                 Ok(with_lengths(target(*to)?, &lengths).pointer())
             }
             Type::Pointer(to) => Ok(with_lengths(target(*to)?.array(Length::Fixed(0)), &lengths)),
-            of => Ok(of),
+            Type::Stream => Ok(Type::Stream),
+            of => plain_data(of),
         });
         Ok(Parameter {
             of: of.map_err(|why| refuse(&format!("its parameter `{name}`"), why))?,
@@ -175,7 +196,9 @@ fn signature(
 /// `pointer` is the type of its address.
 fn global(name: &str, pointer: Read) -> Result<Parameter, String> {
     let of = pointer.and_then(|pointer| match pointer {
-        Type::Pointer(of) if of.declare("").starts_with("const ") => Err("constant".into()),
+        Type::Pointer(of) if !of.holds_pointer() && of.declare("").starts_with("const ") => {
+            Err("constant".into())
+        }
         Type::Pointer(of) => plain_data(*of),
         _ => Err("of a kind that roadtest does not know".into()),
     });
@@ -200,7 +223,9 @@ fn with_lengths(of: Type, lengths: &[String]) -> Type {
 
 fn plain_data(of: Type) -> Read {
     match &of {
-        Type::Pointer(_) | Type::Stream => Err("a pointer that roadtest cannot follow".into()),
+        Type::Stream => Err("a FILE * that is not one of its own parameters".into()),
+        Type::Opaque(name) => Err(format!("a `{name}`, whose fields are not given")),
+        Type::Pointer(to) if matches!(to.innermost(), Type::Stream) => plain_data(Type::Stream),
         Type::Array(inner, _) | Type::Const(inner) => plain_data((**inner).clone()).map(|_| of),
         _ => Ok(of),
     }

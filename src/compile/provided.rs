@@ -75,7 +75,7 @@ fn compile(
     };
     let (line, why) = errors
         .first()
-        .map_or((1, ""), |error| (project.listed_line(error.line.unwrap_or(1)), &error.message));
+        .map_or((1, ""), |error| (project.location(error.line.unwrap_or(1)).line, &error.message));
     Err(anyhow!("{}:{line}: this provided file does not compile: {why}", file.name))
 }
 

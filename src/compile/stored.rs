@@ -17,6 +17,7 @@ struct Facts {
     errors: Vec<Diagnostic>,
     warnings: Vec<Warning>,
     doubt: Option<String>,
+    checks_memory: bool,
 }
 
 impl Build {
@@ -31,6 +32,7 @@ impl Build {
             errors: self.errors.clone(),
             warnings: self.warnings.clone(),
             doubt: self.doubt.clone(),
+            checks_memory: libraries.iter().any(|library| library.image.checked.is_some()),
         };
         let files: Vec<_> = libraries
             .iter()
@@ -41,14 +43,13 @@ impl Build {
                 )
             })
             .collect();
-        // postcard cannot read the tagged enums that results.json shares with the facts.
-        Ok(postcard::to_vec(&(serde_json::to_string(&facts)?, files))?)
+        Ok(postcard::to_vec(&(facts, files))?)
     }
 
     /// `sizes` are those that it was built for: it has one library for all, or one for each.
     pub fn from_bytes(bytes: &[u8], sizes: &[Size]) -> Result<Self> {
-        let (facts, files): (&str, Vec<(ByteBuf, Vec<ByteBuf>)>) = postcard::from_bytes(bytes)?;
-        let Facts { libraries, errors, warnings, doubt } = serde_json::from_str(facts)?;
+        let (facts, files): (Facts, Vec<(ByteBuf, Vec<ByteBuf>)>) = postcard::from_bytes(bytes)?;
+        let Facts { libraries, errors, warnings, doubt, checks_memory } = facts;
         let libraries =
             files.into_iter().zip(libraries).map(|((elf, objects), (unavailable, missing, loops))| {
                 Library::new(
@@ -57,6 +58,7 @@ impl Build {
                     unavailable,
                     missing,
                     loops,
+                    checks_memory,
                 )
                 .map(Arc::new)
             });

@@ -51,7 +51,10 @@ pub(super) fn variables<'a>(file: &'a ElfFile64) -> impl Iterator<Item = &'a str
             })
     });
     let names = writable.filter(|symbol| symbol.size() > 0).filter_map(|symbol| symbol.name().ok());
-    names.filter(|name| !name.contains("__roadtest_"))
+    names.filter(|name| {
+        !name.contains("__roadtest_")
+            && !["__unnamed_", "__odr_asan", ".L"].iter().any(|ours| name.starts_with(ours))
+    })
 }
 
 /// Each function is compiled into a section of its own.
@@ -69,7 +72,9 @@ fn uses_in(file: &ElfFile64, section: &ElfSection64) -> Vec<Use> {
             _ => symbol
                 .name()
                 .ok()
-                .filter(|name| ![".", "__sanitizer", "__fentry__"].iter().any(|ours| name.starts_with(ours)))
+                .filter(|name| {
+                    ![".", "__sanitizer", "__asan_", "__fentry__"].iter().any(|ours| name.starts_with(ours))
+                })
                 .map(String::from),
         }
     };

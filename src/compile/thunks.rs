@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::diagnostics::THUNK_FILE;
 use crate::{
-    domain::{Interface, MAIN, Parameter, Signature, Size, Type},
+    domain::{Interface, MAIN, Parameter, Signature, Size, Type, VARIADIC_REALS, VARIADIC_WHOLES},
     source::{Function, Source},
 };
 
@@ -61,14 +61,35 @@ pub fn entry_point<'a>(
             "{place}case {index}: {{ {layouts}{} break; }}\n",
             with_globals(&globals, signature, source)
         );
-        (case, if signature.name == MAIN { String::new() } else { place + &exactness(signature, source) })
+        let exact = if signature.is_main() { String::new() } else { exactness(signature, source) };
+        (callbacks(signature, &place), case, place + &exact)
     });
-    let (cases, exactness): (String, String) = parts.unzip();
+    let (callbacks, cases, exactness): (String, String, String) = parts.collect();
     format!(
-        "{OPENING}__attribute__((__no_sanitize_coverage__)) void {}{PARAMETERS} {{\n\
+        "{OPENING}{callbacks}__attribute__((__no_sanitize_coverage__)) void {}{PARAMETERS} {{\n\
          __roadtest_thunk_frame = __builtin_frame_address(0);\nswitch (__roadtest_function) {{\n{onward}{cases}}} }}\n{exactness}",
         name(nth)
     )
+}
+
+fn table_of(signature: &Signature, parameter: usize) -> String {
+    format!("__roadtest_{}_{parameter}", signature.name)
+}
+
+/// For each parameter that is a function: those that a scenario can pass, in a table that ends with a null pointer.
+fn callbacks(signature: &Signature, place: &str) -> String {
+    let mut text = String::new();
+    for (nth, parameter) in signature.parameters.iter().enumerate() {
+        let (Type::Callback(callback), table) = (&parameter.of, table_of(signature, nth)) else { continue };
+        let mut names = String::new();
+        text += place;
+        for (name, expression) in &callback.choices {
+            text += &callback.definition(&format!("{table}_{name}"), expression);
+            names += &format!("{table}_{name}, ");
+        }
+        text += &format!("static {} = {{{names}0}};\n", parameter.of.declare(&format!("const {table}[]")));
+    }
+    text
 }
 
 /// Has the compiler say whether a prototype is exactly the required one, as the size of a symbol.
@@ -141,8 +162,24 @@ fn thunk(signature: &Signature, source: &Source) -> String {
         source.function(&signature.name).map(|function| source.parameters(function)).unwrap_or_default();
     let mut arguments = signature.true_parameters().iter().enumerate().map(|(n, parameter)| {
         let flat = found.get(n).is_some_and(|tokens| is_flat(source, tokens.clone()));
-        // Without its `const`, it suits a parameter that has one or that has lost it.
-        format!("{}__roadtest_in[{n}]", cast(&parameter.of, flat).replace("const ", ""))
+        let each = |word: &'static str, places: Range<usize>| {
+            places.map(move |at| format!("(({word} *)__roadtest_in[{n}])[{at}]"))
+        };
+        match &parameter.of {
+            Type::Callback(_) => format!("{}[*(int *)__roadtest_in[{n}]]", table_of(signature, n)),
+            Type::Variadic => each("long", 0..VARIADIC_WHOLES)
+                .chain(each("double", VARIADIC_WHOLES..VARIADIC_WHOLES + VARIADIC_REALS))
+                .join(", "),
+            // C does not let a `const` be added that far in.
+            Type::Pointer(to) | Type::Array(to, _)
+                if matches!(to.target(), Some(Type::Char))
+                    || to.target().is_some() && to.declare("").contains("const ") =>
+            {
+                format!("__roadtest_in[{n}]")
+            }
+            // Without its `const`, it suits a parameter that has one or that has lost it.
+            of => format!("{}__roadtest_in[{n}]", cast(of, flat).replace("const ", "")),
+        }
     });
     // The brackets make an undeclared function an error.
     let call = format!("({})({})", signature.name, arguments.join(", "));

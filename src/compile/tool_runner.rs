@@ -4,7 +4,7 @@ use std::{cell::Cell, fs, io::ErrorKind, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Diagnostic, Toolchain, diagnostics::STUDENT_FILE};
+use super::{Diagnostic, Toolchain, checks, diagnostics::STUDENT_FILE};
 use crate::sandbox::{Exit, LIBRARY_ADDRESS, Launcher, Limits, Tool};
 
 pub const SOURCE: &str = "unit.c";
@@ -55,7 +55,7 @@ impl From<anyhow::Error> for Halt {
 }
 
 pub struct ToolRunner<'a> {
-    toolchain: &'a Toolchain,
+    pub toolchain: &'a Toolchain,
     launcher: &'a Launcher,
     /// The time that the tools have used so far.
     cpu: Cell<Duration>,
@@ -82,9 +82,12 @@ impl<'a> ToolRunner<'a> {
     /// so a helper named like one of libc's functions is still the student's own.
     ///
     /// Of two definitions the first counts, so each file may have a `main`.
-    pub fn link(&self, objects: &[&[u8]]) -> Result<Made> {
-        let names: Vec<_> = (0..=objects.len()).map(|nth| format!("{nth}.o")).collect();
-        let contents = [RUNTIME].into_iter().chain(objects.iter().copied());
+    pub fn link(&self, objects: &[&[u8]], checks_memory: bool) -> Result<Made> {
+        let names: Vec<_> = (0..objects.len() + 2).map(|nth| format!("{nth}.o")).collect();
+        let contents = [RUNTIME]
+            .into_iter()
+            .chain(checks_memory.then_some(checks::CHECKS))
+            .chain(objects.iter().copied());
         let mut inputs: Vec<_> = names.iter().map(String::as_str).zip(contents).collect();
         let address = format!("-Ttext-segment={LIBRARY_ADDRESS:#x}");
         let options = [
@@ -103,6 +106,9 @@ impl<'a> ToolRunner<'a> {
         linker
             .arguments
             .extend(options.into_iter().chain(inputs.iter().map(|(name, _)| *name)).map(String::from));
+        if checks_memory {
+            linker.arguments.extend(checks::wrapping(objects)?);
+        }
         inputs.push(("exports", EXPORTS.as_bytes()));
         self.make(&[linker], &inputs, LIBRARY)
     }
@@ -114,7 +120,10 @@ impl<'a> ToolRunner<'a> {
         else {
             bail!("the compiler fails even on a correct file; `roadtest doctor` says more")
         };
-        ensure!(matches!(self.link(&[&object])?, Made::Done(..)), "the linker fails even on a correct file");
+        ensure!(
+            matches!(self.link(&[&object], false)?, Made::Done(..)),
+            "the linker fails even on a correct file"
+        );
         Ok(())
     }
 

@@ -66,6 +66,26 @@ const CLANG_FLAGS: &[&str] = &[
     "-Wno-error=incompatible-pointer-types",
     "-Wno-error=incompatible-function-pointer-types",
 ];
+/// The compiler proper then calls `runtime/checks.c` for each access, and needs no sanitizer's library.
+/// Scopes are not checked: with that, gcc warns of a missing `return` where there is one, which can cost a mark.
+const GCC_CHECKS: &[&str] = &[
+    "-fsanitize=kernel-address",
+    "-fasan-shadow-offset=0x7fff8000",
+    "--param=asan-instrumentation-with-call-threshold=0",
+    "--param=asan-stack=1",
+    "--param=asan-globals=1",
+    "--param=asan-instrument-allocas=1",
+];
+#[rustfmt::skip]
+const CLANG_CHECKS: &[&str] = &[
+    "-fsanitize=kernel-address",
+    "-fsanitize-recover=kernel-address",
+    "-mllvm", "-asan-mapping-offset=0x7fff8000",
+    "-mllvm", "-asan-instrumentation-with-call-threshold=0",
+    "-mllvm", "-asan-stack=1",
+    "-mllvm", "-asan-globals=1",
+    "-mllvm", "-asan-instrument-dynamic-allocas=1",
+];
 const SYSTEM_LIBRARIES: &[&str] = &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"];
 
 pub struct Toolchain {
@@ -76,6 +96,8 @@ pub struct Toolchain {
     pub(super) linker: Tool,
     /// Has the first stage describe every type.
     pub(super) type_option: &'static str,
+    /// Have it check each use of memory.
+    pub(super) check_options: &'static [&'static str],
 }
 
 impl Toolchain {
@@ -98,8 +120,12 @@ impl Toolchain {
             tool.arguments.extend(economies(&tool.program).iter().copied().map(String::from));
         }
         stages[0].readable.extend(headers);
-        let type_option = if name.starts_with("clang") { "-debug-info-kind=standalone" } else { "-g2" };
-        Ok(Self { name, stages, linker, type_option })
+        let (type_option, check_options) = if name.starts_with("clang") {
+            ("-debug-info-kind=standalone", CLANG_CHECKS)
+        } else {
+            ("-g2", GCC_CHECKS)
+        };
+        Ok(Self { name, stages, linker, type_option, check_options })
     }
 
     /// Changes when its programs, its flags, the system's headers or the system's libraries do.

@@ -362,7 +362,7 @@ impl<'a> Unit<'a> {
         like_libc
             .map(|name| format!("-fno-builtin-{name}"))
             .chain(self.remedies.iter().flat_map(Remedy::options))
-            .chain(self.request.options())
+            .chain(self.request.options(self.tool_runner.toolchain))
             .collect()
     }
 

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Channel, Finding, Observation, Plan, Size, Text, Type, VariableId};
+use super::{Change, Channel, Finding, Interface, Observation, Plan, Size, Snapshot, Text, Type, VariableId};
 
 /// A scenario made concrete for one submission.
 pub struct Trial {
@@ -33,8 +33,54 @@ pub enum Check {
     Matches(Channel, Regex),
     /// No file of this name is left.
     Removes(String),
+    Shaped(Arc<Shapes>),
+    /// Nothing is lost. See [`MemoryReport::lost`](super::MemoryReport::lost). Unless it `is_scored`, a leak gets only a note.
+    Frees {
+        consumed: u64,
+        is_scored: bool,
+    },
+    /// It frees at least one block, which a stub whose set-up made nothing does not.
+    FreesSome,
+    /// These count only if an allocation fails exactly when the model's did, as a submission may allocate more or less often.
+    IfRefused(bool, Vec<Check>),
+    /// It holds alone. The judge puts a rule's together.
+    Grows(Effort),
     /// For words that each student chooses, which only the assignment can judge. It says what is wrong.
     Satisfies(Arc<Judge>),
+}
+
+/// What the model needs at one size of the input that grows.
+#[derive(Clone)]
+pub struct Effort {
+    pub input: String,
+    pub size: i64,
+    pub work: u64,
+}
+
+/// What the pointers in a call's variables and result must lead to.
+pub struct Shapes {
+    pub interface: Arc<Interface>,
+    pub size: Size,
+    pub roots: Vec<Root>,
+    pub expected: Arc<Snapshot>,
+    /// The addresses that the model leaves unset, in order.
+    pub unset: Vec<Range<u64>>,
+    /// How many elements count behind a pointer, by its path, such as `v.data`.
+    pub counts: Vec<(String, usize)>,
+    pub tolerance: f64,
+    /// Whether each node that the model keeps must be that very node.
+    pub needs_same_nodes: bool,
+    /// Whether a tree may have any shape.
+    pub is_in_order: bool,
+}
+
+/// A variable or the result.
+pub struct Root {
+    pub name: String,
+    pub of: Type,
+    pub address: u64,
+    /// One that is not judged is still followed, to tell a copy from an alias.
+    pub is_judged: bool,
 }
 
 pub type Judge = dyn Fn(&Observation) -> Option<Finding> + Send + Sync;

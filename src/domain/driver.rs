@@ -1,7 +1,9 @@
 //! A scenario in C's own terms, under one reading. Every assignment writes its scenarios as these,
 //! and from here one planner runs them and one printer shows them.
 
-use super::{Call, JUNK, Room, Size, Unset, Variable, VariableId, World};
+use std::sync::Arc;
+
+use super::{Call, GivenHeap, JUNK, Room, Size, Unset, Variable, VariableId, World};
 
 #[derive(Clone)]
 pub struct Driver {
@@ -24,6 +26,9 @@ pub struct Driver {
     pub room: Option<Room>,
     /// Whether the observed call finds the world's files, whatever earlier calls did to them.
     pub restores_files: bool,
+    pub heap: Option<Arc<GivenHeap>>,
+    /// Whether the memory checks let a stray read go on.
+    pub forgives_reads: bool,
 }
 
 #[derive(Clone)]
@@ -52,6 +57,8 @@ impl Driver {
             may_discard: false,
             room: None,
             restores_files: false,
+            heap: None,
+            forgives_reads: false,
         }
     }
 

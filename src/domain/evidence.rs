@@ -1,7 +1,5 @@
 //! What a report shows to back a verdict, in forms that need no knowledge of the assignment.
 
-use serde::{Deserialize, Serialize};
-
 /// A wrong answer in plain words, with its evidence.
 #[derive(Clone, Debug, Default)]
 pub struct Finding {
@@ -9,8 +7,7 @@ pub struct Finding {
     pub evidence: Vec<Evidence>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Evidence {
     /// One character a cell. A grid with no rows is not shown.
     Grids {
@@ -40,6 +37,17 @@ pub enum Evidence {
     Terminal {
         lines: Vec<Vec<Shown>>,
     },
+    /// A list, a tree or the like, drawn in lines.
+    Drawing {
+        name: String,
+        expected: Vec<String>,
+        actual: Vec<String>,
+    },
+    /// For each size of an input: the size, the model's steps and the submission's.
+    Curves {
+        input: String,
+        points: Vec<(i64, u64, u64)>,
+    },
     Value {
         name: String,
         expected: String,
@@ -48,8 +56,7 @@ pub enum Evidence {
 }
 
 /// A part of a terminal's line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Shown {
     Printed(String),
     Typed(String),

@@ -39,6 +39,17 @@ impl Parameter {
         matches!(self.of, Type::Pointer(_) | Type::Array(..))
     }
 
+    /// Whether a variable of this type is passed as the pointer that it holds, and not by its address.
+    pub fn takes_pointer_in(&self, variable: &Type) -> bool {
+        let is_untyped = self.of.target() == Some(&Type::Void);
+        variable.target().is_some() && (variable.depth() == self.of.depth() || is_untyped) && !self.is_global
+    }
+
+    /// As in `create(Queue **out)`.
+    pub fn stores_handle(&self) -> bool {
+        self.of.depth() == 2 && matches!(self.of.innermost(), Type::Opaque(_))
+    }
+
     /// A global variable's own type.
     pub fn stored(&self) -> &Type {
         if let Type::Pointer(to) = &self.of { to } else { &self.of }
@@ -61,7 +72,7 @@ impl Interface {
 
     /// A struct as it is at this size.
     pub fn struct_at<'a>(&'a self, of: &'a Type, size: &Size) -> &'a Type {
-        let is_it = |(at, own): &&(Size, Type)| at == size && own.declare("") == of.declare("");
+        let is_it = |(at, own): &&(Size, Type)| own.struct_name() == of.struct_name() && at == size;
         self.structs.iter().find(is_it).map_or(of, |(_, own)| own)
     }
 
@@ -114,6 +125,17 @@ impl Signature {
     pub fn structs(&self) -> impl Iterator<Item = &Type> {
         let types = self.parameters.iter().map(|parameter| &parameter.of).chain([&self.returns]);
         types.map(Type::innermost).filter(|of| matches!(of, Type::Struct { .. }))
+    }
+
+    /// Whether a call can only be judged by following pointers.
+    pub fn has_pointers(&self) -> bool {
+        let leads_on = |parameter: &Parameter| match &parameter.of {
+            Type::Pointer(to) | Type::Array(to, _) => {
+                to.holds_pointer() || matches!(to.unqualified(), Type::Opaque(_) | Type::Void)
+            }
+            other => other.holds_pointer() || *other == Type::Variadic,
+        };
+        self.returns.holds_pointer() || self.parameters.iter().any(leads_on)
     }
 
     pub fn prototype(&self) -> String {

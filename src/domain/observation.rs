@@ -4,7 +4,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::Plan;
+use super::{Leak, MemoryReport, Misuse, Plan};
 
 /// An offset into the submission's library.
 pub type Address = u32;
@@ -37,6 +37,13 @@ pub struct Observation {
     pub file_use: Option<Box<FileUse>>,
     /// If the plan has room for them.
     pub effects: Option<Box<Effects>>,
+    /// If the memory checks have anything to say.
+    pub memory: Option<Box<MemoryReport>>,
+    /// The steps of all the trial's calls to the observed function, with one for every 8 bytes that libc handled for them.
+    pub work: u64,
+    /// Empty unless it was asked for. For each of some places in the code: 0, or 1 more than the function whose call got there.
+    #[serde(with = "serde_bytes")]
+    pub reached: Vec<u8>,
     /// The library's constant data, in which its fixed texts lie. The runner adds it if there was input.
     #[serde(skip)]
     pub constants: Option<Arc<[u8]>>,
@@ -121,6 +128,9 @@ pub enum Cause {
     /// Copied a string onto a part of itself that was still to be read.
     Overlapped,
     NoReturn,
+    Misused(Misuse),
+    /// Even a small block could not be had.
+    OutOfMemory,
     /// Reached a part that did not build, by its number among the library's missing functions.
     MissingFunction(usize),
 }
@@ -146,6 +156,11 @@ impl Stop {
 impl Observation {
     pub fn is_unfinished(&self) -> bool {
         self.stop.is_some_and(|stop| stop.cause.is_unfinished())
+    }
+
+    /// See [`MemoryReport::lost`].
+    pub fn lost(&self, consumed: u64) -> impl Iterator<Item = &Leak> {
+        self.memory.iter().flat_map(move |memory| memory.lost(consumed))
     }
 
     pub fn change(&self, buffer: usize) -> Option<&Change> {

@@ -21,6 +21,16 @@ pub struct Plan {
     pub may_discard: bool,
     pub room: Option<Room>,
     pub restores_files: bool,
+    pub heap: Option<PlannedHeap>,
+    pub forgives_reads: bool,
+}
+
+#[derive(Clone, Debug, Default, Archive, Serialize)]
+pub struct PlannedHeap {
+    /// Of each buffer.
+    pub addresses: Vec<u64>,
+    /// Each with its address.
+    pub blocks: Vec<(u64, Vec<u8>)>,
 }
 
 /// What is kept of a call's effects, on top of the little that always is.
@@ -61,6 +71,10 @@ pub enum Argument {
     Word(u64),
     /// The address of a buffer.
     Buffer(usize),
+    /// The pointer that a buffer holds.
+    Held(usize),
+    /// For a `...`: its whole numbers, and then its real ones.
+    Words(Vec<u64>),
     Null,
     /// A `FILE *` that is opened for the call. The name ends in a 0.
     Stream {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Value, Variable, VariableId, World};
+use super::{FIRST_BLOCK, GivenHeap, Value, Variable, VariableId, World};
 
 /// One value for each of an interface's constants, in the interface's order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +20,12 @@ pub struct Scenario {
     pub world: World,
     pub variables: Vec<Variable>,
     pub calls: Vec<Call>,
+    /// Only a scenario with pointers has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heap: Option<Arc<GivenHeap>>,
+    /// The value of the input that grows, under a rule about efficiency.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grown: Option<i64>,
     #[serde(skip)]
     pub drawn: Option<Arc<Drawn>>,
 }
@@ -33,12 +39,55 @@ pub struct Drawn {
 
 impl Scenario {
     pub fn new(size: Size, calls: Vec<Call>) -> Self {
-        Self { name: None, size, world: World::default(), variables: Vec::new(), calls, drawn: None }
+        Self {
+            name: None,
+            size,
+            world: World::default(),
+            variables: Vec::new(),
+            calls,
+            heap: None,
+            grown: None,
+            drawn: None,
+        }
     }
 
     /// Whether it runs `main` with a command line.
     pub fn is_program(&self) -> bool {
         !self.world.arguments.is_empty()
+    }
+
+    /// Whether each submission must make the set-up calls itself, as what they build cannot be filled in.
+    pub fn builds_itself(&self) -> bool {
+        self.heap.is_some() && self.calls.len() > 1
+    }
+
+    /// Whether it has set-up calls whose effect the model's values can stand in for.
+    pub fn is_staged(&self) -> bool {
+        self.heap.is_none() && self.calls.len() > 1
+    }
+
+    /// The function of the last call, which is the one that is observed.
+    pub fn observed_function(&self) -> Option<usize> {
+        self.calls.last().map(|call| call.function)
+    }
+
+    pub fn observed_arguments(&self) -> &[Value] {
+        self.calls.last().map_or(&[], |call| &call.arguments)
+    }
+
+    /// The same, with its memory from `start` on.
+    pub fn moved_to(mut self, start: u64) -> Self {
+        if let Some(GivenHeap { addresses, blocks, end }) = self.heap.as_mut().map(Arc::make_mut) {
+            let variables = self.variables.iter_mut().map(|each| &mut each.initial);
+            let values = variables.chain(self.calls.iter_mut().flat_map(|call| &mut call.arguments));
+            let in_blocks = blocks
+                .iter_mut()
+                .flat_map(|block| block.value.addresses().into_iter().chain([&mut block.address]));
+            for address in values.flat_map(Value::addresses).chain(in_blocks).chain(addresses).chain([end]) {
+                *address += start - FIRST_BLOCK;
+            }
+        }
+        self
     }
 
     /// The calls before the judged one.
@@ -58,8 +107,9 @@ impl Scenario {
         let typed = typed
             .filter(|digits| !digits.is_empty())
             .map(|digits| String::from_utf8_lossy(digits).parse().unwrap_or(u64::MAX));
+        let blocks = self.heap.iter().map(|heap| heap.blocks.len() as u64);
         // A line of text is as small as one number.
-        values.chain(typed).chain([self.world.byte_count() as u64 / 100]).max().unwrap_or(0)
+        values.chain(typed).chain(blocks).chain([self.world.byte_count() as u64 / 100]).max().unwrap_or(0)
     }
 }
 

@@ -59,6 +59,8 @@ pub struct AnswerStyle {
     pub words: HashSet<Vec<u8>>,
     /// The same for each line, with every number as 0.
     pub lines: HashSet<Vec<Vec<u8>>>,
+    /// The lines that it always opens with, which are a banner or a menu and no answer.
+    pub menu: HashSet<Vec<u8>>,
     /// Whether the input has sentences, so that a full stop may be a part of the answer.
     pub reads_sentences: bool,
     /// Whether they differ from their input only in spacing, which is then the whole job.

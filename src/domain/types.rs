@@ -36,6 +36,37 @@ pub enum Type {
         fields: Vec<(String, Type)>,
         layout: Layout,
     },
+    /// A struct by its name alone, as where one points to its own kind. The interface has its fields.
+    Named(String),
+    /// A struct whose fields are each student's own. It is only ever pointed to.
+    Opaque(String),
+    /// A pointer to a function.
+    Callback(Box<Callback>),
+    /// The `...` that ends a list of parameters.
+    Variadic,
+}
+
+/// How many whole numbers and pointers a `...` takes, and how many real numbers a whole call does.
+pub const VARIADIC_WHOLES: usize = 12;
+pub const VARIADIC_REALS: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Callback {
+    pub returns: Type,
+    pub parameters: Vec<Type>,
+    /// The functions that a scenario can pass, each as its name and a C expression of `a`, `b` and so on.
+    pub choices: Vec<(String, String)>,
+}
+
+impl Callback {
+    /// The C of one of its choices.
+    pub fn definition(&self, name: &str, expression: &str) -> String {
+        let parameters: Vec<_> =
+            self.parameters.iter().zip('a'..='z').map(|(of, name)| of.declare(&name.to_string())).collect();
+        let list = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
+        let start = if self.returns == Type::Void { "" } else { "return " };
+        format!("static {} {{ {start}{expression}; }}", self.returns.declare(&format!("{name}({list})")))
+    }
 }
 
 /// Where the compiler puts a struct's fields.
@@ -85,7 +116,16 @@ impl Type {
             Self::Int => "int",
             Self::Float => "float",
             Self::Double => "double",
-            Self::Integer { name, .. } | Self::Struct { name, .. } => name,
+            Self::Integer { name, .. }
+            | Self::Struct { name, .. }
+            | Self::Named(name)
+            | Self::Opaque(name) => name,
+            Self::Variadic => return "...".into(),
+            Self::Callback(callback) => {
+                let parameters: Vec<_> = callback.parameters.iter().map(|of| of.declare("")).collect();
+                let list = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
+                return callback.returns.declare(&format!("(*{name})({list})"));
+            }
             Self::Bits { of, .. } => return of.declare(name),
             Self::Stream => return format!("FILE *{name}"),
             Self::Const(of) => return format!("const {}", of.declare(name)),
@@ -97,6 +137,10 @@ impl Type {
             Self::Pointer(to) => return to.declare(&format!("*{name}")),
         };
         format!("{base} {name}").trim_end().to_owned()
+    }
+
+    pub fn struct_name(&self) -> Option<&String> {
+        if let Self::Struct { name, .. } | Self::Named(name) = self { Some(name) } else { None }
     }
 
     pub fn is_real(&self) -> bool {
@@ -146,13 +190,13 @@ impl Type {
     /// The bytes it occupies. An array whose length is not worked out yet has none.
     pub fn width(&self) -> usize {
         match self {
-            Self::Void => 0,
+            Self::Void | Self::Named(_) | Self::Opaque(_) | Self::Variadic => 0,
             Self::Bool | Self::Char => 1,
             Self::Int | Self::Float => size_of::<i32>(),
             Self::Integer { width, .. } => *width,
             Self::Bits { first, count, .. } => usize::from(first + count).div_ceil(8),
             Self::Double => size_of::<f64>(),
-            Self::Pointer(_) | Self::Stream => size_of::<usize>(),
+            Self::Pointer(_) | Self::Stream | Self::Callback(_) => size_of::<usize>(),
             Self::Const(of) => of.width(),
             Self::Array(of, length) => of.width() * length.fixed().unwrap_or(0),
             Self::Struct { layout, .. } => layout.width,

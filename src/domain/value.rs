@@ -31,6 +31,8 @@ pub enum Value {
         file: String,
         is_written: bool,
     },
+    /// A pointer to one of the scenario's blocks or variables, or into one.
+    Address(u64),
 }
 
 /// A variable's position among its scenario's. It is also its buffer's number in a plan.
@@ -56,11 +58,20 @@ impl Value {
     /// The largest of its numbers and lengths.
     pub fn magnitude(&self) -> u64 {
         match self {
-            Self::Unset | Self::Null | Self::Variable(_) | Self::Stream { .. } => 0,
+            Self::Unset | Self::Null | Self::Variable(_) | Self::Stream { .. } | Self::Address(_) => 0,
             Self::Int(number) => number.unsigned_abs(),
             Self::Float(number) => number.abs() as u64,
             Self::Text(text) | Self::File { text, .. } => text.len() as u64,
             Self::List(values) => values.iter().map(Self::magnitude).fold(values.len() as u64, u64::max),
+        }
+    }
+
+    /// Each pointer in it.
+    pub fn addresses(&mut self) -> Vec<&mut u64> {
+        match self {
+            Self::Address(address) => vec![address],
+            Self::List(values) => values.iter_mut().flat_map(Self::addresses).collect(),
+            _ => Vec::new(),
         }
     }
 
@@ -107,6 +118,8 @@ impl Type {
         Some(match (self, value) {
             (Self::Const(of), _) => of.encode(value, junk)?,
             _ if value.sets_nothing() => vec![junk; self.width()],
+            (Self::Pointer(_) | Self::Callback(_), Value::Null) => vec![0; self.width()],
+            (Self::Pointer(_), Value::Address(address)) => address.to_ne_bytes().into(),
             (Self::Bool, Value::Int(n)) => vec![u8::from(*n != 0)],
             (Self::Char | Self::Int | Self::Integer { .. }, Value::Int(n)) => exactly(&n.to_le_bytes())?,
             (Self::Bits { first, .. }, Value::Int(n)) => exactly(&(i128::from(*n) << first).to_le_bytes())?,
@@ -146,7 +159,11 @@ impl Type {
     /// The value at the start of `bytes`, or `None` if they are too few.
     pub fn decode(&self, bytes: &[u8]) -> Option<Value> {
         Some(match self {
-            Self::Void | Self::Pointer(_) | Self::Stream => return None,
+            Self::Void | Self::Stream | Self::Named(_) | Self::Opaque(_) | Self::Variadic => return None,
+            Self::Pointer(_) | Self::Callback(_) => match u64::from_ne_bytes(*bytes.first_chunk()?) {
+                0 => Value::Null,
+                address => Value::Address(address),
+            },
             Self::Const(of) => of.decode(bytes)?,
             Self::Bool => Value::Int((*bytes.first()? != 0).into()),
             Self::Char => Value::Int(i8::from_ne_bytes(*bytes.first_chunk()?).into()),

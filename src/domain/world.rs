@@ -16,6 +16,9 @@ pub struct World {
     pub random: Option<Vec<i32>>,
     /// What `time` gives first.
     pub time: Option<i64>,
+    /// Which of the observed call's allocations fails, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failing_allocation: Option<u32>,
 }
 
 /// With any input, even an empty one, `exit` is a proper way for a call to end.

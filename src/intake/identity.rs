@@ -2,13 +2,11 @@
 //! same id, name and email address, letter for letter.
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 /// What the download says of an upload. Nothing here is ever guessed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sender {
     /// As the download spells it. A student's id is this, unless that is shared or is a team's number.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     pub name: Option<String>,
     pub email: Option<String>,
@@ -17,7 +15,6 @@ pub struct Sender {
     /// How many attempts there are up to the one that is marked, if there are several.
     pub attempts: Option<usize>,
     /// Greater for a later upload, where the download shows which is later.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub order: Option<u64>,
 }
 

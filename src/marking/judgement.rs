@@ -6,7 +6,7 @@ use super::suite::Suite;
 use crate::{
     assignments::Reading,
     compile::Unavailable,
-    domain::{Address, Marks, Observation, Size},
+    domain::{Address, FunctionSet, Marks, Observation, Size},
     rubric::Task,
     worker::protocol::RunOptions,
 };
@@ -20,6 +20,8 @@ pub struct Judgement {
     pub(super) side_effects: BTreeMap<usize, SideEffects>,
     /// For each function, a visible scenario in which it was stopped while it only set up.
     pub(super) set_up_stops: BTreeMap<usize, Counterexample>,
+    /// The functions that failed only in sequences of calls with these others, which pay for it.
+    pub(super) cleared: Vec<(usize, FunctionSet)>,
     /// The most of its step budget that any call used. Above 1, it is slow.
     pub budget_used: f64,
 }
@@ -42,6 +44,15 @@ pub(super) struct Counterexample {
     pub scenario: usize,
     pub options: RunOptions,
     pub seen: Observation,
+    /// If it is right, and only the growth of its steps is not.
+    pub curves: Option<Curves>,
+}
+
+/// See [`Evidence::Curves`](crate::domain::Evidence::Curves).
+#[derive(Clone)]
+pub(super) struct Curves {
+    pub input: String,
+    pub points: Vec<(i64, u64, u64)>,
 }
 
 /// What one function does in visible scenarios that it passes. It costs no marks.
@@ -50,6 +61,8 @@ pub(super) struct SideEffects {
     pub prints: bool,
     pub reads_input: bool,
     pub reads_outside: Option<(Size, Address)>,
+    /// With where a block was made, unless it was given.
+    pub leaks: Option<(Size, Option<Address>)>,
 }
 
 /// The best judgement so far, when another reading is tried.
@@ -73,6 +86,7 @@ impl Judgement {
             upheld,
             side_effects: BTreeMap::new(),
             set_up_stops: BTreeMap::new(),
+            cleared: Vec::new(),
             budget_used: 0.0,
         }
     }

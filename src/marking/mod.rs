@@ -8,6 +8,7 @@ mod explain;
 mod inspect;
 mod judge;
 mod judgement;
+mod misuse;
 mod notes;
 mod patience;
 mod shrink;

@@ -53,6 +53,15 @@ pub fn of(
         if side_effects.reads_input && is_new(name, Habit::Reading) {
             note(None, "tries to read from the keyboard. Leave reading input to main.");
         }
+        let is_faulty = || judgement.faulty_functions(suite).contains(function);
+        if let Some((size, made_at)) = side_effects.leaks.as_ref().filter(|_| !is_faulty()) {
+            match build.library(size).and_then(|library| library.line(&[*made_at])) {
+                None => {
+                    note(None, "leaks memory: it lets go of a block that it was given without freeing it.")
+                }
+                line => note(line, "leaks memory: a block that is allocated here is never freed."),
+            }
+        }
         if let Some((size, address)) = &side_effects.reads_outside {
             let line = build.library(size).and_then(|library| library.line(&[Some(*address)]));
             if line.is_none_or(|line| !harmful_reads.contains(&line)) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::clues::Clues;
+use super::{clues::Clues, judgement::Curves};
 use crate::{
     assignments::Reading,
     compile::MissingFunction,
@@ -38,6 +38,8 @@ pub fn stop(
         Cause::Overran => "wrote past the end of memory that it allocated. Check the size that it asks for: malloc counts bytes, and a string needs one more for its '\\0'.".into(),
         Cause::WroteConstant => "crashed: it tried to change text in quotes, or a const variable, and neither can be changed. For text that you change, declare an array, as in char name[] = \"text\"; and not a pointer.".into(),
         Cause::Overlapped => "copied a string onto a later part of itself, so the source and the destination overlap and the copy overwrites what it has yet to read. Use memmove, or a second array.".into(),
+        Cause::Misused(_) => "used memory that is not its own.".into(),
+        Cause::OutOfMemory => "kept allocating until no memory was left. It is probably stuck in an endless loop.".into(),
         Cause::NoReturn => "reached its end without returning a value. Every path through it needs a return with a value.".into(),
         Cause::MissingFunction(absent) => match missing.get(&absent) {
             Some(MissingFunction { name, defined: true, .. }) => format!("needs {name}, which does not compile."),
@@ -46,6 +48,21 @@ pub fn stop(
         },
     };
     format!("{name} {what}")
+}
+
+pub fn growth(name: &str, Curves { input, points }: &Curves) -> String {
+    let (Some(first), Some(last)) = (points.first(), points.last()) else { return String::new() };
+    let times = |from: u64, to: u64| (to as f64 / from.max(1) as f64).round();
+    let model = match times(first.1, last.1) {
+        ..=1.0 => "about the same".into(),
+        times => format!("{times} times as many"),
+    };
+    format!(
+        "{name} gives the right answers, but slows down too fast as its input grows. When `{input}` goes from {} to {}, it takes {} times as many steps, where {model} would do.",
+        first.0,
+        last.0,
+        times(first.2, last.2)
+    )
 }
 
 /// Sentences that follow a wrong answer, each with a space before it.

@@ -71,7 +71,7 @@ impl<'a> Contender<'a> {
     fn new(file: &'a Candidate, upload: &[&Candidate], interface: &'a Interface, course: &Course) -> Self {
         let project = Project::assemble(&[file], upload, course);
         // Its functions may all be in a header, but a C file that it includes stands for itself.
-        let includes_c = project.listing.included.iter().any(|other| Role::of(&other.name) == Role::Source);
+        let includes_c = project.listing.included.iter().any(|(name, _)| Role::of(name) == Role::Source);
         let own = includes_c.then(|| Source::new(decode(&file.bytes)));
         let source = own.as_ref().unwrap_or(project.whole());
         let names = interface.particular().map(|each| each.name.as_str());

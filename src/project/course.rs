@@ -13,6 +13,9 @@ pub struct Course {
     pub provided: Vec<Candidate>,
     pub defines: Vec<(String, String)>,
     pub standard: Option<Standard>,
+    pub checks_memory: bool,
+    /// The structs whose fields are each student's own, if the course says which.
+    pub opaque: Option<Vec<String>>,
 }
 
 /// The edition of C. GNU's additions stay on, as every usual compiler has most of them.
@@ -83,6 +86,6 @@ impl Course {
     /// Changes whenever a build might.
     pub fn fingerprint(&self) -> String {
         let provided: Vec<_> = self.provided.iter().map(|file| (&file.name, file.hash())).collect();
-        format!("{:?}", (&self.handed_in, provided, &self.defines, self.standard))
+        format!("{:?}", (&self.handed_in, provided, &self.defines, self.standard, self.checks_memory))
     }
 }

@@ -2,8 +2,8 @@
 //! and the course's.
 //!
 //! A *unit* is one C file with its headers put in. The units' lines are numbered on from one to the
-//! next, so one number says where anything is. [`Project::listed_line`] turns it into a line of the
-//! [`Listing`], and a [`Location`] names the file.
+//! next, so one number says where anything is. That number is the compiler's and the marker's. Whatever a person
+//! or a script reads has a [`Location`] instead, which [`Project::location`] gives.
 
 mod choose;
 mod course;
@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 
 pub use choose::{Chosen, NoChoice, choose, holds_work};
 pub use course::{Course, Role, Standard, file_name};
-pub use listing::{Included, Listing, Location};
+pub use listing::{Listing, Location};
 
 use self::splice::Splicer;
 use crate::{intake::Candidate, source::Source};
@@ -78,12 +78,10 @@ impl Project {
         }
     }
 
-    pub fn listed_line(&self, line: usize) -> usize {
-        self.origins.get(line.wrapping_sub(1)).or(self.origins.last()).map_or(line, |origin| origin.line)
-    }
-
+    /// For a line of the course's, it is the student's line that brings it in.
     pub fn location(&self, line: usize) -> Location<'_> {
-        Location::of(self.listed_line(line), &self.listing.name, &self.listing.included)
+        let origin = self.origins.get(line.wrapping_sub(1)).or(self.origins.last());
+        self.listing.location(origin.map_or(line, |origin| origin.line))
     }
 
     /// Whether the course wrote this line.
@@ -92,8 +90,7 @@ impl Project {
     }
 
     pub fn has_file_called(&self, name: &str) -> bool {
-        let mut all = self.listing.included.iter().map(|file| &file.name).chain([&self.listing.name]);
-        all.any(|path| file_name(path).eq_ignore_ascii_case(name))
+        self.listing.names().any(|path| file_name(path).eq_ignore_ascii_case(name))
     }
 
     /// A function that the student wrote.

@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::domain::{Evidence, Shown};
+use crate::results::{Exhibit, TerminalPart};
 
 pub const BLANK: char = '·';
 
@@ -27,28 +27,30 @@ pub struct Table {
     pub is_grid: bool,
 }
 
-pub fn tables(evidence: &[Evidence]) -> Vec<Table> {
+pub fn tables(evidence: &[Exhibit]) -> Vec<Table> {
     let mut blocks = Vec::new();
     let mut values = Vec::new();
     for item in evidence {
         match item {
-            Evidence::Grids { before, expected, actual } => {
+            Exhibit::Grids { before, expected, actual } => {
                 let cells = [before, expected, actual].map(|grid| {
                     Vec::from_iter(grid.iter().map(|row| row.chars().map(String::from).collect()))
                 });
                 blocks.extend(grids("", cells.each_ref().map(Vec::as_slice)));
             }
-            Evidence::Cells { name, before, expected, actual } => {
+            Exhibit::Cells { name, before, expected, actual } => {
                 blocks.extend(grids(name, [before, expected, actual]))
             }
-            Evidence::Text { expected, actual } => blocks.push(text(expected, actual)),
-            Evidence::Written { name, expected, actual } => {
+            Exhibit::Text { expected, actual } => blocks.push(text(expected, actual)),
+            Exhibit::Written { name, expected, actual } => {
                 let mut table = text(expected, actual);
                 table.titles[0] = format!("{name}: {}", table.titles[0]);
                 blocks.push(table);
             }
-            Evidence::Terminal { lines } => blocks.push(terminal(lines)),
-            Evidence::Value { name, expected, actual } => {
+            Exhibit::Drawing { name, expected, actual } => blocks.push(drawing(name, expected, actual)),
+            Exhibit::Curves { input, points } => blocks.push(curves(input, points)),
+            Exhibit::Terminal { lines } => blocks.push(terminal(lines)),
+            Exhibit::Value { name, expected, actual } => {
                 let tone = if expected == actual { Tone::Plain } else { Tone::Wrong };
                 values.push((vec![plain(name), plain(expected), piece(actual, tone)], expected != actual));
             }
@@ -134,11 +136,50 @@ fn text(expected: &[String], actual: &[String]) -> Table {
     table(&["expected", "yours"], rows)
 }
 
-fn terminal(lines: &[Vec<Shown>]) -> Table {
-    let part = |part: &Shown| match part {
-        Shown::Printed(text) => (text.clone(), Tone::Plain),
-        Shown::Typed(text) => (format!("«{text}»"), Tone::Typed),
-        Shown::Remark(text) => (text.clone(), Tone::Faint),
+/// Two single lines go one above the other, where they are easier to compare.
+fn drawing(name: &str, expected: &[String], actual: &[String]) -> Table {
+    let side = |own: &str, other: &str, tone| {
+        let same = own
+            .chars()
+            .zip(other.chars())
+            .take_while(|(one, other)| one == other)
+            .map(|(c, _)| c.len_utf8())
+            .sum();
+        [plain(&own[..same]), piece(&own[same..], tone)].concat()
+    };
+    let sides = |expected: &str, actual: &str| {
+        [side(expected, actual, Tone::Wanted), side(actual, expected, Tone::Wrong)]
+    };
+    if let ([expected], [actual]) = (expected, actual) {
+        let rows = ["expected", "yours"].into_iter().zip(sides(expected, actual));
+        return table(&["", name], rows.map(|(whose, line)| (vec![plain(whose), line], false)).collect());
+    }
+    let row = |nth: usize| {
+        let [expected, actual] = [expected, actual].map(|lines| lines.get(nth).map_or("", |line| line));
+        (vec![plain(expected), plain(actual)], false)
+    };
+    table(&[&format!("{name}: expected"), "yours"], (0..expected.len().max(actual.len())).map(row).collect())
+}
+
+/// A bar for each count of steps, all to one scale.
+fn curves(input: &str, points: &[(i64, u64, u64)]) -> Table {
+    const LONGEST_BAR: f64 = 24.0;
+    let most = points.iter().map(|(_, model, own)| *model.max(own)).max().unwrap_or(0).max(1);
+    let bar = |steps: u64, tone| {
+        let length = (LONGEST_BAR * steps as f64 / most as f64).ceil() as usize;
+        [plain(&format!("{steps:>0$} ", most.to_string().len())), piece(&"#".repeat(length), tone)].concat()
+    };
+    let row = |(size, model, own): &(i64, u64, u64)| {
+        (vec![plain(&size.to_string()), bar(*model, Tone::Wanted), bar(*own, Tone::Wrong)], false)
+    };
+    table(&[input, "steps that would do", "yours"], points.iter().map(row).collect())
+}
+
+fn terminal(lines: &[Vec<TerminalPart>]) -> Table {
+    let part = |part: &TerminalPart| match part {
+        TerminalPart::Printed(text) => (text.clone(), Tone::Plain),
+        TerminalPart::Typed(text) => (format!("«{text}»"), Tone::Typed),
+        TerminalPart::Remark(text) => (text.clone(), Tone::Faint),
     };
     table(
         &["your run, with «what is typed»"],

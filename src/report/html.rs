@@ -13,8 +13,7 @@ use super::{
 };
 use crate::{
     domain::{printable, printable_code},
-    project::Location,
-    results::{Results, Student, Verdict},
+    results::{Place, Results, Student, Verdict},
 };
 
 const BARS: usize = 10;
@@ -81,28 +80,29 @@ pub fn student_page(
     form: Option<&Form>,
 ) -> Result<String> {
     let mut remarks = BTreeMap::<_, Vec<_>>::new();
-    let mut remark = |line: Option<usize>, text, costs| {
-        if let Some(line) = line {
+    let mut remark = |at: &Place, text, costs| {
+        if let Some(line) = student.listed_line(at) {
             remarks.entry(line).or_default().push((text, costs));
         }
     };
-    student.errors.iter().for_each(|error| remark(error.line, &error.message, true));
+    student.errors.iter().for_each(|error| remark(&error.at, &error.message, true));
     for found in student.verdicts() {
         match &found.verdict {
             Verdict::Failed(failure) | Verdict::Undecided(failure) if failure.same_as.is_none() => {
-                remark(failure.line.or(failure.defined_at), &failure.summary, true)
+                remark(&failure.nearest_place(), &failure.summary, true)
             }
             Verdict::FailedInSource { .. } => {
-                found.lines.iter().for_each(|each| remark(each.line, &each.message, true))
+                found.lines.iter().for_each(|each| remark(&each.at, &each.message, true))
             }
             _ => {}
         }
     }
-    student.notes.iter().for_each(|note| remark(note.line, &note.message, false));
+    student.notes.iter().for_each(|note| remark(&note.at, &note.message, false));
+    let listing = student.listing(source.into());
     let lines = source.lines().zip(1..).map(|(text, number)| {
         let own = remarks.remove(&number).unwrap_or_default();
         SourceLine {
-            number: Location::number_of(number, &student.included),
+            number: listing.number_of(number),
             text: printable_code(text),
             costs_marks: own.iter().any(|(_, costs)| *costs),
             remarks: own.into_iter().map(|(text, _)| text.as_str()).collect(),

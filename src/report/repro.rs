@@ -1,7 +1,7 @@
 //! The comment above a repro's `main`: what goes wrong, and what should happen.
 
 use super::ink::paragraph;
-use crate::{domain::Evidence, results::Failure};
+use crate::results::{Exhibit, Failure, Stopped};
 
 pub fn repro_comment(rule: &str, failure: &Failure) -> String {
     let size = if failure.size.is_empty() { String::new() } else { format!(", at size {}", failure.size) };
@@ -12,19 +12,27 @@ pub fn repro_comment(rule: &str, failure: &Failure) -> String {
             if rows.is_empty() { rows } else { format!("\n{title}\n{rows}") }
         };
         lines.push(match evidence {
-            Evidence::Grids { expected, .. } => picture("Expected afterwards:", expected),
-            Evidence::Cells { name, expected, .. } => picture(
+            Exhibit::Grids { expected, .. } => picture("Expected afterwards:", expected),
+            Exhibit::Cells { name, expected, .. } => picture(
                 &format!("Expected in {name}:"),
                 &expected.iter().map(|row| row.join(" ")).collect::<Vec<_>>(),
             ),
-            Evidence::Text { expected, .. } => picture("Expected output:", expected),
-            Evidence::Written { name, expected, .. } => picture(&format!("Expected in {name}:"), expected),
-            Evidence::Terminal { .. } => String::new(),
-            Evidence::Value { name, expected, .. } => format!("Expected: {name} {expected}\n"),
+            Exhibit::Text { expected, .. } => picture("Expected output:", expected),
+            Exhibit::Written { name, expected, .. } => picture(&format!("Expected in {name}:"), expected),
+            Exhibit::Drawing { name, expected, .. } => picture(&format!("Expected in {name}:"), expected),
+            Exhibit::Terminal { .. } | Exhibit::Curves { .. } => String::new(),
+            Exhibit::Value { name, expected, .. } => format!("Expected: {name} {expected}\n"),
         });
     }
     if failure.stop.is_some() {
         lines.push("\nExpected: the call returns normally.\n".into());
+    }
+    use Stopped::{DoubleFree, InvalidFree, Overrun, Underrun, UseAfterFree, UseAfterReturn};
+    if let Some(Overrun | Underrun | UseAfterFree | UseAfterReturn | DoubleFree | InvalidFree) = failure.stop
+    {
+        lines.push(
+            "\nSuch a mistake may go unnoticed unless you compile with -g -fsanitize=address.\n".into(),
+        );
     }
     let text = lines.concat().replace("*/", "* /").replace("/*", "/ *");
     format!(

@@ -5,7 +5,24 @@ use itertools::Itertools;
 use crate::domain::{Type, Value, printable};
 
 pub fn literal(of: &Type, value: &Value) -> String {
+    literal_with(of, value, &|_| "(a pointer)".into())
+}
+
+/// `pointer` writes an address.
+pub fn literal_with(of: &Type, value: &Value, pointer: &dyn Fn(u64) -> String) -> String {
+    let literal = |of: &Type, value: &Value| literal_with(of, value, pointer);
     match (of.innermost(), value) {
+        (_, Value::Address(address)) => pointer(*address),
+        (Type::Callback(callback), Value::Int(choice)) => callback
+            .choices
+            .get(*choice as usize)
+            .map_or("NULL".into(), |(name, _)| super::heap::callback_name(name)),
+        (Type::Variadic, Value::List(values)) => values
+            .iter()
+            .map(|value| {
+                literal(if matches!(value, Value::Float(_)) { &Type::Double } else { &Type::Int }, value)
+            })
+            .join(", "),
         (Type::Char, Value::Int(code @ 32..127)) if ![39, 92].contains(code) => {
             format!("'{}'", char::from(*code as u8))
         }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{
     literal::value_in,
     showing,
-    statements::{Printer, address, block},
+    statements::{Pointers, Printer, address, block},
     world,
 };
 use crate::domain::{Driver, Interface, Statement, Type, Value, Variable, VariableId};
@@ -23,6 +23,8 @@ pub struct Replay {
     /// Whether set-up calls can leave something behind in global variables.
     pub keeps_state: bool,
     pub grid: Option<Grid>,
+    /// A bit for each variable that cannot be followed after the judged call.
+    pub gone: u64,
 }
 
 /// A variable that is drawn as a picture.
@@ -54,21 +56,34 @@ impl Replay {
             judged.iter().flat_map(|signature| signature.globals()).map(|global| global.declaration()),
         );
         lines.extend(judged.filter(|signature| signature.is_main()).map(|_| world::arguments(&driver.world)));
-        for (at, variable) in driver.variables.iter().enumerate() {
-            if watched == Some(VariableId(at)) {
-                lines.extend(with_margins(variable, padding));
-                lines.extend(fill(printer, variable, &variable.bytes(driver.junk), ""));
-            } else {
-                lines.extend(printer.declaration(variable));
-                lines.extend(variable.initial.sets_nothing().then(|| unset(variable, driver.junk)));
+        lines.extend(printer.declarations(|variable| {
+            if watched.is_some_and(|id| driver.variables[id.0].name == variable.name) {
+                return [
+                    with_margins(variable, padding),
+                    fill(printer, variable, &variable.bytes(driver.junk), ""),
+                ]
+                .concat();
             }
-        }
+            let junk = variable.initial.sets_nothing().then(|| unset(variable, driver.junk));
+            printer.declaration(variable).into_iter().chain(junk).collect()
+        }));
         lines.extend(world::set_up(&driver.world));
         lines.extend(self.set_up(printer, is_sound));
+        lines.extend(driver.world.failing_allocation.map(|nth| format!("repro_countdown = {nth};")));
+        let types = judged
+            .iter()
+            .map(|signature| &signature.returns)
+            .chain(driver.variables.iter().map(|variable| &variable.of));
+        let helpers = printer.helpers(&types.collect_vec());
         let mut judged = self.judged(printer);
         judged.extend(watched.into_iter().flat_map(|id| check_margins(&driver.variables[id.0], padding)));
         let discarding = if driver.may_discard && driver.world.has_input() { world::DISCARDING } else { "" };
-        program(&(world::functions(&driver.world) + discarding), &lines, &judged)
+        program(&(world::functions(&driver.world) + discarding + &helpers), &lines, &judged)
+    }
+
+    /// What must come before the student's own code.
+    pub fn prelude(&self) -> &'static str {
+        if self.driver.world.failing_allocation.is_some() { world::FAILING_ALLOCATION } else { "" }
     }
 
     fn set_up(&self, printer: Printer, is_sound: &dyn Fn(usize) -> bool) -> Vec<String> {
@@ -77,7 +92,7 @@ impl Replay {
             |each: &Statement| if let Statement::Call(call) = each { Some(call.function) } else { None };
         let (has_calls, is_trusted) = (
             earlier.iter().any(|each| called(each).is_some()),
-            earlier.iter().filter_map(called).all(is_sound),
+            self.driver.heap.is_some() || earlier.iter().filter_map(called).all(is_sound),
         );
         let judged = self.driver.observed().map(|call| call.function);
         let mut lines = Vec::new();
@@ -101,7 +116,7 @@ impl Replay {
                     if !is_trusted
                         && !(self.keeps_state
                             && (is_sound(call.function) || Some(call.function) == judged)) => {}
-                _ => lines.extend(printer.statement(statement)),
+                _ => lines.extend(printer.statement(statement, Pointers::Built)),
             }
         }
         // Each call reads the input from its start.
@@ -117,12 +132,13 @@ impl Replay {
         let returns = printer.interface.struct_at(&signature.returns, &self.driver.size);
         let has_result = *returns != Type::Void && !signature.is_main();
         let kept = if has_result { returns.declare("returned") + " = " } else { String::new() };
-        let mut lines = vec![printer.call(&kept, call)];
+        let mut lines = vec![printer.call(&kept, call, Pointers::Built)];
         lines.extend(has_result.then(|| showing::value("returned", returns)));
         let pairs = signature.parameters.iter().zip(&call.arguments);
         let changeable = pairs
             .filter(|(parameter, _)| parameter.is_by_address())
-            .filter_map(|(_, given)| given.variable());
+            .filter_map(|(_, given)| given.variable())
+            .filter(|id| self.gone.checked_shr(id.0 as u32).is_none_or(|rest| rest & 1 == 0));
         let grid = self.grid.as_ref();
         for id in changeable.filter(|id| grid.is_none_or(|grid| grid.variable != *id)) {
             let Variable { name, of, .. } = &self.driver.variables[id.0];
@@ -151,9 +167,10 @@ fn program(functions: &str, set_up: &[String], judged: &[String]) -> String {
     let has_bool = words.any(|(_, word)| matches!(word, "true" | "false"));
     // Visual Studio otherwise refuses `fopen`.
     format!(
-        "{}#include <stdio.h>\n#include <string.h>\n#ifdef _MSC_VER\n#pragma warning(disable : 4996)\n#endif\n\n\
+        "{}#include <stdio.h>\n{}#include <string.h>\n#ifdef _MSC_VER\n#pragma warning(disable : 4996)\n#endif\n\n\
          {functions}int main(void)\n{{\n{set_up}\n    {BREAKPOINT}\n{judged}    return 0;\n}}\n",
-        if has_bool { "#include <stdbool.h>\n" } else { "" }
+        if has_bool { "#include <stdbool.h>\n" } else { "" },
+        if set_up.contains("malloc(") { "#include <stdlib.h>\n" } else { "" }
     )
 }
 

@@ -30,8 +30,39 @@ pub fn grid(Variable { name, of, .. }: &Variable, glyphs: &[(i32, char)]) -> Vec
     lines
 }
 
+fn function_name(of: &Type) -> String {
+    let name = of.struct_name().map_or("", |name| name).replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    format!("repro_show_{name}")
+}
+
+pub fn header(of: &Type) -> String {
+    format!("void {}(const {})", function_name(of), of.declare("*it"))
+}
+
+/// It prints a struct and all that lies onward from it, up to a limit that ends a cycle.
+pub fn function(of: &Type) -> String {
+    let Type::Struct { fields, .. } = of else { return String::new() };
+    let back = of.node().and_then(|node| node.back);
+    let onward = fields.iter().enumerate().filter(|(nth, _)| Some(*nth) != back);
+    let lines = onward.map(|(_, (field, of))| {
+        format!("    printf(\" .{field}\"); {}\n", printing(&format!("it->{field}"), of, 0))
+    });
+    format!(
+        "\n{}\n{{\n    static int shown;\n    if (!it || ++shown > 100) {{ printf(it ? \" ...\" : \" NULL\"); return; }}\n    \
+         printf(\" {{\");\n{}    printf(\" }}\");\n}}\n\n",
+        header(of),
+        lines.collect::<String>()
+    )
+}
+
 fn printing(name: &str, of: &Type, depth: usize) -> String {
     match of {
+        Type::Pointer(to) => match to.unqualified() {
+            Type::Char => format!("printf({name} ? \" \\\"%s\\\"\" : \" NULL\", {name});"),
+            to if to.struct_name().is_some() => format!("{}({name});", function_name(to)),
+            _ => format!("printf({name} ? \" (a pointer)\" : \" NULL\");"),
+        },
+        Type::Callback(_) => format!("printf({name} ? \" (a function)\" : \" NULL\");"),
         Type::Array(element, Length::Fixed(length)) if **element == Type::Char => {
             format!("printf(\" \\\"%.{length}s\\\"\", {name});")
         }

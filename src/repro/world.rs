@@ -54,6 +54,18 @@ void rewind(FILE *stream) { stream == stdin ? fflush(stdin) : fseek(stream, 0, S
 
 ";
 
+pub const FAILING_ALLOCATION: &str = "\
+/* These make one allocation fail. */
+#include <stdlib.h>
+#include <string.h>
+static int repro_countdown;
+#define malloc(size) (--repro_countdown ? malloc(size) : NULL)
+#define calloc(count, size) (--repro_countdown ? calloc(count, size) : NULL)
+#define realloc(block, size) (--repro_countdown ? realloc(block, size) : NULL)
+#define strdup(text) (--repro_countdown ? strdup(text) : NULL)
+
+";
+
 /// Stand-ins for `rand` and `time`, where the world fixes them. The first is `Dice` in the worker.
 pub fn functions(world: &World) -> String {
     let random = world.random.as_ref().map(|given| {

@@ -1,18 +1,26 @@
 //! Finished results: what results.json holds, and all that a report may know.
+//!
+//! The format has these types to itself, so no change to an earlier stage can change it unnoticed.
 
+mod exhibit;
+mod remark;
 mod stopped;
+mod upload;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    compile::{Diagnostic, Unavailable},
-    domain::{Evidence, Marks},
-    intake::{Lms, Sender},
-    project::{Included, Location},
+use self::upload::{LmsName, StoredSender};
+pub use self::{
+    exhibit::{Exhibit, TerminalPart},
+    remark::{Included, NotCalled, Place, Remark},
+    stopped::Stopped,
 };
-
-pub use self::stopped::Stopped;
+use crate::{
+    domain::Marks,
+    intake::{Lms, Sender},
+    project::Listing,
+};
 
 pub const FORMAT: u32 = 1;
 
@@ -21,6 +29,7 @@ pub struct Results {
     #[serde(flatten)]
     pub run: Run,
     /// Whose download the submissions were.
+    #[serde(serialize_with = "LmsName::write", deserialize_with = "LmsName::read")]
     pub lms: Option<Lms>,
     /// For the instructor: what concerns no one student's row.
     pub review: Vec<String>,
@@ -69,6 +78,7 @@ pub struct RuleScheme {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Student {
     pub student: String,
+    #[serde(with = "StoredSender")]
     pub sender: Sender,
     /// Its entry in feedback.zip.
     pub feedback: Option<String>,
@@ -84,11 +94,11 @@ pub struct Student {
     pub tasks: Vec<TaskMarks>,
     /// The marks above include these.
     pub adjustments: Vec<Adjustment>,
-    pub errors: Vec<Diagnostic>,
-    pub notes: Vec<Diagnostic>,
+    pub errors: Vec<Remark>,
+    pub notes: Vec<Remark>,
     /// For the instructor only.
     pub review: Vec<String>,
-    /// The student's other files that were used. Their lines are numbered on from the last of `file`.
+    /// The student's other files that were used.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub included: Vec<Included>,
     /// For the instructor only.
@@ -156,14 +166,14 @@ pub struct RuleVerdict {
     pub verdict: Verdict,
     /// For a rule about the source: what breaks it, or what it was leniently taken to hold on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub lines: Vec<Diagnostic>,
+    pub lines: Vec<Remark>,
     /// What an adjustment gives it, whatever the verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub awarded: Option<Marks>,
 }
 
 impl RuleVerdict {
-    pub fn new(id: String, verdict: Verdict, lines: Vec<Diagnostic>) -> Self {
+    pub fn new(id: String, verdict: Verdict, lines: Vec<Remark>) -> Self {
         Self { id, verdict, lines, awarded: None }
     }
 
@@ -197,7 +207,7 @@ pub enum Verdict {
         by: String,
     },
     NotCalled {
-        reason: Unavailable,
+        reason: NotCalled,
     },
     NotCompiled,
 }
@@ -211,9 +221,13 @@ pub struct Failure {
     pub summary: String,
     /// The line at which the judged function starts.
     pub defined_at: Option<usize>,
-    pub line: Option<usize>,
+    /// The file of that line, unless it is the student's first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub defined_in: Option<String>,
+    #[serde(flatten)]
+    pub at: Place,
     pub code: Option<String>,
-    pub evidence: Vec<Evidence>,
+    pub evidence: Vec<Exhibit>,
     pub hint: String,
     /// Required functions that this one calls, and that fail too.
     pub faulty_callees: Vec<String>,
@@ -289,6 +303,14 @@ impl TaskScheme {
         } else {
             format!("{} {}", self.id, self.title)
         }
+    }
+}
+
+impl Failure {
+    /// The line at fault, or else the start of the function.
+    pub fn nearest_place(&self) -> Place {
+        let definition = || Place { file: self.defined_in.clone(), line: self.defined_at };
+        if self.at.line.is_some() { self.at.clone() } else { definition() }
     }
 }
 
@@ -376,31 +398,23 @@ impl Student {
         self.total = (0..self.tasks.len().max(1)).map(|task| self.marks_for(task)).sum();
     }
 
-    /// Changes every line number.
-    pub fn renumber(&mut self, new: impl Fn(usize) -> usize) {
-        let rules = self.tasks.iter_mut().flat_map(|task| &mut task.rules);
-        let mut lines: Vec<_> =
-            self.errors.iter_mut().chain(&mut self.notes).filter_map(|each| each.line.as_mut()).collect();
-        for RuleVerdict { verdict, lines: found, .. } in rules {
-            lines.extend(found.iter_mut().filter_map(|each| each.line.as_mut()));
-            match verdict {
-                Verdict::Failed(failure) | Verdict::Undecided(failure) => {
-                    lines.extend(failure.line.iter_mut().chain(&mut failure.defined_at));
-                }
-                Verdict::NotCalled {
-                    reason: Unavailable::Mismatched { line, .. } | Unavailable::Broken { line: Some(line) },
-                } => lines.push(line),
-                _ => {}
-            }
-        }
-        lines.into_iter().for_each(|line| *line = new(*line));
+    /// Such as `line 7`, or `road.h line 2` for a student with several files.
+    pub fn name_of(&self, place: &Place) -> Option<String> {
+        let file = place.file.as_ref().or(self.file.as_ref().filter(|_| !self.included.is_empty()));
+        let line = place.line?;
+        Some(file.map_or(format!("line {line}"), |file| format!("{file} line {line}")))
     }
 
-    /// Such as `line 7`, or `road.h line 2` for a student with several files.
-    pub fn place(&self, line: usize) -> String {
-        let Location { file, line } =
-            Location::of(line, self.file.as_deref().unwrap_or_default(), &self.included);
-        if self.included.is_empty() { format!("line {line}") } else { format!("{file} line {line}") }
+    /// The line of a place in the student's file in `sources/`.
+    pub fn listed_line(&self, place: &Place) -> Option<usize> {
+        let file = self.included.iter().find(|file| Some(&file.name) == place.file.as_ref());
+        Some(place.line? + file.map_or(0, |file| file.first_line - 1))
+    }
+
+    /// The student's files, of which `text` is the listing.
+    pub fn listing(&self, text: String) -> Listing {
+        let included = self.included.iter().map(|file| (file.name.clone(), file.first_line)).collect();
+        Listing { name: self.file.clone().unwrap_or_default(), text, included }
     }
 
     /// The id, and the name if that is known.

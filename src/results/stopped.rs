@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::Cause;
+use crate::domain::{Cause, Misuse};
 
 /// A [`Cause`] as it is stored. That may change, but a stored name must stay.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,13 @@ pub enum Stopped {
     Overlapped,
     NoReturn,
     Gap(usize),
+    Overrun,
+    Underrun,
+    UseAfterFree,
+    UseAfterReturn,
+    DoubleFree,
+    InvalidFree,
+    OutOfMemory,
 }
 
 impl From<Cause> for Stopped {
@@ -52,6 +59,13 @@ impl From<Cause> for Stopped {
             Cause::WroteConstant => Self::WroteConstant,
             Cause::Overlapped => Self::Overlapped,
             Cause::NoReturn => Self::NoReturn,
+            Cause::Misused(Misuse::Overrun) => Self::Overrun,
+            Cause::Misused(Misuse::Underrun) => Self::Underrun,
+            Cause::Misused(Misuse::UseAfterFree) => Self::UseAfterFree,
+            Cause::Misused(Misuse::UseAfterReturn) => Self::UseAfterReturn,
+            Cause::Misused(Misuse::DoubleFree) => Self::DoubleFree,
+            Cause::Misused(Misuse::InvalidFree) => Self::InvalidFree,
+            Cause::OutOfMemory => Self::OutOfMemory,
             Cause::MissingFunction(detail) => Self::Gap(detail),
         }
     }

@@ -74,7 +74,11 @@ pub(super) fn read(
             defines.push((name.clone(), value.0.clone()));
         }
     }
-    Ok((Course { handed_in: names, provided, defines, standard: written.standard }, paths.value))
+    let (checks_memory, opaque) = (written.engine.is_none(), written.opaque.take());
+    Ok((
+        Course { handed_in: names, provided, defines, standard: written.standard, checks_memory, opaque },
+        paths.value,
+    ))
 }
 
 /// What is provided if nothing says: the folder's headers, but for those that students write themselves.

@@ -85,6 +85,13 @@ pub struct Assignment {
     /// Global variables that the course declares. A rule sets and compares them as it does parameters.
     #[serde(default)]
     pub globals: Vec<At<String>>,
+    /// The structs whose fields are each student's own. By default, those that a provided header names and the model defines.
+    pub opaque: Option<Vec<String>>,
+    /// Functions to pass to a function, each as a C expression of its parameters a, b and so on.
+    #[serde(default)]
+    pub callbacks: IndexMap<String, Scalar>,
+    /// With true, a read outside an array or a block costs nothing unless it changes the answer.
+    pub forgive_stray_reads: Option<bool>,
     /// The main value of each constant, such as 8x8.
     pub size: Option<At<Scalar>>,
     /// A file of rules about the source that cost nothing.
@@ -141,6 +148,13 @@ pub struct Rule {
     /// The calls that set a scenario up.
     #[serde(default)]
     pub before: Vec<SetUp>,
+    /// The calls that follow. The last one's result is compared, in place of the function's own.
+    #[serde(default)]
+    pub after: Vec<SetUp>,
+    /// One input and its sizes, such as n: [100, 400, 1600]. The steps must not grow much faster than the model's.
+    pub growth: Option<At<IndexMap<String, Vec<u16>>>>,
+    /// Which of the call's allocations fails, such as 1 or 1..3.
+    pub fail_malloc: Option<Scalar>,
     /// A condition that the inputs must meet.
     #[serde(rename = "where")]
     pub condition: Option<String>,
@@ -195,6 +209,7 @@ pub struct Case {
     pub files: IndexMap<String, String>,
     pub random: Option<Words>,
     pub time: Option<Scalar>,
+    pub fail_malloc: Option<Scalar>,
     pub size: Option<At<Scalar>>,
     pub hidden: Option<bool>,
     /// Results written out. A disagreement with the reference stops the run.

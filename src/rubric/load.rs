@@ -126,6 +126,8 @@ impl Rubric {
             answers,
             template: template.into_iter().flat_map(|all| all.value).map(|(_, file)| file).collect(),
             constants: written.constants.into_iter().map(|name| file.locate(name)).collect(),
+            callbacks: written.callbacks.into_iter().map(|(name, text)| (name, text.0)).collect(),
+            forgives_stray_reads: written.forgive_stray_reads.unwrap_or(false),
             globals: written.globals.into_iter().map(|name| file.locate(name)).collect(),
             notes,
             title: written.title,

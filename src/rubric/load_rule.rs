@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::Result;
+use indexmap::IndexMap;
 use itertools::Itertools;
 use regex_lite::Regex;
 
@@ -16,6 +17,10 @@ use super::{
 use crate::domain::{Channel, MAIN};
 
 const MAX_GENERATED: usize = 2000;
+/// How many scenarios a rule with `growth` has, unless it says.
+const AT_EACH_SIZE: usize = 3;
+/// Over a smaller span, n squared cannot be told from n log n.
+const LEAST_GROWTH: u16 = 10;
 
 impl Loader<'_> {
     /// An argument that ends in `.txt` stands for the contents of that file.
@@ -31,8 +36,8 @@ impl Loader<'_> {
             None if is_program => run_of_main(rule),
             None => return Err(rule.error("a case of this rule has no `calls`")),
         };
-        let format::Case { args, stdin, files, random, time, .. } = case;
-        let world = WorldText { args, stdin, files, random, time };
+        let format::Case { args, stdin, files, random, time, fail_malloc, .. } = case;
+        let world = WorldText { args, stdin, files, random, time, fail_malloc };
         if self.has_engine && world != WorldText::default() {
             return Err(calls.error(
                 "only an assignment with a `model` has `stdin`, `args`, `files`, `random` or `time`",
@@ -109,6 +114,8 @@ impl Loader<'_> {
         let id = self.new_id(file.locate(rule.id))?;
         let format::Rule {
             before,
+            after,
+            fail_malloc,
             condition,
             args,
             stdin,
@@ -120,12 +127,23 @@ impl Loader<'_> {
             patience,
             ..
         } = rule;
-        let world = WorldText { args, stdin, files, random, time };
+        let world = WorldText { args, stdin, files, random, time, fail_malloc };
+        let growth = rule.growth.map(|written| growth(&file.locate(written))).transpose()?;
+        let sizes = growth.as_ref().map(|(_, sizes)| sizes.len());
         let is_program = function.value == MAIN && !self.has_engine;
         let patterns = patterns(file, rule.ignore, rule.matches)?;
         let is_plain = patterns.ignored.is_none() && patterns.required.is_empty();
-        let mut recipe =
-            Recipe { inputs: Default::default(), before, condition, world, up_to, tolerance, patience };
+        let mut recipe = Recipe {
+            inputs: Default::default(),
+            before,
+            after,
+            growth,
+            condition,
+            world,
+            up_to,
+            tolerance,
+            patience,
+        };
         let inputs = rule.inputs.map_or(id.with(Form::Map(Default::default())), |inputs| file.locate(inputs));
         let inputs = match &inputs.value {
             Form::Text(Scalar(kind)) if self.has_engine && recipe == Recipe::default() && rule.again.is_none() && is_plain => inputs.with(kind.clone()),
@@ -156,7 +174,8 @@ impl Loader<'_> {
             inputs,
             recipe,
             wording: rule.wording.map(|wording| file.locate(wording)),
-            generate: generate.map_or(0, |count| count.value),
+            generate: generate.map_or(sizes.map_or(0, |_| AT_EACH_SIZE), |count| count.value)
+                * sizes.unwrap_or(1),
             requires: requires.into_iter().map(|id| id.value).collect(),
             again: rule.again,
             hidden: rule.hidden.unwrap_or(false),
@@ -164,6 +183,16 @@ impl Loader<'_> {
             cases,
         })
     }
+}
+
+fn growth(written: &Located<IndexMap<String, Vec<u16>>>) -> Result<(String, Vec<u16>)> {
+    let is_wide = |sizes: &[u16]| matches!(sizes, [first @ 1..=u16::MAX, .., last] if last / first >= LEAST_GROWTH && sizes.is_sorted());
+    let only = written.value.iter().exactly_one().ok().filter(|(_, sizes)| is_wide(sizes));
+    only.map(|(name, sizes)| (name.clone(), sizes.clone())).ok_or_else(|| {
+        written.error(format!(
+            "`growth` gives one input its sizes in order, the last at least {LEAST_GROWTH} times the first, as in `n: [100, 400, 1600]`"
+        ))
+    })
 }
 
 fn patterns(file: &File, ignore: Option<At<String>>, matches: Option<format::Matches>) -> Result<Patterns> {

@@ -22,7 +22,7 @@ pub use conduct::{Conduct, Habit};
 pub use folder::{Folder, MAIN_FILE};
 pub use format::{Inspection, Ruling, schema};
 pub use handout::FROZEN_FILE;
-pub use recipe::{Form, Input, Recipe, Shape};
+pub use recipe::{Form, Input, Links, Recipe, Scalar, SetUp, Shape};
 pub use test_names::Part;
 pub use tests_folder::{MAX_STARTING_FILES, Test, Tests, words};
 pub use world::{Patterns, Words, WorldText};
@@ -45,6 +45,9 @@ pub struct Rubric {
     pub template: Vec<Candidate>,
     pub constants: Vec<Located<String>>,
     pub globals: Vec<Located<String>>,
+    /// Each with its C expression.
+    pub callbacks: Vec<(String, String)>,
+    pub forgives_stray_reads: bool,
     pub title: String,
     pub course: Course,
     /// The path of each file that the course provides.

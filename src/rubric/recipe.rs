@@ -20,6 +20,9 @@ use super::WorldText;
 pub struct Recipe {
     pub inputs: IndexMap<String, Input>,
     pub before: Vec<SetUp>,
+    pub after: Vec<SetUp>,
+    /// An input, and its sizes in order.
+    pub growth: Option<(String, Vec<u16>)>,
     pub condition: Option<String>,
     pub world: WorldText,
     pub up_to: IndexMap<String, Scalar>,
@@ -31,7 +34,11 @@ pub struct Recipe {
 #[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetUp {
+    #[serde(default)]
     pub call: String,
+    /// In place of `call`: one of these is chosen each time.
+    #[serde(default)]
+    pub any: Vec<SetUp>,
     pub times: Option<Input>,
     #[serde(default)]
     pub inputs: IndexMap<String, Input>,
@@ -83,13 +90,61 @@ pub struct Shape {
 
     /// Whether its arrays of char are compared as strings.
     pub text: Option<bool>,
+    /// How a list or a tree is linked up.
+    pub links: Option<Links>,
+    /// The field by which a search tree is ordered. The default is its first.
+    pub key: Option<String>,
+    /// What a void pointer points to, or what a ... takes.
+    #[serde(rename = "type")]
+    pub written_type: Option<String>,
+    /// A pointer to an element or a node of this other input.
+    pub into: Option<String>,
+    /// Which one: an index, `last` or `any`, which is the default. With no `into`, a node of this list or tree itself.
+    pub at: Option<Scalar>,
+    /// With true, it is a block from malloc, which the function may free.
+    pub heap: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Links {
+    /// A list whose last node leads to its first.
+    Circular,
+    /// The keys are inserted in their order. This is the default for a tree.
+    SearchTree,
+    /// Any shape, with the keys in no order.
+    AnyTree,
+    /// Row by row from the root, with NULL for a child that is missing.
+    Levels,
+}
+
+impl SetUp {
+    /// Itself, or each call that it chooses from.
+    pub fn calls(&self) -> Vec<&Self> {
+        if self.any.is_empty() { vec![self] } else { self.any.iter().flat_map(Self::calls).collect() }
+    }
+
+    fn respell(&mut self, file: &str) {
+        self.inputs.values_mut().chain(&mut self.times).for_each(|input| input.respell(file));
+        self.any.iter_mut().for_each(|call| call.respell(file));
+    }
 }
 
 impl Recipe {
     /// YAML reads `007` as 7 and `1.50` as 1.5, which a string must not become. `file` has the spellings.
     pub(super) fn respell(&mut self, file: &str) {
-        let earlier = self.before.iter_mut().flat_map(|call| call.inputs.values_mut().chain(&mut call.times));
-        self.inputs.values_mut().chain(earlier).for_each(|input| input.respell(file));
+        self.before.iter_mut().chain(&mut self.after).for_each(|call| call.respell(file));
+        self.inputs.values_mut().for_each(|input| input.respell(file));
+    }
+
+    /// Each call that may come before or after the function's own.
+    pub fn other_calls(&self) -> impl Iterator<Item = &SetUp> {
+        self.before.iter().chain(&self.after).flat_map(SetUp::calls)
+    }
+
+    /// Whether its calls come in any order, some of which the model may refuse.
+    pub fn has_sequences(&self) -> bool {
+        self.before.iter().chain(&self.after).any(|set_up| !set_up.any.is_empty())
     }
 }
 
@@ -107,6 +162,12 @@ impl Shape {
             ("pick", self.pick.is_some()),
             ("is", self.is.is_some()),
             ("text", self.text.is_some()),
+            ("links", self.links.is_some()),
+            ("key", self.key.is_some()),
+            ("type", self.written_type.is_some()),
+            ("into", self.into.is_some()),
+            ("at", self.at.is_some()),
+            ("heap", self.heap),
         ];
         keys.into_iter().filter_map(|(key, is_there)| is_there.then_some(key))
     }

@@ -21,6 +21,7 @@ pub struct WorldText {
     pub files: IndexMap<String, String>,
     pub random: Option<Words>,
     pub time: Option<Scalar>,
+    pub fail_malloc: Option<Scalar>,
 }
 
 #[derive(Clone, Default)]

@@ -75,7 +75,7 @@ fn mark_ends(source: &Source, function: &Function, edits: &mut Edits) {
         return;
     }
     // The `if` always holds. It keeps the compiler's warning that a return is missing.
-    let marker = if returns.iter().all(|word| is_type_word(word)) {
+    let marker = if returns.iter().all(|word| is_type_word(word) && *word != "*") {
         format!("if ({FELL_OFF}) return __roadtest_junk();")
     } else {
         format!("{FELL_OFF};")

@@ -62,6 +62,15 @@ impl Source {
         functions.chain(variables).map(|(at, tokens)| (self.at(at), self.starts_with(tokens, "static")))
     }
 
+    /// Those that it defines at file scope, for other files too.
+    pub fn public_variables(&self) -> impl Iterator<Item = &str> {
+        let is_public =
+            |tokens| !["static", "extern", "typedef"].iter().any(|word| self.starts_with(tokens, word));
+        let variables =
+            self.declared_names().filter(move |(at, tokens)| self.at(at + 1) != "(" && is_public(tokens));
+        variables.map(|(at, _)| self.at(at))
+    }
+
     pub fn is_field(&self, name: &str) -> bool {
         (1..self.tokens().len()).any(|at| self.at(at) == name && matches!(self.at(at - 1), "." | "->"))
     }

@@ -2,11 +2,13 @@
 //!
 //! Code that reads beside an array tends to do so in every call, and each fault costs four system
 //! calls. So margins stay open to a function that is known to stray, with a set for each fill.
+#![allow(unsafe_code)]
 
 use std::{
     collections::BTreeMap,
     io, mem,
-    ops::{Deref, DerefMut},
+    ops::{Deref, DerefMut, Range},
+    slice,
 };
 
 use super::{guarded::Guarded, protocol::Padding};
@@ -15,12 +17,14 @@ use crate::domain::{ArchivedPlan, Change, FunctionSet};
 /// Three fills, and a decoy for each digit.
 const SETS: usize = 13;
 
-/// Gives those of the current trial.
+/// Gives the guarded ones of the current trial.
 #[derive(Default)]
 pub struct Buffers {
     set: Vec<Guarded>,
     /// What the plan last put in each of those that are in use.
     planned: Vec<&'static [u8]>,
+    /// Where each starts, if the plan has them in the heap. None is guarded then.
+    in_heap: Vec<usize>,
     fill: u8,
     /// In the order in which they were first used.
     fills: Vec<u8>,
@@ -42,6 +46,11 @@ impl Buffers {
         self.fills.extend((set == self.fills.len()).then_some(fill));
         self.planned.clear();
         self.planned.extend(plan.buffers.iter().map(|contents| contents.as_slice()));
+        self.in_heap.clear();
+        if let Some(heap) = plan.heap.as_ref() {
+            self.in_heap.extend(heap.addresses.iter().map(|address| address.to_native() as usize));
+            return Ok(());
+        }
         for (index, contents) in plan.buffers.iter().enumerate() {
             if !self.set.get(index).is_some_and(|guarded| guarded.suits(contents.len())) {
                 self.set.truncate(index);
@@ -52,10 +61,26 @@ impl Buffers {
         Ok(())
     }
 
+    pub fn addresses(&self, buffer: usize) -> Range<usize> {
+        self.in_heap
+            .get(buffer)
+            .map_or_else(|| self.set[buffer].addresses(), |start| *start..start + self.planned[buffer].len())
+    }
+
+    pub fn all_addresses(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.planned.len()).map(|buffer| self.addresses(buffer))
+    }
+
+    pub fn contents(&mut self, buffer: usize) -> &mut [u8] {
+        let addresses = self.addresses(buffer);
+        // SAFETY: it has been placed there, by us or by the checker, and no C runs meanwhile.
+        unsafe { slice::from_raw_parts_mut(addresses.start as *mut u8, addresses.len()) }
+    }
+
     /// Returns whether the buffer held something else.
     pub fn write(&mut self, buffer: usize, bytes: &'static [u8]) -> bool {
         self.planned[buffer] = bytes;
-        let contents = self.set[buffer].contents();
+        let contents = self.contents(buffer);
         let differs = Change::differs(contents, bytes);
         contents.copy_from_slice(bytes);
         differs
@@ -65,13 +90,13 @@ impl Buffers {
         for unset in plan.unset.iter() {
             let [buffer, start, end] =
                 [unset.buffer, unset.bytes.start, unset.bytes.end].map(|n| n.to_native() as usize);
-            self.set[buffer].contents()[start..end].fill(junk);
+            self.contents(buffer)[start..end].fill(junk);
         }
     }
 
     pub fn changes(&mut self) -> impl Iterator<Item = Change> {
-        let pairs = self.planned.iter().zip(&mut self.set).enumerate();
-        pairs.filter_map(|(buffer, (planned, guarded))| Change::between(buffer, planned, guarded.contents()))
+        (0..self.planned.len())
+            .filter_map(|buffer| Change::between(buffer, self.planned[buffer], self.contents(buffer)))
     }
 
     /// Makes the padding as they should be before a call.
@@ -88,12 +113,12 @@ impl Deref for Buffers {
     type Target = [Guarded];
 
     fn deref(&self) -> &[Guarded] {
-        &self.set[..self.planned.len()]
+        &self.set[..self.planned.len() - self.in_heap.len()]
     }
 }
 
 impl DerefMut for Buffers {
     fn deref_mut(&mut self) -> &mut [Guarded] {
-        &mut self.set[..self.planned.len()]
+        &mut self.set[..self.planned.len() - self.in_heap.len()]
     }
 }

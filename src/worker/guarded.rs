@@ -64,15 +64,11 @@ impl Guarded {
         self.slack().fill(fill);
     }
 
-    pub fn address(&self) -> usize {
-        self.buffer.start
-    }
-
     pub fn addresses(&self) -> Range<usize> {
         self.buffer.clone()
     }
 
-    pub fn contents(&mut self) -> &mut [u8] {
+    fn contents(&mut self) -> &mut [u8] {
         self.view(self.buffer.clone())
     }
 

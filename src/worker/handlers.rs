@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 
-use super::{files::Request, keyboard::Source, overtime::Place, state::State};
+use super::{checker::Checker, files::Request, heap, keyboard::Source, overtime::Place, state::State};
 use crate::{
     domain::Cause,
     sandbox::{self, Trap},
@@ -42,6 +42,17 @@ pub fn install(state: State) -> Result<()> {
 impl State {
     fn may_exit(&self) -> bool {
         self.streams.keyboard.source != Source::Absent
+    }
+
+    /// Is called on the submission's stack, whose frames will never return. They may still `hold` blocks.
+    fn abandon_frames(&mut self, hold: bool) {
+        let here = std::hint::black_box(&raw const hold) as usize & !(size_of::<usize>() - 1);
+        if let Some(checker) =
+            self.checker.as_mut().filter(|checker| checker.variables.stack.memory().contains(&here))
+        {
+            checker.variables.stack.marks(here..self.stack_top).fill(0);
+            checker.exit_frame = hold.then_some(here);
+        }
     }
 
     fn tick(&mut self, instruction: usize) {
@@ -104,13 +115,15 @@ fn on_trap(trap: Trap, instruction: usize) {
     set_in_c(true);
 }
 
-// `enum event` in `compile/runtime/runtime.c`. The last is a missing function.
+// `enum event` in `compile/runtime/state.h`. The last is a missing function.
 const OVER_BUDGET: c_int = 0;
 const OVERFLOWED: c_int = 1;
 const OVERRAN: c_int = 2;
 const OVERLAPPED: c_int = 3;
 const EXITED: c_int = 4;
 const EXITED_AT_ONCE: c_int = 5;
+const BAD_READ: c_int = 6;
+const BAD_WRITE: c_int = 7;
 
 pub extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
     set_in_c(false);
@@ -123,7 +136,14 @@ pub extern "C" fn on_event(kind: c_int, detail: c_long, return_address: usize) {
             OVERFLOWED => Cause::Overflowed,
             OVERRAN => Cause::Overran,
             OVERLAPPED => Cause::Overlapped,
+            BAD_READ | BAD_WRITE => {
+                let is_judged = |checker: &&mut Checker| kind == BAD_WRITE || !checker.forgives_reads;
+                let Some(checker) = state.checker.as_mut().filter(is_judged) else { return };
+                let (misuse, fault) = checker.misuse(detail as usize, Some(kind == BAD_WRITE));
+                state.refuse((Cause::Misused(misuse), Some(fault)), return_address)
+            }
             EXITED | EXITED_AT_ONCE if state.may_exit() => {
+                state.abandon_frames(return_address != 0);
                 if kind == EXITED_AT_ONCE {
                     state.has_quit_at_once = true;
                     state.streams.drop_unflushed();
@@ -145,6 +165,22 @@ pub unsafe extern "C" fn on_file(request: c_int, first: *mut c_void, second: *mu
     let answer = with_state(|state| state.use_file(request));
     set_in_c(true);
     answer
+}
+
+pub extern "C" fn on_heap(request: c_int, block: usize, length: usize, return_address: usize) -> usize {
+    set_in_c(false);
+    let address = with_state(|state| {
+        let at = state.call_at(return_address);
+        let (Some(checker), Some(request)) = (&mut state.checker, heap::Request::numbered(request)) else {
+            return 0;
+        };
+        let address =
+            checker.serve(request, block, length, at).unwrap_or_else(|why| state.refuse(why, return_address));
+        state.show_shadows();
+        address
+    });
+    set_in_c(true);
+    address
 }
 
 pub extern "C" fn on_draw() -> c_int {
@@ -174,7 +210,10 @@ pub unsafe extern "C" fn on_read(_: *mut c_void, room: *mut u8, length: usize) -
     set_in_c(false);
     let typed = with_state(|state| match state.streams.give_input(room, false, &mut state.seen) {
         Some(count) => Ok(count),
-        None if state.may_wait => Err(state.runtime),
+        None if state.may_wait => {
+            state.abandon_frames(true);
+            Err(state.runtime)
+        }
         None => state.stop(Cause::OutOfInput, [state.culprit(0); 2]),
     });
     set_in_c(true);

@@ -12,13 +12,18 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 
-use super::{protocol::Image, stack::CallStack};
+use super::{
+    checker::Checker,
+    protocol::Image,
+    stack::CallStack,
+    variables::{Globals, Variables},
+};
 use crate::sandbox;
 
 /// Zeroed data above this size is given back to the kernel, which is quicker than copying it.
 const COPY_LIMIT: usize = 64 << 10;
 
-/// `struct state` in `compile/runtime/runtime.c`.
+/// `struct state` in `compile/runtime/state.h`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Runtime {
@@ -49,6 +54,16 @@ pub struct Runtime {
     pub leave: unsafe extern "C" fn() -> !,
     /// Does what `exit` does, and then leaves.
     pub finish: unsafe extern "C" fn(code: c_int, caller: usize) -> !,
+    pub use_heap: Option<extern "C" fn(request: c_int, block: usize, length: usize, at: usize) -> usize>,
+    /// The start and the length of each part of memory that has a shadow.
+    pub heap: [usize; 2],
+    pub stack: [usize; 2],
+    pub library: [usize; 2],
+    /// By libc's functions.
+    pub bytes_handled: usize,
+    pub reached: *mut u8,
+    pub running: u8,
+    globals: *const Globals,
 }
 
 /// The one entry point through which every function is called.
@@ -56,7 +71,7 @@ type Thunk = unsafe extern "C" fn(function: usize, arguments: *const usize, resu
 
 #[repr(C)]
 struct Returned {
-    bytes: *const u8,
+    bytes: *mut u8,
     length: usize,
 }
 
@@ -122,9 +137,22 @@ impl Loaded {
                 base,
                 fresh_data: (start, fresh),
                 zero_pages,
-                stack: CallStack::new()?,
+                stack: CallStack::new(image.checked.is_some())?,
             })
         }
+    }
+
+    /// At most once in a worker. `None` for a library that was built without the memory checks.
+    pub fn checker(&self, image: &Image, libc_start: usize) -> Result<Option<Checker>> {
+        let Some(checked) = image.checked else { return Ok(None) };
+        let [start, end] = checked.data.map(|offset| self.base + offset);
+        // SAFETY: the library is loaded, and its constants lie with its code.
+        let variables = unsafe {
+            Variables::new(self.stack.addresses(), self.base..end, self.code.clone(), (*self.runtime).globals)
+        }?;
+        let own =
+            (self.base + image.data.start).next_multiple_of(size_of::<usize>())..self.base + image.data.end;
+        Ok(Some(Checker::new(variables, own, [self.code.clone(), start..end], libc_start)))
     }
 
     /// Puts the globals back as they were after loading, and sets the constants.
@@ -163,8 +191,8 @@ impl Loaded {
 
 impl Prepared<'_> {
     /// Gives the bytes that it returned, which last until the next call.
-    pub fn call(&mut self, junk: u8) -> &[u8] {
-        let mut result = Returned { bytes: [].as_ptr(), length: 0 };
+    pub fn call(&mut self, junk: u8) -> &mut [u8] {
+        let mut result = Returned { bytes: [].as_mut_ptr(), length: 0 };
         self.stack.refresh(junk);
         // SAFETY: the thunk's prototype was checked by the compiler against the signature that the
         // arguments were built for, and it points `result` at a static of its own.
@@ -176,7 +204,7 @@ impl Prepared<'_> {
                 &mut result,
                 self.stack.top(),
             );
-            slice::from_raw_parts(result.bytes, result.length)
+            slice::from_raw_parts_mut(result.bytes, result.length)
         }
     }
 }

@@ -2,20 +2,25 @@
 #![allow(unsafe_code)]
 
 mod buffers;
+mod checker;
 mod file_store;
 mod files;
 mod guarded;
 mod handlers;
+mod heap;
 mod keyboard;
 mod libc_state;
 mod library;
 mod overtime;
 mod plans;
 pub mod protocol;
+mod reach;
+mod shadow;
 mod sink;
 mod stack;
 mod state;
 mod streams;
+mod variables;
 mod watch;
 
 use std::{
@@ -33,6 +38,7 @@ use self::{
     library::Loaded,
     plans::Plans,
     protocol::{Batch, ReplyWriter, RunOptions, Stage},
+    shadow::Shadow,
     watch::Watch,
 };
 use crate::{
@@ -51,6 +57,7 @@ pub const DAMAGED: i32 = 125;
 
 /// A worker whose calls have left so much allocated ends, and the next one goes on.
 const LEAKED_BYTES: usize = 32 << 20;
+const OWN_STACK_BYTES: usize = 8 << 20;
 
 /// Runs the trials in order, until one stops or the worker is no longer as good as new.
 pub fn run(set_up: &mut ChildSetUp, files: WorkerFiles) -> Result<Infallible> {
@@ -68,7 +75,15 @@ pub fn run(set_up: &mut ChildSetUp, files: WorkerFiles) -> Result<Infallible> {
 }
 
 fn run_all(watch: &mut Watch, path: &str, batch: &Batch, plans: &Plans) -> Result<()> {
+    if batch.image.checked.is_some_and(|checked| checked.constructs) {
+        // A constructor runs on our own stack, and marks its variables there.
+        let here = ptr::from_ref(&path) as usize;
+        Shadow::of(here - OWN_STACK_BYTES..here)?;
+    }
+    let libc_start = heap_end();
     let mut library = watch.during_load(|| Loaded::load(path, &batch.image))?;
+    let checker = library.checker(&batch.image, libc_start)?;
+    watch.with(|state| state.checker = checker);
     sandbox::fresh_heap();
     let mut addresses = Vec::with_capacity(8);
     let heap_start = heap_end();
@@ -103,6 +118,9 @@ fn run_trial(
     addresses: &mut Vec<usize>,
 ) -> Result<()> {
     let number = |archived: &ArchivedUsize| archived.to_native() as usize;
+    watch.with(|state| {
+        state.checker.iter_mut().try_for_each(|checker| checker.begin(plan, options.padding.junk))
+    })?;
     watch.with(|state| state.buffers.place(plan, options.padding))?;
     for (index, action) in plan.actions.iter().enumerate() {
         let observed = index + 1 == plan.actions.len();
@@ -115,8 +133,9 @@ fn run_trial(
                 watch.with(|state| state.seen.overwritten |= state.buffers.write(number(buffer), bytes));
             }
             ArchivedAction::Keep { buffer } => watch.with(|state| {
-                state.buffers[number(buffer)]
-                    .contents()
+                state
+                    .buffers
+                    .contents(number(buffer))
                     .iter_mut()
                     .zip(&state.seen.returned)
                     .for_each(|(kept, byte)| *kept = *byte);
@@ -142,7 +161,11 @@ fn run_trial(
                             opened.next().map_or(0, |stream| ptr::from_ref(stream) as usize)
                         }
                         ArchivedArgument::Word(word) => ptr::from_ref(word) as usize,
-                        ArchivedArgument::Buffer(buffer) => state.buffers[number(buffer)].address(),
+                        ArchivedArgument::Buffer(buffer) => state.buffers.addresses(number(buffer)).start,
+                        ArchivedArgument::Held(buffer) => {
+                            reach::words(state.buffers.contents(number(buffer))).next().unwrap_or(0)
+                        }
+                        ArchivedArgument::Words(words) => words.as_ptr() as usize,
                         ArchivedArgument::Null => 0,
                     };
                     addresses.clear();

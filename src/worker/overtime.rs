@@ -119,8 +119,7 @@ impl Overtime {
         let changed = earlier.and_then(|earlier| {
             parts.try_fold((&earlier.memory[..], 0), |(rest, changed), part| {
                 let (old, rest) = rest.split_at_checked(part.len()).filter(|_| affords(part))?;
-                let words = old.chunks(4).zip(part.chunks(4)).filter(|(old, new)| old != new);
-                let changed = changed + if old == part { 0 } else { words.take(FEW_WORDS + 1).count() };
+                let changed = changed + if old == part { 0 } else { changed_words(old, part) };
                 (changed <= FEW_WORDS).then_some((rest, changed))
             })
         });
@@ -130,4 +129,11 @@ impl Overtime {
         }
         changed == Some(0)
     }
+}
+
+/// Stops counting once they are not few. Words of a fixed length need no call to `memcmp`.
+fn changed_words(old: &[u8], new: &[u8]) -> usize {
+    let ((old, old_rest), (new, new_rest)) = (old.as_chunks::<4>(), new.as_chunks::<4>());
+    let changed = old.iter().zip(new).filter(|(old, new)| old != new).take(FEW_WORDS + 1).count();
+    changed + usize::from(old_rest != new_rest)
 }

@@ -69,6 +69,16 @@ pub struct Image {
     /// Whether it calls `scanf` or the like.
     pub scans: bool,
     pub libc_state: LibcState,
+    /// If it was built with the memory checks.
+    pub checked: Option<Checked>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Checked {
+    /// Where all its writable data starts, and where that ends.
+    pub data: [usize; 2],
+    /// Whether the submission has a constructor of its own.
+    pub constructs: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -80,6 +90,8 @@ pub struct RunOptions {
     pub padding: Padding,
     /// Whether calls get only a part of their steps. That finds an endless loop sooner, but proves none.
     pub hurried: bool,
+    /// Whether to note which parts of the code the calls reach.
+    pub traces: bool,
 }
 
 /// What lies beside each buffer, and in whatever has not been set. An answer must be right in all of them.

@@ -12,12 +12,14 @@ use crate::sandbox::addresses::STACK;
 
 /// Seven times Visual Studio's stack.
 const DEPTH: usize = 7 << 20;
+/// The memory checks put gaps round local variables, which make a frame up to four times as large.
+const CHECKED_DEPTH: usize = 4 * DEPTH;
 /// Below the floor, for the C library and for the worker's own functions.
 const SPARE: usize = 768 << 10;
 /// Whole pages, of any size that Linux has.
 const WALL: usize = 64 << 10;
 /// Between the wall and the first frame, so that a read a little past a local array is no crash.
-const HEADROOM: usize = 62 << 10;
+pub const HEADROOM: usize = 62 << 10;
 /// How much is filled anew for each call, on either side of the top.
 const FRESH: usize = 1 << 10;
 /// What a read past the first frame finds.
@@ -26,16 +28,18 @@ const ABOVE: u8 = 0xFE;
 #[derive(Clone, Copy)]
 pub struct CallStack {
     top: usize,
+    depth: usize,
 }
 
 impl CallStack {
     /// At most once in a worker.
-    pub fn new() -> io::Result<Self> {
-        let length = (SPARE + DEPTH + HEADROOM).next_multiple_of(WALL);
+    pub fn new(is_checked: bool) -> io::Result<Self> {
+        let depth = if is_checked { CHECKED_DEPTH } else { DEPTH };
+        let length = (SPARE + depth + HEADROOM).next_multiple_of(WALL);
         // SAFETY: the address is only a wish, so the mapping replaces nothing, and the rest is inside it.
         let top = unsafe {
             let all = mm::mmap_anonymous(
-                STACK as *mut _,
+                (STACK + DEPTH - depth) as *mut _,
                 length + 2 * WALL,
                 ProtFlags::empty(),
                 MapFlags::PRIVATE,
@@ -46,16 +50,21 @@ impl CallStack {
             top
         };
         fix_canary();
-        Ok(Self { top })
+        Ok(Self { top, depth })
     }
 
     pub fn top(self) -> usize {
         self.top
     }
 
+    /// All that a call can reach.
+    pub fn addresses(self) -> std::ops::Range<usize> {
+        self.floor() - SPARE..self.top + HEADROOM
+    }
+
     /// A frame below this is out of stack.
     pub fn floor(self) -> usize {
-        self.top - DEPTH
+        self.top - self.depth
     }
 
     /// Covers what the last call left between the frames.

@@ -9,6 +9,7 @@ use std::{
 
 use super::{
     buffers::Buffers,
+    checker::{Checker, Refusal},
     file_store::FileStore,
     libc_state::Dice,
     library::Runtime,
@@ -18,7 +19,7 @@ use super::{
     streams::Streams,
 };
 use crate::{
-    domain::{Address, Cause, Observation, Stop},
+    domain::{Address, Cause, MemoryReport, Observation, Stop},
     sandbox,
 };
 
@@ -28,6 +29,7 @@ const SAVED_REGISTERS: usize = 64;
 pub struct State {
     pub seen: Observation,
     pub buffers: Buffers,
+    pub checker: Option<Checker>,
     pub reply: ReplyWriter,
     pub streams: Streams,
     pub files: FileStore,
@@ -78,6 +80,7 @@ impl State {
         Self {
             seen: Observation { output: sink::reserve(), ..Observation::default() },
             buffers: Buffers::default(),
+            checker: None,
             reply,
             streams,
             files,
@@ -109,7 +112,8 @@ impl State {
     pub fn send(&mut self) -> bool {
         let sent = self.reply.push(&self.seen);
         self.seen.changes.clear();
-        self.seen.effects = None;
+        self.seen.reached.clear();
+        (self.seen.effects, self.seen.memory, self.seen.work) = (None, None, 0);
         (self.seen.overwritten, self.seen.file_use) = (false, None);
         self.reply.set_action(0);
         sent && !self.is_ending && !self.streams.are_spoiled()
@@ -128,6 +132,22 @@ impl State {
         self.streams.end_call(&mut self.seen, 0);
         self.reply.push(&self.seen);
         self.finish(Stage::Finished)
+    }
+
+    /// For the memory checks, at the instruction that called them.
+    pub fn refuse(&mut self, (cause, fault): Refusal, return_address: usize) -> ! {
+        self.seen.memory = Some(Box::new(MemoryReport { fault, ..MemoryReport::default() }));
+        self.stop(cause, [self.call_at(return_address); 2])
+    }
+
+    /// Tells the runtime which memory has a shadow.
+    pub fn show_shadows(&mut self) {
+        // SAFETY: the runtime's state lives as long as the library, and no C runs just now.
+        if let (Some(checker), Some(runtime)) = (&self.checker, unsafe { self.runtime.as_mut() }) {
+            let parts =
+                [checker.heap.mapped(), checker.variables.stack.memory(), checker.variables.library.memory()];
+            [runtime.heap, runtime.stack, runtime.library] = parts.map(|part| [part.start, part.len()]);
+        }
     }
 
     /// A copy, as C may write to it between two looks. `None` while constructors run.
@@ -185,7 +205,7 @@ impl State {
     }
 
     fn repeats(&self, overtime: &mut Overtime, place: Place) -> bool {
-        // What lies in blocks from `malloc` is not looked at.
+        // Only the memory checks know where the blocks from `malloc` lie.
         let data =
             self.data.as_ref().filter(|_| self.runtime().is_some_and(|runtime| runtime.has_allocated == 0));
         let Some(data) = data else { return false };
@@ -196,7 +216,8 @@ impl State {
         let memory = [stack]
             .into_iter()
             .chain(self.buffers.iter().map(|buffer| buffer.addresses()))
-            .chain(around_ours);
+            .chain(around_ours)
+            .chain(self.checker.iter().map(|checker| checker.heap.used()).filter(|used| !used.is_empty()));
         // SAFETY: these are the call's own stack, buffers and data, and the call is waiting for us.
         unsafe { overtime.repeats(place, self.streams.input_position(), memory) }
     }

@@ -13,7 +13,7 @@ use anyhow::Result;
 
 use super::{
     file_store::{FileStore, SPARE_FILES},
-    handlers::{self, in_c, on_draw, on_event, on_file, on_read, on_seek, with_state},
+    handlers::{self, in_c, on_draw, on_event, on_file, on_heap, on_read, on_seek, with_state},
     keyboard::Keyboard,
     libc_state::set_errno,
     library::Prepared,
@@ -22,12 +22,16 @@ use super::{
     streams::{Hooks, Streams},
 };
 use crate::{
-    domain::{ArchivedPlan, ArchivedStdin, Cause, Effects},
+    domain::{ArchivedAction, ArchivedPlan, ArchivedStdin, Cause, Effects},
     sandbox,
 };
 
 /// What `time` gives unless a scenario says: a day in November 2023.
 const SOME_DAY: i64 = 1_700_000_000;
+/// What libc does for a call counts as work too.
+const BYTES_A_STEP: usize = 8;
+/// In the code, as far as a trace tells them apart.
+const PLACES: usize = 4096;
 const PATIENT_TICKS: u32 = 40;
 const IMPATIENT_TICKS: u32 = 2;
 /// No machine is so slow that this many steps take a tick.
@@ -81,7 +85,7 @@ impl Watch {
         mut call: Prepared,
         plan: &'static ArchivedPlan,
         action: usize,
-        RunOptions { padding, hurried, .. }: RunOptions,
+        RunOptions { padding, hurried, traces, .. }: RunOptions,
         has_hung: bool,
     ) -> Result<()> {
         let scale = plan.scale.to_native();
@@ -110,6 +114,19 @@ impl Watch {
             if is_observed {
                 state.buffers.fill_unset(plan, padding.junk);
             }
+            if let Some(checker) = &mut state.checker {
+                checker.countdown = plan
+                    .world
+                    .failing_allocation
+                    .as_ref()
+                    .filter(|_| is_observed)
+                    .map(|nth| nth.to_native().max(1));
+                (checker.bytes_moved, checker.has_freed) = (0, false);
+                if is_observed && action > 0 {
+                    checker.forgive_earlier_leaks(state.buffers.all_addresses());
+                }
+                state.show_shadows();
+            }
             state.buffers.arm(call.function).map(|()| state.granted)
         })?;
         let (shared, function) = (call.runtime, call.function);
@@ -120,6 +137,16 @@ impl Watch {
         before.event = Some(on_event);
         before.use_file = Some(on_file);
         before.draw = Some(on_draw);
+        before.use_heap = Some(on_heap);
+        before.bytes_handled = 0;
+        before.running = function as u8 + 1;
+        before.reached = std::ptr::null_mut();
+        if traces {
+            before.reached = with_state(|state| {
+                state.seen.reached.resize(PLACES, 0);
+                state.seen.reached.as_mut_ptr()
+            });
+        }
         before.first_second = plan.world.time.as_ref().map_or(SOME_DAY, |time| time.to_native());
         let mut command_line = CommandLine::of(plan);
         before.arguments = command_line.pointers.as_mut_ptr();
@@ -151,8 +178,26 @@ impl Watch {
                     state.stop(Cause::NoReturn, [state.call_at(after.no_return); 2]);
                 }
             }
-            returned.clone_into(&mut state.seen.returned);
+            <[u8]>::clone_into(returned, &mut state.seen.returned);
             state.count_steps();
+            let mut handled = after.bytes_handled;
+            if let Some(checker) = &state.checker {
+                handled += checker.bytes_moved;
+                // The thunk's copy would keep a block from being lost.
+                returned.fill(0);
+                if is_observed {
+                    let report = checker.report(
+                        state.buffers.all_addresses(),
+                        &state.seen.returned,
+                        plan.heap.is_some(),
+                    );
+                    state.seen.memory = report.map(Box::new);
+                }
+            }
+            if matches!(plan.actions.last(), Some(ArchivedAction::Call { function: last, .. }) if last.to_native() as usize == function)
+            {
+                state.seen.work += state.seen.steps_taken + (handled / BYTES_A_STEP) as u64;
+            }
             let more = plan.room.as_ref().filter(|_| is_observed).map(|room| room.bytes.to_native() as usize);
             state.streams.end_call(&mut state.seen, more.unwrap_or(0));
             let errors = state.streams.collect_errors(more.unwrap_or(0));

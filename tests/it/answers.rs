@@ -77,6 +77,64 @@ fn the_models_own_prompt_may_differ_and_its_messages_may_not() {
 }
 
 #[test]
+fn a_banner_and_a_menu_are_layout_and_what_is_chosen_from_them_is_not() {
+    const MENU: &str = r#"puts("1. Double"); puts("2. Units"); puts("3. Quit");"#;
+    let model = format!(
+        r#"int main(void) {{ int c, n; puts("The Doubler"); puts("-----");
+            for (;;) {{ {MENU} printf("Choice: "); scanf("%d", &c); if (c == 3) break;
+                if (c > 3) {{ puts("No such choice, please try again"); continue; }}
+                if (c == 2) {{ puts("a. Miles"); puts("b. Yards"); }}
+                printf("Number: "); scanf("%d", &n); printf("Double: %d\n", 2 * n); }}
+            puts("Bye"); }}"#
+    );
+    let rule = r#"inputs: {moves: {length: 0..3, each: ["{1..2} {1..50}", "4"]}}, stdin: "{lines(moves)}3\n", generate: 20, compare: [answer]"#;
+    let right = [
+        model.replace(". ", ") "),
+        model.replace("Choice: ", "Your choice\\n"),
+        model.replace(MENU, r#"puts("[1] Twice as much"); puts("[2] Measures"); puts("[3] Exit");"#),
+        model.replace(MENU, r#"puts("Menu"); puts("====="); puts("1 double, 2 units, 3 quit");"#),
+        model.replace(MENU, "").replace("The Doubler", "Hello"),
+    ];
+    let wrong = [
+        (model.replace("2 * n", "n * n"), "belongs"),
+        (model.replace(r#"printf("Double: %d\n", 2 * n);"#, ""), "Double"),
+        (model.replace(r#"puts("Bye");"#, ""), "Bye"),
+        (model.replace(r#"puts("b. Yards");"#, ""), "Yards"),
+        (model.replace(MENU, r#"puts("Double: 4");"#), "Double: 4"),
+        (model.replace("2 * n);", r#"2 * n); puts("That has failed");"#), "That"),
+    ];
+    programs_differ(
+        &model,
+        rule,
+        &right.each_ref().map(String::as_str),
+        &wrong.each_ref().map(|(text, said)| (text.as_str(), *said)),
+    );
+}
+
+#[test]
+fn what_comes_before_the_first_read_is_an_answer_if_it_is_worked_out() {
+    let model = r#"int main(int count, char **words) { int n, sum = 0;
+        puts(atoi(words[1]) % 2 ? "It is odd" : "It is even");
+        for (n = 0; n < 9; n++) sum += n;
+        printf("Start at %d\n", sum); scanf("%d", &n); printf("%d\n", n); }"#;
+    let rule = r#"args: "{1..9}", stdin: "{1..9}\n", generate: 20, compare: [answer]"#;
+    let wrong = [(&*model.replace("% 2", "% 1"), "odd"), (&*model.replace("n < 9", "n < 8"), "36")];
+    programs_differ(model, rule, &[], &wrong);
+}
+
+#[test]
+fn a_polite_message_is_no_prompt() {
+    let model = r#"int main(void) { int n; for (;;) { printf("Height: "); scanf("%d", &n); if (n > 0) break; puts("Please enter a positive number."); } printf("%d\n", n * n); }"#;
+    let rule = r#"inputs: {bad: {length: 0..2, each: -3..0}}, stdin: "{lines(bad)}{1..9}\n", generate: 20, compare: [answer]"#;
+    for model in [model, &model.replace("Height: ", "")] {
+        let right =
+            [&*model.replace("scanf", r#"printf("> "); scanf"#), &*model.replace("number.", "number")];
+        let silent = model.replace(r#"puts("Please enter a positive number.");"#, "");
+        programs_differ(model, rule, &right, &[(&silent, "where `Please` belongs")]);
+    }
+}
+
+#[test]
 fn a_message_that_ends_in_a_prompt_is_still_an_answer() {
     let model = "int main(void) { int n; while (scanf(\"%d\", &n), n < 0 || n > 9) printf(n < 0 ? \"Too low, please try again: \" : \"Too high, please try again: \"); printf(\"%d\\n\", n); }";
     let rule = r#"stdin: "{-9..19}\n{0..9}\n", generate: 30, compare: [answer]"#;

@@ -204,6 +204,8 @@ struct node { struct node *next; };
 int count(struct node *list) { return !list; }
 void each(int (*act)(int)) { act(1); }
 char *copy(const char *text) { return strdup(text); }
+union mixed { int number; char *text; };
+int first(union mixed either) { return either.number; }
 int roll(void) { return rand(); }
 ";
 
@@ -211,23 +213,18 @@ int roll(void) { return rand(); }
 fn new_writes_an_assignment_that_runs_at_once_and_names_what_it_cannot_mark() {
     let desk = Desk::with_class([("model", VARIED)]);
     let said = desk.run("new cases --from class/model.c").exits(0);
-    says(&said.out, "7 tasks");
-    for part in [
-        "`list` is a struct that holds a pointer",
-        "`act` is a function pointer",
-        "copy cannot be marked",
-        "nothing that add does can be seen",
-    ] {
+    says(&said.out, "9 tasks");
+    for part in ["`either` is a union that holds a pointer", "nothing that add does can be seen"] {
         says(&said.err, part);
     }
     desk.run("init cases class/starter").exits(0);
     assert!(!desk.read("class/starter/submission.c").contains("total"));
     let results = desk.grade("--assignment cases");
-    assert_eq!(marks(&results.students[0]), [10.0; 7]);
-    assert_eq!(marks(&results.students[1]), [0.0; 7]);
+    assert_eq!(marks(&results.students[0]), [10.0; 9]);
+    assert_eq!(marks(&results.students[1]), [0.0; 9]);
     desk.run("new cases --from class/model.c").refuses("is there already");
-    desk.edit("cases/assignment.yaml", &[("function: share", "function: count")]);
-    desk.run("rules --assignment cases").refuses("such as a linked structure");
+    desk.edit("cases/assignment.yaml", &[("function: share", "function: first")]);
+    desk.run("rules --assignment cases").refuses("a union that holds a pointer");
 }
 
 #[test]
@@ -270,9 +267,11 @@ fn an_audit_fails_weak_cases_and_shows_each_survivor() {
 }
 
 #[test]
-#[ignore = "marks 500 mutants"]
+#[ignore = "marks hundreds of mutants"]
 fn each_example_passes_its_audit() {
-    for example in EXAMPLES.into_iter().chain(["stockroom", "rainfall", "pick"]) {
+    for example in
+        EXAMPLES.into_iter().chain(["stockroom", "rainfall", "pick", "linked-list", "search-tree", "queue"])
+    {
         Desk::with_example(example).run("audit cases").exits(0);
     }
 }

@@ -183,7 +183,7 @@ fn pasted_blanks_cost_nothing_and_a_pasted_sign_is_named_at_its_own_line() {
         student(&results, "dash")
             .errors
             .iter()
-            .any(|error| error.line == Some(line_of(&dashed, "#define LESS")))
+            .any(|error| error.at.line == Some(line_of(&dashed, "#define LESS")))
     );
 }
 

@@ -127,6 +127,8 @@ fn a_missing_or_broken_file_costs_only_what_needs_it_and_is_named() {
     says(&desk.report("broken"), "report.c line 20 | printed++");
     says(&desk.report("crashes"), &format!("report.c line {}", line_of(REPORT, "return printed")));
     says(&desk.report("open"), "stock.c line");
+    let error = student(&desk.results(), "broken").errors[0].at.clone();
+    assert_eq!((error.file.as_deref(), error.line), (Some("report.c"), Some(20)));
     insta::assert_snapshot!(["absent", "crashes"].map(|name| desk.report(name)).concat());
 }
 

@@ -342,7 +342,7 @@ fn a_part_that_does_not_build_costs_only_the_rules_that_reach_it() {
     let results = desk.results();
     assert_eq!(student(&results, "semicolon").status, Status::PartlyCompiled);
     assert!(!student(&results, "semicolon").review.is_empty());
-    assert_eq!(student(&results, "broken-helper").errors[0].line, Some(line_of(NUMBERS, "int last = 0;")));
+    assert_eq!(student(&results, "broken-helper").errors[0].at.line, Some(line_of(NUMBERS, "int last = 0;")));
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn a_comment_that_only_a_later_one_closes_hides_no_finished_function() {
     let desk = Desk::with_class([("open", &open), ("aside", &aside)]);
     let results = desk.grade("");
     assert_eq!(total(student(&results, "open")), Some(70.0));
-    assert_eq!(student(&results, "open").errors[0].line, Some(line_of(&open, "Finds both")));
+    assert_eq!(student(&results, "open").errors[0].at.line, Some(line_of(&open, "Finds both")));
     says(&desk.report("aside"), "FindCar is missing");
 }
 

@@ -33,7 +33,10 @@ impl Custom {
             let (mut pool, mut changed) = (Pool::default(), Vec::new());
             for (target, scenarios) in visible.iter().filter(|(target, _)| target.function == function) {
                 for (scenario, answer) in scenarios.iter().zip(self.answers_to(&target.inputs, scenarios)?) {
-                    if scenario.calls.len() == 1 && scenario.world == World::default() {
+                    if scenario.calls.len() == 1
+                        && scenario.grown.is_none()
+                        && scenario.world == World::default()
+                    {
                         pool.scenarios.push(scenario.clone());
                         changed.extend(
                             answer.iter().flat_map(|answer| &answer.changes).map(|change| change.buffer),
@@ -73,11 +76,28 @@ impl Custom {
         Ok(())
     }
 
-    /// What is called first when a scenario is tried again.
+    /// What is called first when a scenario is tried again. It gets memory of its own.
     pub(super) fn earlier(&self, target: &RuleTarget, scenario: &Scenario, answer: &Answer) -> Earlier {
+        match (self.chosen_as_earlier(target, scenario, answer), &scenario.heap) {
+            (Earlier::Apart(others), Some(heap)) => {
+                let moved = others.into_iter().scan(heap.end, |start, other| {
+                    let other = other.moved_to(*start);
+                    *start = other.heap.as_ref()?.end;
+                    Some(other)
+                });
+                Earlier::Apart(moved.collect())
+            }
+            (earlier, _) => earlier,
+        }
+    }
+
+    fn chosen_as_earlier(&self, target: &RuleTarget, scenario: &Scenario, answer: &Answer) -> Earlier {
         let pool = self.pools.get().map_or(&[][..], |pools| &pools[target.function].scenarios);
-        let others: Vec<_> = pool.iter().filter(|other| other.size == scenario.size).collect();
-        if scenario.calls.len() > 1 && answer.changes.is_empty() {
+        let others: Vec<_> = pool
+            .iter()
+            .filter(|other| other.size == scenario.size && other.heap.is_some() == scenario.heap.is_some())
+            .collect();
+        if scenario.calls.len() > 1 && answer.changes.is_empty() && scenario.heap.is_none() {
             Earlier::SameCall
         } else if scenario.calls.len() > 1 {
             // Its set-up builds the program's one object. Only a rule that asks gets a second.
@@ -109,6 +129,7 @@ impl Pool {
         first.is_some_and(|(size, first)| {
             let alike: Vec<_> = self.scenarios.iter().filter(|other| other.size == *size).collect();
             !first.initial.sets_nothing()
+                && !first.of.holds_pointer()
                 && (alike.len() > 1 || is_blank(first))
                 && alike.into_iter().all(|other| other.variables.get(buffer) == Some(first))
         })

@@ -1,9 +1,11 @@
 //! What the model does in one scenario.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::memory::MemoryAnswer;
 use crate::{
     domain::{Bytes, Change, CompareAs, JUNK, Room, Scenario, StartingFile, Type, World},
     worker::MAX_OUTPUT_BYTES,
@@ -37,6 +39,9 @@ pub struct Effects {
     /// The parts of the output that only ask for input.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub prompts: Vec<Range<usize>>,
+    /// Those that may be a banner or a menu. `None` if it reads nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub menu: Option<Vec<Range<usize>>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub asks_past_end: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -52,12 +57,31 @@ pub struct Effects {
     /// Those that the judged call writes, and with no contents those that it removes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<(String, Option<Bytes>)>,
+    #[serde(skip_serializing_if = "MemoryAnswer::is_empty")]
+    pub memory: MemoryAnswer,
+    /// See [`MemoryAnswer::used_up`]. It becomes a habit.
+    #[serde(skip)]
+    pub used_up: Vec<usize>,
+    /// Under a rule with `growth`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub work: Option<u64>,
 }
 
 impl Answer {
     /// A program's, as a shell sees it.
     pub fn status(&self) -> u8 {
         self.exited.unwrap_or(0) as u8
+    }
+
+    /// The parts of the output that are no answer, given the lines that the model always opens with.
+    pub fn prompts(&self, menu: &HashSet<Vec<u8>>) -> Vec<Range<usize>> {
+        let own = self.menu_lines().filter(|(_, line)| menu.contains(*line)).map(|(range, _)| range);
+        self.effects.prompts.iter().merge_by(own, |one, other| one.start <= other.start).cloned().collect()
+    }
+
+    pub fn menu_lines(&self) -> impl Iterator<Item = (&Range<usize>, &[u8])> {
+        let ranges = self.effects.menu.iter().flatten();
+        ranges.filter_map(|range| Some((range, self.output.get(range.clone())?.trim_ascii())))
     }
 
     /// Enough for a submission that does as much, with a prompt for every word that it reads.

@@ -10,28 +10,20 @@ use anyhow::{Result, bail};
 use super::{
     Custom,
     answer::{Answer, Effects, stretches},
-    aspects::{self, Aspects},
     compare_as::{self, StringRows},
     driver::{self, Earlier},
     expression::real,
     manner::Habit,
-    oracle::{Behaviour, Oracle},
+    memory::{self, MemoryAnswer},
+    oracle::{Behaviour, MAX_STOPS, Oracle, is_stray_read},
 };
 use crate::{
     assignments::RuleTarget,
-    compare::{flaw, prompts_of_model},
-    domain::{
-        Care, Change, Channel, Check, FileUse, JUNK, Leniency, Observation, Scenario, Trial, Type, Unset,
-        printable_bytes,
-    },
-    plan::plan,
+    compare::{flaw, menu_of_model, prompts_of_model},
+    domain::{Change, Channel, FileUse, JUNK, Observation, Scenario, Type, printable_bytes},
     repro::{Printer, commands},
 };
 
-/// `float` arithmetic is this good.
-const TOLERANCE: f64 = 1e-4;
-/// A worker always keeps twice as much.
-const LONG_OUTPUT_BYTES: usize = 24 << 10;
 /// About 10 million steps, for a slow way to do something small.
 const LEAST_SCALE: u64 = 500;
 /// A submission has 100 times the model's steps, and 40 for each unit of its largest argument.
@@ -101,10 +93,22 @@ impl Custom {
         scenarios: &[&Scenario],
         always_twice: bool,
     ) -> Result<Vec<Asked>> {
-        let first = oracle.run(&self.interface, scenarios, 0)?;
+        let manner = self.rules.get(rule).map(|rule| &self.manners[rule.function]);
+        let mut forgives = manner.is_some_and(|manner| self.forgives_reads(manner));
+        let mut first = oracle.run(&self.interface, scenarios, 0, forgives)?;
+        // An assignment with no pointers may be older than the memory checks, and must still open.
+        let strays = |(scenario, first): (&&Scenario, &Behaviour)| {
+            scenario.heap.is_none() && is_stray_read(&first.seen)
+        };
+        if let Some(manner) = manner.filter(|_| always_twice && scenarios.iter().zip(&first).any(strays)) {
+            manner.note(Habit::Strays);
+            forgives = true;
+            first = oracle.run(&self.interface, scenarios, 0, forgives)?;
+        }
         let wants_second = |first: &Behaviour| {
             first.seen.stop.is_none()
                 && (always_twice
+                    || first.seen.memory.as_ref().is_some_and(|memory| !memory.snapshot.0.is_empty())
                     || first.before.iter().chain(&first.after()).any(|bytes| bytes.contains(&JUNK[0])))
         };
         let is_wanted: Vec<_> = first.iter().map(wants_second).collect();
@@ -114,7 +118,7 @@ impl Custom {
             .filter(|(_, is_wanted)| **is_wanted)
             .map(|(scenario, _)| *scenario)
             .collect();
-        let mut again = oracle.run(&self.interface, &again, 1)?.into_iter();
+        let mut again = oracle.run(&self.interface, &again, 1, forgives)?.into_iter();
         let answer = |((scenario, first), is_wanted): ((&&Scenario, Behaviour), bool)| {
             let second = is_wanted.then(|| again.next()).flatten();
             let flaw = [&first].into_iter().chain(&second).find_map(|each| oracle.flaw(scenario, &each.seen));
@@ -124,6 +128,21 @@ impl Custom {
             }
         };
         Ok(scenarios.iter().zip(first).zip(is_wanted).map(answer).collect())
+    }
+
+    /// Keeps the scenarios in which the model neither aborts nor misuses memory.
+    pub(super) fn allowed(&self, mut scenarios: Vec<Scenario>) -> Vec<Scenario> {
+        let Some(oracle) = &self.oracle else { return scenarios };
+        let is_allowed =
+            |some: &[Scenario]| match oracle.run(&self.interface, &Vec::from_iter(some), 0, false) {
+                Ok(all) => all.iter().map(|each| each.seen.stop.is_none()).collect(),
+                // Asking again will say what is wrong.
+                Err(_) => vec![true; some.len()],
+            };
+        let mut verdicts =
+            scenarios.chunks(MAX_STOPS - 1).flat_map(is_allowed).collect::<Vec<_>>().into_iter();
+        scenarios.retain(|_| verdicts.next().unwrap_or(true));
+        scenarios
     }
 
     fn answer(
@@ -156,10 +175,19 @@ impl Custom {
         let (unset_before, unset_after) = second
             .map(|second| (unset(&first.before, &second.before), unset(&first.after(), &second.after())))
             .unwrap_or_default();
-        let Behaviour { before, files_before, seen } = first;
+        let unset_before = if scenario.builds_itself() { Vec::new() } else { unset_before };
+        let Behaviour { before, files_before, mut seen } = first;
+        let second_memory = second.and_then(|second| second.seen.memory.as_deref());
+        let memory =
+            seen.memory.take().map(|first| MemoryAnswer::new(*first, second_memory)).unwrap_or_default();
+        let menu = seen.read_input.then(|| menu_of_model(&seen));
         let (prompts, left) = (prompts_of_model(&seen), *seen.effects.unwrap_or_default());
         let effects = Effects {
             prompts,
+            menu,
+            used_up: memory.used_up(signature, scenario, &self.interface),
+            memory,
+            work: scenario.grown.map(|_| seen.work),
             asks_past_end: seen.asked_past_end,
             leaves_input: seen.unread > 1,
             misses: if let Some(FileUse::Missing(name)) = seen.file_use.as_deref() {
@@ -178,7 +206,7 @@ impl Custom {
         let mut answer = Answer {
             scale: scale as u32
                 * recipe.and_then(|recipe| recipe.patience).map_or(1, |times| u32::from(times.max(1))),
-            state: (scenario.calls.len() > 1).then_some(before),
+            state: scenario.is_staged().then_some(before),
             returned: seen.returned,
             changes: seen.changes,
             output: seen.output.start.into(),
@@ -194,65 +222,13 @@ impl Custom {
         {
             return Err("returns a variable that was never given a value".into());
         }
-        answer.compare_as = compare_as::of(signature, recipe, scenario, &answer, names)?;
+        let names = compare_as::names_afterwards(signature, scenario, &answer, names);
+        answer.compare_as = compare_as::of(signature, recipe, scenario, &names)?;
+        if let Some(recipe) = recipe.filter(|recipe| !recipe.up_to.is_empty()) {
+            let roots = memory::roots(signature, scenario, Some(&answer.returns), 0, |_| true);
+            answer.effects.memory.count(&roots, recipe, &names)?;
+        }
         Ok(answer)
-    }
-
-    pub(super) fn trial(
-        &self,
-        target: &RuleTarget,
-        scenario: &Scenario,
-        answer: &Answer,
-        sets_up: bool,
-        earlier: &Earlier,
-    ) -> Trial {
-        let mut driver = driver::judged(scenario, answer.scale, &answer.before(scenario), sets_up, earlier);
-        for (buffer, all) in answer.unset_before.iter().enumerate() {
-            driver.unset.extend(all.iter().map(|bytes| Unset { buffer, bytes: bytes.clone() }));
-        }
-        let manner = &self.manners[target.function];
-        // A model whose own set-up calls matter was asked with them, on the files as they first were.
-        if !(sets_up && manner.has(Habit::NeedsSetUp)) {
-            driver.restores_files = sets_up;
-            driver.world.files = answer.effects.files_before.clone().unwrap_or(driver.world.files);
-        }
-        let rule = self.rules.get(&target.inputs);
-        let aspects = Aspects {
-            named: &target.aspects,
-            tolerance: rule.and_then(|rule| rule.recipe.tolerance).unwrap_or(TOLERANCE),
-            leniency: self.leniency(target),
-            patterns: rule.map_or(&[], |rule| &rule.patterns.required),
-            manner,
-            style: self.style.get().cloned().unwrap_or_default(),
-        };
-        let checks =
-            aspects.checks(&self.interface.functions[target.function], scenario, answer, &driver.world);
-        let is_plain = |check: &Check| match check {
-            Check::Prints(text) => {
-                text.channel == Channel::Output
-                    && text.expected.len() < LONG_OUTPUT_BYTES
-                    && text.care != Care::Answer
-            }
-            Check::Matches(..) | Check::Removes(_) => false,
-            _ => true,
-        };
-        let needs_room = scenario.is_program()
-            || !driver.world.files.is_empty()
-            || !answer.effects.files.is_empty()
-            || !checks.iter().all(is_plain);
-        driver.room = needs_room.then(|| answer.room(&driver.world));
-        Trial { size: scenario.size.clone(), plan: plan(&self.interface, &driver), checks }
-    }
-
-    pub(super) fn leniency(&self, target: &RuleTarget) -> Leniency {
-        let (rule, has) =
-            (self.rules.get(&target.inputs), |word| target.aspects.iter().any(|own| own == word));
-        Leniency {
-            any_case: has(aspects::ANY_CASE),
-            any_order: has(aspects::ANY_ORDER),
-            tolerance: rule.and_then(|rule| rule.recipe.tolerance),
-            ignored: rule.and_then(|rule| rule.patterns.ignored.clone()),
-        }
     }
 
     /// The model must answer each scenario, and give the same answer in other padding.
@@ -261,7 +237,16 @@ impl Custom {
         let (mut asked, mut rows) = (Vec::new(), StringRows::default());
         for (scenario, each) in scenarios.iter().zip(self.ask_once(oracle, &target.inputs, scenarios)?) {
             let (answer, second) = each.or_else(|flaw| self.refuse(scenario, &flaw))?;
-            self.manners[target.function].watch(&answer);
+            self.manners[scenario.observed_function().unwrap_or(target.function)].watch(&answer);
+            if memory::strings_given(target.function, scenario)
+                .iter()
+                .any(|(_, at)| answer.effects.memory.snapshot.keeps_pointer_to(at))
+            {
+                self.manners[target.function].note(Habit::Borrows);
+            }
+            if scenario.builds_itself() {
+                self.manners[target.function].note(Habit::NeedsSetUp);
+            }
             rows.watch(scenario, &answer);
             asked.push((answer, second));
         }
@@ -296,7 +281,7 @@ impl Custom {
         }
         self.string_rows.write().entry(target.inputs.clone()).or_insert(rows);
         // A variable that is only a table, or only scratch, keeps nothing from the set-up calls.
-        let staged: Vec<_> = scenarios.iter().filter(|scenario| scenario.calls.len() > 1).cloned().collect();
+        let staged: Vec<_> = scenarios.iter().filter(|scenario| scenario.is_staged()).cloned().collect();
         if oracle.keeps_state() && !self.model_holds(target, &staged, false, |_, _| Earlier::NOTHING)? {
             self.manners[target.function].note(Habit::NeedsSetUp);
         }

@@ -7,11 +7,12 @@ use regex_lite::Regex;
 use super::{
     answer::Answer,
     manner::{Habit, Manner},
+    memory,
 };
 use crate::{
     domain::{
-        AnswerStyle, Bytes, Care, Channel, Check, Closeness, Comparison, Leniency, Scenario, Signature, Text,
-        Type, VariableId, World, is_binary,
+        AnswerStyle, Bytes, Care, Channel, Check, Closeness, Comparison, Interface, Leniency, Scenario,
+        Shapes, Signature, Text, Type, VariableId, World, is_binary,
     },
     rubric::{EVERYTHING, MATCHES},
 };
@@ -29,6 +30,12 @@ pub const OUTPUT: [(&str, Care); 4] = [
 pub const ERRORS: [(&str, Care); 2] = [("errors", Care::Lines), ("any-errors", Care::Something)];
 pub const FILES: [(&str, Care); 2] = [("exact-files", Care::Bytes), ("files", Care::Lines)];
 pub const ANSWER: &str = "answer";
+pub const LEAKS: &str = "leaks";
+/// Nothing is compared, so only a stop fails it.
+pub const NO_CRASH: &str = "no-crash";
+/// These two say how lists and trees are compared.
+pub const SAME_NODES: &str = "same-nodes";
+pub const IN_ORDER: &str = "in-order";
 /// These two only say how the others compare text.
 pub const ANY_CASE: &str = "any-case";
 pub const ANY_ORDER: &str = "any-order";
@@ -46,13 +53,15 @@ pub fn of(signature: &Signature) -> impl Iterator<Item = &str> {
         .into_iter()
         .chain(own.iter().copied())
         .chain(texts)
-        .chain([MATCHES, ANY_CASE, ANY_ORDER])
+        .chain([MATCHES, ANY_CASE, ANY_ORDER, LEAKS, NO_CRASH])
+        .chain([SAME_NODES, IN_ORDER].into_iter().filter(|_| signature.has_pointers()))
         .chain(changeable)
 }
 
 /// Whether a rule that names these compares everything.
 pub fn is_everything(named: &[String]) -> bool {
-    named.iter().any(|own| own == EVERYTHING) || named.iter().all(|own| own == ANY_CASE || own == ANY_ORDER)
+    named.iter().any(|own| own == EVERYTHING)
+        || named.iter().all(|own| [ANY_CASE, ANY_ORDER, SAME_NODES, IN_ORDER].contains(&own.as_str()))
 }
 
 pub struct Aspects<'a> {
@@ -63,6 +72,9 @@ pub struct Aspects<'a> {
     pub patterns: &'a [(Channel, Regex)],
     pub manner: &'a Manner,
     pub style: Arc<AnswerStyle>,
+    pub interface: &'a Arc<Interface>,
+    /// Whether other calls come first, which may leave blocks of their own.
+    pub is_again: bool,
 }
 
 impl Aspects<'_> {
@@ -102,7 +114,7 @@ impl Aspects<'_> {
             ..Text::new(expected.clone(), care)
         };
         let output = care(&OUTPUT, Habit::Prints).map(|care| Text {
-            prompts: answer.effects.prompts.clone(),
+            prompts: answer.prompts(&self.style.menu),
             ..text(Channel::Output, &answer.output, care)
         });
         let errors = care(&ERRORS, Habit::PrintsErrors)
@@ -151,12 +163,31 @@ impl Aspects<'_> {
                 ..plain
             })
         };
-        let mut checks = vec![Check::Ends(answer.exited)];
-        if let Some(closeness) =
-            self.of_result().filter(|_| answer.returns != Type::Void && answer.exited.is_none())
-        {
+        let mut checks = Vec::from_iter((self.named != [NO_CRASH]).then_some(Check::Ends(answer.exited)));
+        let result = self.of_result().filter(|_| answer.returns != Type::Void && answer.exited.is_none());
+        let is_followed = answer.returns.holds_pointer() && matches!(result, Some(Closeness::Relative(_)));
+        if let Some(closeness) = result.filter(|_| !is_followed) {
             let how = how(scenario.variables.len(), Comparison::of_result(answer.returns.clone(), closeness));
             checks.push(Check::Returns(answer.returned.clone(), how));
+        }
+        let (consumed, is_judged) = (memory::consumed(signature, scenario, self.manner), |name: &str| {
+            self.has(EVERYTHING) || self.has(name)
+        });
+        let roots =
+            memory::roots(signature, scenario, is_followed.then_some(&answer.returns), consumed, is_judged);
+        if roots.iter().any(|root| root.is_judged) {
+            let left = &answer.effects.memory;
+            checks.push(Check::Shaped(Arc::new(Shapes {
+                interface: self.interface.clone(),
+                size: scenario.size.clone(),
+                roots,
+                expected: left.snapshot.clone(),
+                unset: left.unset.clone(),
+                counts: left.counts.clone(),
+                tolerance: self.tolerance,
+                needs_same_nodes: self.has(SAME_NODES),
+                is_in_order: self.has(IN_ORDER),
+            })));
         }
         let pairs = scenario
             .calls
@@ -167,8 +198,11 @@ impl Aspects<'_> {
             .filter(|(parameter, _)| self.has(EVERYTHING) || self.has(&parameter.name))
             .filter_map(|(_, given)| given.variable())
             .collect();
-        for (at, variable) in
-            scenario.variables.iter().enumerate().filter(|(at, _)| counting.contains(&VariableId(*at)))
+        for (at, variable) in scenario
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|(at, variable)| counting.contains(&VariableId(*at)) && !variable.of.holds_pointer())
         {
             let how = how(
                 at,
@@ -177,6 +211,30 @@ impl Aspects<'_> {
             checks.push(Check::Leaves(VariableId(at), answer.change(at).cloned(), how));
         }
         checks
+    }
+
+    /// There are none where the model leaks too. A function with nothing else to show, such as one that frees a list, is judged by this.
+    pub fn of_leaks(
+        &self,
+        signature: &Signature,
+        scenario: &Scenario,
+        answer: &Answer,
+        others: &[Check],
+    ) -> Vec<Check> {
+        let consumed = memory::consumed(signature, scenario, self.manner);
+        let is_all = self.has(EVERYTHING)
+            && consumed != 0
+            && others.iter().all(|check| matches!(check, Check::Ends(_)));
+        if self.is_again || answer.effects.memory.leaks(consumed) {
+            return Vec::new();
+        }
+        let is_scored = self.has(LEAKS) || is_all;
+        let is_only_job = is_scored
+            && consumed != 0
+            && signature.returns == Type::Void
+            && signature.true_parameters().len() == 1;
+        let some = (is_only_job && answer.effects.memory.has_freed).then_some(Check::FreesSome);
+        [Check::Frees { consumed, is_scored }].into_iter().chain(some).collect()
     }
 
     fn of_result(&self) -> Option<Closeness> {

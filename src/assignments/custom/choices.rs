@@ -26,11 +26,13 @@ pub struct Choices<'a> {
     pub made: Made,
     /// With their lengths.
     pub lists: Vec<(Vec<u16>, usize)>,
+    /// Whether a list is of calls, of which one may undo the one before it.
+    pub has_sequences: bool,
 }
 
 impl<'a> Choices<'a> {
     pub fn new(chooser: Chooser<'a>) -> Self {
-        Self { chooser, path: Vec::new(), made: Made::new(), lists: Vec::new() }
+        Self { chooser, path: Vec::new(), made: Made::new(), lists: Vec::new(), has_sequences: false }
     }
 
     /// Faults live at the ends of a range and near 0, so `is_edgy` draws favour them.
@@ -49,6 +51,16 @@ impl<'a> Choices<'a> {
         };
         let value = value.clamp(least, most);
         self.made.insert(self.path.clone(), value - simplest);
+        value
+    }
+
+    /// A size that the rule sets, and that shrinks like any choice.
+    pub fn given(&mut self, size: i64) -> i64 {
+        let value = match self.chooser {
+            Chooser::Again(made) => made.get(&self.path).copied().unwrap_or(0) + 1,
+            Chooser::Random(_) => size,
+        };
+        self.made.insert(self.path.clone(), value - 1);
         value
     }
 
@@ -74,7 +86,14 @@ impl<'a> Choices<'a> {
                 lengths.clone().into_iter().map(move |length| without(made, list, index, length))
             })
         });
-        variations.extend(removals.take(2 * MAX_VARIATIONS / 5));
+        let pairs = self.lists.iter().filter(|_| self.has_sequences).flat_map(|(list, length)| {
+            let own = self.lengths_of(list, &leaves).first().copied().cloned().unwrap_or_default();
+            let both = (0..*length)
+                .rev()
+                .flat_map(|later| (later.saturating_sub(4)..later).map(move |earlier| [later, earlier]));
+            both.map(move |[later, earlier]| without(&without(made, list, later, &own), list, earlier, &own))
+        });
+        variations.extend(removals.take(2 * MAX_VARIATIONS / 5).chain(pairs.take(2 * MAX_VARIATIONS / 5)));
         variations.extend(places().map(|place| changed(place, |value| value / 2)));
         variations.extend(places().map(|place| changed(place, |value| value - value.signum())));
         variations.retain(|other| other != made);

@@ -8,20 +8,19 @@ use crate::{
     rubric::{Input, Recipe},
 };
 
-/// One for each variable, and one for the result. An error completes "the model solution ...".
-pub fn of(
+fn buffer(given: &Value) -> Option<usize> {
+    given.variable().map(|id| id.0)
+}
+
+/// `up_to` may name the result, or any number as the call leaves it.
+pub fn names_afterwards<'a>(
     signature: &Signature,
-    recipe: Option<&Recipe>,
     scenario: &Scenario,
     answer: &Answer,
-    mut names: Names,
-) -> Result<Vec<CompareAs>, String> {
-    // `up_to` may name the result, or any number as the call leaves it.
+    mut names: Names<'a>,
+) -> Names<'a> {
     let (variables, before) = (&scenario.variables, answer.before(scenario));
-    let buffer = |given: &Value| given.variable().map(|id| id.0);
-    let pairs =
-        || signature.parameters.iter().zip(scenario.calls.last().map_or(&[][..], |call| &call.arguments));
-    for (parameter, given) in pairs() {
+    for (parameter, given) in signature.parameters.iter().zip(scenario.observed_arguments()) {
         let after = |at: usize| variables[at].of.decode(&answer.after(at, &before[at]));
         let number = buffer(given).map_or(Some(given.clone()), |at| {
             (!matches!(variables[at].of, Type::Array(..))).then(|| after(at))?
@@ -29,6 +28,18 @@ pub fn of(
         names.values.extend(number.map(|number| (parameter.name.clone(), number)));
     }
     names.values.extend(answer.returns.decode(&answer.returned).map(|result| ("result".into(), result)));
+    names
+}
+
+/// One for each variable, and one for the result. An error completes "the model solution ...".
+pub fn of(
+    signature: &Signature,
+    recipe: Option<&Recipe>,
+    scenario: &Scenario,
+    names: &Names,
+) -> Result<Vec<CompareAs>, String> {
+    let (variables, pairs) =
+        (&scenario.variables, || signature.parameters.iter().zip(scenario.observed_arguments()));
     let mut compare_as = vec![CompareAs::default(); variables.len() + 1];
     for (parameter, at) in pairs().filter_map(|(parameter, given)| Some((parameter, buffer(given)?))) {
         let input = recipe.and_then(|recipe| recipe.inputs.get(&parameter.name));
@@ -39,11 +50,17 @@ pub fn of(
     }
     for (path, count) in recipe.iter().flat_map(|recipe| &recipe.up_to) {
         let (name, field) = path.split_once('.').map_or((&**path, None), |(name, field)| (name, Some(field)));
+        if name == "result" && signature.returns.holds_pointer() {
+            continue;
+        }
         let unknown = || format!("has no array `{path}` for `up_to`");
         let at = pairs()
             .find(|(parameter, _)| parameter.name == name)
             .and_then(|(_, given)| buffer(given))
             .ok_or_else(unknown)?;
+        if variables[at].of.holds_pointer() {
+            continue;
+        }
         let (mut names, mut of) = (names.clone(), &variables[at].of);
         if let (Some(field), Type::Struct { fields, .. }, Some(Value::List(values))) =
             (field, of, names.values.get(name).cloned())

@@ -20,12 +20,13 @@ pub fn plain(scenario: &Scenario, scale: u32) -> Driver {
     Driver {
         world: scenario.world.clone(),
         statements,
+        heap: scenario.heap.clone(),
         ..Driver::new(scenario.size.clone(), scenario.variables.clone(), scale)
     }
 }
 
 /// The judged call, on the `state` that the model's set-up left. Only code that `sets_up` makes the
-/// set-up calls itself first.
+/// set-up calls itself first. With pointers, all code makes them, and nothing is filled in.
 pub fn judged(
     scenario: &Scenario,
     scale: u32,
@@ -36,8 +37,12 @@ pub fn judged(
     let mut driver = plain(scenario, scale);
     let mut set_up = std::mem::take(&mut driver.statements);
     let judged = set_up.pop();
-    set_up.retain(|_| sets_up);
-    let fills = state.iter().enumerate().map(|(at, bytes)| Statement::Fill(VariableId(at), bytes.clone()));
+    set_up.retain(|_| sets_up || scenario.builds_itself());
+    let fills = state
+        .iter()
+        .filter(|_| !scenario.builds_itself())
+        .enumerate()
+        .map(|(at, bytes)| Statement::Fill(VariableId(at), bytes.clone()));
     let (apart, rehearsal) = match earlier {
         Earlier::SameCall => (&[][..], scenario.calls.last().cloned().map(Statement::Rehearsal)),
         Earlier::Apart(scenarios) => (&scenarios[..], None),

@@ -55,7 +55,7 @@ pub struct Parser<'a> {
 /// An array's elements, or a string's characters.
 pub fn elements(value: &Value) -> Result<Vec<Value>, DrawError> {
     match value {
-        Value::Unset => Ok(Vec::new()),
+        Value::Unset | Value::Null => Ok(Vec::new()),
         Value::List(values) => Ok(values.clone()),
         Value::Text(text) => Ok(text.bytes().map(|byte| Value::Int(byte.cast_signed().into())).collect()),
         _ => invalid("only an array or a string has elements"),
@@ -171,7 +171,16 @@ impl<'a> Parser<'a> {
                 Value::List(values)
             }
             ("len", _) if self.peek() == "(" => Value::Int(elements(&self.unary(names)?)?.len() as i64),
-            ("sizeof", _) => return invalid("`sizeof` cannot be used here: write the number"),
+            ("sizeof", _) => {
+                self.expect("(")?;
+                let words: Vec<_> = (0..)
+                    .map(|ahead| self.ahead(ahead))
+                    .take_while(|word| !matches!(*word, ")" | ""))
+                    .collect();
+                self.at += words.len();
+                self.expect(")")?;
+                Value::Int(names.type_called(&words.join(" "))?.width() as i64)
+            }
             (_, Some(Kind::Number)) => {
                 number(text).ok_or_else(|| DrawError::Invalid(format!("`{text}` is not a number in C")))?
             }

@@ -53,7 +53,7 @@ impl Custom {
         });
         let frozen = Frozen {
             format: FORMAT,
-            interface: self.interface.clone(),
+            interface: Interface::clone(&self.interface),
             habits: self.manners.iter().map(Manner::habits).collect(),
             sets: answered.collect::<Result<_>>()?,
         };

@@ -8,68 +8,105 @@ use super::{
     choices::{Choices, Chooser, FIRST},
     expression::{DrawError, invalid, real},
     names::Names,
+    pointers::{self, pointer_variable},
     scope::Scope,
     template,
-    values::{Drawer, OUT, closed, referent, type_of_text},
+    values::{Drawer, OUT, closed, open, referent, type_of_text},
     world,
 };
 use crate::{
-    domain::{Call, Drawn, Interface, Length, Scenario, Type, Value, Variable},
-    rubric::{Form, Input, Recipe},
+    domain::{Call, Drawn, Interface, Scenario, Type, Value, Variable},
+    rubric::{Form, Input, Recipe, SetUp},
     source::{Kind, spellings},
 };
+
+/// What the calls `after` a function know its result as.
+const OWN_RESULT: &str = "result";
 
 struct Generator<'a> {
     interface: &'a Interface,
     /// What earlier calls were given. A later parameter of the same name, and no input, gets it too.
     known: HashMap<String, Value>,
-    scope: Scope,
     calls: Vec<Call>,
 }
 
+/// `nth` counts the scenarios of a rule with `growth`, which takes its sizes in turn.
 pub fn draw<'a>(
     interface: &Interface,
-    (rule, function, recipe): (&str, usize, &Recipe),
+    (rule, function, recipe, nth): (&str, usize, &Recipe, usize),
     program: Option<&str>,
     names: Names<'a>,
     chooser: Chooser<'a>,
 ) -> Result<(Scenario, Choices<'a>), DrawError> {
-    let mut drawer = Drawer { choices: Choices::new(chooser), names };
-    let mut generator =
-        Generator { interface, known: HashMap::new(), scope: Scope::default(), calls: Vec::new() };
-    for (index, set_up) in recipe.before.iter().enumerate() {
-        let Some(function) = interface.position(&set_up.call) else {
-            return invalid(format!("there is no function {}", set_up.call));
-        };
-        drawer.within(1 + index, |drawer| {
-            let times = set_up.times.as_ref().map_or(Ok(1), |times| drawer.length(times))?;
-            (0..times).try_for_each(|nth| {
-                drawer.within(FIRST + nth, |drawer| {
-                    generator.call(drawer, function, &set_up.inputs, set_up.returns.as_deref())
-                })
-            })
-        })?;
+    let mut drawer = Drawer { choices: Choices::new(chooser), names, scope: Scope::default() };
+    let mut generator = Generator { interface, known: HashMap::new(), calls: Vec::new() };
+    let grown = recipe.growth.as_ref().map(|(name, sizes)| {
+        let size = drawer.choices.given(sizes[nth % sizes.len()].into());
+        drawer.names.inputs.insert(name.clone());
+        drawer.bind(name, &Type::Int, &Value::Int(size));
+        generator.known.insert(name.clone(), Value::Int(size));
+        size
+    });
+    drawer.choices.has_sequences = recipe.has_sequences();
+    let mut steps = 1..;
+    for (set_up, step) in recipe.before.iter().zip(&mut steps) {
+        drawer.within(step, |drawer| generator.set_up(drawer, set_up))?;
     }
-    drawer.within(0, |drawer| generator.call(drawer, function, &recipe.inputs, None))?;
+    drawer.within(0, |drawer| {
+        generator.call(drawer, function, &recipe.inputs, recipe.after.first().map(|_| OWN_RESULT))
+    })?;
     if let Some(condition) = &recipe.condition
         && real(&drawer.names.evaluate(condition)?)? == 0.0
     {
         return Err(DrawError::Rejected);
     }
-    let mut texts = recipe.before.len();
+    for (set_up, step) in recipe.after.iter().zip(&mut steps) {
+        drawer.within(step, |drawer| generator.set_up(drawer, set_up))?;
+    }
+    generator.calls.last_mut().into_iter().for_each(|observed| observed.result = None);
+    let mut texts = recipe.before.len() + recipe.after.len();
     let mut world = world::filled(&recipe.world, program, |text| {
         texts += 1;
         drawer.within(texts, |drawer| drawer.text(text))
     })?;
-    let Drawer { choices, names } = drawer;
+    let Drawer { choices, names, mut scope } = drawer;
     let drawn = Some(Arc::new(Drawn { inputs: rule.into(), choices: choices.made.clone() }));
-    let Generator { mut scope, mut calls, .. } = generator;
+    let Generator { mut calls, .. } = generator;
     world.files.append(&mut scope.files);
-    let variables = scope.used_by(&mut calls);
-    Ok((Scenario { name: None, size: names.size.clone(), world, variables, calls, drawn }, choices))
+    let (variables, heap) = scope.used_by(&mut calls, interface);
+    Ok((
+        Scenario { name: None, size: names.size.clone(), world, variables, calls, heap, grown, drawn },
+        choices,
+    ))
 }
 
 impl Generator<'_> {
+    fn set_up(&mut self, drawer: &mut Drawer, set_up: &SetUp) -> Result<(), DrawError> {
+        let times = set_up.times.as_ref().map_or(Ok(1), |times| drawer.length(times))?;
+        (0..times).try_for_each(|nth| {
+            drawer.within(FIRST + nth, |drawer| {
+                match (self.interface.position(&set_up.call), &set_up.any[..]) {
+                    (Some(function), []) => {
+                        self.call(drawer, function, &set_up.inputs, set_up.returns.as_deref())
+                    }
+                    (None, any @ [_, ..])
+                        if set_up.call.is_empty() && set_up.inputs.is_empty() && set_up.returns.is_none() =>
+                    {
+                        let chosen =
+                            drawer.within(0, |drawer| drawer.choices.between(0, any.len() as i64 - 1, false));
+                        drawer.within(1, |drawer| self.set_up(drawer, &any[chosen as usize]))
+                    }
+                    (None, []) if !set_up.call.is_empty() => {
+                        invalid(format!("there is no function {}", set_up.call))
+                    }
+                    _ => invalid(
+                        "a step has either a `call`, or `any` with a list of calls and perhaps `times`",
+                    ),
+                }
+            })
+        })
+    }
+
     fn call(
         &mut self,
         drawer: &mut Drawer,
@@ -98,8 +135,18 @@ impl Generator<'_> {
         let order: Vec<_> = wanted.iter().map(|(name, _)| *name).collect();
         let values = drawer.in_any_order(wanted, |drawer, name, input| {
             let declared = type_of(name).cloned().unwrap_or_else(|| helper_type(input, &drawer.names));
-            if let Some(earlier) = self.result_named(input) {
+            if let Some(earlier) = self.result_named(input, &drawer.scope) {
                 return Ok(earlier);
+            } else if let Type::Callback(callback) = &declared {
+                let Value::Text(chosen) = drawer.value(&open(Type::Char), input)? else {
+                    return invalid("this parameter needs an input");
+                };
+                return pointers::choice(callback, &chosen);
+            } else if declared == Type::Variadic {
+                return pointers::variadic(
+                    drawer.extra_arguments(input)?,
+                    signature.parameters.iter().map(|each| &each.of),
+                );
             }
             let is_text_only =
                 matches!(&declared, Type::Array(element, _) if element.is_chars() && type_of(name).is_none());
@@ -108,27 +155,39 @@ impl Generator<'_> {
                 let of = if declared == Type::Stream { open(Type::Char) } else { declared.clone() };
                 let value = drawer.value(&of, input)?;
                 drawer.names.bind(name, &of, value.clone());
-                return if declared == Type::Stream { self.scope.stream(name, value) } else { Ok(value) };
+                return if declared == Type::Stream { drawer.scope.stream(name, value) } else { Ok(value) };
             }
             let is_array = input.shape().is_some_and(|shape| {
                 shape.length.is_some() || shape.each.is_some() || shape.capacity.is_some()
             });
             let of =
-                drawer.names.global(name).unwrap_or_else(|| referent(&declared, is_array, &drawer.names))?;
-            let value = drawer.value(&of, input)?;
+                match (drawer.names.global(name), pointer_variable(&declared, Some(input), &drawer.names)?) {
+                    (Some(global), _) => global?,
+                    (None, Some(pointer)) => pointer,
+                    (None, None) => referent(&declared, is_array, &drawer.names)?,
+                };
+            let value = match drawer.value(&of, input)? {
+                // It is the struct that is only written to, and not the pointer.
+                Value::Unset if let Some(to) = of.target().filter(|_| of.depth() == declared.depth()) => {
+                    drawer.scope.heap.block(&pointers::target_of(to, None, &drawer.names)?, Value::Unset)?
+                }
+                value => value,
+            };
             let of = closed(of, &value, Some(input), &drawer.names)?;
             // What the call writes there is not known while inputs are drawn.
             if value != Value::Unset || matches!(of, Type::Array(..)) {
-                drawer.names.bind(name, &of, value.clone());
+                drawer.bind(name, &of, &value);
             }
-            self.scope.argument(&self.scope.unused(name), &declared, of, value)
+            let given = drawer.scope.argument(&drawer.scope.unused(name), &declared, of.clone(), value)?;
+            drawer.scope.note_place(name, &of, &given);
+            Ok(given)
         })?;
         self.known.extend(order.into_iter().map(String::from).zip(values));
 
         let mut arguments = Vec::new();
         for parameter in &signature.parameters {
             let given = self.known[&parameter.name].clone();
-            if !self.scope.suits(&given, &parameter.of) {
+            if !drawer.scope.suits(&given, &parameter.of) {
                 return invalid(format!(
                     "an earlier call has a `{}` of another type, so this one needs an input",
                     parameter.name
@@ -137,15 +196,24 @@ impl Generator<'_> {
             arguments.push(given);
         }
         let mut call = Call::new(function, arguments);
-        if let Some(name) = returns {
+        let mut stored =
+            signature.parameters.iter().zip(&call.arguments).filter(|(each, _)| each.stores_handle());
+        if let (Some(name), Some((_, handle))) =
+            (returns, stored.next().filter(|_| !signature.returns.holds_pointer()))
+        {
+            self.known.insert(name.into(), handle.clone());
+        } else if let Some(name) =
+            returns.filter(|name| *name != OWN_RESULT || signature.returns != Type::Void)
+        {
             let of = drawer.names.concrete(&signature.returns)?;
             // A plain number of that name becomes a variable, for the calls after this one.
             let known = self
                 .known
                 .get(name)
                 .and_then(Value::variable)
-                .filter(|id| self.scope.variables[id.0].of == of);
-            let kept = known.unwrap_or_else(|| self.scope.add(Variable::unset(&self.scope.unused(name), of)));
+                .filter(|id| drawer.scope.variables[id.0].of == of);
+            let kept =
+                known.unwrap_or_else(|| drawer.scope.add(Variable::unset(&drawer.scope.unused(name), of)));
             self.known.insert(name.into(), Value::Variable(kept));
             call.result = Some(kept);
         }
@@ -153,19 +221,16 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// The variable that an earlier call has written to, if the input is just its name.
-    fn result_named(&self, input: &Input) -> Option<Value> {
+    /// The variable that an earlier call has written to, or that holds a pointer, if the input is just its name.
+    fn result_named(&self, input: &Input, scope: &Scope) -> Option<Value> {
         let Form::Text(name) = &input.form else { return None };
         let is_result = |known: &&Value| {
-            known.variable().is_some_and(|id| self.scope.variables[id.0].initial == Value::Unset)
+            known.variable().is_some_and(|id| {
+                scope.variables[id.0].initial == Value::Unset || scope.variables[id.0].of.target().is_some()
+            })
         };
         self.known.get(&name.0).filter(is_result).filter(|_| !input.is_quoted).cloned()
     }
-}
-
-/// An array of any length.
-fn open(element: Type) -> Type {
-    element.array(Length::Constant(String::new()))
 }
 
 /// An input that is no parameter is there for others, or for `stdin`. Its notation gives its type.

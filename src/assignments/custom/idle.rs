@@ -20,7 +20,7 @@ pub fn in_rule(rule: &Rule, signature: &Signature, interface: &Interface) -> Opt
         .filter(|of| matches!(of, Type::Pointer(_) | Type::Array(..)));
     let texts: Vec<_> = OUTPUT.iter().chain(&ERRORS).chain(&FILES).map(|(aspect, _)| *aspect).collect();
     let names_text = signature.is_main() || compares(&texts);
-    if signature.returns == Type::Void && compares(&["value", "truth", "sign"]) {
+    if signature.returns == Type::Void && recipe.after.is_empty() && compares(&["value", "truth", "sign"]) {
         return Some(format!("{name} returns nothing, so there is no result to `compare`"));
     } else if recipe.tolerance.is_some() && !results.chain([&signature.returns]).any(has_reals) && !names_text
     {
@@ -28,13 +28,19 @@ pub fn in_rule(rule: &Rule, signature: &Signature, interface: &Interface) -> Opt
             "`tolerance` is for a float or a double, and {name} returns and stores none. For numbers that it prints, name the output under `compare`"
         ));
     } else if signature.is_main()
-        && (!recipe.before.is_empty() || rule.again.is_some() || !recipe.up_to.is_empty())
+        && (recipe.other_calls().next().is_some() || rule.again.is_some() || !recipe.up_to.is_empty())
     {
         return Some(
             "each run of a program starts afresh, so its rules have no `before`, `again` or `up_to`".into(),
         );
-    } else if recipe.before.iter().any(|set_up| set_up.call == MAIN) {
+    } else if recipe.other_calls().any(|set_up| set_up.call == MAIN) {
         return Some("main is a whole run of the program, so it cannot set a scenario up".into());
+    } else if recipe.world.fail_malloc.is_some() && rule.requires.is_empty() {
+        return Some(
+            "a function that never calls malloc would pass this rule, so it needs `requires`".into(),
+        );
+    } else if recipe.growth.is_some() && !rule.cases.is_empty() {
+        return Some("a rule with `growth` draws its scenarios, and has no `cases` or `tests`".into());
     } else if compares(&[MATCHES]) && rule.patterns.required.is_empty() {
         return Some("this rule compares `matches`, and has none".into());
     }
@@ -42,13 +48,12 @@ pub fn in_rule(rule: &Rule, signature: &Signature, interface: &Interface) -> Opt
     let written = serde_json::to_string(recipe).unwrap_or_default().replace("\\n", " ").replace("\\t", " ");
     let words = written.split(|c: char| !c.is_alphanumeric() && c != '_').counts();
     let called = recipe
-        .before
-        .iter()
+        .other_calls()
         .filter_map(|call| interface.position(&call.call))
         .map(|at| &interface.functions[at]);
     let parameters: Vec<_> =
         called.chain([signature]).flat_map(|each| &each.parameters).map(|each| &each.name).collect();
-    let mut inputs = recipe.inputs.keys().chain(recipe.before.iter().flat_map(|call| call.inputs.keys()));
+    let mut inputs = recipe.inputs.keys().chain(recipe.other_calls().flat_map(|call| call.inputs.keys()));
     let unused = inputs.find(|input| {
         !parameters.contains(input) && words.get(input.as_str()).is_none_or(|count| *count < 2)
     })?;
@@ -58,12 +63,15 @@ pub fn in_rule(rule: &Rule, signature: &Signature, interface: &Interface) -> Opt
 /// For a rule that has only written cases.
 pub fn without_generating(recipe: &Recipe) -> Option<String> {
     let serves_cases = |input: &crate::rubric::Input| {
-        input.shape().is_some_and(|shape| shape.capacity.is_some() || shape.text.is_some())
+        input.shape().is_some_and(|shape| {
+            shape.keys().any(|key| matches!(key, "capacity" | "text" | "links" | "key" | "type" | "heap"))
+        })
     };
     let is_needed = recipe.inputs.is_empty() || recipe.inputs.values().any(serves_cases);
     let keys = [
         ("inputs", !is_needed),
         ("before", !recipe.before.is_empty()),
+        ("after", !recipe.after.is_empty()),
         ("where", recipe.condition.is_some()),
         ("stdin", recipe.world.stdin.is_some()),
         ("args", recipe.world.args.is_some()),

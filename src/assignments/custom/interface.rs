@@ -3,10 +3,10 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Solution, names::Vocabulary};
+use super::{Solution, callbacks, names::Vocabulary};
 use crate::{
     compile::Declared,
-    domain::{FunctionSet, Interface, MAIN, Signature, Size, Type},
+    domain::{FunctionSet, Interface, MAIN, Parameter, Signature, Size, Type},
     intake::decode,
     project::Role,
     rubric::Rubric,
@@ -67,7 +67,11 @@ pub fn read(
     let (mut structs, mut globals) = (Vec::new(), Vec::new());
     for (size, declared) in sizes.iter().zip(&declared) {
         let sized = required(rubric, solution, declared)?;
-        let own = sized.iter().flat_map(Signature::structs).unique_by(|of| of.declare(""));
+        let own = sized
+            .iter()
+            .flat_map(Signature::structs)
+            .flat_map(Type::structs_reached)
+            .unique_by(|of| of.declare(""));
         let own_globals = sized.iter().find(|each| !each.is_main()).map_or(&[][..], Signature::globals);
         globals.extend(own_globals.iter().map(|global| (size.clone(), global.clone())));
         structs.extend(own.map(|of| (size.clone(), of.clone())));
@@ -91,7 +95,8 @@ fn required(rubric: &Rubric, solution: &Solution, declared: &Declared) -> Result
             .iter()
             .flat_map(|case| &case.calls.value)
             .filter_map(|each| Some(&*each.call.as_ref()?.0));
-        let before = rule.recipe.before.iter().map(|set_up| &*set_up.call);
+        let before =
+            rule.recipe.other_calls().filter(|set_up| !set_up.call.is_empty()).map(|set_up| &*set_up.call);
         for wanted in
             before.chain([&*rule.function.value]).chain(in_cases.filter(|name| project.has_own(name)))
         {
@@ -120,8 +125,12 @@ fn required(rubric: &Rubric, solution: &Solution, declared: &Declared) -> Result
                     hidden.name
                 )));
             }
+            callbacks::choose(&mut signature, rubric);
             signature.parameters.extend(globals.clone());
-            if wanted == rule.function.value && is_silent(&signature, solution) {
+            if wanted == rule.function.value
+                && rule.recipe.after.is_empty()
+                && is_silent(&signature, solution)
+            {
                 return Err(rule.function.error(format!("nothing that {wanted} does can be seen, so an empty one would pass. Call it `before` a function that shows its work, or list the `globals` that it changes.")));
             }
             functions.extend(functions.iter().all(|known| known.name != wanted).then_some(signature));
@@ -131,12 +140,17 @@ fn required(rubric: &Rubric, solution: &Solution, declared: &Declared) -> Result
 }
 
 fn is_silent(signature: &Signature, solution: &Solution) -> bool {
+    let is_outward = |parameter: &Parameter| match &parameter.of {
+        // One that returns nothing prints.
+        Type::Callback(callback) => callback.returns == Type::Void,
+        other => parameter.is_by_address() || other.holds_pointer() || *other == Type::Stream,
+    };
     let source = solution.project.whole();
     // A function of the course's may print for it.
     let reaches =
         |name: &str| source.expects(name) && !source.defines(name) && source.calls(&signature.name, name);
     signature.returns == Type::Void
-        && !signature.parameters.iter().any(|each| each.is_by_address() || each.of == Type::Stream)
+        && !signature.parameters.iter().any(is_outward)
         && !OUTWARD.iter().any(|callee| source.calls(&signature.name, callee))
         && !source.declared_names().any(|(at, _)| reaches(source.at(at)))
 }

@@ -19,6 +19,12 @@ pub enum Habit {
     NeedsSetUp,
     /// Its answer changes after an earlier call of its own.
     Remembers,
+    /// It reads memory that is not its own, so that is not held against a student either.
+    Strays,
+    /// It keeps a pointer to the caller's string in an opaque value.
+    Borrows,
+    /// The caller cannot use this parameter's pointer afterwards.
+    Consumes(usize),
 }
 
 /// Rules are answered in parallel, and each may add to it.
@@ -62,8 +68,7 @@ impl Manner {
             (Habit::WritesFiles, !answer.effects.files.is_empty()),
             (Habit::Fails, answer.status() != 0),
         ];
-        self.habits
-            .write()
-            .extend(signs.into_iter().filter_map(|(habit, is_shown)| is_shown.then_some(habit)));
+        let shown = signs.into_iter().filter_map(|(habit, is_shown)| is_shown.then_some(habit));
+        self.habits.write().extend(shown.chain(answer.effects.used_up.iter().copied().map(Habit::Consumes)));
     }
 }

@@ -5,8 +5,11 @@ mod again;
 mod answer;
 mod answers;
 mod aspects;
+mod builder;
+mod callbacks;
 mod choices;
 mod compare_as;
+pub mod draft;
 mod driver;
 mod expression;
 mod first_format;
@@ -15,22 +18,24 @@ mod generate;
 mod idle;
 mod interface;
 mod manner;
+mod memory;
 mod names;
 mod oracle;
-pub mod program_draft;
+mod pointers;
 mod reading;
-pub mod scaffold;
+mod scenarios;
 mod scope;
 mod solution;
 mod survey;
 mod template;
 mod tests_agree;
+mod trial;
 mod values;
 mod world;
 mod written;
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     sync::{Arc, OnceLock},
 };
 
@@ -42,7 +47,7 @@ use rand_chacha::ChaCha8Rng;
 use self::{
     again::Pool,
     answer::Answer,
-    choices::{Choices, Chooser, bulk},
+    choices::{Choices, Chooser},
     compare_as::StringRows,
     expression::DrawError,
     manner::Manner,
@@ -51,16 +56,16 @@ use self::{
     reading::ModelReading,
 };
 pub use self::{frozen::ExportedSet, solution::Solution};
-use super::{Assignment, Calibrate, Challenger, RuleTarget, Scenarios, Score, Spec, Subject, kinds};
+use super::{Assignment, Calibrate, Challenger, RuleTarget, Score, Spec, Subject};
 use crate::{
-    domain::{AnswerStyle, Interface, MAIN, Scenario, Size, Type, Value},
-    repro::literal,
+    domain::{AnswerStyle, Interface, MAIN, Scenario, Size},
     rubric::{Answers, Case, Patterns, Recipe, Rubric, Test},
     tools::{LazyTools, Tools},
 };
 
 pub struct Custom {
-    interface: Interface,
+    interface: Arc<Interface>,
+    forgives_stray_reads: bool,
     vocabulary: Vocabulary,
     /// By id, which is also the name of a rule's inputs.
     rules: HashMap<String, OwnRule>,
@@ -112,6 +117,7 @@ pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
         .flat_map(|(_, tests)| &tests.all)
         .map(|test| (test.name.clone(), (test.clone(), OnceLock::new())))
         .collect();
+    custom.forgives_stray_reads = rubric.forgives_stray_reads;
     custom.main_size = custom.size(&rubric.size.value);
     for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
         let function = custom
@@ -126,9 +132,9 @@ pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
         );
         // A mistake in a recipe would otherwise only show as a lack of scenarios.
         let (size, mut random) = (custom.size(&rubric.size.value), ChaCha8Rng::seed_from_u64(0));
-        for _try in 0..rule.generate.min(20) {
+        for _try in 0..rule.generate.min(if rule.recipe.growth.is_some() { 1 } else { 20 }) {
             if let Err(error @ (DrawError::Unknown(_) | DrawError::Invalid(_))) =
-                custom.draw(&rule.id.value, &size, Chooser::Random(&mut random))
+                custom.draw((&rule.id.value, 0), &size, Chooser::Random(&mut random))
             {
                 return Err(rule.inputs.error(String::from(error)));
             }
@@ -139,8 +145,10 @@ pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
         }
     }
     let choices = (0..custom.interface.functions.len()).map(|function| custom.choices(function)).collect();
-    let (spec, custom) =
-        (Spec { interface: custom.interface.clone(), choices, ..Spec::default() }, Arc::new(custom));
+    let (spec, custom) = (
+        Spec { interface: Interface::clone(&custom.interface), choices, ..Spec::default() },
+        Arc::new(custom),
+    );
     Ok(Assignment { spec, scenarios: custom.clone(), calibration: custom.clone(), custom: Some(custom) })
 }
 
@@ -148,7 +156,8 @@ impl Custom {
     fn new(interface: Interface) -> Self {
         Self {
             manners: interface.functions.iter().map(|_| Manner::default()).collect(),
-            interface,
+            interface: interface.into(),
+            forgives_stray_reads: false,
             vocabulary: Vocabulary::default(),
             rules: HashMap::new(),
             program: String::new(),
@@ -180,39 +189,18 @@ impl Custom {
 
     fn draw<'a>(
         &'a self,
-        rule: &str,
+        (rule, nth): (&str, usize),
         size: &'a Size,
         chooser: Chooser<'a>,
     ) -> Result<(Scenario, Choices<'a>), DrawError> {
         let OwnRule { function, recipe, .. } = self.rules.get(rule).ok_or(DrawError::Rejected)?;
         generate::draw(
             &self.interface,
-            (rule, *function, recipe),
+            (rule, *function, recipe, nth),
             self.program_of(*function),
             self.names(size),
             chooser,
         )
-    }
-
-    /// With no model to ask, only the stored scenarios can be tried.
-    fn smaller_stored(&self, scenario: &Scenario) -> Vec<Scenario> {
-        let length = |scenario: &Scenario| self.lines(scenario).concat().len();
-        let own = self
-            .stored
-            .iter()
-            .filter(|set| set.scenarios.contains(scenario))
-            .map(|set| &set.rule)
-            .collect::<Vec<_>>();
-        let sets = self.stored.iter().filter(|set| own.contains(&&set.rule));
-        let mut smaller: Vec<_> = sets
-            .flat_map(|set| &set.scenarios)
-            .filter(|other| other.size == scenario.size)
-            .cloned()
-            .collect();
-        let most = length(scenario);
-        smaller.retain(|other| length(other) < most);
-        smaller.sort_by_cached_key(length);
-        smaller
     }
 
     /// `argv[0]`, if the function is `main`.
@@ -237,6 +225,12 @@ impl Custom {
                 Err("main is a whole run of the program, so it goes with no other call".into())
             }
             Some(last) if last.function == target.function => Ok(scenario),
+            // What a function does to a structure may only show in a later call.
+            _ if scenario.heap.is_some()
+                && scenario.calls.iter().any(|call| call.function == target.function) =>
+            {
+                Ok(scenario)
+            }
             _ => {
                 Err(format!("the last call should be to {}", self.interface.functions[target.function].name))
             }
@@ -278,76 +272,6 @@ impl Custom {
     /// The scenarios of a student's copy, which take the place of all written and generated ones.
     pub fn exported(&self) -> Option<&[ExportedSet]> {
         self.oracle.is_none().then_some(&self.stored)
-    }
-}
-
-impl Scenarios for Custom {
-    fn admits(&self, inputs: &str, scenario: &Scenario) -> Result<(), String> {
-        let is_known = || self.known.read().contains_key(&answers::key(inputs, scenario));
-        let is_own = scenario.drawn.as_ref().is_some_and(|drawn| drawn.inputs == inputs);
-        if is_own || is_known() { Ok(()) } else { Err("this scenario is another rule's".into()) }
-    }
-
-    fn answers(&self, scenario: &Scenario) -> Result<Vec<(String, String)>> {
-        // `answer_all` says why there is no answer.
-        let Some(Ok(answer)) = self.answers_to("", std::slice::from_ref(scenario))?.pop() else {
-            return Ok(Vec::new());
-        };
-        let shown = |of: &Type, bytes: &[u8]| match of {
-            Type::Array(element, _) if **element == Type::Char => {
-                String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).into()
-            }
-            _ => literal(of, &of.decode(bytes).unwrap_or(Value::Int(0))),
-        };
-        let mut answers = vec![("output".into(), String::from_utf8_lossy(&answer.output).trim_end().into())];
-        answers.push(("errors".into(), String::from_utf8_lossy(&answer.effects.errors).trim_end().into()));
-        answers.extend(scenario.is_program().then(|| ("status".into(), answer.status().to_string())));
-        answers.extend(answer.effects.files.iter().filter_map(|(name, left)| {
-            Some((name.clone(), String::from_utf8_lossy(left.as_ref()?).trim_end().into()))
-        }));
-        answers.extend(
-            (answer.returns != Type::Void)
-                .then(|| ("returns".into(), shown(&answer.returns, &answer.returned))),
-        );
-        for (buffer, (variable, before)) in scenario.variables.iter().zip(answer.before(scenario)).enumerate()
-        {
-            let after = answer.after(buffer, &before);
-            answers.push((variable.name.clone(), shown(&variable.of, &after)));
-        }
-        Ok(answers)
-    }
-
-    fn generate(&self, inputs: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
-        let mut scenarios = Vec::new();
-        kinds::distinct(count, kinds::PATIENCE / 3, |found, _| {
-            scenarios.truncate(found);
-            let (scenario, _) = self.draw(inputs, size, Chooser::Random(random)).ok()?;
-            scenarios.push(scenario);
-            scenarios.last().map(|scenario| answers::key(inputs, scenario))
-        })
-        .iter()
-        .zip(scenarios)
-        .map(|(_, scenario)| scenario)
-        .collect()
-    }
-
-    fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {
-        let Some(drawn) = &scenario.drawn else { return self.smaller_stored(scenario) };
-        let again = |made| self.draw(&drawn.inputs, &scenario.size, Chooser::Again(made)).ok();
-        let variations = again(&drawn.choices).map(|(_, choices)| choices.variations()).unwrap_or_default();
-        let smaller = variations
-            .iter()
-            .filter_map(|made| self.draw(&drawn.inputs, &scenario.size, Chooser::Again(made)).ok());
-        let smaller = smaller.filter(|(_, choices)| bulk(&choices.made) < bulk(&drawn.choices));
-        let mut seen = HashSet::new();
-        smaller
-            .map(|(scenario, _)| scenario)
-            .filter(|scenario| seen.insert(answers::key("", scenario)))
-            .collect()
-    }
-
-    fn nearby(&self, _: &Scenario) -> Vec<Scenario> {
-        Vec::new()
     }
 }
 

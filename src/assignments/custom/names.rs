@@ -128,6 +128,7 @@ impl<'a> Names<'a> {
             .cloned()
             .or_else(|| self.constant(name))
             .or_else(|| standard(name).map(Value::Int))
+            .or_else(|| (name == super::pointers::NULL).then_some(Value::Null))
     }
 
     pub fn count(&self, text: &str) -> Result<usize, DrawError> {
@@ -146,6 +147,38 @@ impl<'a> Names<'a> {
         self.interface.global_at(name, self.size).map(|global| self.concrete(global.stored()))
     }
 
+    /// A type as a rubric writes it: one of C's own, a struct of the prototypes', or a pointer to either.
+    pub fn type_called(&self, written: &str) -> Result<Type, DrawError> {
+        let whole = |width, is_signed| Type::Integer {
+            name: written.into(),
+            width,
+            is_signed,
+            enumerators: Vec::new(),
+        };
+        Ok(match written.trim() {
+            pointer if let Some(to) = pointer.strip_suffix('*') => {
+                self.concrete(&self.type_called(to)?.pointer())?
+            }
+            "char" => Type::Char,
+            "int" => Type::Int,
+            "float" => Type::Float,
+            "double" => Type::Double,
+            "short" => whole(2, true),
+            "long" | "long long" => whole(8, true),
+            "unsigned char" => whole(1, false),
+            "unsigned" | "unsigned int" => whole(4, false),
+            "unsigned long" | "size_t" => whole(8, false),
+            name => match self.concrete(&Type::Named(name.into()))? {
+                Type::Named(_) => {
+                    return invalid(format!(
+                        "`{name}` is neither one of C's types nor a struct that a prototype has"
+                    ));
+                }
+                found => found,
+            },
+        })
+    }
+
     /// A type with each length worked out, and no `const`.
     pub fn concrete(&self, of: &Type) -> Result<Type, DrawError> {
         Ok(match of {
@@ -154,7 +187,13 @@ impl<'a> Names<'a> {
                 array(self.concrete(element)?, self.count(text)?)?
             }
             Type::Array(element, Length::Fixed(length)) => array(self.concrete(element)?, *length)?,
-            Type::Struct { name, .. } => match self.interface.struct_at(of, self.size) {
+            // What it leads to is worked out when it is followed. Text keeps its `const`, which C needs further out.
+            Type::Pointer(to) => match to.unqualified() {
+                Type::Char => of.clone(),
+                Type::Struct { name, .. } => Type::Named(name.clone()).pointer(),
+                other => self.concrete(other)?.pointer(),
+            },
+            Type::Struct { name, .. } | Type::Named(name) => match self.interface.struct_at(of, self.size) {
                 sized if sized.width() > MAX_BYTES => {
                     return invalid(format!("a {name} is over the limit of 64 KB"));
                 }
@@ -221,6 +260,7 @@ mod tests {
             ("(0 && (1 % 0 || 1)) + 2", 2),
             ("0 && word[9] || N", 1),
             ("SIDE * 2", 4),
+            ("sizeof(int) + sizeof(char *)", 12),
             ("SQ(SQ(N - 1))", 16),
             ("010 + 0x10 + 1_000", 1024),
             ("'\\x41' + '\\101'", 130),
@@ -239,7 +279,7 @@ mod tests {
             "{1",
             "09",
             "~0u",
-            "sizeof(int)",
+            "sizeof(word)",
             "'ab'",
         ] {
             assert!(names.evaluate(text).is_err(), "{text}");

@@ -12,7 +12,8 @@ use super::{
 use crate::{
     compile::{Build, Library},
     domain::{
-        Cause, Change, Driver, Interface, Observation, Plan, Room, Scenario, Size, StartingFile, Trial, Type,
+        Cause, Change, Driver, Interface, Misuse, Observation, Plan, Room, Scenario, Size, StartingFile,
+        Trial, Type,
     },
     plan::unchecked,
     runner::Runner,
@@ -28,6 +29,9 @@ const MODELS_SCALE: u32 = 5000;
 const PROGRAMS_SCALE: u32 = 25_000;
 /// That one scenario may leave.
 const MAX_FILES: u8 = 64;
+
+/// By then the inputs are plainly wrong, and each stop costs a worker.
+pub const MAX_STOPS: usize = 20;
 
 pub struct Oracle {
     tools: Arc<Tools>,
@@ -93,24 +97,23 @@ impl Oracle {
         interface: &Interface,
         scenarios: &[&Scenario],
         round: usize,
+        forgives_reads: bool,
     ) -> Result<Vec<Behaviour>> {
-        let junk = Padding::nth(round).junk;
+        let (junk, room) = (Padding::nth(round).junk, Some(self.room));
         let staged: Vec<_> = scenarios
             .iter()
-            .filter(|scenario| scenario.calls.len() > 1)
+            .filter(|scenario| scenario.is_staged())
             .map(|scenario| {
                 let mut driver =
-                    Driver { junk, room: Some(self.room), ..driver::plain(scenario, MODELS_SCALE) };
+                    Driver { junk, room, forgives_reads, ..driver::plain(scenario, MODELS_SCALE) };
                 driver.statements.pop();
                 unchecked(interface, &driver)
             })
             .collect();
         let staged_seen = self.observe(&staged, round)?;
         let mut set_ups = staged_seen.into_iter().zip(staged.into_iter().map(|trial| trial.plan));
-        let set_ups: Vec<_> = scenarios
-            .iter()
-            .map(|scenario| (scenario.calls.len() > 1).then(|| set_ups.next()).flatten())
-            .collect();
+        let set_ups: Vec<_> =
+            scenarios.iter().map(|scenario| scenario.is_staged().then(|| set_ups.next()).flatten()).collect();
         let state = |(seen, plan): &(Observation, Plan)| {
             (0..plan.buffers.len()).map(|buffer| seen.after(plan, buffer)).collect()
         };
@@ -131,7 +134,7 @@ impl Oracle {
             if let Some(files) = files.as_ref().filter(|_| !keeps_state) {
                 driver.world.files.clone_from(files);
             }
-            unchecked(interface, &Driver { room: Some(self.room), ..driver })
+            unchecked(interface, &Driver { junk, room, forgives_reads, ..driver })
         });
         let seen = self.observe(&judged.collect::<Vec<_>>(), round)?.into_iter().zip(set_ups).map(
             |(seen, set_up)| {
@@ -147,8 +150,6 @@ impl Oracle {
     }
 
     pub fn observe(&self, trials: &[Trial], round: usize) -> Result<Vec<Observation>> {
-        /// By then the inputs are plainly wrong, and each stop costs a worker.
-        const MAX_STOPS: usize = 20;
         let options = RunOptions { padding: Padding::nth(round), ..RunOptions::default() };
         let mut batch: Vec<_> = trials.iter().map(|trial| (trial, options)).collect();
         let mut seen = Vec::<Observation>::new();
@@ -187,7 +188,17 @@ impl Oracle {
             Cause::EndlessOutput => "prints or writes more than the limit",
             cause if cause.is_unfinished() => "does not finish",
             Cause::WroteOutside(_) | Cause::Overflowed => "writes outside an array",
-            Cause::Overran => "writes past the end of the memory that it allocates",
+            Cause::Misused(Misuse::Overrun | Misuse::Underrun) if is_stray_read(seen) => {
+                "reads outside an array or a block"
+            }
+            Cause::Misused(Misuse::Overrun | Misuse::Underrun) => "writes outside an array or a block",
+            Cause::Misused(Misuse::UseAfterFree | Misuse::UseAfterReturn) => "uses memory that has gone",
+            Cause::Misused(Misuse::DoubleFree) => "frees a block twice",
+            Cause::Misused(Misuse::InvalidFree) => {
+                "frees what is no block from malloc, as an input is unless it has `heap: true`,"
+            }
+            Cause::Aborted => "aborts",
+            Cause::OutOfStack => "runs out of stack",
             Cause::DivisionByZero => "divides by zero",
             Cause::Exited(_) => "calls exit, which only a rule with `stdin` allows,",
             Cause::NoReturn => "returns no value",
@@ -195,11 +206,18 @@ impl Oracle {
         };
         let project = &self.solution.project;
         let place = line.map(|line| match project.listing.included[..] {
-            [] => format!(" at line {}", project.listed_line(line)),
+            [] => format!(" at line {}", project.location(line).line),
             _ => format!(" at {}", self.solution.place(Some(line))),
         });
         Some(format!("{what}{}", place.unwrap_or_default()))
     }
+}
+
+/// Whether it was stopped for a read that could have gone on.
+pub fn is_stray_read(seen: &Observation) -> bool {
+    let is_free = |cause| matches!(cause, Cause::Misused(Misuse::DoubleFree | Misuse::InvalidFree));
+    let fault = seen.memory.as_ref().and_then(|memory| memory.fault.as_ref());
+    fault.zip(seen.stop).is_some_and(|(fault, stop)| !fault.is_write && !is_free(stop.cause))
 }
 
 fn files_after(seen: &Observation, plan: &Plan) -> Vec<StartingFile> {

@@ -10,12 +10,13 @@ use super::{
     answers::Answered,
     driver::{self, Earlier},
     manner::Habit,
+    memory,
 };
 use crate::{
     assignments::{Reading, RuleTarget},
     compare,
-    domain::{Check, Driver, Finding, Observation, Plan, Scenario, Trial},
-    repro::{Printer, Replay, commands},
+    domain::{Block, Check, Driver, Finding, Observation, Plan, Scenario, Trial, Type, Value},
+    repro::{Printer, Replay, commands, literal},
 };
 
 pub struct ModelReading {
@@ -89,10 +90,16 @@ impl Reading for ModelReading {
             true,
             &self.earlier(target, scenario, &answer),
         );
+        let observed = scenario.observed_function().unwrap_or(target.function);
         Ok(Replay {
             driver: Driver { may_discard: self.discards, ..driver },
             keeps_state: self.keeps_state,
             grid: None,
+            gone: memory::consumed(
+                &self.assignment.interface.functions[observed],
+                scenario,
+                &self.assignment.manners[observed],
+            ),
         })
     }
 
@@ -124,9 +131,25 @@ impl Reading for ModelReading {
         } else if seen.unread > 1 && !answer.effects.leaves_input && seen.read_input && seen.stop.is_none() {
             finding.summary += " It ended before it had read all of its input.";
         }
+        if let (Some(Check::Frees { consumed, .. }), Some(heap)) = (failed, &scenario.heap) {
+            let given = seen
+                .lost(*consumed)
+                .find_map(|leak| heap.blocks.iter().find(|block| block.address == leak.first));
+            finding
+                .summary
+                .extend(given.map(|block| format!(" One that it was given is {}.", described(block))));
+        }
         if scenario.is_program() {
             finding.evidence.splice(..0, compare::terminal(input, &answer.output, seen));
         }
         Ok(finding)
+    }
+}
+
+fn described(Block { of, value, .. }: &Block) -> String {
+    match (of, value) {
+        (_, Value::Text(_)) => format!("the string {}", literal(of, value)),
+        (Type::Array(element, _), _) => format!("an array of {}", element.declare("")),
+        _ => format!("a {}", of.declare("")),
     }
 }

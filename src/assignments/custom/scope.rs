@@ -1,10 +1,18 @@
 //! The variables of a scenario that is being drawn or read.
 
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
 use itertools::Itertools;
 
-use super::expression::{DrawError, invalid};
+use super::{
+    builder::Builder,
+    expression::{DrawError, elements, invalid},
+};
 use crate::{
-    domain::{Call, StartingFile, Type, Value, Variable, VariableId},
+    domain::{Call, GivenHeap, Interface, StartingFile, Type, Value, Variable, VariableId},
     repro::literal,
 };
 
@@ -14,16 +22,64 @@ pub struct Scope {
     /// Those that a `FILE *` reads.
     pub files: Vec<StartingFile>,
     streams: Vec<String>,
+    pub heap: Builder,
+    /// Of each variable, if the scenario turns out to have pointers.
+    addresses: Vec<u64>,
+    /// The inputs that can be pointed into: where each starts, its type and its length.
+    places: HashMap<String, (Value, Type, usize)>,
 }
 
 impl Scope {
     pub fn add(&mut self, variable: Variable) -> VariableId {
+        self.addresses.push(self.heap.reserve(variable.of.width()));
         self.variables.push(variable);
         VariableId(self.variables.len() - 1)
     }
 
     pub fn find(&self, name: &str) -> Option<VariableId> {
         self.variables.iter().position(|known| known.name == name).map(VariableId)
+    }
+
+    /// Notes an array, a list or a tree, as an argument or as a field.
+    pub fn note_place(&mut self, name: &str, of: &Type, given: &Value) {
+        let (Type::Pointer(element) | Type::Array(element, _)) = of else { return };
+        let (start, value) =
+            match given.variable().map(|id| (self.addresses[id.0], &self.variables[id.0].initial)) {
+                Some((address, value)) if of.target().is_none() => (Value::Address(address), value),
+                Some((_, value)) => (value.clone(), value),
+                None if of.target().is_some() => (given.clone(), given),
+                None => return,
+            };
+        let length = match value {
+            Value::List(values) => values.len(),
+            other => elements(&self.heap.plain(other)).map_or(1, |all| all.len()),
+        };
+        self.places.insert(name.into(), (start, (**element).clone(), length));
+    }
+
+    pub fn length_of(&self, whole: &str) -> Option<usize> {
+        self.places.get(whole).map(|(.., length)| *length)
+    }
+
+    /// A pointer to an element or a node, or just past the last.
+    pub fn element(&self, whole: &str, index: i64, wanted: &Type) -> Result<Value, DrawError> {
+        let suits = |of: &Type| {
+            *wanted.unqualified() == Type::Void
+                || of.unqualified().declare("") == wanted.unqualified().declare("")
+        };
+        let Some((start, of, length)) = self.places.get(whole).filter(|(_, of, _)| suits(of)) else {
+            return invalid(format!("`{whole}` is no array, list or tree of {}", wanted.declare("")));
+        };
+        let Value::Address(start) = *start else { return Ok(Value::Null) };
+        let index = usize::try_from(index).ok().filter(|index| index <= length).ok_or(DrawError::Rejected)?;
+        let width = match self.heap.blocks.get(&start).map(|block| &block.of) {
+            Some(Type::Array(element, _)) => element.width(),
+            _ => of.width(),
+        };
+        Ok(match self.heap.nodes_from(start) {
+            Some(nodes) => nodes.get(index).map_or(Value::Null, |address| Value::Address(*address)),
+            None => Value::Address(start + (index * width) as u64),
+        })
     }
 
     /// A name that no variable has.
@@ -40,8 +96,8 @@ impl Scope {
         of: Type,
         value: Value,
     ) -> Result<Value, DrawError> {
-        let is_number =
-            !matches!(declared, Type::Pointer(_)) && !matches!(of, Type::Array(..) | Type::Struct { .. });
+        let is_number = !matches!(declared, Type::Pointer(_))
+            && !matches!(of, Type::Array(..) | Type::Struct { .. } | Type::Pointer(_));
         if value.sets_nothing() && is_number {
             invalid("this parameter needs an input")
         } else if !of.fits(&value) {
@@ -73,6 +129,9 @@ impl Scope {
     pub fn suits(&self, given: &Value, parameter: &Type) -> bool {
         match given.variable() {
             _ if *parameter == Type::Stream => matches!(given, Value::Stream { .. }),
+            _ if matches!(parameter, Type::Callback(_)) => matches!(given, Value::Int(_)),
+            _ if *parameter == Type::Variadic => matches!(given, Value::List(_)),
+            Some(_) if parameter.target() == Some(&Type::Void) => true,
             Some(id) => self.variables[id.0].of.innermost().declare("") == parameter.innermost().declare(""),
             None => {
                 !matches!(parameter, Type::Pointer(_) | Type::Array(..)) && parameter.innermost().fits(given)
@@ -80,10 +139,14 @@ impl Scope {
         }
     }
 
-    /// Keeps those that the calls use, and numbers them in the order of their first use.
-    pub fn used_by(self, calls: &mut [Call]) -> Vec<Variable> {
+    /// Keeps those that the calls use, numbered in the order of their first use, and what their pointers lead to.
+    pub fn used_by(
+        mut self,
+        calls: &mut [Call],
+        interface: &Interface,
+    ) -> (Vec<Variable>, Option<Arc<GivenHeap>>) {
         let mut order = Vec::new();
-        for Call { arguments, result, .. } in calls {
+        for Call { arguments, result, .. } in &mut *calls {
             let given = arguments
                 .iter_mut()
                 .filter_map(|given| if let Value::Variable(id) = given { Some(id) } else { None });
@@ -92,7 +155,31 @@ impl Scope {
                 *number = order.iter().position(|known| known == number).unwrap_or_default();
             }
         }
+        let has_pointers = calls.iter().any(|call| interface.functions[call.function].has_pointers())
+            || self.variables.iter().any(|variable| variable.of.holds_pointer());
+        let heap = has_pointers.then(|| self.reached(calls, &mut order).into());
         let mut all = self.variables.into_iter().map(Some).collect_vec();
-        order.into_iter().filter_map(|at| all[at].take()).collect()
+        (order.into_iter().filter_map(|at| all[at].take()).collect(), heap)
+    }
+
+    /// Adds to `used` any variable that is only pointed into.
+    fn reached(&mut self, calls: &mut [Call], used: &mut Vec<usize>) -> GivenHeap {
+        let pointers =
+            |value: &mut Value| value.addresses().into_iter().map(|address| *address).collect_vec();
+        let mut unread =
+            calls.iter_mut().flat_map(|call| &mut call.arguments).flat_map(pointers).collect_vec();
+        unread.extend(used.iter().flat_map(|at| pointers(&mut self.variables[*at].initial)));
+        let (starts, mut blocks) =
+            (self.heap.blocks.keys().chain(&self.addresses).copied().sorted().collect_vec(), BTreeMap::new());
+        while let Some(address) = unread.pop() {
+            let start = starts[starts.partition_point(|start| *start <= address).saturating_sub(1)];
+            if let Some(mut block) = self.heap.blocks.remove(&start) {
+                unread.extend(pointers(&mut block.value));
+                blocks.insert(start, block);
+            }
+            used.extend(self.addresses.binary_search(&start).ok().filter(|at| !used.contains(at)));
+        }
+        let addresses = used.iter().map(|at| self.addresses[*at]).collect();
+        GivenHeap { addresses, blocks: blocks.into_values().collect(), end: self.heap.end() }
     }
 }

@@ -1,5 +1,7 @@
 //! What is learnt from all of the model's answers together.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::{Custom, OwnRule, aspects, manner::Habit};
@@ -23,13 +25,18 @@ impl Custom {
                     .filter_map(|(scenario, answer)| Some((scenario, answer.ok()?))),
             );
         }
+        let reading = runs.iter().filter(|(_, answer)| answer.effects.menu.is_some());
+        let openings =
+            reading.map(|(_, answer)| answer.menu_lines().map(|(_, line)| line.to_vec()).collect());
+        let menu: HashSet<_> = openings.reduce(|all, own| &all & &own).unwrap_or_default();
         let runs = runs.iter().map(|(scenario, answer)| {
             (
                 scenario.world.stdin.bytes().map_or(&[][..], |bytes| bytes),
-                without_prompts(&answer.output, &answer.effects.prompts),
+                without_prompts(&answer.output, &answer.prompts(&menu)),
             )
         });
-        self.style.get_or_init(|| AnswerStyle::of(runs).into());
+        let style = AnswerStyle::of(runs);
+        self.style.get_or_init(|| AnswerStyle { menu, ..style }.into());
         self.shared_runs.lock().clear();
         Ok(())
     }
@@ -39,6 +46,22 @@ impl Custom {
         self.interface.functions.iter().zip(&self.manners).filter_map(|(signature, manner)| {
             let file = manner.always_misses()?;
             Some(format!("the model's {} never finds the file that it opens, such as `{file}`. Put it among the tests, in a rule's `files` or under `provide`", signature.name))
+        })
+    }
+
+    /// A remark for each function that reads memory which is not its own.
+    pub fn stray_reads(&self) -> impl Iterator<Item = String> {
+        let straying = self
+            .interface
+            .functions
+            .iter()
+            .zip(&self.manners)
+            .filter(|(_, manner)| self.oracle.is_some() && manner.has(Habit::Strays));
+        straying.map(|(signature, _)| {
+            format!(
+                "the model's {} reads outside an array or a block, so students are not failed for that there",
+                signature.name
+            )
         })
     }
 

@@ -1,9 +1,12 @@
 //! Draws one value of a C type from what a rule says of it. docs/assignments.md has the notation.
 
+use std::cmp::Ordering;
+
 use super::{
     choices::{Choices, FIRST, LENGTH},
     expression::{DrawError, elements, invalid, real},
     names::{Names, array},
+    scope::Scope,
     template,
 };
 use crate::{
@@ -21,6 +24,7 @@ const MAX_LENGTH: i64 = 10_000;
 pub struct Drawer<'a> {
     pub choices: Choices<'a>,
     pub names: Names<'a>,
+    pub scope: Scope,
 }
 
 impl Drawer<'_> {
@@ -29,6 +33,11 @@ impl Drawer<'_> {
         let drawn = draw(self);
         self.choices.path.pop();
         drawn
+    }
+
+    /// Lets later inputs name this one. They see what a pointer leads to.
+    pub fn bind(&mut self, name: &str, of: &Type, value: &Value) {
+        self.names.bind(name, of, self.scope.heap.plain(value));
     }
 
     /// The length of the list at this path.
@@ -52,6 +61,11 @@ impl Drawer<'_> {
                 let chosen =
                     self.within(0, |drawer| drawer.choices.between(0, options.len() as i64 - 1, false));
                 self.within(1, |drawer| drawer.value(of, &options[chosen as usize]))
+            }
+            (_, Type::Pointer(to)) => self.pointer(to, input),
+            (Form::Text(name), Type::Callback(_)) if name.0 == super::pointers::NULL => Ok(Value::Null),
+            (_, Type::Callback(_)) => {
+                invalid("a function in a struct can only be \"NULL\". Set it with a `before` call")
             }
             (Form::Map(shape), _) => self.shaped(of, shape),
             (Form::Text(text), _) if is_string => {
@@ -141,7 +155,8 @@ impl Drawer<'_> {
                 let values =
                     self.in_any_order(wanted.collect::<Result<_, _>>()?, |drawer, name, (of, input)| {
                         let value = drawer.value(of, input)?;
-                        drawer.names.bind(name, of, value.clone());
+                        drawer.bind(name, of, &value);
+                        drawer.scope.note_place(name, of, &value);
                         Ok(value)
                     });
                 (self.names.values, self.names.characters) = outer;
@@ -168,6 +183,11 @@ impl Drawer<'_> {
                     }
                     _ => "this array's declaration gives its size",
                 },
+                // The pointer that leads here has seen to these.
+                ("type" | "heap", _) | ("links" | "key" | "at", Type::Array(_, Length::Constant(_))) => {
+                    continue;
+                }
+                ("into" | "at" | "links" | "key", _) => "this is no pointer, list or tree",
                 ("capacity", Type::Array(..)) | ("is", _) => continue,
                 _ if shape.is.is_some() => "`is` gives the whole value",
                 ("pick", _) => continue,
@@ -206,31 +226,28 @@ impl Drawer<'_> {
             (Some(each), _) => each.clone(),
         };
         let field = shape.order().map(|field| sorting_field(element, field)).transpose()?.flatten();
-        let key = |value: &Value| match (value, field) {
+        let key = |plain: &Value| match (plain, field) {
             (Value::List(fields), Some(field)) => fields[field].clone(),
-            _ => value.clone(),
+            _ => plain.clone(),
         };
-        let mut values = Vec::new();
+        // Each with what it is compared by.
+        let mut values = Vec::<(Value, Value)>::new();
         for index in 0..length {
             let mut tries = (0..TRIES_FOR_A_NEW_VALUE).map(|nth| {
-                self.within(FIRST + index, |drawer| drawer.within(nth, |drawer| drawer.value(element, &each)))
+                let value = self.within(FIRST + index, |drawer| {
+                    drawer.within(nth, |drawer| drawer.value(element, &each))
+                })?;
+                Ok((key(&self.scope.heap.plain(&value)), value))
             });
-            let new = tries.find(|value| {
-                !shape.distinct
-                    || !value.as_ref().is_ok_and(|value| {
-                        values
-                            .iter()
-                            .any(|other| other == value || field.is_some() && key(other) == key(value))
-                    })
-            });
+            let is_taken =
+                |(own, _): &(Value, Value)| shape.distinct && values.iter().any(|(other, _)| other == own);
+            let new = tries.find(|drawn| !drawn.as_ref().is_ok_and(is_taken));
             values.push(new.unwrap_or(Err(DrawError::Rejected))?);
         }
         if shape.order().is_some() {
-            values.sort_by(|one, other| match (key(one), key(other)) {
-                (Value::Text(one), Value::Text(other)) => one.cmp(&other),
-                (one, other) => real(&one).unwrap_or(0.0).total_cmp(&real(&other).unwrap_or(0.0)),
-            });
+            values.sort_by(|(one, _), (other, _)| order(one, other));
         }
+        let values: Vec<_> = values.into_iter().map(|(_, value)| value).collect();
         let letters = values.iter().map(|value| char::from(real(value).unwrap_or(0.0) as u8));
         Ok(if is_text { Value::Text(letters.collect()) } else { Value::List(values) })
     }
@@ -265,6 +282,19 @@ impl Drawer<'_> {
                 None => return Ok(drawn.into_iter().flatten().collect()),
             }
         }
+    }
+}
+
+/// An array of any length.
+pub fn open(element: Type) -> Type {
+    element.array(Length::Constant(String::new()))
+}
+
+/// Of two numbers or two strings.
+pub fn order(one: &Value, other: &Value) -> Ordering {
+    match (one, other) {
+        (Value::Text(one), Value::Text(other)) => one.cmp(other),
+        _ => one.number().unwrap_or(0.0).total_cmp(&other.number().unwrap_or(0.0)),
     }
 }
 
@@ -323,7 +353,7 @@ fn alphabet(text: &str) -> Result<Vec<Input>, DrawError> {
 
 /// What a parameter refers to, with the outermost length open unless it is declared.
 pub fn referent(parameter: &Type, is_array: bool, names: &Names) -> Result<Type, DrawError> {
-    let open = |element| Ok(names.concrete(element)?.array(Length::Constant(String::new())));
+    let open = |element| names.concrete(element).map(open);
     match parameter {
         Type::Array(element, Length::Constant(length)) if length.is_empty() => open(element),
         Type::Pointer(to) if is_array || *to.innermost() == Type::Char => open(to),

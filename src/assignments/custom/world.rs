@@ -26,13 +26,25 @@ pub fn filled(
             time.parse().or_else(|_| invalid(format!("`time` is a whole number of seconds, and not {time}")))
         })
         .transpose()?;
+    let failing_allocation = text.fail_malloc.as_ref().map(|nth| {
+        match nth
+            .0
+            .parse()
+            .or_else(|_| fill(&format!("{{{}}}", nth.0)).map(|drawn| drawn.parse().unwrap_or(0)))?
+        {
+            0 => invalid("`fail_malloc` is a whole number from 1 up, or a range of them"),
+            nth => Ok(nth),
+        }
+    });
+    let failing_allocation = failing_allocation.transpose()?;
     if given.is_some() && program.is_none() {
         return invalid("`args` is for a task with `function: main`");
     } else if text.files.len() > MAX_STARTING_FILES {
         return invalid(format!("a scenario starts with at most {MAX_STARTING_FILES} files"));
     }
-    // A program always has an input, if only an empty one.
-    let stdin = text.stdin.as_deref().map(&mut fill).transpose()?.or(program.map(|_| String::new()));
+    // A program always has an input, if only an empty one. That also lets a function that gets no memory call `exit`.
+    let may_exit = program.is_some() || failing_allocation.is_some();
+    let stdin = text.stdin.as_deref().map(&mut fill).transpose()?.or(may_exit.then(String::new));
     let file = |(name, contents): (&String, &String)| {
         Ok(StartingFile {
             name: fill(name)?.trim_start_matches("./").into(),
@@ -44,6 +56,7 @@ pub fn filled(
         files: text.files.iter().map(file).collect::<Result<_, DrawError>>()?,
         random,
         time,
+        failing_allocation,
         ..World::piping(stdin)
     })
 }

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::{
     expression::{DrawError, invalid},
     names::Names,
+    pointers::{self, pointer_variable},
     scope::Scope,
     template,
     values::{closed, referent},
@@ -19,7 +20,13 @@ use crate::{
 };
 
 /// A variable's name, a value, or both.
-type Given = (Option<String>, Option<Value>);
+#[derive(Default)]
+struct Given {
+    name: Option<String>,
+    value: Option<Value>,
+    /// For `&list[2]`: the variable that it points into. The value is then the index.
+    within: Option<String>,
+}
 
 struct Reader<'a> {
     interface: &'a Interface,
@@ -54,6 +61,11 @@ pub fn read<'a>(
     let text = WorldText {
         random,
         time: case.world.time.clone().or(recipe.world.time.clone().filter(|time| !time.0.contains('{'))),
+        fail_malloc: case.world.fail_malloc.clone().or(recipe
+            .world
+            .fail_malloc
+            .clone()
+            .filter(|nth| nth.0.parse::<u32>().is_ok())),
         ..case.world.clone()
     };
     let mut world = world::filled(&text, program, |text| reader.text(text))?;
@@ -62,8 +74,8 @@ pub fn read<'a>(
     }
     world.files.append(&mut reader.scope.files);
     let name = case.test.as_ref().map(|test| test.name.clone());
-    let variables = reader.scope.used_by(&mut reader.calls);
-    Ok(Scenario { name, world, variables, ..Scenario::new(reader.names.size.clone(), reader.calls) })
+    let (variables, heap) = reader.scope.used_by(&mut reader.calls, interface);
+    Ok(Scenario { name, world, variables, heap, ..Scenario::new(reader.names.size.clone(), reader.calls) })
 }
 
 impl Reader<'_> {
@@ -81,28 +93,44 @@ impl Reader<'_> {
 
     fn call(&mut self, function: usize, written: &[Written], kept: Option<&str>) -> Result<(), DrawError> {
         let signature = &self.interface.functions[function];
-        if written.len() != signature.true_parameters().len() {
+        let is_variadic = signature.true_parameters().last().is_some_and(|last| last.of == Type::Variadic);
+        let fixed = signature.true_parameters().len() - usize::from(is_variadic);
+        if written.len() < fixed || written.len() > fixed && !is_variadic {
             return invalid(format!(
                 "this call has {} arguments, and the function is {}",
                 written.len(),
                 signature.prototype()
             ));
         }
-        let mut given = written.iter().map(|argument| self.given(argument)).collect::<Result<Vec<_>, _>>()?;
+        let pairs = signature.parameters.iter().zip(&written[..fixed]);
+        let mut given = pairs
+            .map(|(parameter, argument)| self.given(parameter, argument))
+            .collect::<Result<Vec<_>, _>>()?;
+        if is_variadic {
+            let extra =
+                written[fixed..].iter().map(|argument| match self.names.evaluate(&argument.text)? {
+                    text @ Value::Text(_) => self.scope.built(&Type::Char.pointer(), text, None, &self.names),
+                    number => Ok(number),
+                });
+            let all = pointers::variadic(
+                extra.collect::<Result<_, _>>()?,
+                signature.parameters.iter().map(|each| &each.of),
+            )?;
+            given.push(Given { value: Some(all), ..Given::default() });
+        }
         for (global, from_end) in signature.globals().iter().zip((1..=signature.globals().len()).rev()) {
             // A new value makes a new variable, which the calls after this one share.
             let latest =
                 self.calls.last().and_then(|call| call.arguments[call.arguments.len() - from_end].variable());
-            given.push(match self.globals.remove(&global.name) {
-                Some(value) => (None, Some(value)),
-                None => {
-                    (Some(latest.map_or(&global.name, |id| &self.scope.variables[id.0].name).clone()), None)
-                }
-            });
+            let value = self.globals.remove(&global.name);
+            let name = value
+                .is_none()
+                .then(|| latest.map_or(&global.name, |id| &self.scope.variables[id.0].name).clone());
+            given.push(Given { name, value, within: None });
         }
         let pairs = || signature.parameters.iter().zip(&given);
         self.names.values = pairs()
-            .filter_map(|(parameter, (_, value))| Some((parameter.name.clone(), value.clone()?)))
+            .filter_map(|(parameter, given)| Some((parameter.name.clone(), given.value.clone()?)))
             .collect();
         let arguments =
             pairs().map(|(parameter, given)| self.argument(parameter, given)).collect::<Result<_, _>>()?;
@@ -116,19 +144,40 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A value, a variable's name, or `name = value`.
-    fn given(&self, Written { target, text, .. }: &Written) -> Result<Given, DrawError> {
-        let text = text.strip_prefix('&').unwrap_or(text);
-        match spellings(text).collect::<Vec<_>>()[..] {
-            [(_, "NULL")] if target.is_none() => Ok((None, Some(Value::Null))),
-            [(Kind::Word, name)] if target.is_none() && !self.names.is_constant(name) => {
-                Ok((Some(name.into()), None))
+    /// A value, a variable's name, `name = value`, or `&name[index]`.
+    fn given(
+        &self,
+        parameter: &Parameter,
+        Written { target, text, .. }: &Written,
+    ) -> Result<Given, DrawError> {
+        let (text, name) = (text.strip_prefix('&').unwrap_or(text), target.clone());
+        Ok(match spellings(text).collect::<Vec<_>>()[..] {
+            _ if let Type::Callback(callback) = &parameter.of => {
+                Given { value: Some(pointers::choice(callback, text)?), ..Given::default() }
             }
-            _ => Ok((target.clone(), Some(self.names.evaluate(text)?))),
-        }
+            [(Kind::Word, word)]
+                if name.is_none() && word != pointers::NULL && !self.names.is_constant(word) =>
+            {
+                Given { name: Some(word.into()), ..Given::default() }
+            }
+            [(Kind::Word, whole), (_, "["), .., (_, "]")] if parameter.is_by_address() => {
+                let index = self.names.evaluate(text[whole.len()..].trim().trim_matches(['[', ']']))?;
+                Given { name, value: Some(index), within: Some(whole.into()) }
+            }
+            _ => Given { name, value: Some(self.names.evaluate(text)?), within: None },
+        })
     }
 
-    fn argument(&mut self, parameter: &Parameter, (name, value): &Given) -> Result<Value, DrawError> {
+    fn argument(
+        &mut self,
+        parameter: &Parameter,
+        Given { name, value, within }: &Given,
+    ) -> Result<Value, DrawError> {
+        if let (Type::Callback(_) | Type::Variadic, Some(value)) = (&parameter.of, value) {
+            return Ok(value.clone());
+        }
+        let input = self.inputs.get(&parameter.name);
+        let pointer = pointer_variable(&parameter.of, input, &self.names)?.filter(|_| !parameter.is_global);
         match (name.as_deref().and_then(|name| self.scope.find(name)).map(Value::Variable), value) {
             (Some(earlier), None) if self.scope.suits(&earlier, &parameter.of) => return Ok(earlier),
             (Some(_), _) => {
@@ -137,7 +186,11 @@ impl Reader<'_> {
                     name.as_deref().unwrap_or_default()
                 ));
             }
-            (None, Some(Value::Null)) if parameter.is_by_address() => return Ok(Value::Null),
+            (None, Some(Value::Null))
+                if parameter.is_by_address() && name.is_none() && !parameter.is_global =>
+            {
+                return Ok(Value::Null);
+            }
             (None, Some(Value::Null)) if parameter.of == Type::Stream => {
                 return invalid("a FILE * cannot be NULL here");
             }
@@ -149,21 +202,41 @@ impl Reader<'_> {
             }
             (None, _) => {}
         }
-        let with_capacity = self
-            .inputs
-            .get(&parameter.name)
-            .filter(|input| input.shape().is_some_and(|shape| shape.capacity.is_some()));
-        let is_list =
-            matches!(value, Some(Value::List(_))) && !matches!(parameter.of.innermost(), Type::Struct { .. });
-        let of = self
-            .names
-            .global(&parameter.name)
-            .unwrap_or_else(|| referent(&parameter.of, is_list || with_capacity.is_some(), &self.names))?;
+        let with_capacity = input.filter(|input| input.shape().is_some_and(|shape| shape.capacity.is_some()));
         let (name, value) = (
             name.clone().unwrap_or_else(|| self.scope.unused(&parameter.name)),
             value.clone().unwrap_or(Value::Unset),
         );
-        self.scope.argument(&name, &parameter.of, closed(of, &value, with_capacity, &self.names)?, value)
+        let is_list =
+            matches!(value, Value::List(_)) && !matches!(parameter.of.innermost(), Type::Struct { .. });
+        let has_rows = is_list
+            && parameter.of.depth() == 2
+            && matches!(&value, Value::List(rows) if matches!(rows.first(), Some(Value::List(_) | Value::Text(_))));
+        let (of, value) = match (within, &parameter.of, &value, pointer) {
+            (Some(whole), Type::Pointer(to) | Type::Array(to, _), Value::Int(index), _) => {
+                (self.names.concrete(&(**to).clone().pointer())?, self.scope.element(whole, *index, to)?)
+            }
+            // A bare name, such as `&list`, is a struct to be filled in.
+            (_, _, _, Some(of))
+                if !has_rows && (value != Value::Unset || of.depth() < parameter.of.depth()) =>
+            {
+                (of, value)
+            }
+            _ => {
+                let plain = || referent(&parameter.of, is_list || with_capacity.is_some(), &self.names);
+                (self.names.global(&parameter.name).unwrap_or_else(plain)?, value)
+            }
+        };
+        if let Type::Opaque(_) | Type::Void = of {
+            return invalid(format!(
+                "`{name}` needs a value, from an earlier call as in `{name} = create()`"
+            ));
+        }
+        let value = self.scope.built(&of, value, input, &self.names)?;
+        let of = closed(of, &value, with_capacity, &self.names)?;
+        let given = self.scope.argument(&name, &parameter.of, of.clone(), value)?;
+        self.scope.note_place(&name, &of, &given);
+        Ok(given)
     }
 
     /// A case's `stdin` or file may name the judged call's parameters.

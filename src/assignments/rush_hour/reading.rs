@@ -46,6 +46,7 @@ impl Reading for PuzzleReading {
 
     fn replay(&self, target: &RuleTarget, scenario: &Scenario) -> Result<Replay> {
         Ok(Replay {
+            gone: 0,
             driver: driver(self.0, target, &Script::of(scenario)?, &path(target)),
             keeps_state: false,
             grid: None,

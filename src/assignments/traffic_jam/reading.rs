@@ -44,7 +44,12 @@ impl Reading for RoadReading {
         let game = Played::of(scenario)?;
         let glyphs = explain::glyphs(self, &game, &self.paint(&target.inputs, &game, &game.after));
         let driver = self.plain_driver(&target.inputs, &game, &scenario.size)?;
-        Ok(Replay { driver, keeps_state: self.keeps_state, grid: Some(Grid { variable: ROAD, glyphs }) })
+        Ok(Replay {
+            driver,
+            keeps_state: self.keeps_state,
+            grid: Some(Grid { variable: ROAD, glyphs }),
+            gone: 0,
+        })
     }
 
     fn calls(&self, target: &RuleTarget, scenario: &Scenario) -> Result<Vec<String>> {

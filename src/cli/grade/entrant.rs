@@ -9,7 +9,7 @@ use crate::{
     grader::{Graded, Grader},
     intake::{Found, Sender, Submission, Upload, student_ids},
     output::Output,
-    project::{Listing, holds_work},
+    project::holds_work,
     results::{Results, Status, Student},
 };
 
@@ -165,7 +165,7 @@ impl Marker<'_> {
     /// Marks the copy in the results, as the download may be gone.
     fn again(&self, earlier: &Student, entrant: &Entrant, grade: &dyn Fn(Found) -> Graded) -> Result<Graded> {
         let mut graded = match &earlier.file {
-            Some(name) => {
+            Some(_) => {
                 let path = source_path(&earlier.student);
                 let missing = || {
                     format!(
@@ -173,7 +173,7 @@ impl Marker<'_> {
                     )
                 };
                 let text = String::from_utf8(self.output.read_old(&path).with_context(missing)?)?;
-                grade(Listing { name: name.clone(), text, included: earlier.included.clone() }.take_apart())
+                grade(earlier.listing(text).take_apart())
             }
             None => Graded::without_source(Student::unmarked(
                 earlier.status,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Arguments;
 use crate::{
-    assignments::custom::{program_draft, scaffold},
+    assignments::custom::draft::{program, template},
     domain::{MAIN, Signature},
     intake::{Candidate, MAX_FILE_MB, decode, read_file},
     project::{Course, Role},
@@ -70,7 +70,7 @@ impl Given {
         let defines = defines.map(|(name, value)| (name.into(), value.into())).collect();
         Ok(Self {
             model: files,
-            course: Course { handed_in, provided, defines, standard: None },
+            course: Course { handed_in, provided, defines, checks_memory: true, ..Course::default() },
             paths,
             is_program: tests.is_some(),
         })
@@ -112,6 +112,11 @@ impl Given {
             key("template", &self.template_places()),
             key("provide", &provided),
             if defines.is_empty() { defines } else { format!("define: {{ {defines} }}\n") },
+            self.course
+                .opaque
+                .as_ref()
+                .map(|names| format!("opaque: [{}]\n", names.join(", ")))
+                .unwrap_or_default(),
         ]
         .concat()
     }
@@ -122,11 +127,9 @@ impl Given {
         let mut has_main =
             self.is_program || self.course.provided_as(Role::Source).any(|file| source(file).defines(MAIN));
         let mut template = |file: &Candidate| match Role::of(&file.name) {
-            Role::Header => scaffold::header_template(&source(file)),
-            _ if self.is_program && source(file).defines(MAIN) => {
-                program_draft::template(title, &source(file))
-            }
-            _ => scaffold::template(title, &source(file), functions, !std::mem::replace(&mut has_main, true)),
+            Role::Header => template::header_template(&source(file)),
+            _ if self.is_program && source(file).defines(MAIN) => program::template(title, &source(file)),
+            _ => template::template(title, &source(file), functions, !std::mem::replace(&mut has_main, true)),
         };
         let templates = self.model.iter().map(|file| template(file).into_bytes()).collect_vec();
         let model =

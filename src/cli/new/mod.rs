@@ -21,8 +21,7 @@ use super::{
 use crate::{
     assignments::custom::{
         Solution,
-        program_draft::ProgramDraft,
-        scaffold::{self, Draft},
+        draft::{self, Draft, program::ProgramDraft},
     },
     domain::{MAIN, Signature, Size},
     marking::Suite,
@@ -70,10 +69,22 @@ type Files = Vec<(String, Vec<u8>)>;
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let folder = &arguments.folder;
     let title = std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let given = Given::read(arguments, &title)?;
+    let mut given = Given::read(arguments, &title)?;
     let tools = Tools::new(sandbox::OWN_PROGRAM.as_ref(), setup::confinement_for_own_code())?;
     let paths: Vec<_> = given.paths.iter().map(|path| path.display().to_string()).collect();
-    let solution = Solution::new(&paths, &given.model, &given.course, &tools)?;
+    let mut solution = Solution::new(&paths, &given.model, &given.course, &tools)?;
+    if arguments.tests.is_none()
+        && draft::lacks_constructor(
+            &functions_of(&solution, &tools)?.into_iter().flatten().collect::<Vec<_>>(),
+        )
+    {
+        tell(
+            "note",
+            "no function makes the struct that a header names, so it is not opaque and the template has its fields",
+        );
+        given.course.opaque = Some(Vec::new());
+        solution.course = given.course.clone();
+    }
     let drafter = Drafter { title: &title, given: &given, solution: &solution, tools: &tools };
     let (files, what) = match &arguments.tests {
         Some(tests) => drafter.program(tests)?,
@@ -92,6 +103,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         given.template_places().join(" and ")
     ))?;
     Ok(Exit::Done)
+}
+
+fn functions_of(solution: &Solution, tools: &Tools) -> Result<Vec<Result<Signature, String>>> {
+    Ok(draft::functions(&solution.project, &solution.declared(&[], &Size::default(), &[], tools)?))
 }
 
 fn under(folder: &Path, files: Files) -> Vec<(PathBuf, Vec<u8>)> {
@@ -127,16 +142,16 @@ impl Drafter<'_> {
         let Self { title, given, solution, tools } = self;
         let files = |tasks: &[Draft]| {
             let functions: Vec<_> = tasks.iter().map(|task| task.signature).collect();
-            self.files(scaffold::rubric(title, &given.keys(), solution.project.whole(), tasks), &functions)
+            self.files(draft::rubric(title, &given.keys(), solution.project.whole(), tasks), &functions)
         };
-        let declared = solution.declared(&[], &Size::default(), &[], tools)?;
-        let (functions, mut tasks) = (scaffold::functions(&solution.project, &declared), Vec::new());
+        let (functions, mut tasks) = (functions_of(solution, tools)?, Vec::new());
+        let others = &functions.iter().flatten().cloned().collect::<Vec<_>>();
         for function in &functions {
             let outcome = function.as_ref().map_err(String::clone).and_then(|signature| {
                 let mut why = String::new();
-                let mut drafts = scaffold::RANGES
-                    .into_iter()
-                    .flat_map(|range| [true, false].map(|has_again| Draft { signature, range, has_again }));
+                let mut drafts = draft::RANGES.into_iter().flat_map(|range| {
+                    [true, false].map(|has_again| Draft { signature, range, has_again, others })
+                });
                 let found = drafts.find(|task| {
                     self.try_out(files(&[*task])).map_err(|error| why = error.to_string()).is_ok()
                 });

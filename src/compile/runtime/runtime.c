@@ -3,17 +3,13 @@
 
 #include <setjmp.h>
 
-#define CALLER __builtin_return_address(0)
+#include "state.h"
+
 /* A submission's own function of the same name wins. */
 #define WEAK __attribute__((weak))
 
-typedef unsigned long size;
-
 #pragma GCC visibility push(hidden)
 
-enum event { OVER_BUDGET, OVERFLOWED, OVERRAN, OVERLAPPED, EXITED, EXITED_AT_ONCE, MISSING };
-
-typedef void thunk(unsigned long function, void **arguments, void **result);
 static void enter(thunk *call, unsigned long function, void **arguments, void **result, char *stack);
 static _Noreturn void leave(void);
 static _Noreturn void finish(int code, void *caller);
@@ -22,34 +18,9 @@ extern char __ehdr_start;
 int __roadtest_constants[16];
 void *__roadtest_thunk_frame;
 
-/* `Runtime` in worker/library.rs. `event` is null while constructors run. */
-__attribute__((used)) static struct state {
-    long steps_left;
-    char *stack_floor;
-    unsigned long junk;
-    void (*event)(int kind, long detail, void *at);
-    long (*use_file)(int request, const void *first, const void *second);
-    int (*draw)(void);
-    char **arguments;
-    long first_second;
-    void *no_return;
-    void *called_from;
-    long microseconds;
-    int beside;
-    int has_allocated;
-    int *constants;
-    void *base;
-    __typeof__(enter) *enter;
-    __typeof__(leave) *leave;
-    __typeof__(finish) *finish;
-} __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start, .enter = enter, .leave = leave, .finish = finish};
+__attribute__((used)) struct state __roadtest_state = {.constants = __roadtest_constants, .base = &__ehdr_start, .enter = enter, .leave = leave, .finish = finish};
 
 static jmp_buf *__roadtest_entered;
-
-#define STATE __roadtest_state
-
-/* Has a fault in these statements blamed on the line that called our stand-in. */
-#define FOR_CALLER(...) (STATE.called_from = CALLER, ({ __VA_ARGS__; }), STATE.called_from = 0)
 
 #pragma GCC visibility pop
 
@@ -127,6 +98,9 @@ void __roadtest_pad(int *room, unsigned long bytes)
 
 void *__roadtest_inside(void *element, void *array, unsigned long size)
 {
+    /* Just past a local array, the memory checks can name it. */
+    if ((unsigned long)array - STATE.stack.start < STATE.stack.length && (unsigned long)element - (unsigned long)array == size)
+        return element;
     if (size && (unsigned long)element - (unsigned long)array >= size)
         STATE.event(OVERFLOWED, 0, CALLER);
     return element;

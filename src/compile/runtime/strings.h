@@ -49,22 +49,28 @@ WEAK char *strncat(char *to, const char *from, size most)
 WEAK void *memcpy(void *to, const void *from, size length) { return __memmove_chk(to, from, length, -1); }
 
 /* glibc empties the array first, which spoils `snprintf(text, room, "%s%c", text, letter)`. */
-WEAK int snprintf(char *to, size room, const char *format, ...)
+int __roadtest_print_into(char *to, size room, const char *format, __builtin_va_list arguments)
 {
-    __builtin_va_list arguments;
-    __builtin_va_start(arguments, format);
-    STATE.called_from = CALLER;
+    __builtin_va_list again;
+    __builtin_va_copy(again, arguments);
     int length = __vsnprintf(0, 0, format, arguments);
-    __builtin_va_end(arguments);
     if (room && length >= 0) {
         char whole[(size)length < room ? 1 : length + 1];
-        __builtin_va_start(arguments, format);
-        _IO_vsprintf((size)length < room ? to : whole, format, arguments);
-        __builtin_va_end(arguments);
+        _IO_vsprintf((size)length < room ? to : whole, format, again);
         if ((size)length >= room)
             ((char *)__memmove_chk(to, whole, room, -1))[room - 1] = 0;
     }
-    STATE.called_from = 0;
+    __builtin_va_end(again);
+    return length;
+}
+
+WEAK int snprintf(char *to, size room, const char *format, ...)
+{
+    __builtin_va_list arguments;
+    int length;
+    __builtin_va_start(arguments, format);
+    FOR_CALLER(length = __roadtest_print_into(to, room, format, arguments));
+    __builtin_va_end(arguments);
     return length;
 }
 

@@ -7,7 +7,6 @@ mod gradescope;
 mod moodle;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 pub use self::moodle::{feedback as moodle_feedback, spelling as moodle_spelling};
 use super::{
@@ -15,8 +14,7 @@ use super::{
     layout::{Batch, Hints},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lms {
     Canvas,
     Moodle,

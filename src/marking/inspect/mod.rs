@@ -13,7 +13,7 @@ use crate::{
     domain::{MAIN, Signature, Type},
     intake::decode,
     project::{Project, Role},
-    results::{RuleVerdict, TaskMarks, Verdict},
+    results::{Remark, RuleVerdict, TaskMarks, Verdict},
     rubric::{Conduct, Habit, Inspection, SourceRule, Task},
     source::{Function, Source},
 };
@@ -43,7 +43,7 @@ impl<'a> Inspector<'a> {
                 Ok(evidence) => (Verdict::Passed, evidence),
                 Err(findings) => (Verdict::FailedInSource { hint: rule.hint.clone() }, findings),
             };
-            RuleVerdict::new(rule.id.clone(), verdict, lines)
+            RuleVerdict::new(rule.id.clone(), verdict, Remark::all(self.project, lines))
         };
         let rules: Vec<_> = task.source_rules.iter().map(verdict).collect();
         let held = task

@@ -1,7 +1,9 @@
 //! Runs a suite against one reading: which scenarios to run next, and what each has shown.
 
 mod blame;
+mod growth;
 mod repeats;
+mod sequences;
 
 use std::sync::Arc;
 
@@ -15,7 +17,7 @@ use super::{
 };
 use crate::{
     compare::flaw,
-    domain::{FunctionSet, Observation, Stop, Trial},
+    domain::{Check, FunctionSet, Observation, Stop, Trial},
     runner::Runner,
     worker::protocol::RunOptions,
 };
@@ -38,6 +40,8 @@ struct Progress {
     earlier_stop: Option<Box<Counterexample>>,
     /// For each scenario, whether it fails even without what its rule is about. Empty until that is asked.
     excused: Vec<bool>,
+    /// Under a rule with `growth`, for each run: the size, the model's work and the submission's.
+    efforts: Vec<(i64, u64, u64)>,
 }
 
 /// What is known to be wrong with one function.
@@ -69,6 +73,7 @@ struct Judge<'a, 'r> {
     /// Set-up stops that the judged function got past, each with the function that must pay for it.
     owed: Vec<(usize, Box<Counterexample>)>,
     undecided_runs: usize,
+    signs: Vec<sequences::Sign>,
     incumbent: Option<Incumbent<'a>>,
     judgement: Judgement,
 }
@@ -90,6 +95,7 @@ impl Judgement {
             faults: vec![Faults::default(); suite.assignment.interface().functions.len()],
             owed: Vec::new(),
             undecided_runs: 0,
+            signs: Vec::new(),
             incumbent,
             judgement: self,
         };
@@ -97,11 +103,12 @@ impl Judgement {
         judge.set_aside_what_cannot_be_run();
         loop {
             let batch = judge.pending();
-            if batch.is_empty() || judge.is_hopeless() {
+            if !batch.is_empty() && !judge.is_hopeless() {
+                judge.run(&batch)?;
+            } else if !(batch.is_empty() && judge.share_blame()?) {
                 judge.collect_what_is_owed();
                 return Ok(judge.judgement);
             }
-            judge.run(&batch)?;
         }
     }
 }
@@ -271,10 +278,25 @@ impl<'a> Judge<'a, '_> {
         let used = seen.steps_taken as f64 / crate::worker::step_budget(trial.plan.scale) as f64;
         self.judgement.budget_used = self.judgement.budget_used.max(used);
         self.note_side_effects(run, trial, seen);
+        self.measure(run, trial, seen);
     }
 
     fn note_side_effects(&mut self, run: Run, trial: &Trial, seen: &Observation) {
         let set = &self.suite.sets[run.set];
+        if !set.hidden
+            && seen.memory.is_some()
+            && let Some(Check::Frees { consumed, .. }) =
+                trial.checks.iter().find(|check| matches!(check, Check::Frees { .. }))
+            && let Some(leak) = seen.lost(*consumed).next()
+            && let Some(observed) = trial.plan.function_at(trial.plan.actions.len() - 1)
+        {
+            self.judgement
+                .side_effects
+                .entry(observed)
+                .or_default()
+                .leaks
+                .get_or_insert((set.size.clone(), leak.made_at));
+        }
         if set.hidden
             || trial.plan.world.has_input()
             || seen.output.is_empty() && !seen.read_input && seen.read_outside.is_none()
@@ -297,6 +319,12 @@ impl Progress {
 
 impl Run {
     fn failed(self, seen: Observation) -> Box<Counterexample> {
-        Box::new(Counterexample { set: self.set, scenario: self.scenario, options: self.options, seen })
+        Box::new(Counterexample {
+            set: self.set,
+            scenario: self.scenario,
+            options: self.options,
+            seen,
+            curves: None,
+        })
     }
 }

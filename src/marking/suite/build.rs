@@ -148,7 +148,8 @@ impl Suite {
                 }
                 let mut written = scenarios.len();
                 let count = if hidden == rule.hidden { (rule.generate * percent).div_ceil(100) } else { 0 };
-                let by_seed = if hidden { 0 } else { count * SEEDED_PERCENT / 100 };
+                let by_seed =
+                    if hidden || rule.recipe.growth.is_some() { 0 } else { count * SEEDED_PERCENT / 100 };
                 let generate = |count, stream: &str, known: &[Scenario]| {
                     // Each rule has its own stream, so that editing one leaves the others' scenarios alone.
                     let name = format!("{stream} {} {size}", rule.id.value);

@@ -208,12 +208,9 @@ impl Suite {
         let strays = self.rubric.tests.iter().filter(|(_, tests)| !tests.strays.is_empty());
         let strays = strays.map(|(folder, tests)| tests.describe_strays(folder));
         strays
-            .chain(
-                self.assignment
-                    .custom
-                    .iter()
-                    .flat_map(|custom| custom.missed_files().chain(custom.unused_channels())),
-            )
+            .chain(self.assignment.custom.iter().flat_map(|custom| {
+                custom.missed_files().chain(custom.stray_reads()).chain(custom.unused_channels())
+            }))
             .collect()
     }
 

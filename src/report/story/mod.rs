@@ -5,10 +5,7 @@ mod sections;
 
 use itertools::Itertools;
 
-use crate::{
-    domain::Evidence,
-    results::{Run, Student},
-};
+use crate::results::{Exhibit, Run, Student};
 
 pub struct Story<'a> {
     pub name: String,
@@ -48,7 +45,7 @@ pub enum Block<'a> {
         place: String,
         code: &'a str,
     },
-    Evidence(&'a [Evidence]),
+    Evidence(&'a [Exhibit]),
     Command(String),
 }
 

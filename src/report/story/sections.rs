@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use super::{Block, Section};
 use crate::{
-    compile::{Diagnostic, Unavailable},
     domain::Marks,
     report::ink::plural,
-    results::{Failure, RuleScheme, Run, Status, Student, TaskScheme, Verdict},
+    results::{Failure, NotCalled, Place, Remark, RuleScheme, Run, Status, Student, TaskScheme, Verdict},
 };
 
 const SHOWN_ERRORS: usize = 3;
@@ -19,7 +18,7 @@ struct Line<'a> {
     task: &'a TaskScheme,
     rule: &'a RuleScheme,
     verdict: &'a Verdict,
-    found: &'a [Diagnostic],
+    found: &'a [Remark],
 }
 
 struct Page<'a> {
@@ -73,13 +72,9 @@ impl<'a> Page<'a> {
         });
     }
 
-    fn quote(&mut self, line: Option<usize>, code: Option<&'a String>) {
-        if let Some(line) = line {
-            self.add(Block::Quote {
-                line,
-                place: self.student.place(line),
-                code: code.map_or("", |code| code),
-            });
+    fn quote(&mut self, at: &Place, code: Option<&'a String>) {
+        if let Some((line, place)) = self.student.listed_line(at).zip(self.student.name_of(at)) {
+            self.add(Block::Quote { line, place, code: code.map_or("", |code| code) });
         }
     }
 
@@ -99,7 +94,7 @@ impl<'a> Page<'a> {
         let whose = if self.student.included.is_empty() { "Your file" } else { "One of your files" };
         self.heading(&format!("{whose} does not compile. Fix this first."), None);
         self.diagnostic(if first.is_ours() { "" } else { "The compiler says: " }, first);
-        if first.line.is_some() && first.message.starts_with("expected") {
+        if first.at.line.is_some() && first.message.starts_with("expected") {
             self.say("If that line looks right, check the end of the line before it.");
         }
         for error in others.iter().take(SHOWN_ERRORS - 1) {
@@ -116,7 +111,7 @@ impl<'a> Page<'a> {
         let broken = self
             .lines
             .iter()
-            .filter(|line| matches!(line.verdict, Verdict::NotCalled { reason: Unavailable::Broken { .. } }));
+            .filter(|line| matches!(line.verdict, Verdict::NotCalled { reason: NotCalled::Broken { .. } }));
         let mut names: Vec<_> =
             broken.filter(|line| line.task.sizes.is_empty()).map(|line| line.task.title.as_str()).collect();
         names.dedup();
@@ -131,9 +126,9 @@ impl<'a> Page<'a> {
         });
     }
 
-    fn diagnostic(&mut self, lead: &str, error: &'a Diagnostic) {
+    fn diagnostic(&mut self, lead: &str, error: &'a Remark) {
         self.say(&format!("{lead}{}", error.message));
-        self.quote(error.line, error.code.as_ref());
+        self.quote(&error.at, error.code.as_ref());
     }
 
     fn functions_not_called(&mut self) {
@@ -145,7 +140,7 @@ impl<'a> Page<'a> {
                 continue;
             };
             match reason {
-                Unavailable::Missing => {
+                NotCalled::Missing => {
                     self.heading(
                         &format!("{} is missing ({})", task.title, plural(task.marks, "mark")),
                         None,
@@ -159,7 +154,7 @@ impl<'a> Page<'a> {
                     self.add(Block::Gap);
                     self.add(Block::Code(vec![required.clone()]));
                 }
-                Unavailable::Mismatched { found, line } => {
+                NotCalled::Mismatched { found, at } => {
                     self.heading(
                         &format!("{} has the wrong prototype ({})", task.title, plural(task.marks, "mark")),
                         None,
@@ -169,9 +164,9 @@ impl<'a> Page<'a> {
                         format!("yours     {found}"),
                     ]));
                     self.add(Block::Gap);
-                    self.say(&format!("Its parameters or its return type ({}) are not the required ones, so it could not be called.", self.student.place(*line)));
+                    self.say(&format!("Its parameters or its return type ({}) are not the required ones, so it could not be called.", self.student.name_of(at).unwrap_or_default()));
                 }
-                Unavailable::OtherStruct { required } if structs.insert(required) => {
+                NotCalled::OtherStruct { required } if structs.insert(required) => {
                     self.heading("Your struct is not the required one", None);
                     self.say(
                         "The functions that use it could not be called, and earn nothing. Define it as:",
@@ -179,15 +174,13 @@ impl<'a> Page<'a> {
                     self.add(Block::Gap);
                     self.add(Block::Code(vec![required.clone()]));
                 }
-                Unavailable::OtherGlobal { required } if structs.insert(required) => {
+                NotCalled::OtherGlobal { required } if structs.insert(required) => {
                     self.heading("Your global variable is not the required one", None);
                     self.say("The functions could not be called, and earn nothing. Define it as:");
                     self.add(Block::Gap);
                     self.add(Block::Code(vec![required.clone()]));
                 }
-                Unavailable::OtherGlobal { .. }
-                | Unavailable::OtherStruct { .. }
-                | Unavailable::Broken { .. } => {}
+                NotCalled::OtherGlobal { .. } | NotCalled::OtherStruct { .. } | NotCalled::Broken { .. } => {}
             }
         }
     }
@@ -231,7 +224,7 @@ impl<'a> Page<'a> {
                     self.add(Block::Gap);
                 }
                 self.say(&failure.summary);
-                self.quote(failure.line, failure.code.as_ref());
+                self.quote(&failure.at, failure.code.as_ref());
                 self.say("No mark has been taken for this. If it stays so, your instructor will decide.");
             }
         }
@@ -245,7 +238,7 @@ impl<'a> Page<'a> {
         self.add(Block::Code(failure.calls.clone()));
         self.add(Block::Gap);
         self.say(&failure.summary);
-        self.quote(failure.line, failure.code.as_ref());
+        self.quote(&failure.at, failure.code.as_ref());
         if !failure.evidence.is_empty() {
             self.add(Block::Gap);
             self.add(Block::Evidence(&failure.evidence));
@@ -338,17 +331,17 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn section(&mut self, title: &str, notes: Vec<&'a Diagnostic>) {
+    fn section(&mut self, title: &str, notes: Vec<&'a Remark>) {
         if !notes.is_empty() {
             self.aside(title);
             self.list(notes, "note");
         }
     }
 
-    fn list(&mut self, notes: Vec<&'a Diagnostic>, noun: &str) {
+    fn list(&mut self, notes: Vec<&'a Remark>, noun: &str) {
         for note in notes.iter().take(SHOWN_NOTES) {
             self.add(Block::Point(note.message.clone()));
-            self.quote(note.line, note.code.as_ref());
+            self.quote(&note.at, note.code.as_ref());
         }
         if notes.len() > SHOWN_NOTES {
             self.say(&format!(

@@ -1,31 +1,32 @@
 //! Turns a judgement into verdicts, each failure with its smallest example.
 
+mod describe;
+
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
 use super::{
-    Judgement, Suite, clues,
+    Judgement, Suite,
     inspect::Inspector,
-    judgement::{Counterexample, Outcome},
+    judgement::{Counterexample, Curves, Outcome},
     notes,
     shrink::{Example, Shrinker},
     wording,
 };
 use crate::{
     assignments::RuleTarget,
-    compare::{self, Flaw, flaw, stopped_in_set_up},
-    compile::{Diagnostic, Library},
-    domain::{Cause, MAIN, VariableId},
+    compare::{Flaw, flaw, stopped_in_set_up},
+    domain::{Cause, Evidence, VariableId},
     project::Project,
-    results::{Failure, RuleVerdict, TaskMarks, Verdict},
+    results::{Failure, NotCalled, Remark, RuleVerdict, TaskMarks, Verdict},
     runner::Runner,
     source::{Constants, Source},
 };
 
 pub struct Explained {
     pub tasks: Vec<TaskMarks>,
-    pub notes: Vec<Diagnostic>,
+    pub notes: Vec<Remark>,
     /// What an instructor should look at.
     pub review: Vec<String>,
     judgement: Judgement,
@@ -37,6 +38,7 @@ type StopAtLine = (Cause, Option<usize>);
 
 struct Explainer<'a, 'r> {
     suite: &'a Suite,
+    project: &'a Project,
     source: &'a Source,
     judgement: &'a Judgement,
     shrinker: Shrinker<'a, 'r>,
@@ -59,6 +61,7 @@ pub fn explain(
     let shrinker = Shrinker::new(&*suite.assignment.scenarios, &*judgement.reading, runner);
     let mut explainer = Explainer {
         suite,
+        project,
         source,
         judgement: &judgement,
         shrinker,
@@ -84,9 +87,21 @@ pub fn explain(
     let mut notes = notes::uncharged_stops(suite, source, &judgement, build);
     review.extend(notes.iter().map(|note| note.message.trim_end_matches('.').to_owned()));
     notes.extend(notes::of(suite, source, &judgement, build, &inspector, &harmful_reads));
+    for (function, culprits) in &judgement.cleared {
+        let functions = &suite.assignment.interface().functions;
+        let names: Vec<_> = (0..functions.len())
+            .filter(|other| culprits.contains(*other))
+            .map(|other| &*functions[other].name)
+            .collect();
+        review.push(format!(
+            "{} keeps its marks, as it fails only together with {}",
+            functions[*function].name,
+            names.join(" or ")
+        ));
+    }
     review.sort();
     review.dedup();
-    Ok(Explained { tasks, notes, review, judgement, examples })
+    Ok(Explained { tasks, notes: Remark::all(project, notes), review, judgement, examples })
 }
 
 impl Explained {
@@ -116,9 +131,9 @@ impl Explained {
         let main =
             replay.main(suite.assignment.interface(), &is_sound, overrun, example.options.padding.fill);
         let constants = Constants::Literal(&suite.assignment.interface().constants, &example.scenario.size);
-        Ok(Some(
-            project.as_one_file(&suite.rubric.course).with_main(&constants, &format!("{comment}\n{main}")),
-        ))
+        let program =
+            project.as_one_file(&suite.rubric.course).with_main(&constants, &format!("{comment}\n{main}"));
+        Ok(Some(format!("{}{program}", replay.prelude())))
     }
 }
 
@@ -132,7 +147,9 @@ impl<'a> Explainer<'a, '_> {
         Ok(match &self.judgement.outcomes[task_rule] {
             Outcome::Passed => Verdict::Passed,
             Outcome::Blocked(by) => Verdict::Blocked { by: self.id(*by) },
-            Outcome::Unavailable(why) => Verdict::NotCalled { reason: why.clone() },
+            Outcome::Unavailable(why) => {
+                Verdict::NotCalled { reason: NotCalled::of(self.project, why.clone()) }
+            }
             Outcome::Failed(_) if original.is_some_and(|original| !self.judgement.may_hold(original)) => {
                 Verdict::FailedAgain
             }
@@ -146,6 +163,9 @@ impl<'a> Explainer<'a, '_> {
         let target = &set.target;
         let scenario = set.scenarios[found.scenario].clone();
         let mut example = self.shrinker.example(target, scenario, found.options, found.seen.clone())?;
+        if let Some(curves) = &found.curves {
+            return self.too_steep(task_rule, found, curves, example);
+        }
         self.shrinker.locate_stray_write(&mut example)?;
         let mut same_as = self
             .with_same_stop(task_rule, &example)
@@ -166,6 +186,28 @@ impl<'a> Explainer<'a, '_> {
         };
         self.examples.insert(task_rule, (target.clone(), example));
         Ok(failure)
+    }
+
+    fn too_steep(
+        &mut self,
+        task_rule: usize,
+        found: &Counterexample,
+        curves: &Curves,
+        example: Example,
+    ) -> Result<Failure> {
+        let set = &self.suite.sets[found.set];
+        let failure = self.describe(task_rule, &set.target, &example, false)?;
+        let signature = &self.suite.assignment.interface().functions[set.target.function];
+        self.examples.insert(task_rule, (set.target.clone(), example));
+        Ok(Failure {
+            hidden: set.hidden,
+            calls: vec![signature.prototype()],
+            summary: wording::growth(&signature.name, curves),
+            evidence: vec![
+                Evidence::Curves { input: curves.input.clone(), points: curves.points.clone() }.into(),
+            ],
+            ..failure
+        })
     }
 
     /// The scenario that was neither seen to end nor shown to be endless.
@@ -191,7 +233,14 @@ impl<'a> Explainer<'a, '_> {
 
     /// The one that was running, which may only have been setting up.
     fn stopped_function(&self, target: &RuleTarget, example: &Example) -> &'a str {
-        let function = stopped_in_set_up(&example.trial, &example.seen).unwrap_or(target.function);
+        let observed = example
+            .scenario
+            .calls
+            .last()
+            .filter(|_| example.scenario.builds_itself())
+            .map(|call| call.function);
+        let function =
+            stopped_in_set_up(&example.trial, &example.seen).or(observed).unwrap_or(target.function);
         &self.suite.assignment.interface().functions[function].name
     }
 
@@ -268,141 +317,5 @@ impl<'a> Explainer<'a, '_> {
             }
         }
         Ok(None)
-    }
-
-    /// Only a failure that `is_shown` in full is worth running again for clues.
-    fn describe(
-        &mut self,
-        task_rule: usize,
-        target: &RuleTarget,
-        example: &Example,
-        is_shown: bool,
-    ) -> Result<Failure> {
-        let (reading, interface) = (self.shrinker.reading, self.suite.assignment.interface());
-        let task_rule = &self.suite.task_rules[task_rule];
-        let Example { scenario, trial, seen, options } = example;
-        let name = &interface.functions[task_rule.target.function].name;
-        let library = self.shrinker.runner.library(trial)?;
-        let wrong = match flaw(trial, seen) {
-            Some(Flaw::Wrong(check)) => Some(check),
-            _ => None,
-        };
-        let mut finding = reading.explain(target, scenario, trial, seen, wrong)?;
-        if wrong.is_none() {
-            compare::printed_before_a_stop(&mut finding, trial, seen);
-        }
-        let stop = self.stop_of(example);
-        if let Some((cause, _)) = stop {
-            let earlier =
-                stopped_in_set_up(trial, seen).map(|_| " This happened in one of the earlier calls.");
-            let stopped = self.stopped_function(target, example);
-            finding.summary = wording::stop(stopped, cause, &library.missing, reading)
-                + earlier.unwrap_or_default()
-                + &finding.summary;
-            if stopped != name {
-                self.review
-                    .push(format!("{name} fails because {stopped} is stopped while it sets a scenario up"));
-            }
-        }
-        if let Some((Cause::MissingFunction(number), _)) = stop
-            && let Some(absent) = library.missing.get(&number).filter(|absent| !absent.defined)
-        {
-            self.review.push(format!(
-                "it calls {}, which neither the file nor the C library here defines",
-                absent.name
-            ));
-        }
-        if stop.is_none() && self.is_stub(task_rule.target.function) {
-            finding.summary = format!("{name} is not written yet. {}", finding.summary);
-        }
-        if seen.read_input && !trial.plan.world.has_input() {
-            finding.summary += &format!(
-                " {name} also tried to read from the keyboard. Nobody types while it is marked, so leave reading input to main."
-            );
-        }
-        if let Some(global) = self.left_to_main(name, library)? {
-            finding.summary += &format!(
-                " It uses the global variable {global}, which is only set when main runs. Each function is marked without main."
-            );
-            self.review
-                .push(format!("{name} fails, and uses the global variable {global}, which only main sets"));
-        }
-        let file_use = seen.file_use.as_ref().and_then(|used| wording::file_use(used, self.source));
-        let blames_a_file = file_use.is_some();
-        if let Some((said, review)) = file_use {
-            finding.summary += &said;
-            self.review.push(format!("{name} {review}"));
-        }
-        let clues = if is_shown && !self.is_stub(target.function) {
-            clues::of(&mut self.shrinker, example)?
-        } else {
-            Default::default()
-        };
-        let stray_line = library.line(&[clues.reads_outside]).filter(|_| stop.is_none());
-        self.harmful_reads.extend(stray_line.filter(|_| clues.depends_on_padding));
-        finding.summary += &wording::clues(&clues);
-        if library.keeps_state()
-            && (seen.overwritten || !options.skipped.is_empty())
-            && self.has_faulty_set_up(example)
-        {
-            self.review.push(format!("{name} failed after another function's work was corrected, and the file has global variables that were not"));
-        }
-
-        let faulty_callees = self.faulty_callees(task_rule.target.function);
-        // That a whole program fails with its parts is no surprise.
-        if !faulty_callees.is_empty() && name != MAIN {
-            self.review
-                .push(format!("{name} fails, and calls {}, which fails too", faulty_callees.join(" and ")));
-        }
-        let line = stop.and_then(|(_, line)| line).or(stray_line.filter(|_| clues.depends_on_padding));
-        Ok(Failure {
-            size: scenario.size.to_string(),
-            calls: reading.calls(target, scenario)?,
-            stop: stop.map(|(cause, _)| cause.into()),
-            summary: finding.summary,
-            defined_at: self.source.function(name).map(|function| self.source.line(function)),
-            line,
-            code: line.and_then(|line| self.source.excerpt(line)),
-            evidence: finding.evidence,
-            // A hint is about the rule, which these stops have nothing to do with.
-            hint: match stop {
-                Some((
-                    Cause::MissingFunction(_) | Cause::NoReturn | Cause::WroteConstant | Cause::Overlapped,
-                    _,
-                )) => String::new(),
-                _ if clues.depends_on_padding || blames_a_file => String::new(),
-                _ => task_rule.rule.hint.clone(),
-            },
-            faulty_callees,
-            same_as: None,
-            hidden: false,
-        })
-    }
-
-    /// A global that this function uses, and that only `main` or a helper of its own sets.
-    fn left_to_main(&self, name: &str, library: &Library) -> Result<Option<String>> {
-        if !library.keeps_state() || name == MAIN {
-            return Ok(None);
-        }
-        let (source, required) = (self.source, &self.suite.assignment.interface().functions);
-        let marked = required
-            .iter()
-            .filter(|each| each.name != MAIN)
-            .flat_map(|each| source.reach(&each.name))
-            .collect();
-        let is_left = |global: &String| {
-            source.mentions_in(&source.reach(name), global).next().is_some()
-                && source.is_set_in(&source.reach(MAIN), global)
-                && !source.is_set_in(&marked, global)
-        };
-        Ok(library.symbols()?.globals.into_iter().find(is_left))
-    }
-
-    /// Whether some other function that sets this scenario up is itself wrong.
-    fn has_faulty_set_up(&self, example: &Example) -> bool {
-        let plan = &example.trial.plan;
-        let mut functions = (0..plan.actions.len()).rev().filter_map(|action| plan.function_at(action));
-        let (judged, faulty) = (functions.next(), self.judgement.faulty_functions(self.suite));
-        functions.any(|function| Some(function) != judged && faulty.contains(&function))
     }
 }

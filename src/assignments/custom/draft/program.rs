@@ -5,22 +5,19 @@ use std::sync::Arc;
 use alphanumeric_sort::compare_str;
 use itertools::Itertools;
 
-use super::{
-    Custom,
-    answer::Answer,
-    manner::Habit,
-    scaffold::{MARKS_A_TASK, heading},
-};
+use super::{MARKS_A_TASK, template::heading};
 use crate::{
+    assignments::custom::{Custom, answer::Answer, manner::Habit},
     compare::without_prompts,
     domain::{MAIN, Marks},
     source::Source,
 };
 
-const HEAD: &str = include_str!("../../../templates/program.yaml");
+const HEAD: &str = include_str!("../../../../templates/program.yaml");
 /// A rule holds or fails as a whole, so more groups give finer marks and a longer file.
 const MAX_GROUPS: usize = 5;
 const LAYOUT_SHARE: f64 = 0.2;
+const LEAKS_SHARE: f64 = 0.1;
 
 /// Tests that follow one another in the order of their names.
 type Group<'a> = Vec<(&'a str, &'a Answer)>;
@@ -71,6 +68,12 @@ impl ProgramDraft<'_> {
             Marks::nearest(up_to(number) - up_to(number - 1))
         };
         let for_layout = if layout.is_empty() { 0.0 } else { LAYOUT_SHARE };
+        let is_tidy = |(_, answer): &(&str, &Answer)| !answer.effects.memory.leaks(0);
+        let for_leaks = if self.model.calls(MAIN, "free") && groups.iter().flatten().any(is_tidy) {
+            LEAKS_SHARE
+        } else {
+            0.0
+        };
         let rules = groups.iter().zip(1..).map(|(group, number)| {
             let (first, last) = (group[0].0, group[group.len() - 1].0);
             let (tests, called) = match group.len() {
@@ -83,11 +86,19 @@ impl ProgramDraft<'_> {
                 let (title, tests) = (serde_json::Value::from(title), serde_json::Value::from(&*tests));
                 format!("      - id: {id}-{number}\n        title: {title}\n        marks: {marks}\n        tests: {tests}\n        compare: [{compare}]{}\n", self.random("\n        "))
             };
-            let right = rule("answer", format!("the answer is right in {called}"), part(1.0 - for_layout, number), &answer);
+            let right = rule("answer", format!("the answer is right in {called}"), part(1.0 - for_layout - for_leaks, number), &answer);
             let laid_out = rule("layout", format!("every detail is as asked in {called}"), part(for_layout, number), &layout) + &format!("        requires: [answer-{number}]\n");
             right + if layout.is_empty() { "" } else { &laid_out }
         });
-        self.rubric(&rules.collect::<String>())
+        let leaks = (for_leaks > 0.0).then(|| {
+            format!(
+                "      - id: leaks\n        title: it frees the memory that it allocates\n        marks: {}\n        tests: \"*\"\n        compare: [leaks]{}\n        requires: [{}]\n",
+                Marks::nearest(for_leaks * MARKS_A_TASK as f64),
+                self.random("\n        "),
+                (1..=groups.len()).map(|number| format!("answer-{number}")).join(", ")
+            )
+        });
+        self.rubric(&rules.chain(leaks).collect::<String>())
     }
 
     /// Whether the model does anything that can be compared.

@@ -1,0 +1,191 @@
+//! Guesses the sequences of calls that build an opaque value, and that show what it holds.
+
+use itertools::Itertools;
+
+use super::{inputs::inputs, pointers::Guesser};
+use crate::{
+    domain::{Parameter, Signature, Type},
+    source::Source,
+};
+
+/// The opaque type that a function takes or returns.
+pub fn handle_of(signature: &Signature) -> Option<&Type> {
+    let types = signature.parameters.iter().map(|each| &each.of).chain([&signature.returns]);
+    types.map(Type::innermost).find(|of| matches!(of, Type::Opaque(_)))
+}
+
+fn handles<'a>(signature: &'a Signature, handle: &Type) -> Vec<&'a Parameter> {
+    signature.parameters.iter().filter(|each| each.of.innermost() == handle).collect()
+}
+
+fn makes(signature: &Signature, handle: &Type) -> bool {
+    let is_named_so = ["create", "new", "init", "make", "open"]
+        .iter()
+        .any(|word| signature.name.to_lowercase().contains(word));
+    match handles(signature, handle)[..] {
+        [] => signature.returns.innermost() == handle,
+        [only] => only.stores_handle() && is_named_so,
+        _ => false,
+    }
+}
+
+/// Whether a struct seems opaque although nothing makes one, so that students must be given its fields.
+pub fn lacks_constructor(all: &[Signature]) -> bool {
+    all.iter().filter_map(handle_of).any(|handle| !all.iter().any(|other| makes(other, handle)))
+}
+
+pub struct Sequences<'a> {
+    own: &'a Signature,
+    handle: &'a Type,
+    constructor: &'a Signature,
+    /// Those that take one handle, and leave it usable.
+    others: Vec<&'a Signature>,
+    range: &'a str,
+    source: &'a Source,
+}
+
+impl<'a> Sequences<'a> {
+    /// `None` unless the function has to do with an opaque type that can be made.
+    pub fn of(own: &'a Signature, all: &'a [Signature], range: &'a str, source: &'a Source) -> Option<Self> {
+        let handle = handle_of(own)?;
+        let constructor =
+            all.iter().filter(|other| makes(other, handle)).min_by_key(|other| other.parameters.len())?;
+        let mut sequences = Self { own, handle, constructor, others: Vec::new(), range, source };
+        sequences.others = all
+            .iter()
+            .filter(|other| {
+                handles(other, handle).len() == 1 && !sequences.destroys(other) && !makes(other, handle)
+            })
+            .collect();
+        Some(sequences)
+    }
+
+    fn destroys(&self, signature: &Signature) -> bool {
+        let guesser = Guesser { signature, range: self.range, source: self.source };
+        let is_freed = |each: &&Parameter| {
+            guesser.frees(&each.name)
+                || ["free", "destroy"].iter().any(|word| signature.name.to_lowercase().contains(word))
+        };
+        signature.returns == Type::Void
+            && matches!(&handles(signature, self.handle)[..], [only] if is_freed(only) && signature.parameters.len() == 1)
+    }
+
+    fn changes(&self, signature: &Signature) -> bool {
+        let source = self.source;
+        let bodies = source.reach(&signature.name).into_iter().filter_map(|name| source.function(name));
+        // An assignment to something that starts with a pointer's field, as in `q->items[n] = 1` or `--q->size`.
+        let is_store = |at: usize| {
+            let start = (0..at)
+                .rfind(|before| matches!(source.at(*before), ";" | "{" | "}" | "=" | "(" | ")"))
+                .unwrap_or(0);
+            matches!(source.at(at), "=" | "+=" | "-=" | "++" | "--")
+                && (start..at).any(|before| source.at(before) == "->")
+                || matches!(source.at(at), "++" | "--") && source.at(at + 2) == "->"
+        };
+        handles(signature, self.handle).iter().any(|each| !each.of.declare("").starts_with("const "))
+            && bodies.flat_map(|function| function.tokens.clone()).any(is_store)
+    }
+
+    fn shows(&self, signature: &Signature) -> bool {
+        let has_output = signature.parameters.iter().any(|each| {
+            each.of.target().is_some_and(|to| to.innermost() != self.handle && *to != Type::Char)
+        });
+        signature.returns != Type::Void && signature.returns.innermost() != self.handle
+            || has_output
+            || self.source.calls(&signature.name, "printf")
+    }
+
+    /// Whether the function's own call has something to compare.
+    pub fn has_answer(&self) -> bool {
+        self.shows(self.own)
+    }
+
+    /// The variable for each of its own handles.
+    fn names(&self) -> Vec<String> {
+        match &handles(self.own, self.handle)[..] {
+            _ if makes(self.own, self.handle) => Vec::new(),
+            [only] => vec![only.name.clone()],
+            several => (1..=several.len()).map(|number| format!("handle{number}")).collect(),
+        }
+    }
+
+    /// The inputs of a call on these variables.
+    fn inputs_of(&self, signature: &Signature, variables: &[String]) -> Vec<String> {
+        let mut variables = variables.iter().filter(|_| !makes(signature, self.handle));
+        // Few values, so that a key is often one that is there already.
+        let range = self.range.replace("100", "9");
+        let lines = inputs(signature, &range, self.source).into_iter().zip(&signature.parameters);
+        let line = |(line, each): (String, &Parameter)| match (each.of.innermost() == self.handle)
+            .then(|| variables.next())
+            .flatten()
+        {
+            Some(variable) => (*variable != each.name).then(|| format!("{}: {variable}", each.name)),
+            None if makes(signature, self.handle) && line.ends_with(&range) => {
+                Some(format!("{}: 1..9", each.name))
+            }
+            None => {
+                Some(line.replace("length: 0..20, alphabet: \"a-eA-E0-2 \"", "length: 1..2, alphabet: a-c"))
+            }
+        };
+        lines.filter_map(line).collect()
+    }
+
+    pub fn inputs(&self) -> Vec<String> {
+        self.inputs_of(self.own, &self.names())
+    }
+
+    fn call(&self, signature: &Signature, variable: &str) -> String {
+        let inputs = self.inputs_of(signature, &[variable.into()]);
+        let inputs =
+            if inputs.is_empty() { String::new() } else { format!(", inputs: {{ {} }}", inputs.join(", ")) };
+        let returns = if signature.returns.innermost() == self.handle || makes(signature, self.handle) {
+            format!(", returns: {variable}")
+        } else {
+            String::new()
+        };
+        format!("{{ call: {}{inputs}{returns} }}", signature.name)
+    }
+
+    /// One step that chooses among these functions.
+    fn any(&self, functions: Vec<&Signature>, variable: &str, times: &str) -> Vec<String> {
+        let calls = functions.iter().map(|signature| format!("    - {}", self.call(signature, variable)));
+        let times = (!times.is_empty()).then(|| format!("  times: {times}"));
+        ["- any:".into()].into_iter().chain(calls).chain(times).filter(|_| !functions.is_empty()).collect()
+    }
+
+    /// One that is given a value probably adds it. It is listed twice, so that there is usually something inside.
+    fn changers(&self) -> Vec<&Signature> {
+        let changers = self.others.iter().filter(|other| self.changes(other));
+        let adds = |other: &Signature| {
+            other
+                .parameters
+                .iter()
+                .any(|each| each.of.innermost() != self.handle && !each.of.declare("").contains("int *"))
+        };
+        changers.flat_map(|other| std::iter::repeat_n(*other, 1 + usize::from(adds(other)))).collect()
+    }
+
+    pub fn before(&self) -> Vec<String> {
+        let steps = |name: &String| {
+            [
+                vec![format!("- {}", self.call(self.constructor, name))],
+                self.any(self.changers(), name, "0..24"),
+            ]
+            .concat()
+        };
+        self.names().iter().flat_map(steps).collect()
+    }
+
+    /// Empty for a function that leaves no handle changed or new.
+    pub fn after(&self) -> Vec<String> {
+        let variable = match self.names().first() {
+            _ if self.own.returns.innermost() == self.handle || makes(self.own, self.handle) => {
+                "result".into()
+            }
+            Some(name) if self.changes(self.own) && !self.destroys(self.own) => name.clone(),
+            _ => return Vec::new(),
+        };
+        let observers = self.others.iter().copied().filter(|other| self.shows(other)).collect_vec();
+        [self.any(self.changers(), &variable, "0..6"), self.any(observers, &variable, "")].concat()
+    }
+}
