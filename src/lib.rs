@@ -36,7 +36,7 @@ pub mod results;
 
 pub mod marking;
 
-pub mod audit;
+pub mod search;
 
 pub mod cache;
 

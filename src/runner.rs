@@ -11,7 +11,7 @@ use crate::{
     sandbox::{Exit, Launcher, Limits},
     worker::{
         self, Pack, PlanId,
-        protocol::{Batch, HEADER_BYTES, Patience, Reply, RunOptions, Stage},
+        protocol::{Batch, HEADER_BYTES, Patience, Reply, RunOptions, Stage, Study},
     },
 };
 
@@ -40,6 +40,8 @@ pub struct Runner<'a> {
     /// Whether hurrying has cut short a call that would have ended.
     pub is_slow: bool,
     pub patience: Patience,
+    /// In a library of mutants, the one that every call runs.
+    pub mutant: Option<u32>,
 }
 
 impl<'a> Runner<'a> {
@@ -53,6 +55,7 @@ impl<'a> Runner<'a> {
             endless: Vec::new(),
             is_slow: false,
             patience,
+            mutant: None,
         }
     }
 
@@ -103,7 +106,11 @@ impl<'a> Runner<'a> {
                 + worker::time_for_steps(worker::step_budget(scale) + spare),
         };
         let absent = library.unavailable.iter().positions(Option::is_some).collect();
-        let picked = trials.iter().zip(ids).map(|((_, options), end)| (*end, *options));
+        let study = |options: &RunOptions| self.mutant.map_or(options.study, Study::Mutant);
+        let picked = trials
+            .iter()
+            .zip(ids)
+            .map(|((_, options), id)| (*id, RunOptions { study: study(options), ..*options }));
         let hung = self.endless.iter().map(|(function, _)| *function).collect();
         let batch = Batch {
             image: library.image.clone(),

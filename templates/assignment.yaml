@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=assignment.schema.json
-# The inputs below are guesses from the prototypes. Make them match your handout, split each task
-# into rules that fail for different reasons, and then run `roadtest audit` in this folder.
+# The inputs below are guessed from your model, and the cases were found by running it. Strike out whatever
+# your handout does not cover, and then run `roadtest audit` in this folder.
 #
 #   n: 1..10                                 a range, which may name constants and other inputs
 #   key: [0, -1, { pick: values }]           one of these
@@ -12,6 +12,7 @@
 # A rule can also have:
 #   hint: What to look for.
 #   where: low <= high
+#   when: result == -1                       a condition on the model's answer
 #   compare: [value]                         by default, everything that the model returns, changes or prints
 #   up_to: { values: result }                how much of an array is compared, such as { s.items: s.top }
 #   requires: [an-earlier-rule]              for a rule that an empty function would pass
@@ -22,6 +23,7 @@
 format: 1
 title: @TITLE@
 @FILES@
+drop_undefined: true  # no input is drawn on which the model overflows, strays, aborts or varies
 marks: @MARKS@
 
 tasks:

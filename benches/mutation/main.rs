@@ -12,7 +12,6 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use rayon::prelude::*;
 use roadtest::{
-    audit::{Lab, Marked},
     domain::Size,
     marking::Suite,
     mutation::Mutant,
@@ -22,6 +21,10 @@ use roadtest::{
     source::{Constants, Source},
     tools::Tools,
 };
+
+mod lab;
+
+use lab::{Lab, Marked};
 
 const SOLUTIONS: [(&str, &str); 5] = [
     ("traffic-jam", "numbers.c"),
@@ -88,7 +91,7 @@ fn main() -> Result<()> {
         let original = project.whole();
         let judgements = lab.judgements(&project)?.context("a solution does not compile")?;
         ensure!(
-            judgements.iter().zip(&suites).all(|(each, suite)| lab.is_full(&each.marks(suite))),
+            judgements.iter().zip(&suites).all(|(each, suite)| suite.is_full(&each.marks(suite))),
             "{name} does not get full marks"
         );
         println!("{name} uses at most 1/{:.0} of a call's step budget", 1.0 / judgements[0].budget_used);
@@ -150,7 +153,7 @@ impl Tally {
 }
 
 fn fate(lab: &Lab, original: &Source, own: &[String], mutant: &Mutant, marks: &Marked) -> Result<Fate> {
-    let survived_seeds = marks.iter().filter(|tasks| lab.is_full(tasks)).count();
+    let survived_seeds = marks.iter().filter(|tasks| lab.suites[0].is_full(tasks)).count();
     let suite = &lab.suites[0];
     let is_wronged = |(index, task): &(usize, &roadtest::rubric::Task)| {
         let is_apart =

@@ -18,7 +18,13 @@ pub trait Scenarios: Send + Sync {
     fn answers(&self, scenario: &Scenario) -> Result<Vec<(String, String)>>;
 
     /// Up to `count` different scenarios. None, if such inputs do not exist at this size.
-    fn generate(&self, inputs: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario>;
+    fn generate(
+        &self,
+        inputs: &str,
+        size: &Size,
+        count: usize,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Vec<Scenario>>;
 
     fn edges(&self, _inputs: &str, _size: &Size) -> Edges {
         Edges::default()

@@ -64,6 +64,12 @@ fn student(visible: Rubric, seed: u64, out: PathBuf) -> Result<Exit> {
     files.extend(suite.frozen().transpose()?.map(|text| (FROZEN_FILE.into(), text.into())));
     files.iter().try_for_each(|(name, _)| check_is_inside(name))?;
     create(&files.into_iter().map(|(name, bytes)| (out.join(name), bytes)).collect::<Vec<_>>())?;
+    if suite.rubric.tasks.iter().flat_map(|task| &task.rules).any(|rule| rule.recipe.checker.is_some()) {
+        super::tell(
+            "note",
+            "checkers are not handed out. In this copy, their rules pass on the model's own answers and leave any others undecided. `roadtest serve` judges them all",
+        );
+    }
     let (count, marks) = (suite.scenario_count(), suite.rubric.marks);
     print(&format!(
         "Hand out {}. In it, `roadtest check` tries {count} scenarios, for {marks} marks.\n",

@@ -21,6 +21,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::{domain::printable, report::Ink, sandbox, worker};
 
@@ -123,6 +124,19 @@ fn print(text: &str) -> Result<()> {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
         _ => Ok(()),
     }
+}
+
+/// On a terminal, says what is going on until it is dropped. Give it a length to have it count.
+fn progress(doing: &str) -> ProgressBar {
+    let count = |state: &ProgressState, line: &mut dyn std::fmt::Write| {
+        let _ = state.len().map(|all| write!(line, "{} of {all}", state.pos()));
+    };
+    let style =
+        ProgressStyle::with_template("{spinner} {msg} {count}").unwrap_or(ProgressStyle::default_spinner());
+    let bar =
+        ProgressBar::no_length().with_style(style.with_key("count", count)).with_message(doing.to_owned());
+    bar.enable_steady_tick(std::time::Duration::from_millis(100));
+    bar.with_finish(ProgressFinish::AndClear)
 }
 
 /// Honours `NO_COLOR` and `CLICOLOR_FORCE`.

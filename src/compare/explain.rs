@@ -2,7 +2,8 @@
 
 use super::{holds, region::Sides, shapes, snapshot, status, wrong_text};
 use crate::domain::{
-    Care, Check, Closeness, Evidence, Finding, Observation, Output, Trial, is_junk, lines, shown_lines,
+    Care, Check, Closeness, Evidence, Finding, Observation, Opinion, Output, Trial, is_junk, lines,
+    shown_lines,
 };
 
 const SHOWN_AT_START: usize = 10;
@@ -57,6 +58,12 @@ pub fn explain<'a>(
             Check::FreesSome => Finding { summary: "It frees nothing.".into(), evidence: Vec::new() },
             Check::Grows(_) => continue,
             Check::Satisfies(judge) => judge(seen).unwrap_or_default(),
+            Check::Consults(same, checker) => {
+                let (Opinion::Invalid(summary) | Opinion::Unknown(summary)) = checker(seen) else { continue };
+                let summary =
+                    summary + " Several answers may be valid, and the expected one here is just one of them.";
+                Finding { summary, ..explain(same.iter().collect::<Vec<_>>(), trial, seen) }
+            }
         };
         faults.push(summary);
         evidence.extend(more);

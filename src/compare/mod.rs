@@ -20,7 +20,7 @@ pub use self::{
     prompts::{menu_of_model, of_model as prompts_of_model, without as without_prompts},
     terminal::terminal,
 };
-use crate::domain::{Cause, Channel, Check, History, Observation, Output, Snapshot, Stop, Trial};
+use crate::domain::{Cause, Channel, Check, History, Observation, Opinion, Output, Snapshot, Stop, Trial};
 
 #[derive(Clone, Copy)]
 pub enum Flaw<'a> {
@@ -84,7 +84,16 @@ pub fn holds(check: &Check, trial: &Trial, seen: &Observation) -> bool {
         Check::FreesSome => seen.memory.as_ref().is_some_and(|memory| memory.has_freed),
         Check::Grows(_) => true,
         Check::Satisfies(judge) => judge(seen).is_none(),
+        Check::Consults(same, checker) => {
+            same.iter().all(|check| holds(check, trial, seen)) || matches!(checker(seen), Opinion::Valid)
+        }
     }
+}
+
+/// Why it is not known whether the trial passes, if all that stands against it is a checker that could not say.
+pub fn doubt(trial: &Trial, seen: &Observation) -> Option<String> {
+    let Flaw::Wrong(Check::Consults(_, checker)) = flaw(trial, seen)? else { return None };
+    if let Opinion::Unknown(why) = checker(seen) { Some(why) } else { None }
 }
 
 /// The block behind a check that fails, where one is known: it leaks, or was freed and is still in use.

@@ -50,6 +50,18 @@ pub struct BuildRequest<'a> {
     pub sizes: &'a [Size],
     /// Whether what does compile is kept when something else does not.
     pub salvage: bool,
+    pub tells: Tells,
+}
+
+/// What the built code reports besides its steps. Only a model solution is asked for more.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tells {
+    #[default]
+    Nothing,
+    /// Arithmetic with no defined result, and an index outside its row.
+    Overflows,
+    /// The two sides of each comparison.
+    Comparisons,
 }
 
 impl BuildRequest<'_> {
@@ -63,7 +75,8 @@ impl BuildRequest<'_> {
     fn options(&self, toolchain: &Toolchain) -> impl Iterator<Item = String> {
         let checks = if self.course.checks_memory { toolchain.check_options } else { &[] };
         let sharing = self.shares_variables().then_some("-fcommon");
-        standard(self.course).into_iter().chain(checks.iter().copied().chain(sharing).map(String::from))
+        let more = checks.iter().chain(toolchain.options_for(self.tells)).copied().chain(sharing);
+        standard(self.course).into_iter().chain(more.map(String::from))
     }
 
     /// Visual Studio lets a header define a variable for several files. The memory checks miss such a variable.
@@ -140,6 +153,23 @@ fn needed_header(request: &BuildRequest, build: &Build) -> Option<String> {
         && build.errors.iter().all(Diagnostic::is_missing_header);
     (!is_harmless)
         .then(|| format!("it includes {name}, which was not found among the files that were handed in"))
+}
+
+/// The marked lines at which `variant`, a [marked](crate::mutation::Schema::marked) text for unit `nth`, has errors.
+pub fn refused_lines(
+    request: &BuildRequest,
+    (nth, variant): (usize, &Source),
+
+    toolchain: &Toolchain,
+    launcher: &Launcher,
+) -> Result<Vec<usize>> {
+    let tool_runner = ToolRunner::new(toolchain, launcher);
+    let unit = Unit::new(request, &tool_runner, &request.project.units()[nth], Seat::Student(nth));
+    match unit.and_then(|unit| unit.refused_lines(variant)) {
+        Ok(lines) => Ok(lines),
+        Err(Halt::Ours(error)) => Err(error),
+        Err(_) => anyhow::bail!("the solution does not compile"),
+    }
 }
 
 /// The same project, with each `#if` decided.

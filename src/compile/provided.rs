@@ -62,8 +62,10 @@ fn compile(
 ) -> Result<Vec<Vec<u8>>> {
     let project = Project::assemble(&[file], &[], request.course);
     let project = &resolve(&project, request.course, toolchain, launcher)?;
-    let (request, tool_runner) =
-        (BuildRequest { project, salvage: false, ..*request }, ToolRunner::new(toolchain, launcher));
+    let (request, tool_runner) = (
+        BuildRequest { project, salvage: false, tells: super::Tells::Nothing, ..*request },
+        ToolRunner::new(toolchain, launcher),
+    );
     let objects = Unit::new(&request, &tool_runner, project.whole(), Seat::Course).and_then(Unit::objects);
     let errors = match objects {
         Ok(objects) if objects.iter().all(|object| object.unit.errors.is_empty()) => {

@@ -74,8 +74,21 @@ impl<'a> ToolRunner<'a> {
     /// `options` go to the compiler proper.
     pub fn compile(&self, text: &str, options: &[String]) -> Result<Made> {
         let mut stages = self.toolchain.stages.clone();
+        // With this, no sum overflows.
+        let tells_overflows = options.iter().any(|option| option.contains("signed-integer-overflow"));
+        stages[0].arguments.retain(|argument| !tells_overflows || argument != "-fwrapv");
         stages[0].arguments.extend_from_slice(options);
         self.make(&stages, &[(SOURCE, text.as_bytes())], OBJECT)
+    }
+
+    /// What the compiler says of a text for which it makes no code.
+    pub fn check(&self, text: &str, options: &[String]) -> Result<String> {
+        let mut compiler = self.toolchain.stages[0].clone();
+        compiler.arguments.extend(options.iter().cloned().chain(["-fsyntax-only".into()]));
+        match self.make(&[compiler], &[(SOURCE, text.as_bytes())], SOURCE)? {
+            Made::Done(_, said) | Made::Refused(said) => Ok(said),
+            Made::OverLimit(limit) => bail!("the compiler ran out of {limit}"),
+        }
     }
 
     /// Whatever the thunks cannot reach is dropped, `main` included, and only they are exported,

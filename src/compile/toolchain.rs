@@ -11,7 +11,10 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::tool_runner::{self, OBJECT, SOURCE};
+use super::{
+    Tells,
+    tool_runner::{self, OBJECT, SOURCE},
+};
 use crate::sandbox::{Launcher, Tool};
 
 const ADVICE: &str = "Install gcc 11 or later (on Debian or Ubuntu: sudo apt install gcc), \
@@ -86,6 +89,12 @@ const CLANG_CHECKS: &[&str] = &[
     "-mllvm", "-asan-globals=1",
     "-mllvm", "-asan-instrument-dynamic-allocas=1",
 ];
+/// `runtime/search.h` has the functions that these call.
+const GCC_OVERFLOWS: &str = "-fsanitize=signed-integer-overflow,shift-exponent,float-cast-overflow,float-divide-by-zero,bounds-strict";
+const CLANG_OVERFLOWS: [&str; 2] = [
+    "-fsanitize=signed-integer-overflow,shift-exponent,float-cast-overflow,float-divide-by-zero,array-bounds",
+    "-fsanitize-recover=signed-integer-overflow,shift-exponent,float-cast-overflow,float-divide-by-zero,array-bounds",
+];
 const SYSTEM_LIBRARIES: &[&str] = &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"];
 
 pub struct Toolchain {
@@ -126,6 +135,17 @@ impl Toolchain {
             ("-g2", GCC_CHECKS)
         };
         Ok(Self { name, stages, linker, type_option, check_options })
+    }
+
+    /// For the compiler proper.
+    pub(super) fn options_for(&self, tells: Tells) -> &'static [&'static str] {
+        match (tells, self.name.starts_with("clang")) {
+            (Tells::Nothing, _) => &[],
+            (Tells::Overflows, false) => &[GCC_OVERFLOWS],
+            (Tells::Overflows, true) => &CLANG_OVERFLOWS,
+            (Tells::Comparisons, false) => &["-fsanitize-coverage=trace-cmp", "-Wno-all"],
+            (Tells::Comparisons, true) => &["-fsanitize-coverage-trace-cmp", "-Wno-all"],
+        }
     }
 
     /// Changes when its programs, its flags, the system's headers or the system's libraries do.

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     domain::MAIN,
+    mutation::{FIRST_MARKED_LINE, with_marks},
     source::{Cause, Constants, Removed, Source, fold_constants},
 };
 
@@ -156,6 +157,24 @@ impl<'a> Unit<'a> {
             }
         }
         Err(self.give_up("the compiler ran out of time or memory"))
+    }
+
+    /// See [`super::refused_lines`].
+    pub fn refused_lines(mut self, variant: &'a Source) -> Result<Vec<usize>, Halt> {
+        let constants = &Constants::Literal(&self.request.interface.constants, &self.request.sizes[0]);
+        let errors = |unit: &Self| {
+            let text = Self { written: variant, ..unit.clone() }.text(constants, false);
+            let said = unit.tool_runner.check(&with_marks(&text), &unit.options())?;
+            anyhow::Ok(Vec::from_iter(unit.messages(&said).errors.iter().filter_map(|error| error.line)))
+        };
+        let mut lines = errors(&self)?;
+        // The unit's own text needs a remedy.
+        if lines.iter().any(|line| *line < FIRST_MARKED_LINE) {
+            self.settle(constants, false)?;
+            lines = errors(&self)?;
+        }
+        lines.retain(|line| *line >= FIRST_MARKED_LINE);
+        Ok(lines)
     }
 
     /// `None` if the student's text does not compile in this way.

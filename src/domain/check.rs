@@ -47,6 +47,20 @@ pub enum Check {
     Grows(Effort),
     /// For words that each student chooses, which only the assignment can judge. It says what is wrong.
     Satisfies(Arc<Judge>),
+    /// Unless these hold, and the answer is thus the model's own, the instructor's checker is asked.
+    Consults(Vec<Check>, Arc<Checker>),
+}
+
+pub type Checker = dyn Fn(&Observation) -> Opinion + Send + Sync;
+
+/// What a checker makes of an answer.
+#[derive(Clone)]
+pub enum Opinion {
+    Valid,
+    /// With its message.
+    Invalid(String),
+    /// With the reason why it could not say. That costs no mark.
+    Unknown(String),
 }
 
 /// What the model needs at one size of the input that grows.

@@ -1,6 +1,7 @@
 //! The words every other stage shares. Imports nothing from them and names no assignment.
 
 mod check;
+mod coverage;
 mod driver;
 mod evidence;
 mod functions;
@@ -17,7 +18,8 @@ mod types;
 mod value;
 mod world;
 
-pub use check::{Check, Closeness, CompareAs, Comparison, Effort, Root, Shapes, Trial};
+pub use check::{Check, Checker, Closeness, CompareAs, Comparison, Effort, Opinion, Root, Shapes, Trial};
+pub use coverage::{COVERAGE_BYTES, Coverage, Feature};
 pub use driver::{Driver, Statement};
 pub use evidence::{
     Evidence, Finding, Shown, lines, printable, printable_bytes, printable_code, shown_lines,

@@ -30,6 +30,8 @@ pub struct Observation {
     pub exited: Option<i32>,
     /// Where it first read memory beside a buffer. A worker need not tell of one function twice.
     pub read_outside: Option<Address>,
+    /// Where arithmetic first had no defined result, if the library was built to say so.
+    pub overflowed: Option<Address>,
     /// Whether a set-up call left a buffer other than the plan says.
     pub overwritten: bool,
     pub steps_taken: u64,
@@ -41,7 +43,7 @@ pub struct Observation {
     pub memory: Option<Box<MemoryReport>>,
     /// The steps of all the trial's calls to the observed function, with one for every 8 bytes that libc handled for them.
     pub work: u64,
-    /// Empty unless it was asked for. For each of some places in the code: 0, or 1 more than the function whose call got there.
+    /// Empty unless a run asks for its places or its coverage.
     #[serde(with = "serde_bytes")]
     pub reached: Vec<u8>,
     /// The library's constant data, in which its fixed texts lie. The runner adds it if there was input.

@@ -36,7 +36,7 @@ pub enum Value {
 }
 
 /// A variable's position among its scenario's. It is also its buffer's number in a plan.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct VariableId(pub usize);
 
 /// Memory that calls are given, and can share.

@@ -30,7 +30,7 @@ pub struct Judgement {
 pub(super) enum Outcome {
     Passed,
     Failed(Box<Counterexample>),
-    /// Nothing fails, but this scenario was neither seen to end nor shown to be endless.
+    /// Nothing fails, but this scenario was neither seen to end nor shown to be endless, or its checker could not say.
     Undecided(Box<Counterexample>),
     /// None of the rules that it requires holds. This is the first of them.
     Blocked(usize),
@@ -99,6 +99,10 @@ impl Judgement {
     /// Each task's marks: its share of the marks of the rules that are known to hold.
     pub fn marks(&self, suite: &Suite) -> Vec<Marks> {
         shares(suite, |task_rule| matches!(self.outcomes[task_rule], Outcome::Passed))
+    }
+
+    pub fn reading(&self) -> Arc<dyn Reading> {
+        self.reading.clone()
     }
 
     pub fn is_decided(&self) -> bool {

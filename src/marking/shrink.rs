@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use crate::{
     assignments::{Reading, RuleTarget, Scenarios},
-    compare::{flaw, stopped_in_set_up},
+    compare::{doubt, flaw, stopped_in_set_up},
     domain::{Cause, Observation, Scenario, Trial},
     runner::{OverLimit, Runner},
     sandbox::Stalled,
@@ -150,6 +150,7 @@ fn fails_like(trial: &Trial, seen: &Observation, model: &Example) -> bool {
     let flaws = flaw(trial, seen).zip(flaw(&model.trial, &model.seen));
     let set_up = stopped_in_set_up(trial, seen);
     flaws.is_some_and(|(this, other)| this.is_like(&other))
+        && doubt(trial, seen).is_none()
         && (set_up.is_none() || set_up == stopped_in_set_up(&model.trial, &model.seen))
 }
 

@@ -56,6 +56,12 @@ pub struct Assignment {
     pub engine: Option<At<String>>,
     /// The model solution: its version of each `file`, in the same order.
     pub model: Option<Names>,
+    /// Other correct solutions. A drawn input on which one differs from the model is left out.
+    pub also: Option<Names>,
+    /// A C file of builders and checkers. It is compiled after the model, and never handed out.
+    pub helpers: Option<At<String>>,
+    /// With true, a drawn input is left out if the model overflows, strays, aborts or varies on it.
+    pub drop_undefined: Option<bool>,
     /// The stored scenarios that `roadtest export student` writes in place of a model.
     pub frozen: Option<At<String>>,
     /// What students start from, for each `file`.
@@ -158,6 +164,10 @@ pub struct Rule {
     /// A condition that the inputs must meet.
     #[serde(rename = "where")]
     pub condition: Option<String>,
+    /// A condition that the model's answer must meet, such as result == -1.
+    pub when: Option<String>,
+    /// A function among the helpers, which accepts any valid answer.
+    pub checker: Option<String>,
     /// Standard input. Each {name} stands for that input.
     pub stdin: Option<String>,
     /// A program's arguments: one line as a shell splits it, or a list.

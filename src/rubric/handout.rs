@@ -9,9 +9,9 @@ use crate::intake::Candidate;
 pub const FROZEN_FILE: &str = "scenarios.json";
 const ORIGINALS: &str = "course";
 /// Frozen scenarios stand in for these.
-const RECIPE_KEYS: [&str; 13] = [
+const RECIPE_KEYS: [&str; 14] = [
     "args", "files", "random", "time", "tests", "inputs", "before", "where", "stdin", "generate", "cases",
-    "patience", "up_to",
+    "patience", "up_to", "when",
 ];
 
 impl Rubric {
@@ -37,7 +37,7 @@ impl Rubric {
         }
         (written.marks.0.value, written.private_seed, written.model) = (self.marks, None, None);
 
-        written.tests = None;
+        (written.tests, written.also, written.helpers, written.drop_undefined) = (None, None, None, None);
         let mut json = serde_json::to_value(&written)?;
         let tasks = json["tasks"].as_array_mut().into_iter().flatten().zip(&self.tasks);
         for (rule, own) in

@@ -6,10 +6,11 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
+use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Answers, Folder, Form, Located, OtherSize, Rubric, SourceRule, Task, Tests,
+    Answers, Folder, Form, Located, OtherSize, Rubric, Rule, SourceRule, Task, Tests, Version,
     calls::parse_size,
     course,
     folder::MAIN_FILE,
@@ -19,6 +20,8 @@ use super::{
 };
 use crate::{domain::Marks, intake::Candidate};
 
+/// What the file of builders and checkers is called in the model's project.
+const HELPERS: &str = "roadtest-helpers.c";
 /// Columns of grades.csv, and kinds of adjustment, that a task's id must not collide with.
 const RESERVED_IDS: [&str; 12] = [
     "student",
@@ -42,6 +45,7 @@ pub(super) struct File {
 
 pub(super) struct Loader<'a> {
     folder: &'a Folder,
+    edited: BTreeMap<String, String>,
     files: BTreeMap<String, String>,
     ids: HashSet<String>,
     pub has_engine: bool,
@@ -51,14 +55,12 @@ pub(super) struct Loader<'a> {
 
 impl Rubric {
     pub fn load(folder: &Folder) -> Result<Self> {
-        let mut loader = Loader {
-            folder,
-            files: BTreeMap::new(),
-            has_engine: false,
-            tests: None,
-            used_tests: HashSet::new(),
-            ids: RESERVED_IDS.map(String::from).into(),
-        };
+        Self::load_edited(folder, BTreeMap::new())
+    }
+
+    /// As it would be with these texts in place of its files of those names.
+    pub fn load_edited(folder: &Folder, edited: BTreeMap<String, String>) -> Result<Self> {
+        let mut loader = Loader::new(folder, edited);
         let file = loader.read(MAIN_FILE)?;
         let version = file.locate(file.parse::<format::Versioned>()?.format);
         if version.value != format::VERSION {
@@ -82,6 +84,13 @@ impl Rubric {
             return Err(answers.error("a built-in engine has its own `constants`, and no `globals`"));
         }
         let model = if let Answers::Model { files, .. } = &answers.value { &files[..] } else { &[] };
+        if model.is_empty()
+            && (written.also.is_some() || written.helpers.is_some() || written.drop_undefined.is_some())
+        {
+            return Err(answers.error("`also`, `helpers` and `drop_undefined` go with a `model`"));
+        }
+        let also = written.also.map(|names| loader.also(&file.names(names), &answers.value)).transpose()?;
+        let helpers = written.helpers.map(|name| loader.named(&file, name)).transpose()?;
         let tests_folder = written.tests.map(|name| file.locate(name));
         if let Some(name) = &tests_folder {
             loader.tests = Some((
@@ -124,6 +133,10 @@ impl Rubric {
         }
         Ok(Self {
             answers,
+            also: also.unwrap_or_default(),
+            helpers: helpers
+                .map(|Located { value: (path, text), .. }| (path, Candidate::new(HELPERS, text.into()))),
+            drops_undefined: written.drop_undefined.unwrap_or(false),
             template: template.into_iter().flat_map(|all| all.value).map(|(_, file)| file).collect(),
             constants: written.constants.into_iter().map(|name| file.locate(name)).collect(),
             callbacks: written.callbacks.into_iter().map(|(name, text)| (name, text.0)).collect(),
@@ -146,11 +159,59 @@ impl Rubric {
     }
 }
 
-impl Loader<'_> {
+impl Rule {
+    /// One rule about this function, from YAML that is in no file.
+    pub fn from_yaml(text: &str, function: &str) -> Result<Self> {
+        let (folder, file) = (Folder::OnDisk(".".into()), File { path: MAIN_FILE.into(), text: text.into() });
+        let function = Located { value: function.into(), file: file.path.clone(), line: 1 };
+        Loader::new(&folder, BTreeMap::new()).rule(&file, file.parse()?, &function, &[])
+    }
+}
+
+impl<'a> Loader<'a> {
+    fn new(folder: &'a Folder, edited: BTreeMap<String, String>) -> Self {
+        Self {
+            folder,
+            edited,
+            files: BTreeMap::new(),
+            has_engine: false,
+            tests: None,
+            used_tests: HashSet::new(),
+            ids: RESERVED_IDS.map(String::from).into(),
+        }
+    }
+
     fn read(&mut self, name: &str) -> Result<File> {
         let (path, text) = self.folder.read(name)?;
-        self.files.insert(name.trim_start_matches("./").into(), text.clone());
+        let name = name.trim_start_matches("./");
+        let text = self.edited.get(name).cloned().unwrap_or(text);
+        self.files.insert(name.into(), text.clone());
         Ok(File { path: path.into(), text })
+    }
+
+    /// Each file is a solution. Where the model has several, those in one folder stand in for its files of their names.
+    fn also(&mut self, names: &Located<Vec<String>>, answers: &Answers) -> Result<Vec<Version>> {
+        let Answers::Model { paths, files } = answers else { return Ok(Vec::new()) };
+        let mut all = IndexMap::<&str, Version>::new();
+        for name in &names.value {
+            let (folder, own) = name.rsplit_once('/').unwrap_or((".", name));
+            let (key, position) = match &files[..] {
+                [_] => (&**name, Some(0)),
+                _ => (folder, files.iter().position(|file| file.name == own)),
+            };
+            let position = position.ok_or_else(|| {
+                names.error(format!("{name} has the name of no file that students hand in"))
+            })?;
+            let read = self.read_named(names, name)?;
+            let version = all.entry(key).or_insert_with(|| Version {
+                name: key.into(),
+                paths: paths.clone(),
+                files: files.clone(),
+            });
+            version.paths[position] = read.path.to_string();
+            version.files[position] = Candidate::new(&files[position].name, read.text.into());
+        }
+        Ok(all.into_values().collect())
     }
 
     /// Reads a file that is named at some line of another.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::{
-    Case, EVERYTHING, Form, Located, MATCHES, Patterns, Recipe, Rule, WorldText, Written,
+    CHECKER, Case, EVERYTHING, Form, Located, MATCHES, Patterns, Recipe, Rule, WorldText, Written,
     calls::{parse_calls, parse_size},
     format::{self, At},
     load::{File, Loader},
@@ -117,6 +117,8 @@ impl Loader<'_> {
             after,
             fail_malloc,
             condition,
+            when,
+            checker,
             args,
             stdin,
             files,
@@ -139,6 +141,8 @@ impl Loader<'_> {
             after,
             growth,
             condition,
+            when,
+            checker,
             world,
             up_to,
             tolerance,
@@ -155,10 +159,12 @@ impl Loader<'_> {
             _ => return Err(inputs.error("`inputs` gives each parameter an input, as in `inputs: { n: 1..9 }`")),
         };
         recipe.respell(&file.text);
-        let everything = Vec::from_iter(
-            (!self.has_engine)
-                .then(|| if patterns.required.is_empty() { EVERYTHING } else { MATCHES }.into()),
-        );
+        let usual = match recipe.checker {
+            Some(_) => CHECKER,
+            None if patterns.required.is_empty() => EVERYTHING,
+            None => MATCHES,
+        };
+        let everything = Vec::from_iter((!self.has_engine).then(|| usual.into()));
         let mut cases: Vec<_> =
             rule.cases.into_iter().map(|case| self.case(file, case, &id, is_program)).try_collect()?;
         if let Some(wanted) = rule.tests {

@@ -3,6 +3,7 @@
 mod calls;
 mod conduct;
 mod course;
+mod edit;
 mod folder;
 mod format;
 mod handout;
@@ -19,6 +20,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 pub use calls::Written;
 pub use conduct::{Conduct, Habit};
+pub use edit::with_cases;
 pub use folder::{Folder, MAIN_FILE};
 pub use format::{Inspection, Ruling, schema};
 pub use handout::FROZEN_FILE;
@@ -37,10 +39,17 @@ use crate::{
 pub const EVERYTHING: &str = "everything";
 /// What it compares by default if it has `matches`.
 pub const MATCHES: &str = "matches";
+/// The same if it has a `checker`.
+pub const CHECKER: &str = "checker";
 
 /// A rubric whose structure and arithmetic are sound. Only the engine can judge its scenarios.
 pub struct Rubric {
     pub answers: Located<Answers>,
+    /// Other correct solutions.
+    pub also: Vec<Version>,
+    /// The instructor's builders and checkers, with the path of their file.
+    pub helpers: Option<(String, Candidate)>,
+    pub drops_undefined: bool,
     /// The starter of each file that is handed in, if the rubric has its own.
     pub template: Vec<Candidate>,
     pub constants: Vec<Located<String>>,
@@ -77,6 +86,15 @@ pub enum Answers {
         files: Vec<Candidate>,
     },
     Frozen(String),
+}
+
+/// One solution's version of each file that is handed in.
+#[derive(Clone)]
+pub struct Version {
+    /// What messages call it.
+    pub name: String,
+    pub paths: Vec<String>,
+    pub files: Vec<Candidate>,
 }
 
 pub struct Task {

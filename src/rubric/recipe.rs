@@ -24,6 +24,9 @@ pub struct Recipe {
     /// An input, and its sizes in order.
     pub growth: Option<(String, Vec<u16>)>,
     pub condition: Option<String>,
+    /// A condition on the model's answer.
+    pub when: Option<String>,
+    pub checker: Option<String>,
     pub world: WorldText,
     pub up_to: IndexMap<String, Scalar>,
     pub tolerance: Option<f64>,
@@ -36,6 +39,8 @@ pub struct Recipe {
 pub struct SetUp {
     #[serde(default)]
     pub call: String,
+    /// In place of `call`: a function among the helpers, whose results become inputs.
+    pub build: Option<String>,
     /// In place of `call`: one of these is chosen each time.
     #[serde(default)]
     pub any: Vec<SetUp>,
@@ -140,6 +145,11 @@ impl Recipe {
     /// Each call that may come before or after the function's own.
     pub fn other_calls(&self) -> impl Iterator<Item = &SetUp> {
         self.before.iter().chain(&self.after).flat_map(SetUp::calls)
+    }
+
+    /// The helpers that make its inputs.
+    pub fn builders(&self) -> impl Iterator<Item = &String> {
+        self.other_calls().filter_map(|set_up| set_up.build.as_ref())
     }
 
     /// Whether its calls come in any order, some of which the model may refuse.

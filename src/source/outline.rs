@@ -197,6 +197,17 @@ impl Source {
         }
     }
 
+    /// The function among whose arguments a token is, if it is the innermost.
+    pub fn call_round(&self, index: usize) -> Option<&str> {
+        let mut earlier = (1..index).rev().take_while(|at| !matches!(self.at(*at), ";" | "{" | "}"));
+        let is_call = |open: &usize| {
+            self.at(*open) == "("
+                && self.partner(*open).is_some_and(|close| close > index)
+                && self.tokens()[open - 1].kind == Kind::Word
+        };
+        earlier.find(is_call).map(|open| self.at(open - 1))
+    }
+
     /// At each separator that is outside all brackets.
     pub fn split(&self, tokens: Range<usize>, separator: &str) -> Vec<Range<usize>> {
         let (mut parts, mut start) = (Vec::new(), tokens.start);

@@ -64,6 +64,10 @@ pub struct Runtime {
     pub reached: *mut u8,
     pub running: u8,
     globals: *const Globals,
+    pub coverage: *mut u8,
+    /// Where arithmetic first had no defined result, in a library that is built to say so.
+    pub overflowed: usize,
+    pub mutant: u32,
 }
 
 /// The one entry point through which every function is called.

@@ -50,7 +50,7 @@ pub use libc_state::LibcState;
 pub use library::{is_provided, load_system_libraries};
 pub use plans::{Pack, PlanId};
 pub use sink::MAX_OUTPUT_BYTES;
-pub use watch::{step_budget, time_for_steps};
+pub use watch::{hurried_budget, step_budget, time_for_steps};
 
 /// The exit code of a worker whose own code faulted after a call had scribbled on its memory.
 pub const DAMAGED: i32 = 125;

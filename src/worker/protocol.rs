@@ -90,8 +90,22 @@ pub struct RunOptions {
     pub padding: Padding,
     /// Whether calls get only a part of their steps. That finds an endless loop sooner, but proves none.
     pub hurried: bool,
-    /// Whether to note which parts of the code the calls reach.
-    pub traces: bool,
+    pub study: Study,
+}
+
+/// What else a run is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Study {
+    #[default]
+    Nothing,
+    /// Note, for each of some places in the code, 1 more than the function whose call got there.
+    Places,
+    /// Tell of a read beside a buffer every time.
+    Strays,
+    /// Note a [`Coverage`](crate::domain::Coverage), in a library that holds mutants.
+    Coverage,
+    /// Run this one of them. They are numbered from 0.
+    Mutant(u32),
 }
 
 /// What lies beside each buffer, and in whatever has not been set. An answer must be right in all of them.

@@ -114,7 +114,7 @@ impl State {
         self.seen.changes.clear();
         self.seen.reached.clear();
         (self.seen.effects, self.seen.memory, self.seen.work) = (None, None, 0);
-        (self.seen.overwritten, self.seen.file_use) = (false, None);
+        (self.seen.overwritten, self.seen.file_use, self.seen.overflowed) = (false, None, None);
         self.reply.set_action(0);
         sent && !self.is_ending && !self.streams.are_spoiled()
     }

@@ -17,12 +17,12 @@ use super::{
     keyboard::Keyboard,
     libc_state::set_errno,
     library::Prepared,
-    protocol::{Batch, ReplyWriter, RunOptions},
+    protocol::{Batch, ReplyWriter, RunOptions, Study},
     state::{Pace, State},
     streams::{Hooks, Streams},
 };
 use crate::{
-    domain::{ArchivedAction, ArchivedPlan, ArchivedStdin, Cause, Effects},
+    domain::{ArchivedAction, ArchivedPlan, ArchivedStdin, COVERAGE_BYTES, Cause, Effects},
     sandbox,
 };
 
@@ -42,7 +42,7 @@ pub fn step_budget(scale: u32) -> u64 {
 }
 
 /// Several times what a usual solution takes.
-fn hurried_budget(scale: u32) -> u64 {
+pub fn hurried_budget(scale: u32) -> u64 {
     step_budget(scale) / 20
 }
 
@@ -85,7 +85,7 @@ impl Watch {
         mut call: Prepared,
         plan: &'static ArchivedPlan,
         action: usize,
-        RunOptions { padding, hurried, traces, .. }: RunOptions,
+        RunOptions { padding, hurried, study, .. }: RunOptions,
         has_hung: bool,
     ) -> Result<()> {
         let scale = plan.scale.to_native();
@@ -140,13 +140,17 @@ impl Watch {
         before.use_heap = Some(on_heap);
         before.bytes_handled = 0;
         before.running = function as u8 + 1;
-        before.reached = std::ptr::null_mut();
-        if traces {
-            before.reached = with_state(|state| {
-                state.seen.reached.resize(PLACES, 0);
+        let notes = |length| {
+            with_state(|state| {
+                state.seen.reached.resize(length, 0);
                 state.seen.reached.as_mut_ptr()
-            });
-        }
+            })
+        };
+        before.reached = if study == Study::Places { notes(PLACES) } else { std::ptr::null_mut() };
+        before.coverage = if study == Study::Coverage { notes(COVERAGE_BYTES) } else { std::ptr::null_mut() };
+        // 0 is the model itself, as it is for a constructor.
+        before.mutant = if let Study::Mutant(number) = study { number + 1 } else { 0 };
+        before.overflowed = 0;
         before.first_second = plan.world.time.as_ref().map_or(SOME_DAY, |time| time.to_native());
         let mut command_line = CommandLine::of(plan);
         before.arguments = command_line.pointers.as_mut_ptr();
@@ -169,7 +173,7 @@ impl Watch {
             if state.overtime.as_ref().is_some_and(|overtime| overtime.has_meddled()) {
                 state.stop_unfinished(state.spent_budget(), 0);
             } else if is_observed {
-                if state.seen.read_outside.is_some() {
+                if state.seen.read_outside.is_some() && study != Study::Strays {
                     state.buffers.straying.insert(function);
                 }
                 if let Some(buffer) = state.buffers.iter_mut().position(|buffer| !buffer.slack_is_intact()) {
@@ -180,6 +184,7 @@ impl Watch {
             }
             <[u8]>::clone_into(returned, &mut state.seen.returned);
             state.count_steps();
+            state.seen.overflowed = state.seen.overflowed.or(state.call_at(after.overflowed));
             let mut handled = after.bytes_handled;
             if let Some(checker) = &state.checker {
                 handled += checker.bytes_moved;

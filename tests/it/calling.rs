@@ -39,6 +39,7 @@ fn with_build(text: &str, test: impl FnOnce(&Build, Runner)) {
         interface: &interface(),
         sizes: &[Size::default()],
         salvage: true,
+        tells: Default::default(),
     };
     let tools = Tools::new(BINARY.as_ref(), roadtest::sandbox::Confinement::FULL).unwrap();
     let built = tools.with_launcher(|launcher| {

@@ -15,15 +15,18 @@ use super::{
     expression::real,
     manner::Habit,
     memory::{self, MemoryAnswer},
-    oracle::{Behaviour, MAX_STOPS, Oracle, is_stray_read},
+    oracle::{Asking, Behaviour, Oracle, is_stray_read},
 };
 use crate::{
     assignments::RuleTarget,
     compare::{flaw, menu_of_model, prompts_of_model},
-    domain::{Change, Channel, FileUse, JUNK, Observation, Scenario, Type, printable_bytes},
+    domain::{Change, Channel, FileUse, JUNK, Observation, Scenario, Trial, Type, printable_bytes},
     repro::{Printer, commands},
+    worker::protocol::RunOptions,
 };
 
+pub const VARIES: &str =
+    "answers differently each time, reads outside an array, or uses a variable that was never given a value";
 /// About 10 million steps, for a slow way to do something small.
 const LEAST_SCALE: u64 = 500;
 /// A submission has 100 times the model's steps, and 40 for each unit of its largest argument.
@@ -36,14 +39,30 @@ const MOST_SCALE: u64 = 25_000;
 /// An error says what the model did instead.
 pub type Answered = Result<Arc<Answer>, String>;
 
+/// How often the model is run on each scenario.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Runs {
+    AsNeeded,
+    Twice,
+    /// Twice, and anything that C leaves undefined is no answer.
+    Warily,
+}
+
 /// An answer, with what the model did in other padding if it was run again.
-type Asked = Result<(Answer, Option<Behaviour>), String>;
+pub type Asked = Result<(Answer, Option<Behaviour>), String>;
 
 /// What the model does in a list of a program's scenarios, which the next rule may have too.
 pub type SharedRuns = HashMap<blake3::Hash, Arc<OnceLock<Result<Vec<Asked>, String>>>>;
 
 pub fn key(rule: &str, scenario: &Scenario) -> blake3::Hash {
     blake3::hash(&postcard::to_vec(&(rule, scenario)).unwrap_or_default())
+}
+
+/// Whether the model's `second` run fails the trial that was made of its first.
+pub fn varies(trial: &Trial, scenario: &Scenario, answer: &Answer, second: Behaviour) -> bool {
+    let pairs = answer.before(scenario).into_iter().zip(second.after()).enumerate();
+    let changes = pairs.filter_map(|(at, (before, after))| Change::between(at, &before, &after));
+    flaw(trial, &Observation { changes: changes.collect(), ..second.seen }).is_some()
 }
 
 impl Custom {
@@ -58,24 +77,37 @@ impl Custom {
             .filter(|(_, found)| found.is_none())
             .map(|(scenario, _)| scenario)
             .collect();
-        let asked = match &self.oracle {
-            Some(oracle) if !missing.is_empty() => self.ask(oracle, rule, &missing, false)?,
-            _ => Vec::new(),
+        let asked: Vec<_> = match (&self.oracle, self.rules.get(rule)) {
+            _ if missing.is_empty() => Vec::new(),
+            (Some(_), Some(own)) if self.sifts(&own.recipe) => {
+                let sifted = self.sift(rule, &missing)?.into_iter();
+                sifted.map(|answer| answer.ok_or_else(|| "has no answer for this rule".into())).collect()
+            }
+            (Some(oracle), _) => {
+                let asked = self.ask(oracle, rule, &missing, Runs::AsNeeded)?.into_iter().zip(missing);
+                asked.map(|(asked, scenario)| Ok(self.with_rows(rule, scenario, asked?.0))).collect()
+            }
+            (None, _) => Vec::new(),
         };
-        let rows = self.string_rows.read();
-        let mut new = asked.into_iter().zip(missing).map(|(asked, scenario)| {
-            let (mut answer, _) = asked?;
-            rows.get(rule).into_iter().for_each(|rows| rows.apply(scenario, &mut answer.compare_as));
-            Ok(Arc::new(answer))
-        });
+        let mut new = asked.into_iter();
         Ok(found
             .into_iter()
             .map(|found| found.map(Ok).or_else(|| new.next()).unwrap_or(Err("was not asked".into())))
             .collect())
     }
 
+    /// Rows of `char` are strings or not as they were in the rule's own scenarios.
+    pub(super) fn with_rows(&self, rule: &str, scenario: &Scenario, mut answer: Answer) -> Arc<Answer> {
+        self.string_rows
+            .read()
+            .get(rule)
+            .into_iter()
+            .for_each(|rows| rows.apply(scenario, &mut answer.compare_as));
+        answer.into()
+    }
+
     fn ask_once(&self, oracle: &Oracle, rule: &str, scenarios: &[Scenario]) -> Result<Vec<Asked>> {
-        let ask = || self.ask(oracle, rule, &Vec::from_iter(scenarios), true);
+        let ask = || self.ask(oracle, rule, &Vec::from_iter(scenarios), Runs::Twice);
         if !scenarios.first().is_some_and(Scenario::is_program) {
             return ask();
         }
@@ -86,28 +118,33 @@ impl Custom {
     }
 
     /// A second run, with other junk, tells what the model never set from what only looks like junk.
-    fn ask(
+    pub(super) fn ask(
         &self,
         oracle: &Oracle,
         rule: &str,
         scenarios: &[&Scenario],
-        always_twice: bool,
+        runs: Runs,
     ) -> Result<Vec<Asked>> {
-        let manner = self.rules.get(rule).map(|rule| &self.manners[rule.function]);
-        let mut forgives = manner.is_some_and(|manner| self.forgives_reads(manner));
-        let mut first = oracle.run(&self.interface, scenarios, 0, forgives)?;
+        let (manner, is_wary) =
+            (self.rules.get(rule).map(|rule| &self.manners[rule.function]), runs == Runs::Warily);
+        let forgives_reads = !is_wary && manner.is_some_and(|manner| self.forgives_reads(manner));
+        let mut asking = Asking { forgives_reads, is_wary };
+        let mut first = oracle.run(&self.interface, scenarios, 0, asking)?;
         // An assignment with no pointers may be older than the memory checks, and must still open.
         let strays = |(scenario, first): (&&Scenario, &Behaviour)| {
             scenario.heap.is_none() && is_stray_read(&first.seen)
         };
-        if let Some(manner) = manner.filter(|_| always_twice && scenarios.iter().zip(&first).any(strays)) {
+        if let Some(manner) =
+            manner.filter(|_| runs == Runs::Twice && scenarios.iter().zip(&first).any(strays))
+        {
             manner.note(Habit::Strays);
-            forgives = true;
-            first = oracle.run(&self.interface, scenarios, 0, forgives)?;
+            asking.forgives_reads = true;
+            first = oracle.run(&self.interface, scenarios, 0, asking)?;
         }
         let wants_second = |first: &Behaviour| {
             first.seen.stop.is_none()
-                && (always_twice
+                && first.seen.overflowed.is_none_or(|_| !is_wary)
+                && (runs != Runs::AsNeeded
                     || first.seen.memory.as_ref().is_some_and(|memory| !memory.snapshot.0.is_empty())
                     || first.before.iter().chain(&first.after()).any(|bytes| bytes.contains(&JUNK[0])))
         };
@@ -118,31 +155,21 @@ impl Custom {
             .filter(|(_, is_wanted)| **is_wanted)
             .map(|(scenario, _)| *scenario)
             .collect();
-        let mut again = oracle.run(&self.interface, &again, 1, forgives)?.into_iter();
+        let mut again = oracle.run(&self.interface, &again, 1, asking)?.into_iter();
         let answer = |((scenario, first), is_wanted): ((&&Scenario, Behaviour), bool)| {
             let second = is_wanted.then(|| again.next()).flatten();
-            let flaw = [&first].into_iter().chain(&second).find_map(|each| oracle.flaw(scenario, &each.seen));
+            let flaw = |each: &Behaviour| {
+                oracle
+                    .flaw(scenario, &each.seen)
+                    .or_else(|| is_wary.then(|| oracle.slip(scenario, &each.seen))?)
+            };
+            let flaw = [&first].into_iter().chain(&second).find_map(flaw);
             match flaw {
                 Some(flaw) => Err(flaw),
                 None => Ok((self.answer(rule, scenario, first, second.as_ref())?, second)),
             }
         };
         Ok(scenarios.iter().zip(first).zip(is_wanted).map(answer).collect())
-    }
-
-    /// Keeps the scenarios in which the model neither aborts nor misuses memory.
-    pub(super) fn allowed(&self, mut scenarios: Vec<Scenario>) -> Vec<Scenario> {
-        let Some(oracle) = &self.oracle else { return scenarios };
-        let is_allowed =
-            |some: &[Scenario]| match oracle.run(&self.interface, &Vec::from_iter(some), 0, false) {
-                Ok(all) => all.iter().map(|each| each.seen.stop.is_none()).collect(),
-                // Asking again will say what is wrong.
-                Err(_) => vec![true; some.len()],
-            };
-        let mut verdicts =
-            scenarios.chunks(MAX_STOPS - 1).flat_map(is_allowed).collect::<Vec<_>>().into_iter();
-        scenarios.retain(|_| verdicts.next().unwrap_or(true));
-        scenarios
     }
 
     fn answer(
@@ -252,15 +279,14 @@ impl Custom {
         }
         for (scenario, (mut answer, second)) in scenarios.iter().zip(asked) {
             rows.apply(scenario, &mut answer.compare_as);
-            let (before, answer) = (answer.before(scenario), Arc::new(answer));
+            let answer = Arc::new(answer);
             let differs = |second: Behaviour| {
-                let changes = before
-                    .iter()
-                    .zip(second.after())
-                    .enumerate()
-                    .filter_map(|(at, (before, after))| Change::between(at, before, &after));
-                let trial = self.trial(target, scenario, &answer, false, &Earlier::NOTHING);
-                flaw(&trial, &Observation { changes: changes.collect(), ..second.seen }).is_some()
+                varies(
+                    &self.trial(target, scenario, &answer, false, &Earlier::NOTHING),
+                    scenario,
+                    &answer,
+                    second,
+                )
             };
             let unmatched =
                 self.rules.get(&target.inputs).into_iter().flat_map(|rule| &rule.patterns.required).find(
@@ -275,11 +301,12 @@ impl Custom {
             if let Some((_, pattern)) = unmatched {
                 return self.refuse(scenario, &format!("prints nothing that matches `{pattern}`"));
             } else if second.is_some_and(differs) {
-                return self.refuse(scenario, "answers differently each time, reads outside an array, or uses a variable that was never given a value,");
+                return self.refuse(scenario, &format!("{VARIES},"));
             }
             self.known.write().insert(key(&target.inputs, scenario), answer);
         }
         self.string_rows.write().entry(target.inputs.clone()).or_insert(rows);
+        self.check_helpers_and_others(target, scenarios)?;
         // A variable that is only a table, or only scratch, keeps nothing from the set-up calls.
         let staged: Vec<_> = scenarios.iter().filter(|scenario| scenario.is_staged()).cloned().collect();
         if oracle.keeps_state() && !self.model_holds(target, &staged, false, |_, _| Earlier::NOTHING)? {
@@ -306,7 +333,11 @@ impl Custom {
             self.trial(target, scenario, answer, sets_up, &earlier(scenario, answer))
         };
         let trials: Vec<_> = scenarios.iter().zip(&answers).map(trial).collect();
-        Ok(oracle.observe(&trials, 0)?.iter().zip(&trials).all(|(seen, trial)| flaw(trial, seen).is_none()))
+        Ok(oracle
+            .observe(&trials, 0, RunOptions::default())?
+            .iter()
+            .zip(&trials)
+            .all(|(seen, trial)| flaw(trial, seen).is_none()))
     }
 
     /// The scenario's own calls as C, or a program's command line.
@@ -317,7 +348,7 @@ impl Custom {
         Printer { interface: &self.interface, driver: &driver::plain(scenario, 0) }.lines()
     }
 
-    fn refuse<T>(&self, scenario: &Scenario, flaw: &str) -> Result<T> {
+    pub(super) fn refuse<T>(&self, scenario: &Scenario, flaw: &str) -> Result<T> {
         let calls = self.lines(scenario).join("\n    ");
         bail!("the model solution {flaw} on\n\n    {calls}\n\nFix the model, or narrow this rule's inputs.")
     }

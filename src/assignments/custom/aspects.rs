@@ -14,7 +14,7 @@ use crate::{
         AnswerStyle, Bytes, Care, Channel, Check, Closeness, Comparison, Interface, Leniency, Scenario,
         Shapes, Signature, Text, Type, VariableId, World, is_binary,
     },
-    rubric::{EVERYTHING, MATCHES},
+    rubric::{CHECKER, EVERYTHING, MATCHES},
 };
 
 /// Besides these, a rule can name any parameter that is a pointer or an array.
@@ -53,7 +53,7 @@ pub fn of(signature: &Signature) -> impl Iterator<Item = &str> {
         .into_iter()
         .chain(own.iter().copied())
         .chain(texts)
-        .chain([MATCHES, ANY_CASE, ANY_ORDER, LEAKS, NO_CRASH])
+        .chain([MATCHES, CHECKER, ANY_CASE, ANY_ORDER, LEAKS, NO_CRASH])
         .chain([SAME_NODES, IN_ORDER].into_iter().filter(|_| signature.has_pointers()))
         .chain(changeable)
 }
@@ -64,6 +64,7 @@ pub fn is_everything(named: &[String]) -> bool {
         || named.iter().all(|own| [ANY_CASE, ANY_ORDER, SAME_NODES, IN_ORDER].contains(&own.as_str()))
 }
 
+#[derive(Clone)]
 pub struct Aspects<'a> {
     pub named: &'a [String],
     /// For a result or a variable.

@@ -14,7 +14,7 @@ use crate::{
 
 const MAX_BLOCKS: usize = 20_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Builder {
     used: u64,
     pub blocks: BTreeMap<u64, Block>,
@@ -74,7 +74,8 @@ impl Builder {
         Ok(Value::Address(address))
     }
 
-    fn put(&mut self, address: u64, of: &Type, value: Value) -> Result<(), DrawError> {
+    /// At an address that has been reserved.
+    pub fn put(&mut self, address: u64, of: &Type, value: Value) -> Result<(), DrawError> {
         if !of.fits(&value) {
             return invalid(format!("{} does not fit in {}", literal(of, &value), of.declare("")));
         } else if self.blocks.len() == MAX_BLOCKS {

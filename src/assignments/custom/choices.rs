@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
+use super::notes::Notes;
+
 pub type Made = BTreeMap<Vec<u16>, i64>;
 
 /// Below a list's path: where its length is chosen, and where its elements start.
@@ -17,30 +19,61 @@ pub enum Chooser<'a> {
     Random(&'a mut ChaCha8Rng),
     /// What was never chosen is 0.
     Again(&'a Made),
+    /// What was never chosen is drawn.
+    Mixed(&'a Made, &'a mut ChaCha8Rng),
 }
 
-pub struct Choices<'a> {
-    chooser: Chooser<'a>,
-    pub path: Vec<u16>,
+/// What a draw has chosen.
+#[derive(Clone, Default)]
+pub struct Record {
     /// Each is a distance from the simplest value.
     pub made: Made,
     /// With their lengths.
     pub lists: Vec<(Vec<u16>, usize)>,
     /// Whether a list is of calls, of which one may undo the one before it.
     pub has_sequences: bool,
+    /// Only a search takes them.
+    pub notes: Option<Notes>,
+}
+
+pub struct Choices<'a> {
+    chooser: Chooser<'a>,
+    pub path: Vec<u16>,
+    pub record: Record,
 }
 
 impl<'a> Choices<'a> {
     pub fn new(chooser: Chooser<'a>) -> Self {
-        Self { chooser, path: Vec::new(), made: Made::new(), lists: Vec::new(), has_sequences: false }
+        Self { chooser, path: Vec::new(), record: Record::default() }
+    }
+
+    /// What was chosen here before, if this draw follows another.
+    pub fn earlier(&self) -> Option<i64> {
+        match &self.chooser {
+            Chooser::Again(made) | Chooser::Mixed(made, _) => made.get(&self.path).copied(),
+            Chooser::Random(_) => None,
+        }
+    }
+
+    pub fn keep(&mut self, distance: i64) {
+        self.record.made.insert(self.path.clone(), distance);
+    }
+
+    /// A number from 0 up, for a builder to bring into a range of its own. It is not kept.
+    pub fn unbounded(&mut self) -> i64 {
+        match (self.earlier(), &mut self.chooser) {
+            (None, Chooser::Random(random) | Chooser::Mixed(_, random)) => {
+                random.random_range(0..=i32::MAX).into()
+            }
+            (earlier, _) => earlier.unwrap_or(0).clamp(0, i32::MAX.into()),
+        }
     }
 
     /// Faults live at the ends of a range and near 0, so `is_edgy` draws favour them.
     pub fn between(&mut self, least: i64, most: i64, is_edgy: bool) -> i64 {
         let simplest = 0.clamp(least, most);
-        let value = match &mut self.chooser {
-            Chooser::Again(made) => simplest.saturating_add(made.get(&self.path).copied().unwrap_or(0)),
-            Chooser::Random(random) => {
+        let value = match (self.earlier(), &mut self.chooser) {
+            (None, Chooser::Random(random) | Chooser::Mixed(_, random)) => {
                 let (any, near) =
                     (random.random_range(least..=most), simplest.saturating_add(random.random_range(-3..=3)));
                 *[least, most, near, near, any, any, any, any, any, any]
@@ -48,22 +81,25 @@ impl<'a> Choices<'a> {
                     .filter(|_| is_edgy)
                     .unwrap_or(&any)
             }
+            (earlier, _) => simplest.saturating_add(earlier.unwrap_or(0)),
         };
         let value = value.clamp(least, most);
-        self.made.insert(self.path.clone(), value - simplest);
+        self.keep(value - simplest);
         value
     }
 
     /// A size that the rule sets, and that shrinks like any choice.
     pub fn given(&mut self, size: i64) -> i64 {
         let value = match self.chooser {
-            Chooser::Again(made) => made.get(&self.path).copied().unwrap_or(0) + 1,
-            Chooser::Random(_) => size,
+            Chooser::Again(_) => self.earlier().unwrap_or(0) + 1,
+            _ => size,
         };
-        self.made.insert(self.path.clone(), value - 1);
+        self.keep(value - 1);
         value
     }
+}
 
+impl Record {
     /// Smaller choices than these, the boldest first.
     pub fn variations(&self) -> Vec<Made> {
         let made = &self.made;

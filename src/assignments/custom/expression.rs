@@ -1,6 +1,6 @@
 //! The small part of C's expressions that an instructor writes in a rubric, or in an array's size.
 
-use super::names::Names;
+use super::{errands::Errand, names::Names};
 use crate::{domain::Value, source::Kind};
 
 /// From the loosest to the tightest.
@@ -26,15 +26,15 @@ pub enum DrawError {
     Rejected,
     Unknown(String),
     Invalid(String),
+    /// The draw can go on once this has been run.
+    Awaits(Box<Errand>),
 }
 
 impl From<DrawError> for String {
     fn from(error: DrawError) -> Self {
         match error {
-            DrawError::Rejected => "these values do not go together".into(),
-            DrawError::Unknown(name) => format!(
-                "`{name}` is neither a constant nor another input. What a call writes or returns can only be passed on whole, by its name alone"
-            ),
+            DrawError::Rejected | DrawError::Awaits(_) => "these values do not go together".into(),
+            DrawError::Unknown(name) => format!("`{name}` is neither a constant nor another input"),
             DrawError::Invalid(why) => why,
         }
     }
@@ -242,7 +242,8 @@ fn unescape(quoted: &str) -> Option<Vec<u8>> {
 }
 
 fn apply(operator: &str, left: &Value, right: &Value) -> Result<Value, DrawError> {
-    if let ("==" | "!=", Value::Text(_) | Value::List(_)) = (operator, left) {
+    if let ("==" | "!=", Value::Text(_) | Value::List(_) | Value::Null | Value::Address(_)) = (operator, left)
+    {
         return Ok(Value::Int(((left == right) == (operator == "==")).into()));
     }
     let (x, y) = (real(left)?, real(right)?);

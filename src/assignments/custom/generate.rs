@@ -5,12 +5,14 @@ use std::{collections::HashMap, sync::Arc};
 use indexmap::IndexMap;
 
 use super::{
-    choices::{Choices, Chooser, FIRST},
-    expression::{DrawError, invalid, real},
+    choices::{Choices, Chooser, FIRST, Record},
+    errands::Errands,
+    expression::{DrawError, invalid},
     names::Names,
+    notes::Notes,
     pointers::{self, pointer_variable},
     scope::Scope,
-    template,
+    spelling, template,
     values::{Drawer, OUT, closed, open, referent, type_of_text},
     world,
 };
@@ -23,41 +25,62 @@ use crate::{
 /// What the calls `after` a function know its result as.
 const OWN_RESULT: &str = "result";
 
-struct Generator<'a> {
-    interface: &'a Interface,
-    /// What earlier calls were given. A later parameter of the same name, and no input, gets it too.
-    known: HashMap<String, Value>,
-    calls: Vec<Call>,
+/// What a scenario is drawn from.
+#[derive(Clone, Copy)]
+pub struct Brief<'a> {
+    pub interface: &'a Interface,
+    pub rule: &'a str,
+    pub function: usize,
+    pub recipe: &'a Recipe,
+    /// `argv[0]`, if the function is `main`.
+    pub program: Option<&'a str>,
+    /// Counts the scenarios of a rule with `growth`, which takes its sizes in turn.
+    pub nth: usize,
+    /// Whether its inputs name what the `before` calls leave, which only the model can say.
+    pub reads_state: bool,
+    /// With this, the draw is for a search: it takes notes, and leaves `where` for later.
+    pub is_sought: bool,
+    pub errands: &'a Errands<'a>,
 }
 
-/// `nth` counts the scenarios of a rule with `growth`, which takes its sizes in turn.
+pub(super) struct Generator<'a> {
+    pub interface: &'a Interface,
+    pub errands: &'a Errands<'a>,
+    /// What earlier calls were given. A later parameter of the same name, and no input, gets it too.
+    pub known: HashMap<String, Value>,
+    pub calls: Vec<Call>,
+}
+
 pub fn draw<'a>(
-    interface: &Interface,
-    (rule, function, recipe, nth): (&str, usize, &Recipe, usize),
-    program: Option<&str>,
+    brief: &Brief,
     names: Names<'a>,
     chooser: Chooser<'a>,
-) -> Result<(Scenario, Choices<'a>), DrawError> {
+) -> Result<(Scenario, Record), DrawError> {
+    let Brief { interface, rule, function, recipe, errands, .. } = *brief;
     let mut drawer = Drawer { choices: Choices::new(chooser), names, scope: Scope::default() };
-    let mut generator = Generator { interface, known: HashMap::new(), calls: Vec::new() };
+    let mut generator = Generator { interface, errands, known: HashMap::new(), calls: Vec::new() };
     let grown = recipe.growth.as_ref().map(|(name, sizes)| {
-        let size = drawer.choices.given(sizes[nth % sizes.len()].into());
+        let size = drawer.choices.given(sizes[brief.nth % sizes.len()].into());
         drawer.names.inputs.insert(name.clone());
         drawer.bind(name, &Type::Int, &Value::Int(size));
         generator.known.insert(name.clone(), Value::Int(size));
         size
     });
-    drawer.choices.has_sequences = recipe.has_sequences();
+    drawer.choices.record.has_sequences = recipe.has_sequences();
+    drawer.choices.record.notes = brief.is_sought.then(Notes::default);
     let mut steps = 1..;
     for (set_up, step) in recipe.before.iter().zip(&mut steps) {
         drawer.within(step, |drawer| generator.set_up(drawer, set_up))?;
     }
+    if brief.reads_state {
+        generator.read_state(&mut drawer)?;
+    }
     drawer.within(0, |drawer| {
         generator.call(drawer, function, &recipe.inputs, recipe.after.first().map(|_| OWN_RESULT))
     })?;
-    if let Some(condition) = &recipe.condition
-        && real(&drawer.names.evaluate(condition)?)? == 0.0
-    {
+    if let Some(notes) = &mut drawer.choices.record.notes {
+        notes.values.clone_from(&drawer.names.values);
+    } else if !drawer.names.meet(recipe.condition.as_deref())? {
         return Err(DrawError::Rejected);
     }
     for (set_up, step) in recipe.after.iter().zip(&mut steps) {
@@ -65,18 +88,21 @@ pub fn draw<'a>(
     }
     generator.calls.last_mut().into_iter().for_each(|observed| observed.result = None);
     let mut texts = recipe.before.len() + recipe.after.len();
-    let mut world = world::filled(&recipe.world, program, |text| {
+    let mut world = world::filled(&recipe.world, brief.program, |text| {
         texts += 1;
         drawer.within(texts, |drawer| drawer.text(text))
     })?;
-    let Drawer { choices, names, mut scope } = drawer;
-    let drawn = Some(Arc::new(Drawn { inputs: rule.into(), choices: choices.made.clone() }));
+    let Drawer { choices: Choices { mut record, .. }, names, mut scope } = drawer;
+    let drawn = Some(Arc::new(Drawn { inputs: rule.into(), choices: record.made.clone() }));
     let Generator { mut calls, .. } = generator;
+    if let Some(notes) = &mut record.notes {
+        notes.case = spelling::case(interface, &scope, &calls, &world);
+    }
     world.files.append(&mut scope.files);
     let (variables, heap) = scope.used_by(&mut calls, interface);
     Ok((
         Scenario { name: None, size: names.size.clone(), world, variables, calls, heap, grown, drawn },
-        choices,
+        record,
     ))
 }
 
@@ -86,6 +112,12 @@ impl Generator<'_> {
         (0..times).try_for_each(|nth| {
             drawer.within(FIRST + nth, |drawer| {
                 match (self.interface.position(&set_up.call), &set_up.any[..]) {
+                    (None, [])
+                        if let Some(builder) = set_up.build.as_ref().filter(|_| set_up.call.is_empty()) =>
+                    {
+                        self.build(drawer, builder, set_up)
+                    }
+                    _ if set_up.build.is_some() => invalid("a step with `build` has no `call` or `any`"),
                     (Some(function), []) => {
                         self.call(drawer, function, &set_up.inputs, set_up.returns.as_deref())
                     }
@@ -100,14 +132,14 @@ impl Generator<'_> {
                         invalid(format!("there is no function {}", set_up.call))
                     }
                     _ => invalid(
-                        "a step has either a `call`, or `any` with a list of calls and perhaps `times`",
+                        "a step has a `call`, a `build`, or `any` with a list of calls and perhaps `times`",
                     ),
                 }
             })
         })
     }
 
-    fn call(
+    pub fn call(
         &mut self,
         drawer: &mut Drawer,
         function: usize,
@@ -157,9 +189,7 @@ impl Generator<'_> {
                 drawer.names.bind(name, &of, value.clone());
                 return if declared == Type::Stream { drawer.scope.stream(name, value) } else { Ok(value) };
             }
-            let is_array = input.shape().is_some_and(|shape| {
-                shape.length.is_some() || shape.each.is_some() || shape.capacity.is_some()
-            });
+            let is_array = input.shape().is_some_and(pointers::is_array);
             let of =
                 match (drawer.names.global(name), pointer_variable(&declared, Some(input), &drawer.names)?) {
                     (Some(global), _) => global?,

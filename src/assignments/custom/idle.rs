@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::aspects::{ERRORS, FILES, OUTPUT};
 use crate::{
     domain::{Interface, MAIN, Signature, Type},
-    rubric::{MATCHES, Recipe, Rule},
+    rubric::{CHECKER, MATCHES, Recipe, Rule},
 };
 
 /// What can be known before any scenario is made.
@@ -28,10 +28,12 @@ pub fn in_rule(rule: &Rule, signature: &Signature, interface: &Interface) -> Opt
             "`tolerance` is for a float or a double, and {name} returns and stores none. For numbers that it prints, name the output under `compare`"
         ));
     } else if signature.is_main()
-        && (recipe.other_calls().next().is_some() || rule.again.is_some() || !recipe.up_to.is_empty())
+        && (recipe.other_calls().any(|step| step.build.is_none())
+            || rule.again.is_some()
+            || !recipe.up_to.is_empty())
     {
         return Some(
-            "each run of a program starts afresh, so its rules have no `before`, `again` or `up_to`".into(),
+            "each run of a program starts afresh, so its rules have no other calls, and no `again` or `up_to`".into(),
         );
     } else if recipe.other_calls().any(|set_up| set_up.call == MAIN) {
         return Some("main is a whole run of the program, so it cannot set a scenario up".into());
@@ -41,6 +43,8 @@ pub fn in_rule(rule: &Rule, signature: &Signature, interface: &Interface) -> Opt
         );
     } else if recipe.growth.is_some() && !rule.cases.is_empty() {
         return Some("a rule with `growth` draws its scenarios, and has no `cases` or `tests`".into());
+    } else if compares(&[CHECKER]) && recipe.checker.is_none() {
+        return Some("this rule compares `checker`, and has none".into());
     } else if compares(&[MATCHES]) && rule.patterns.required.is_empty() {
         return Some("this rule compares `matches`, and has none".into());
     }
@@ -53,7 +57,10 @@ pub fn in_rule(rule: &Rule, signature: &Signature, interface: &Interface) -> Opt
         .map(|at| &interface.functions[at]);
     let parameters: Vec<_> =
         called.chain([signature]).flat_map(|each| &each.parameters).map(|each| &each.name).collect();
-    let mut inputs = recipe.inputs.keys().chain(recipe.other_calls().flat_map(|call| call.inputs.keys()));
+    let mut inputs = recipe
+        .inputs
+        .keys()
+        .chain(recipe.other_calls().filter(|step| step.build.is_none()).flat_map(|call| call.inputs.keys()));
     let unused = inputs.find(|input| {
         !parameters.contains(input) && words.get(input.as_str()).is_none_or(|count| *count < 2)
     })?;
@@ -73,6 +80,7 @@ pub fn without_generating(recipe: &Recipe) -> Option<String> {
         ("before", !recipe.before.is_empty()),
         ("after", !recipe.after.is_empty()),
         ("where", recipe.condition.is_some()),
+        ("when", recipe.when.is_some()),
         ("stdin", recipe.world.stdin.is_some()),
         ("args", recipe.world.args.is_some()),
         ("files", !recipe.world.files.is_empty()),

@@ -53,32 +53,45 @@ pub fn read(
         .filter(|word| word.starts_with(char::is_uppercase) && word.contains('_'))
         .unique()
         .collect_vec();
-    let declared = sizes
-        .iter()
-        .map(|size| solution.declared(&constants, size, &capitals, tools))
-        .collect::<Result<Vec<_>>>()?;
-
-    let functions = required(rubric, solution, &declared[0])?;
-    if functions.len() > MAX_FUNCTIONS || constants.len() > MAX_CONSTANTS {
+    let required = |declared: &Declared| required(rubric, solution, declared);
+    let (interface, declared) = at_sizes(solution, &constants, (&sizes, &capitals), tools, required)?;
+    if interface.functions.len() > MAX_FUNCTIONS || constants.len() > MAX_CONSTANTS {
         return Err(rubric
             .answers
             .error(format!("the limit is {MAX_FUNCTIONS} functions and {MAX_CONSTANTS} constants")));
     }
+    let values = sizes.iter().cloned().zip(declared.into_iter().map(|each| each.constants)).collect();
+    Ok((interface, sizes, Vocabulary { macros: source.definitions().collect(), values }))
+}
+
+/// The `required` functions with their structs and globals at each size, and all that is declared at each.
+/// `names` may be macros of the system's headers.
+pub fn at_sizes(
+    solution: &Solution,
+    constants: &[String],
+    (sizes, names): (&[Size], &[&str]),
+    tools: &Tools,
+    required: impl Fn(&Declared) -> Result<Vec<Signature>>,
+) -> Result<(Interface, Vec<Declared>)> {
+    let declared = sizes
+        .iter()
+        .map(|size| solution.declared(constants, size, names, tools))
+        .collect::<Result<Vec<_>>>()?;
     let (mut structs, mut globals) = (Vec::new(), Vec::new());
     for (size, declared) in sizes.iter().zip(&declared) {
-        let sized = required(rubric, solution, declared)?;
+        let sized = required(declared)?;
         let own = sized
             .iter()
             .flat_map(Signature::structs)
             .flat_map(Type::structs_reached)
             .unique_by(|of| of.declare(""));
-        let own_globals = sized.iter().find(|each| !each.is_main()).map_or(&[][..], Signature::globals);
+        let own_globals =
+            sized.iter().map(Signature::globals).max_by_key(|all| all.len()).unwrap_or_default();
         globals.extend(own_globals.iter().map(|global| (size.clone(), global.clone())));
         structs.extend(own.map(|of| (size.clone(), of.clone())));
     }
-    let values = sizes.iter().cloned().zip(declared.into_iter().map(|each| each.constants)).collect();
-    let vocabulary = Vocabulary { macros: source.definitions().collect(), values };
-    Ok((Interface { functions, constants, structs, globals }, sizes, vocabulary))
+    let functions = required(&declared[0])?;
+    Ok((Interface { functions, constants: constants.into(), structs, globals }, declared))
 }
 
 /// Each function that a rule judges or calls, with the course's globals after its parameters.

@@ -7,25 +7,36 @@ mod answers;
 mod aspects;
 mod builder;
 mod callbacks;
+mod candidates;
+mod checker;
 mod choices;
 mod compare_as;
+mod copier;
+mod dictionary;
 pub mod draft;
+mod drawing;
 mod driver;
+mod errands;
 mod expression;
 mod first_format;
 mod frozen;
 mod generate;
+mod helpers;
 mod idle;
 mod interface;
 mod manner;
 mod memory;
 mod names;
+mod notes;
 mod oracle;
 mod pointers;
 mod reading;
 mod scenarios;
 mod scope;
+mod sieve;
 mod solution;
+mod spelling;
+mod stand_ins;
 mod survey;
 mod template;
 mod tests_agree;
@@ -39,34 +50,44 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use parking_lot::{Mutex, RwLock};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 use self::{
     again::Pool,
     answer::Answer,
-    choices::{Choices, Chooser},
     compare_as::StringRows,
     expression::DrawError,
+    helpers::Helpers,
     manner::Manner,
     names::{Names, Vocabulary},
     oracle::Oracle,
     reading::ModelReading,
 };
-pub use self::{frozen::ExportedSet, solution::Solution};
-use super::{Assignment, Calibrate, Challenger, RuleTarget, Score, Spec, Subject};
+pub use self::{
+    candidates::{Candidate, Family},
+    choices::{FIRST, LENGTH, Made, Record, bulk},
+    dictionary::Dictionary,
+    drawing::Sketch,
+    frozen::ExportedSet,
+    notes::{Leaf, LeafKind, Notes, SET, TICKS},
+    sieve::{Sound, Unsound},
+    solution::Solution,
+};
+use super::{Assignment, Calibrate, Challenger, Reading, RuleTarget, Score, Spec, Subject};
 use crate::{
+    compile::Tells,
     domain::{AnswerStyle, Interface, MAIN, Scenario, Size},
-    rubric::{Answers, Case, Patterns, Recipe, Rubric, Test},
+    rubric::{Answers, Case, Patterns, Recipe, Rubric, Rule, Test, Version},
     tools::{LazyTools, Tools},
 };
 
 pub struct Custom {
     interface: Arc<Interface>,
     forgives_stray_reads: bool,
-    vocabulary: Vocabulary,
+    drops_undefined: bool,
+    vocabulary: Arc<Vocabulary>,
     /// By id, which is also the name of a rule's inputs.
     rules: HashMap<String, OwnRule>,
     /// `argv[0]`.
@@ -76,7 +97,10 @@ pub struct Custom {
     style: OnceLock<Arc<AnswerStyle>>,
     shared_runs: Mutex<answers::SharedRuns>,
     /// `None` if the answers are frozen.
-    oracle: Option<Oracle>,
+    oracle: Option<Arc<Oracle>>,
+    /// Other correct solutions, each with its name.
+    others: Arc<[(String, Oracle)]>,
+    helpers: Option<Arc<Helpers>>,
     main_size: Size,
     stored: Vec<ExportedSet>,
     known: RwLock<HashMap<blake3::Hash, Arc<Answer>>>,
@@ -88,12 +112,23 @@ pub struct Custom {
 }
 
 /// What a rule says that only an assignment with a model has.
+#[derive(Clone)]
 struct OwnRule {
     function: usize,
     recipe: Recipe,
     aspects: Vec<String>,
     patterns: Patterns,
     asks_again: bool,
+    generates: bool,
+    /// See [`generate::Brief`].
+    reads_state: bool,
+}
+
+impl OwnRule {
+    /// Whether C must run while one of its scenarios is drawn.
+    fn runs_c(&self) -> bool {
+        self.reads_state || self.recipe.builders().next().is_some()
+    }
 }
 
 pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
@@ -117,32 +152,11 @@ pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
         .flat_map(|(_, tests)| &tests.all)
         .map(|test| (test.name.clone(), (test.clone(), OnceLock::new())))
         .collect();
-    custom.forgives_stray_reads = rubric.forgives_stray_reads;
+    (custom.forgives_stray_reads, custom.drops_undefined) =
+        (rubric.forgives_stray_reads, rubric.drops_undefined);
     custom.main_size = custom.size(&rubric.size.value);
     for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
-        let function = custom
-            .interface
-            .position(&rule.function.value)
-            .ok_or_else(|| rule.function.error("this function has no stored scenarios"))?;
-        let (recipe, patterns, aspects) =
-            (rule.recipe.clone(), rule.patterns.clone(), rule.compare.value.clone());
-        custom.rules.insert(
-            rule.id.value.clone(),
-            OwnRule { function, recipe, aspects, patterns, asks_again: rule.again == Some(true) },
-        );
-        // A mistake in a recipe would otherwise only show as a lack of scenarios.
-        let (size, mut random) = (custom.size(&rubric.size.value), ChaCha8Rng::seed_from_u64(0));
-        for _try in 0..rule.generate.min(if rule.recipe.growth.is_some() { 1 } else { 20 }) {
-            if let Err(error @ (DrawError::Unknown(_) | DrawError::Invalid(_))) =
-                custom.draw((&rule.id.value, 0), &size, Chooser::Random(&mut random))
-            {
-                return Err(rule.inputs.error(String::from(error)));
-            }
-        }
-        let idle = idle::in_rule(rule, &custom.interface.functions[function], &custom.interface);
-        if let Some(why) = idle.filter(|_| custom.oracle.is_some()) {
-            return Err(rule.inputs.error(why));
-        }
+        custom.add(rule)?;
     }
     let choices = (0..custom.interface.functions.len()).map(|function| custom.choices(function)).collect();
     let (spec, custom) = (
@@ -158,7 +172,10 @@ impl Custom {
             manners: interface.functions.iter().map(|_| Manner::default()).collect(),
             interface: interface.into(),
             forgives_stray_reads: false,
-            vocabulary: Vocabulary::default(),
+            drops_undefined: false,
+            vocabulary: Arc::default(),
+            others: Arc::new([]),
+            helpers: None,
             rules: HashMap::new(),
             program: String::new(),
             tests: HashMap::new(),
@@ -175,8 +192,77 @@ impl Custom {
 
     fn with_model(rubric: &Rubric, solution: Solution, tools: Arc<Tools>) -> Result<Self> {
         let (interface, sizes, vocabulary) = interface::read(rubric, &solution, &tools)?;
-        let oracle = Some(Oracle::new(solution, &interface, &sizes, tools)?);
-        Ok(Self { vocabulary, oracle, ..Self::new(interface) })
+        let tells = if rubric.drops_undefined { Tells::Overflows } else { Tells::Nothing };
+        let other = |Version { name, paths, files }: &Version| {
+            let solution = Solution::new(paths, files, &rubric.course, &tools)?.called("this other solution");
+            Ok((name.clone(), Oracle::new(solution, &interface, &sizes, Tells::Nothing, tools.clone())?))
+        };
+        let (oracle, (others, helpers)) = rayon::join(
+            || Oracle::new(solution, &interface, &sizes, tells, tools.clone()),
+            || {
+                (
+                    rubric.also.par_iter().map(other).collect::<Result<Vec<_>>>(),
+                    Helpers::new(rubric, &interface, &sizes, &tools),
+                )
+            },
+        );
+        Ok(Self {
+            vocabulary: vocabulary.into(),
+            oracle: Some(oracle?.into()),
+            others: others?.into(),
+            helpers: helpers?.map(Arc::new),
+            ..Self::new(interface)
+        })
+    }
+
+    fn add(&mut self, rule: &Rule) -> Result<()> {
+        let (id, recipe) = (&rule.id.value, rule.recipe.clone());
+        let function = self
+            .interface
+            .position(&rule.function.value)
+            .ok_or_else(|| rule.function.error("this function has no stored scenarios"))?;
+        let (patterns, aspects, asks_again) =
+            (rule.patterns.clone(), rule.compare.value.clone(), rule.again == Some(true));
+        let own = OwnRule {
+            function,
+            recipe,
+            aspects,
+            patterns,
+            asks_again,
+            generates: rule.generate > 0,
+            reads_state: false,
+        };
+        // A mistake in a recipe would otherwise only show as a lack of scenarios.
+        let tries = rule.generate.min(if rule.recipe.growth.is_some() { 1 } else { 20 });
+        let sketches = Vec::from_iter((0..tries as u64).map(Sketch::random));
+        for reads_state in [false, true] {
+            self.rules.insert(id.clone(), OwnRule { reads_state, ..own.clone() });
+            let drawings = self.draw_all(id, &self.main_size, &sketches, false)?.into_iter();
+            match drawings.filter_map(Result::err).find(|error| !matches!(error, DrawError::Rejected)) {
+                None => break,
+                // It may be what an earlier call leaves.
+                Some(DrawError::Unknown(_)) if !reads_state && !rule.recipe.before.is_empty() => {}
+                Some(error) => return Err(rule.inputs.error(String::from(error))),
+            }
+        }
+        let idle = idle::in_rule(rule, &self.interface.functions[function], &self.interface);
+        idle.filter(|_| self.oracle.is_some()).map_or(Ok(()), |why| Err(rule.inputs.error(why)))
+    }
+
+    pub fn target(&self, rule: &str) -> Result<RuleTarget> {
+        let OwnRule { function, aspects, .. } = self.rules.get(rule).context("this rule has no recipe")?;
+        Ok(RuleTarget {
+            function: *function,
+            inputs: rule.into(),
+            aspects: aspects.clone(),
+            wording: None,
+            again: false,
+        })
+    }
+
+    /// How any submission is read, unless it counts on `fflush(stdin)`.
+    pub fn reading(self: Arc<Self>, keeps_state: bool) -> Arc<dyn Reading> {
+        Arc::new(ModelReading { assignment: self, keeps_state, discards: false })
     }
 
     fn size(&self, values: &[i32]) -> Size {
@@ -185,22 +271,6 @@ impl Custom {
 
     fn names<'a>(&'a self, size: &'a Size) -> Names<'a> {
         Names::new(size, &self.interface, &self.vocabulary)
-    }
-
-    fn draw<'a>(
-        &'a self,
-        (rule, nth): (&str, usize),
-        size: &'a Size,
-        chooser: Chooser<'a>,
-    ) -> Result<(Scenario, Choices<'a>), DrawError> {
-        let OwnRule { function, recipe, .. } = self.rules.get(rule).ok_or(DrawError::Rejected)?;
-        generate::draw(
-            &self.interface,
-            (rule, *function, recipe, nth),
-            self.program_of(*function),
-            self.names(size),
-            chooser,
-        )
     }
 
     /// `argv[0]`, if the function is `main`.
@@ -244,7 +314,8 @@ impl Custom {
         if let Some(why) = self
             .rules
             .get(&target.inputs)
-            .filter(|_| is_all_written)
+            // Its cases may be all that is ever found of a rare answer.
+            .filter(|rule| is_all_written && !(self.sifts(&rule.recipe) && rule.generates))
             .and_then(|rule| idle::without_generating(&rule.recipe))
         {
             anyhow::bail!(why);

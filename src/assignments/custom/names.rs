@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::expression::{DrawError, Parser, Token, invalid};
+use super::expression::{DrawError, Parser, Token, invalid, real};
 use crate::{
     domain::{Interface, Length, Size, Type, Value},
     source::{Kind, Macro, spellings},
@@ -68,6 +68,11 @@ impl<'a> Names<'a> {
         let mut parser = self.parser(text)?;
         let value = parser.expression(self)?;
         if parser.peek().is_empty() { Ok(value) } else { invalid(format!("`{text}` is not an expression")) }
+    }
+
+    /// Whether a rule's `where` or `when` holds, if it has one.
+    pub fn meet(&self, condition: Option<&str>) -> Result<bool, DrawError> {
+        condition.map_or(Ok(true), |text| Ok(real(&self.evaluate(text)?)? != 0.0))
     }
 
     fn parser<'t>(&self, text: &'t str) -> Result<Parser<'t>, DrawError>
@@ -140,6 +145,11 @@ impl<'a> Names<'a> {
 
     pub fn is_constant(&self, name: &str) -> bool {
         self.constant(name).is_some() || self.macros.contains_key(name) || standard(name).is_some()
+    }
+
+    /// What a macro stands for, or else the word itself.
+    pub fn text_of<'t>(&'t self, word: &'t str) -> &'t str {
+        self.macros.get(word).map_or(word, |found| found.text.trim_start_matches([' ', '(']))
     }
 
     /// The type of one of the course's globals.

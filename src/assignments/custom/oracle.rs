@@ -1,8 +1,9 @@
 //! The model solution, built and run exactly as a submission is, and what it answers.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use anyhow::{Result, bail};
+use parking_lot::Mutex;
 
 use super::{
     Solution,
@@ -10,17 +11,17 @@ use super::{
     driver::{self, Earlier},
 };
 use crate::{
-    compile::{Build, Library},
+    compile::{Build, Library, Tells},
     domain::{
-        Cause, Change, Driver, Interface, Misuse, Observation, Plan, Room, Scenario, Size, StartingFile,
-        Trial, Type,
+        Address, Cause, Change, Driver, Interface, Misuse, Observation, Plan, Room, Scenario, Size,
+        StartingFile, Trial, Type,
     },
     plan::unchecked,
     runner::Runner,
     tools::Tools,
     worker::{
         MAX_OUTPUT_BYTES,
-        protocol::{Padding, RunOptions},
+        protocol::{Padding, RunOptions, Study},
     },
 };
 
@@ -31,13 +32,33 @@ const PROGRAMS_SCALE: u32 = 25_000;
 const MAX_FILES: u8 = 64;
 
 /// By then the inputs are plainly wrong, and each stop costs a worker.
-pub const MAX_STOPS: usize = 20;
+const MAX_STOPS: usize = 20;
+/// Each spends its steps.
+const MAX_UNFINISHED: usize = 4;
+
+#[derive(Clone, Copy)]
+pub struct Asking {
+    pub forgives_reads: bool,
+    /// Whether some of the inputs may well be outside the handout. Each sign of that is then told of.
+    pub is_wary: bool,
+}
+
+impl Asking {
+    pub const PLAIN: Self = Self { forgives_reads: false, is_wary: false };
+    pub const WARY: Self = Self { forgives_reads: false, is_wary: true };
+}
+
+/// With the size of their library.
+type Instructions = (String, Vec<Option<Address>>);
 
 pub struct Oracle {
     tools: Arc<Tools>,
-    solution: Solution,
+    pub solution: Solution,
+    sizes: Vec<Size>,
+    tells: Tells,
     build: Build,
     room: Room,
+    lines: Mutex<HashMap<Instructions, Option<usize>>>,
 }
 
 /// What the model did in one scenario.
@@ -60,14 +81,21 @@ impl Behaviour {
 }
 
 impl Oracle {
-    pub fn new(solution: Solution, interface: &Interface, sizes: &[Size], tools: Arc<Tools>) -> Result<Self> {
+    pub fn new(
+        solution: Solution,
+        interface: &Interface,
+        sizes: &[Size],
+        tells: Tells,
+        tools: Arc<Tools>,
+    ) -> Result<Self> {
         let name = solution.name();
-        let build = solution.build(interface, sizes, &tools)?;
+        let build = solution.build(interface, sizes, tells, &tools)?;
         for library in build.libraries() {
             if let Some(absent) = library.missing.values().next() {
                 bail!(
-                    "{}: the model solution calls {}, which is not defined. If another C file has it, `provide` that",
+                    "{}: {} calls {}, which is not defined. If another C file has it, `provide` that",
                     solution.place(absent.line),
+                    solution.title,
                     absent.name
                 );
             } else if let Some((function, _)) =
@@ -84,7 +112,16 @@ impl Oracle {
             interface.functions.iter().flat_map(|each| &each.parameters).any(|each| each.of == Type::Stream);
         let uses_files = has_streams || build.libraries().any(|library| library.image.uses_files);
         let room = Room { bytes: MAX_OUTPUT_BYTES as u32, files: if uses_files { MAX_FILES } else { 0 } };
-        Ok(Self { tools, solution, build, room })
+        Ok(Self { tools, solution, sizes: sizes.into(), tells, build, room, lines: Mutex::default() })
+    }
+
+    /// The same, built to tell of arithmetic that has no defined result.
+    pub fn telling_overflows(self: &Arc<Self>, interface: &Interface) -> Result<Arc<Self>> {
+        if self.tells == Tells::Overflows {
+            return Ok(self.clone());
+        }
+        Self::new(self.solution.clone(), interface, &self.sizes, Tells::Overflows, self.tools.clone())
+            .map(Arc::new)
     }
 
     pub fn keeps_state(&self) -> bool {
@@ -97,7 +134,7 @@ impl Oracle {
         interface: &Interface,
         scenarios: &[&Scenario],
         round: usize,
-        forgives_reads: bool,
+        Asking { forgives_reads, is_wary }: Asking,
     ) -> Result<Vec<Behaviour>> {
         let (junk, room) = (Padding::nth(round).junk, Some(self.room));
         let staged: Vec<_> = scenarios
@@ -110,7 +147,12 @@ impl Oracle {
                 unchecked(interface, &driver)
             })
             .collect();
-        let staged_seen = self.observe(&staged, round)?;
+        // An input that takes the model very long is no fair one, unless its rule is about that.
+        let hurried =
+            is_wary && self.tells == Tells::Overflows && scenarios.iter().all(|each| each.grown.is_none());
+        let study = if is_wary { Study::Strays } else { Study::Nothing };
+        let options = RunOptions { hurried, study, ..RunOptions::default() };
+        let staged_seen = self.observe(&staged, round, options)?;
         let mut set_ups = staged_seen.into_iter().zip(staged.into_iter().map(|trial| trial.plan));
         let set_ups: Vec<_> =
             scenarios.iter().map(|scenario| scenario.is_staged().then(|| set_ups.next()).flatten()).collect();
@@ -136,11 +178,14 @@ impl Oracle {
             }
             unchecked(interface, &Driver { junk, room, forgives_reads, ..driver })
         });
-        let seen = self.observe(&judged.collect::<Vec<_>>(), round)?.into_iter().zip(set_ups).map(
-            |(seen, set_up)| {
-                set_up.map(|(earlier, _)| earlier).filter(|earlier| earlier.stop.is_some()).unwrap_or(seen)
-            },
-        );
+        let is_unsound = |seen: &Observation| {
+            seen.stop.is_some() || is_wary && seen.overflowed.or(seen.read_outside).is_some()
+        };
+        let seen = self
+            .observe(&judged.collect::<Vec<_>>(), round, options)?
+            .into_iter()
+            .zip(set_ups)
+            .map(|(seen, set_up)| set_up.map(|(earlier, _)| earlier).filter(is_unsound).unwrap_or(seen));
         Ok(states
             .into_iter()
             .zip(files)
@@ -149,19 +194,24 @@ impl Oracle {
             .collect())
     }
 
-    pub fn observe(&self, trials: &[Trial], round: usize) -> Result<Vec<Observation>> {
-        let options = RunOptions { padding: Padding::nth(round), ..RunOptions::default() };
+    pub fn observe(&self, trials: &[Trial], round: usize, options: RunOptions) -> Result<Vec<Observation>> {
+        let options = RunOptions { padding: Padding::nth(round), ..options };
         let mut batch: Vec<_> = trials.iter().map(|trial| (trial, options)).collect();
         let mut seen = Vec::<Observation>::new();
         if round % 2 == 1 {
             batch.reverse();
         }
         self.tools.with_launcher(|launcher| {
-            let mut stops = 0;
+            let (mut stops, mut unfinished) = (0, 0);
             for next in Runner::new(launcher, &self.build).observations(&batch) {
                 let next = next?;
                 stops += usize::from(next.stop.is_some());
-                if stops >= MAX_STOPS || next.is_unfinished() {
+                unfinished += usize::from(next.is_unfinished());
+                let has_had_enough = match options.study {
+                    Study::Strays => unfinished >= MAX_UNFINISHED,
+                    _ => stops >= MAX_STOPS || unfinished > 0,
+                };
+                if has_had_enough {
                     seen.resize(batch.len(), next);
                     break;
                 }
@@ -183,7 +233,7 @@ impl Oracle {
             return (is_cut || files.len() > MAX_FILES.into())
                 .then(|| format!("leaves more than {MAX_FILES} files, or more than 24 MB in them,"));
         };
-        let line = self.build.library(&scenario.size).and_then(|library| library.line(&stop.at));
+
         let what = match stop.cause {
             Cause::EndlessOutput => "prints or writes more than the limit",
             cause if cause.is_unfinished() => "does not finish",
@@ -204,12 +254,28 @@ impl Oracle {
             Cause::NoReturn => "returns no value",
             _ => "crashes",
         };
+        Some(self.placed(what, scenario, &stop.at))
+    }
+
+    /// What it has done that C leaves undefined, and that did not stop it.
+    pub fn slip(&self, scenario: &Scenario, seen: &Observation) -> Option<String> {
+        let slips = [
+            ("overflows, divides by zero or leaves an array", seen.overflowed),
+            ("reads outside an array", seen.read_outside),
+        ];
+        slips.into_iter().find(|(_, at)| at.is_some()).map(|(what, at)| self.placed(what, scenario, &[at]))
+    }
+
+    fn placed(&self, what: &str, scenario: &Scenario, at: &[Option<Address>]) -> String {
+        // Finding a line takes far longer than a run, and a search meets the same few again and again.
+        let find = || self.build.library(&scenario.size).and_then(|library| library.line(at));
+        let line = *self.lines.lock().entry((scenario.size.to_string(), at.into())).or_insert_with(find);
         let project = &self.solution.project;
         let place = line.map(|line| match project.listing.included[..] {
             [] => format!(" at line {}", project.location(line).line),
             _ => format!(" at {}", self.solution.place(Some(line))),
         });
-        Some(format!("{what}{}", place.unwrap_or_default()))
+        format!("{what}{}", place.unwrap_or_default())
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{
 
 pub const NULL: &str = "NULL";
 
-fn is_array(shape: &Shape) -> bool {
+pub fn is_array(shape: &Shape) -> bool {
     shape.length.is_some() || shape.each.is_some() || shape.capacity.is_some()
 }
 

@@ -1,33 +1,55 @@
 //! Drawing a rule's scenarios, and smaller ones than a scenario that fails.
 
-use super::{
-    Custom, OwnRule, answers,
-    choices::{Chooser, bulk},
-};
-use crate::assignments::{Scenarios, kinds};
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Custom, answers, choices::bulk, drawing::Sketch, expression::DrawError};
 use crate::{
+    assignments::{Scenarios, kinds},
     domain::{RESULT_ADDRESS, Scenario, Size, Type, Value},
     repro::{Painter, literal},
 };
-use anyhow::Result;
-use rand_chacha::ChaCha8Rng;
-use std::collections::HashSet;
 
-/// How often the sequences of calls that the model refuses are made up for.
-const MAX_ROUNDS_OF_SEQUENCES: usize = 6;
+/// A rule whose scenarios are sifted draws at most so many for each that it asks for.
+const DRAWS_FOR_EACH: usize = 30;
 
 impl Custom {
-    /// Up to `count` different scenarios.
-    fn distinct(&self, rule: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
-        let mut scenarios = Vec::new();
-        let found = kinds::distinct(count, kinds::PATIENCE / 3, |found, _| {
-            scenarios.truncate(found);
-            let (scenario, _) = self.draw((rule, found), size, Chooser::Random(random)).ok()?;
-            scenarios.push(scenario);
-            scenarios.last().map(|scenario| answers::key(rule, scenario))
-        });
-        scenarios.truncate(found.len());
-        scenarios
+    /// Up to `count` scenarios that are not among the `known` ones, and which it adds to those.
+    fn distinct(
+        &self,
+        rule: &str,
+        (size, count): (&Size, usize),
+        known: &mut HashSet<blake3::Hash>,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Vec<Scenario>> {
+        let runs_c = self.rules.get(rule).is_some_and(|rule| rule.runs_c());
+        let (mut scenarios, mut misses) = (Vec::new(), 0);
+        while scenarios.len() < count && misses < kinds::PATIENCE / 3 {
+            let drawings = if runs_c {
+                let sketches =
+                    (scenarios.len()..count + misses).map(|_| Sketch::random(random.random())).collect_vec();
+                self.draw_all(rule, size, &sketches, false)?
+            } else {
+                vec![self.draw((rule, scenarios.len()), size, random)?]
+            };
+            for drawing in drawings {
+                match drawing {
+                    Err(DrawError::Invalid(why)) if runs_c => bail!(why),
+                    Ok((scenario, _))
+                        if scenarios.len() < count && known.insert(answers::key(rule, &scenario)) =>
+                    {
+                        scenarios.push(scenario);
+                        misses = 0;
+                    }
+                    _ => misses += 1,
+                }
+            }
+        }
+        Ok(scenarios)
     }
 
     /// With no model to ask, only the stored scenarios can be tried.
@@ -98,29 +120,45 @@ impl Scenarios for Custom {
         Ok(answers)
     }
 
-    fn generate(&self, inputs: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
-        let Some(OwnRule { recipe, .. }) = self.rules.get(inputs) else { return Vec::new() };
-        let mut scenarios = self.distinct(inputs, size, count, random);
-        if recipe.has_sequences() {
-            scenarios = self.allowed(scenarios);
-            for _round in 1..MAX_ROUNDS_OF_SEQUENCES {
-                let mut more = self.distinct(inputs, size, count - scenarios.len(), random);
-                more.retain(|new| !scenarios.contains(new));
-                scenarios.extend(self.allowed(more));
+    fn generate(
+        &self,
+        inputs: &str,
+        size: &Size,
+        count: usize,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Vec<Scenario>> {
+        let sifts = self.rules.get(inputs).is_some_and(|rule| self.sifts(&rule.recipe));
+        let (mut scenarios, mut known) = (Vec::new(), HashSet::new());
+        while scenarios.len() < count && known.len() < DRAWS_FOR_EACH * count {
+            // As many as should be enough, at the rate so far.
+            let wanted = ((count - scenarios.len()) * (known.len() + 1)).div_ceil(scenarios.len() + 1);
+            let wanted = wanted.min(DRAWS_FOR_EACH * count - known.len());
+            let mut more = self.distinct(inputs, (size, wanted), &mut known, random)?;
+            let are_no_more = more.len() < wanted;
+            if sifts {
+                let mut answers = self.sift(inputs, &more.iter().collect_vec())?.into_iter();
+                more.retain(|_| answers.next().flatten().is_some());
+            }
+            scenarios.extend(more);
+            if are_no_more {
+                break;
             }
         }
+        scenarios.truncate(count);
         scenarios.sort_by_key(|scenario| scenario.grown);
-        scenarios
+        Ok(scenarios)
     }
 
     fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {
         let Some(drawn) = &scenario.drawn else { return self.smaller_stored(scenario) };
-        let again = |made| self.draw((&drawn.inputs, 0), &scenario.size, Chooser::Again(made)).ok();
-        let variations = again(&drawn.choices).map(|(_, choices)| choices.variations()).unwrap_or_default();
-        let smaller = variations
-            .iter()
-            .filter_map(|made| self.draw((&drawn.inputs, 0), &scenario.size, Chooser::Again(made)).ok());
-        let smaller = smaller.filter(|(_, choices)| bulk(&choices.made) < bulk(&drawn.choices));
+        // If a builder cannot be run, the example is only larger than it might be.
+        let again = |all: Vec<_>| {
+            let sketches = all.into_iter().map(Sketch::of).collect_vec();
+            self.draw_all(&drawn.inputs, &scenario.size, &sketches, false).into_iter().flatten().flatten()
+        };
+        let variations =
+            again(vec![drawn.choices.clone()]).flat_map(|(_, record)| record.variations()).collect();
+        let smaller = again(variations).filter(|(_, record)| bulk(&record.made) < bulk(&drawn.choices));
         let mut seen = HashSet::new();
         smaller
             .map(|(scenario, _)| scenario)

@@ -16,7 +16,7 @@ use crate::{
     repro::literal,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope {
     pub variables: Vec<Variable>,
     /// Those that a `FILE *` reads.
@@ -38,6 +38,22 @@ impl Scope {
 
     pub fn find(&self, name: &str) -> Option<VariableId> {
         self.variables.iter().position(|known| known.name == name).map(VariableId)
+    }
+
+    pub fn address_of(&self, variable: VariableId) -> u64 {
+        self.addresses[variable.0]
+    }
+
+    /// The input that a pointer leads into, other than `own`, and the index there.
+    pub fn place_of(&self, pointer: &Value, own: &str) -> Option<(&str, usize)> {
+        let others =
+            self.places.iter().filter(|(whole, _)| self.find(whole) < self.find(own) && *whole != own);
+        let places =
+            others.flat_map(|(whole, (_, of, length))| (0..=*length).map(move |index| (&**whole, of, index)));
+        let found = places.filter(|(whole, of, index)| {
+            self.element(whole, *index as i64, of).is_ok_and(|at| at == *pointer)
+        });
+        found.map(|(whole, _, index)| (whole, index)).min()
     }
 
     /// Notes an array, a list or a tree, as an argument or as a field.

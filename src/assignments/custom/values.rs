@@ -47,12 +47,15 @@ impl Drawer<'_> {
             Value::Int(..0) => return Err(DrawError::Rejected),
             _ => return invalid(format!("a length is a whole number up to {MAX_LENGTH}")),
         };
-        self.choices.lists.push((self.choices.path.clone(), length));
+        self.choices.record.lists.push((self.choices.path.clone(), length));
         Ok(length)
     }
 
     /// `of` is concrete, except that the outermost length of an array may be open.
     pub fn value(&mut self, of: &Type, input: &Input) -> Result<Value, DrawError> {
+        if let Some(value) = self.leaf(of, input) {
+            return value;
+        }
         let is_string = of.is_chars();
         match (&input.form, of) {
             (Form::Text(word), _) if word.0 == OUT && !(is_string && input.is_quoted) => Ok(Value::Unset),
@@ -74,6 +77,11 @@ impl Drawer<'_> {
                 } else {
                     text.0.clone()
                 }))
+            }
+            (Form::Text(name), Type::Array(..) | Type::Struct { .. })
+                if let Some(whole @ Value::List(_)) = self.names.values.get(&name.0) =>
+            {
+                Ok(whole.clone())
             }
             (Form::Text(_), Type::Array(..)) => {
                 self.shaped(of, &Shape { each: Some(input.clone()), ..Shape::default() })
@@ -99,11 +107,16 @@ impl Drawer<'_> {
         })
     }
 
-    fn scalar(&mut self, of: &Type, text: &str) -> Result<Value, DrawError> {
-        let end = |text: &str| match text.as_bytes() {
+    /// A single value, or one end of a range.
+    pub(super) fn end(&self, of: &Type, text: &str) -> Result<Value, DrawError> {
+        match text.as_bytes() {
             [letter] if *of == Type::Char => Ok(Value::Int((*letter).into())),
             _ => self.names.evaluate(text),
-        };
+        }
+    }
+
+    fn scalar(&mut self, of: &Type, text: &str) -> Result<Value, DrawError> {
+        let end = |text| self.end(of, text);
         let Some((least, most)) = text.split_once("..") else { return end(text) };
         match (end(least)?, end(most)?) {
             (least, most) if real(&least)? > real(&most)? => Err(DrawError::Rejected),
@@ -272,7 +285,7 @@ impl Drawer<'_> {
                     Some(Ok(value)) => drawn[index] = Some(value),
                     Some(Err(error @ DrawError::Unknown(_))) => unknown = Some(error),
                     Some(Err(DrawError::Invalid(why))) => return invalid(format!("{name}: {why}")),
-                    Some(Err(DrawError::Rejected)) => return Err(DrawError::Rejected),
+                    Some(Err(error)) => return Err(error),
                     None => {}
                 }
             }

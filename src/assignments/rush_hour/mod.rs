@@ -90,12 +90,12 @@ impl Scenarios for RushHour {
         Ok(answers.into_iter().map(|(name, text)| (name.into(), text)).collect())
     }
 
-    fn generate(&self, name: &str, _: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
-        let Some(kind) = Kind::named(inputs::ALL, name) else { return Vec::new() };
+    fn generate(&self, name: &str, _: &Size, count: usize, random: &mut ChaCha8Rng) -> Result<Vec<Scenario>> {
+        let Some(kind) = Kind::named(inputs::ALL, name) else { return Ok(Vec::new()) };
         let scripts = kinds::distinct(count, kinds::PATIENCE, |_, _| {
             generate::draw(kind, random).filter(|script| kind.fits(script))
         });
-        scripts.iter().map(Script::scenario).collect()
+        Ok(scripts.iter().map(Script::scenario).collect())
     }
 
     fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {

@@ -87,7 +87,7 @@ proptest! {
     #[test]
     fn a_generated_scenario_is_legal_and_of_its_kind(kind in 0..inputs::ALL.len(), seed: u64) {
         let name = inputs::ALL[kind].name;
-        let scenarios = RushHour.generate(name, &Size::default(), 1, &mut ChaCha8Rng::seed_from_u64(seed));
+        let scenarios = RushHour.generate(name, &Size::default(), 1, &mut ChaCha8Rng::seed_from_u64(seed)).unwrap();
         prop_assert_eq!(RushHour.admits(name, &scenarios[0]), Ok(()));
         prop_assert_eq!(&Script::read(&scenarios[0]).unwrap().scenario(), &scenarios[0]);
     }

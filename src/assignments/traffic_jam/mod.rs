@@ -98,10 +98,16 @@ impl Scenarios for TrafficJam {
         Ok(answers.into_iter().map(|(name, text)| (name.into(), text)).collect())
     }
 
-    fn generate(&self, name: &str, size: &Size, count: usize, random: &mut ChaCha8Rng) -> Vec<Scenario> {
+    fn generate(
+        &self,
+        name: &str,
+        size: &Size,
+        count: usize,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Vec<Scenario>> {
         let scripts = Kind::named(inputs::ALL, name)
             .map(|inputs| generate::generate(inputs, dimensions(size), count, random));
-        scripts.iter().flatten().map(|script| script.scenario(size)).collect()
+        Ok(scripts.iter().flatten().map(|script| script.scenario(size)).collect())
     }
 
     fn edges(&self, name: &str, size: &Size) -> Edges {

@@ -71,9 +71,9 @@ proptest! {
     fn a_generated_scenario_is_legal_and_of_its_kind(kind in 0..inputs::ALL.len(), rows in 8..20, cols in 8..20, seed: u64) {
         let size = Size::new(INTERFACE.constants.iter().cloned().zip([rows, cols]));
         let (inputs, random) = (&inputs::ALL[kind], || ChaCha8Rng::seed_from_u64(seed));
-        let scenarios = TrafficJam.generate(inputs.name, &size, 3, &mut random());
+        let scenarios = TrafficJam.generate(inputs.name, &size, 3, &mut random()).unwrap();
         prop_assert_eq!(scenarios.len(), 3, "{}", inputs.name);
-        prop_assert_eq!(&scenarios, &TrafficJam.generate(inputs.name, &size, 3, &mut random()));
+        prop_assert_eq!(&scenarios, &TrafficJam.generate(inputs.name, &size, 3, &mut random()).unwrap());
         for scenario in scenarios {
             prop_assert_eq!(TrafficJam.admits(inputs.name, &scenario), Ok(()));
             prop_assert_eq!(scenario.calls.last().unwrap().function, inputs.function);

@@ -19,6 +19,8 @@ pub struct Given {
     pub course: Course,
     /// Of the model's files, and then of the provided ones.
     pub paths: Vec<PathBuf>,
+    /// Other correct solutions' files, by their places.
+    pub also: Vec<(String, Vec<u8>)>,
     is_program: bool,
 }
 
@@ -31,7 +33,10 @@ fn source(file: &Candidate) -> Source {
 }
 
 impl Given {
-    pub fn read(Arguments { from, provide, define, tests, .. }: &Arguments, title: &str) -> Result<Self> {
+    pub fn read(
+        Arguments { from, also, provide, define, tests, .. }: &Arguments,
+        title: &str,
+    ) -> Result<Self> {
         let mut paths = [&from[..], provide].concat();
         let mut files = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
         if let Some(twice) = files.iter().map(|file| file.name.to_lowercase()).duplicates().next() {
@@ -66,12 +71,28 @@ impl Given {
         } else {
             files.iter().map(|file| file.name.clone()).collect()
         };
+        let folders = also.iter().map(|path| path.parent()).unique().collect_vec();
+        let other = |(nth, path): (usize, &PathBuf)| {
+            let Candidate { name, bytes, .. } = read(path)?;
+            let is_alone = also.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
+            let folder = match files.len() {
+                1 if is_alone => String::new(),
+                1 => format!("{}/", nth + 1),
+                // The files of one folder are one solution.
+                _ => {
+                    format!("{}/", folders.iter().position(|known| *known == path.parent()).unwrap_or(0) + 1)
+                }
+            };
+            Ok((format!("also/{folder}{name}"), decode(&bytes).into()))
+        };
+        let also = also.iter().enumerate().map(other).collect::<Result<_>>()?;
         let defines = define.iter().map(|text| text.split_once('=').unwrap_or((text, "1")));
         let defines = defines.map(|(name, value)| (name.into(), value.into())).collect();
         Ok(Self {
             model: files,
             course: Course { handed_in, provided, defines, checks_memory: true, ..Course::default() },
             paths,
+            also,
             is_program: tests.is_some(),
         })
     }
@@ -109,6 +130,7 @@ impl Given {
         [
             key("file", &self.course.handed_in),
             key("model", &self.model_places()),
+            key("also", &self.also.iter().map(|(place, _)| place.clone()).collect_vec()),
             key("template", &self.template_places()),
             key("provide", &provided),
             if defines.is_empty() { defines } else { format!("define: {{ {defines} }}\n") },
@@ -135,6 +157,10 @@ impl Given {
         let model =
             self.model_places().into_iter().zip(self.model.iter().map(|file| decode(&file.bytes).into()));
         let provided = self.course.provided.iter().map(|file| (file.name.clone(), file.bytes.clone()));
-        model.chain(provided).chain(self.template_places().into_iter().zip(templates)).collect()
+        model
+            .chain(self.also.clone())
+            .chain(provided)
+            .chain(self.template_places().into_iter().zip(templates))
+            .collect()
     }
 }

@@ -1,6 +1,7 @@
 //! `roadtest new`
 
 mod files;
+mod functions;
 
 use std::{
     fs,
@@ -21,8 +22,9 @@ use super::{
 use crate::{
     assignments::custom::{
         Solution,
-        draft::{self, Draft, program::ProgramDraft},
+        draft::{self, program::ProgramDraft},
     },
+    compile::Declared,
     domain::{MAIN, Signature, Size},
     marking::Suite,
     report::{plural, quoted},
@@ -37,6 +39,7 @@ use crate::{
   roadtest new lab --from solution.c                       the headers that it includes come along
   roadtest new lab --from list.c stack.c --provide io.c    students hand in two files
   roadtest new lab --from solution.c -D SIZE=10
+  roadtest new lab --from solution.c --also other.c        keep to what both agree on
   roadtest new lab --from solution.c --tests tests         a whole program")]
 pub struct Arguments {
     /// Where the assignment goes. Nothing is overwritten
@@ -47,6 +50,9 @@ pub struct Arguments {
     /// C files, headers and data files that the course supplies
     #[arg(long, value_name = "FILE", num_args = 1..)]
     provide: Vec<PathBuf>,
+    /// Other correct solutions. Inputs on which one differs from yours are left out, and shown as questions
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    also: Vec<PathBuf>,
     /// A macro that every file is compiled with
     #[arg(short = 'D', long, value_name = "NAME=VALUE")]
     define: Vec<String>,
@@ -73,22 +79,23 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let tools = Tools::new(sandbox::OWN_PROGRAM.as_ref(), setup::confinement_for_own_code())?;
     let paths: Vec<_> = given.paths.iter().map(|path| path.display().to_string()).collect();
     let mut solution = Solution::new(&paths, &given.model, &given.course, &tools)?;
-    if arguments.tests.is_none()
-        && draft::lacks_constructor(
-            &functions_of(&solution, &tools)?.into_iter().flatten().collect::<Vec<_>>(),
-        )
-    {
+    let probe = |solution: &Solution| solution.declared(&[], &Size::default(), &[], &tools);
+    let mut declared = if arguments.tests.is_none() { probe(&solution)? } else { Declared::default() };
+    if draft::lacks_constructor(
+        &draft::functions(&solution.project, &declared).into_iter().flatten().collect::<Vec<_>>(),
+    ) {
         tell(
             "note",
             "no function makes the struct that a header names, so it is not opaque and the template has its fields",
         );
         given.course.opaque = Some(Vec::new());
         solution.course = given.course.clone();
+        declared = probe(&solution)?;
     }
     let drafter = Drafter { title: &title, given: &given, solution: &solution, tools: &tools };
     let (files, what) = match &arguments.tests {
         Some(tests) => drafter.program(tests)?,
-        None => drafter.functions()?,
+        None => drafter.functions(declared)?,
     };
     let mut files = under(folder, files);
     // What was given may be in its place already.
@@ -105,10 +112,6 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn functions_of(solution: &Solution, tools: &Tools) -> Result<Vec<Result<Signature, String>>> {
-    Ok(draft::functions(&solution.project, &solution.declared(&[], &Size::default(), &[], tools)?))
-}
-
 fn under(folder: &Path, files: Files) -> Vec<(PathBuf, Vec<u8>)> {
     files.into_iter().map(|(name, bytes)| (folder.join(name), bytes)).collect()
 }
@@ -121,57 +124,21 @@ impl Drafter<'_> {
     }
 
     /// Loads a draft from a temporary folder. An error does not name that, or a line of the draft.
-    fn try_out(&self, files: Files) -> Result<Suite> {
+    fn load<T>(&self, files: Files, finish: impl FnOnce(Rubric) -> Result<T>) -> Result<T> {
         let draft = tempfile::tempdir()?;
         create(&under(draft.path(), files))?;
-        let suite = Rubric::load(&Folder::OnDisk(draft.path().into()))
-            .and_then(|rubric| Suite::new(rubric, DEFAULT_SEED, &|| Ok(self.tools.clone())));
-        let suite = suite.and_then(|suite| {
-            let missed = suite.assignment.custom.as_ref().and_then(|custom| custom.missed_files().next());
-            missed.map_or(Ok(suite), |why| Err(anyhow!(why)))
-        });
-        suite.map_err(|error| {
+        Rubric::load(&Folder::OnDisk(draft.path().into())).and_then(finish).map_err(|error| {
             let why = format!("{error:#}").replace(&format!("{}/", draft.path().display()), "");
             let rest = why.strip_prefix(&format!("{MAIN_FILE}:")).and_then(|rest| rest.split_once(": "));
             anyhow!("{}", rest.map_or(&*why, |(_, why)| why))
         })
     }
 
-    /// One task for each function.
-    fn functions(&self) -> Result<(Files, String)> {
-        let Self { title, given, solution, tools } = self;
-        let files = |tasks: &[Draft]| {
-            let functions: Vec<_> = tasks.iter().map(|task| task.signature).collect();
-            self.files(draft::rubric(title, &given.keys(), solution.project.whole(), tasks), &functions)
-        };
-        let (functions, mut tasks) = (functions_of(solution, tools)?, Vec::new());
-        let others = &functions.iter().flatten().cloned().collect::<Vec<_>>();
-        for function in &functions {
-            let outcome = function.as_ref().map_err(String::clone).and_then(|signature| {
-                let mut why = String::new();
-                let mut drafts = draft::RANGES.into_iter().flat_map(|range| {
-                    [true, false].map(|has_again| Draft { signature, range, has_again, others })
-                });
-                let found = drafts.find(|task| {
-                    self.try_out(files(&[*task])).map_err(|error| why = error.to_string()).is_ok()
-                });
-                found.ok_or(format!(
-                    "no inputs could be guessed for {}, so add its task yourself: {why}",
-                    signature.name
-                ))
-            });
-            match outcome {
-                Ok(task) => tasks.push(task),
-                Err(why) => tell("note", &why),
-            }
-        }
-        let advice = if solution.project.has_own(MAIN) {
-            ". To mark it as a whole program, add --tests FOLDER, with at least one NAME.in there"
-        } else {
-            ""
-        };
-        ensure!(!tasks.is_empty(), "{} has no function that can be marked{advice}", solution.name());
-        Ok((files(&tasks), plural(tasks.len(), "task")))
+    fn try_out(&self, files: Files) -> Result<Suite> {
+        let suite =
+            self.load(files, |rubric| Suite::new(rubric, DEFAULT_SEED, &|| Ok(self.tools.clone())))?;
+        let missed = suite.assignment.custom.as_ref().and_then(|custom| custom.missed_files().next());
+        missed.map_or(Ok(suite), |why| Err(anyhow!(why)))
     }
 
     /// One task, which runs the course's tests.

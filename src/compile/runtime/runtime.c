@@ -30,6 +30,7 @@ static jmp_buf *__roadtest_entered;
 #include "heap.h"
 #include "junk.h"
 #include "process.h"
+#include "search.h"
 #include "strings.h"
 
 #pragma GCC visibility push(hidden)

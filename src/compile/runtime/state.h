@@ -39,6 +39,10 @@ extern struct state {
     /* If this is not null, each access marks its place in the code there with `running`. */
     unsigned char *reached, running;
     struct globals { size count; struct { void *first; size count; } of_unit[MAX_UNITS]; } *globals;
+    /* The rest is for search.h. */
+    unsigned char *coverage;
+    void *overflowed;
+    unsigned mutant;
 } __roadtest_state;
 
 #define STATE __roadtest_state

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     assignments::RuleTarget,
-    compare::{Flaw, flaw, stopped_in_set_up},
+    compare::{self, Flaw, flaw, stopped_in_set_up},
     domain::{Cause, Evidence, VariableId},
     project::Project,
     results::{Failure, NotCalled, Remark, RuleVerdict, TaskMarks, Verdict},
@@ -210,7 +210,7 @@ impl<'a> Explainer<'a, '_> {
         })
     }
 
-    /// The scenario that was neither seen to end nor shown to be endless.
+    /// The scenario that was neither seen to end nor shown to be endless, or that a checker could not judge.
     fn doubt(&mut self, task_rule: usize, found: &Counterexample) -> Result<Failure> {
         let set = &self.suite.sets[found.set];
         let scenario = set.scenarios[found.scenario].clone();
@@ -219,9 +219,19 @@ impl<'a> Explainer<'a, '_> {
             (self.stopped_function(&set.target, &example), example.seen.stop.map(|stop| stop.cause));
         let failure = self.describe(task_rule, &set.target, &example, false)?;
         let task = &self.suite.rubric.tasks[self.suite.task_rules[task_rule].task].id;
-        self.review.push(format!("{name} took too many steps to be judged, and may be only slow: give `{task}` its mark as an adjustment"));
-        let summary =
-            wording::stop(name, stop.unwrap_or(Cause::OutOfSteps), &BTreeMap::new(), self.shrinker.reading);
+        let (trouble, summary) = match compare::doubt(&example.trial, &example.seen) {
+            Some(why) => ("gave an answer that its checker could not judge", why),
+            None => (
+                "took too many steps to be judged, and may be only slow",
+                wording::stop(
+                    name,
+                    stop.unwrap_or(Cause::OutOfSteps),
+                    &BTreeMap::new(),
+                    self.shrinker.reading,
+                ),
+            ),
+        };
+        self.review.push(format!("{name} {trouble}: give `{task}` its mark as an adjustment"));
         Ok(Failure {
             hidden: set.hidden,
             stop: stop.map(Into::into),

@@ -16,7 +16,7 @@ use super::{
     suite::{Purpose, ScenarioSet, Suite, Trials},
 };
 use crate::{
-    compare::flaw,
+    compare::{doubt, flaw},
     domain::{Check, FunctionSet, Observation, Stop, Trial},
     runner::Runner,
     worker::protocol::RunOptions,
@@ -239,6 +239,7 @@ impl<'a> Judge<'a, '_> {
         self.runner.is_slow |= was_unfinished && !seen.is_unfinished();
         match self.settle(run, trial, seen)? {
             Settled::Known(seen) if flaw(trial, &seen).is_none() => self.pass(run, trial, &seen),
+            Settled::Known(seen) if doubt(trial, &seen).is_some() => self.leave_undecided(run, seen),
             Settled::Known(seen) => self.fail(run, trial, seen)?,
             Settled::Unknown(seen) => self.leave_undecided(run, seen),
         }

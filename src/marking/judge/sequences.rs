@@ -13,7 +13,7 @@ use crate::{
     compare::{Flaw, flaw},
     domain::{Check, FunctionSet, Observation, Scenario, Value},
     marking::{judgement::Outcome, suite::Purpose},
-    worker::protocol::RunOptions,
+    worker::protocol::{RunOptions, Study},
 };
 
 /// Of each set of a rule that has failed. A stop costs a worker.
@@ -106,7 +106,12 @@ impl Judge<'_, '_> {
         let run = |(index, set, nth): &(usize, &crate::marking::suite::ScenarioSet, usize)| {
             (
                 &trials.all[trials.starts[*index] + nth],
-                RunOptions { padding: set.padding_of(*nth), hurried, traces: true, ..RunOptions::default() },
+                RunOptions {
+                    padding: set.padding_of(*nth),
+                    hurried,
+                    study: Study::Places,
+                    ..RunOptions::default()
+                },
             )
         };
         let batch = picked.iter().map(run).collect_vec();

@@ -154,10 +154,11 @@ impl Suite {
                     // Each rule has its own stream, so that editing one leaves the others' scenarios alone.
                     let name = format!("{stream} {} {size}", rule.id.value);
                     let mut random = ChaCha8Rng::from_seed(blake3::hash(name.as_bytes()).into());
-                    let mut generated =
+                    let generated =
                         self.assignment.scenarios.generate(&target.inputs, size, count, &mut random);
+                    let mut generated = generated.map_err(|error| rule.inputs.error(format!("{error:#}")))?;
                     generated.retain(|new| !known.contains(new));
-                    generated
+                    anyhow::Ok(generated)
                 };
                 let stream = if hidden {
                     format!("{} {}", self.seed, self.rubric.private_seed)
@@ -171,8 +172,8 @@ impl Suite {
                     written += if may_stray { edges.len() } else { 0 };
                     scenarios.extend(edges);
                 }
-                scenarios.extend(generate(count - by_seed, &stream, &scenarios));
-                let extra = generate(by_seed, &self.seed.to_string(), &scenarios);
+                scenarios.extend(generate(count - by_seed, &stream, &scenarios)?);
+                let extra = generate(by_seed, &self.seed.to_string(), &scenarios)?;
                 for (seeded, scenarios, written) in [(false, scenarios, written), (true, extra, 0)] {
                     sets.extend(self.set(&target, (hidden, seeded), scenarios, written));
                 }

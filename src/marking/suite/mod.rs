@@ -7,13 +7,14 @@ mod scheme;
 use std::{collections::HashMap, sync::Arc};
 
 use anyhow::Result;
+use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::{
     assignments::{Assignment, ExportedSet, Reading, RuleTarget},
-    compile::BuildRequest,
-    domain::{Scenario, Size, Trial},
+    compile::{BuildRequest, Tells},
+    domain::{Marks, Scenario, Size, Trial},
     intake::{Candidate, decode},
     project::Project,
     rubric::{Rubric, Rule},
@@ -38,7 +39,7 @@ pub struct Suite {
 }
 
 /// The scenarios as one reading puts them.
-pub(super) struct Trials {
+pub struct Trials {
     /// One for each scenario, set after set.
     pub all: Vec<Trial>,
     /// Where each set's start.
@@ -132,7 +133,7 @@ impl Suite {
         self.sets.iter().filter(|set| set.purpose != Purpose::Again)
     }
 
-    pub(super) fn trials(&self, reading: &dyn Reading) -> Result<Arc<Trials>> {
+    pub fn trials(&self, reading: &dyn Reading) -> Result<Arc<Trials>> {
         let key = reading.key();
         if let Some(trials) = key.as_ref().and_then(|key| self.trials.lock().get(key).cloned()) {
             return Ok(trials);
@@ -154,6 +155,31 @@ impl Suite {
             cache.insert(key, trials.clone());
         }
         Ok(trials)
+    }
+
+    /// Each run that can cost marks. The sets take turns, so that a fault of any kind shows early.
+    pub fn scored_runs<'a>(
+        &self,
+        trials: &'a Trials,
+        reading: &dyn Reading,
+        with_seeded: bool,
+    ) -> Vec<(&'a Trial, Padding)> {
+        let counts = |(set, _): &(&ScenarioSet, _)| {
+            set.applies_to(reading)
+                && (with_seeded || set.purpose != Purpose::Seeded)
+                && self.task_rules[set.task_rule].rule.marks != Marks::ZERO
+        };
+        let runs = self.sets.iter().zip(&trials.starts).filter(counts).flat_map(|(set, start)| {
+            (0..).map_while(move |nth| {
+                set.run(nth).map(|(scenario, padding)| (nth, (&trials.all[start + scenario], padding)))
+            })
+        });
+        runs.sorted_by_key(|(nth, _)| *nth).map(|(_, run)| run).collect()
+    }
+
+    /// Whether these marks, one for each task, are all that its behaviour can earn.
+    pub fn is_full(&self, marks: &[Marks]) -> bool {
+        self.rubric.tasks.iter().zip(marks).all(|(task, marks)| task.rules.is_empty() || task.marks == *marks)
     }
 
     /// The files that a student starts with. Those to hand in come first.
@@ -195,6 +221,7 @@ impl Suite {
             interface: self.assignment.interface(),
             sizes: &self.sizes,
             salvage: self.rubric.partial_credit,
+            tells: Tells::Nothing,
         }
     }
 

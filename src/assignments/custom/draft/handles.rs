@@ -2,11 +2,15 @@
 
 use itertools::Itertools;
 
-use super::{inputs::inputs, pointers::Guesser};
-use crate::{
-    domain::{Parameter, Signature, Type},
-    source::Source,
+use super::{
+    arrays::STARTS,
+    inputs::{Guess, inputs},
+    pointers::{Guesser, has_any},
 };
+use crate::domain::{Parameter, Signature, Type};
+
+/// The most calls that lead up to a state of a plain struct.
+const MOST_CALLS: usize = 70;
 
 /// The opaque type that a function takes or returns.
 pub fn handle_of(signature: &Signature) -> Option<&Type> {
@@ -19,14 +23,18 @@ fn handles<'a>(signature: &'a Signature, handle: &Type) -> Vec<&'a Parameter> {
 }
 
 fn makes(signature: &Signature, handle: &Type) -> bool {
-    let is_named_so = ["create", "new", "init", "make", "open"]
-        .iter()
-        .any(|word| signature.name.to_lowercase().contains(word));
+    let is_named_so = has_any(&signature.name, STARTS);
     match handles(signature, handle)[..] {
-        [] => signature.returns.innermost() == handle,
-        [only] => only.stores_handle() && is_named_so,
+        [] => signature.returns.innermost() == handle && matches!(handle, Type::Opaque(_)),
+        [only] => (only.stores_handle() || has_state(&only.of)) && is_named_so,
         _ => false,
     }
+}
+
+/// Whether it points to a board, a stack or the like, of which only some states make sense.
+fn has_state(of: &Type) -> bool {
+    matches!(of.target(), Some(own @ Type::Struct { fields, .. })
+        if !own.holds_pointer() && fields.len() > 1 && fields.iter().any(|(_, of)| matches!(of, Type::Array(..)) && !of.is_chars()))
 }
 
 /// Whether a struct seems opaque although nothing makes one, so that students must be given its fields.
@@ -40,38 +48,47 @@ pub struct Sequences<'a> {
     constructor: &'a Signature,
     /// Those that take one handle, and leave it usable.
     others: Vec<&'a Signature>,
-    range: &'a str,
-    source: &'a Source,
+    guesser: Guesser<'a>,
 }
 
 impl<'a> Sequences<'a> {
-    /// `None` unless the function has to do with an opaque type that can be made.
-    pub fn of(own: &'a Signature, all: &'a [Signature], range: &'a str, source: &'a Source) -> Option<Self> {
-        let handle = handle_of(own)?;
+    /// `None` unless the function has to do with an opaque type that can be made, or with a struct that another starts off.
+    pub fn of(guesser: Guesser<'a>) -> Option<Self> {
+        let (own, all) = (guesser.signature, guesser.model.functions);
+        let plain = own
+            .parameters
+            .iter()
+            .filter(|each| has_state(&each.of))
+            .exactly_one()
+            .ok()
+            .map(|each| each.of.innermost());
+        let handle = handle_of(own).or(plain.filter(|handle| !makes(own, handle)))?;
         let constructor =
             all.iter().filter(|other| makes(other, handle)).min_by_key(|other| other.parameters.len())?;
-        let mut sequences = Self { own, handle, constructor, others: Vec::new(), range, source };
+        let mut sequences = Self { own, handle, constructor, others: Vec::new(), guesser };
         sequences.others = all
             .iter()
             .filter(|other| {
                 handles(other, handle).len() == 1 && !sequences.destroys(other) && !makes(other, handle)
             })
             .collect();
-        Some(sequences)
+        (!sequences.is_plain() || !sequences.changers().is_empty()).then_some(sequences)
+    }
+
+    fn is_plain(&self) -> bool {
+        !matches!(self.handle, Type::Opaque(_))
     }
 
     fn destroys(&self, signature: &Signature) -> bool {
-        let guesser = Guesser { signature, range: self.range, source: self.source };
-        let is_freed = |each: &&Parameter| {
-            guesser.frees(&each.name)
-                || ["free", "destroy"].iter().any(|word| signature.name.to_lowercase().contains(word))
-        };
+        let guesser = Guesser { signature, ..self.guesser };
+        let is_freed =
+            |each: &&Parameter| guesser.frees(&each.name) || has_any(&signature.name, &["free", "destroy"]);
         signature.returns == Type::Void
             && matches!(&handles(signature, self.handle)[..], [only] if is_freed(only) && signature.parameters.len() == 1)
     }
 
     fn changes(&self, signature: &Signature) -> bool {
-        let source = self.source;
+        let source = self.guesser.model.source;
         let bodies = source.reach(&signature.name).into_iter().filter_map(|name| source.function(name));
         // An assignment to something that starts with a pointer's field, as in `q->items[n] = 1` or `--q->size`.
         let is_store = |at: usize| {
@@ -92,7 +109,7 @@ impl<'a> Sequences<'a> {
         });
         signature.returns != Type::Void && signature.returns.innermost() != self.handle
             || has_output
-            || self.source.calls(&signature.name, "printf")
+            || self.guesser.model.source.calls(&signature.name, "printf")
     }
 
     /// Whether the function's own call has something to compare.
@@ -104,41 +121,54 @@ impl<'a> Sequences<'a> {
     fn names(&self) -> Vec<String> {
         match &handles(self.own, self.handle)[..] {
             _ if makes(self.own, self.handle) => Vec::new(),
+            _ if self.is_plain() => {
+                handles(self.constructor, self.handle).iter().map(|each| each.name.clone()).collect()
+            }
             [only] => vec![only.name.clone()],
             several => (1..=several.len()).map(|number| format!("handle{number}")).collect(),
         }
     }
 
     /// The inputs of a call on these variables.
-    fn inputs_of(&self, signature: &Signature, variables: &[String]) -> Vec<String> {
-        let mut variables = variables.iter().filter(|_| !makes(signature, self.handle));
+    fn inputs_of(&self, signature: &Signature, variables: &[String]) -> Vec<Guess> {
+        let mut variables = variables.iter().filter(|_| self.is_plain() || !makes(signature, self.handle));
         // Few values, so that a key is often one that is there already.
-        let range = self.range.replace("100", "9");
-        let lines = inputs(signature, &range, self.source).into_iter().zip(&signature.parameters);
-        let line = |(line, each): (String, &Parameter)| match (each.of.innermost() == self.handle)
+        let range =
+            if self.is_plain() { self.guesser.range.into() } else { self.guesser.range.replace("100", "9") };
+        let limits = if signature.name == self.own.name { self.guesser.limits } else { &[] };
+        let guesses = inputs(Guesser { signature, range: &range, limits, ..self.guesser });
+        let guess = |(guess, each): (Guess, &Parameter)| match (each.of.innermost() == self.handle)
             .then(|| variables.next())
             .flatten()
         {
-            Some(variable) => (*variable != each.name).then(|| format!("{}: {variable}", each.name)),
-            None if makes(signature, self.handle) && line.ends_with(&range) => {
-                Some(format!("{}: 1..9", each.name))
+            Some(variable) => (*variable != each.name).then(|| Guess::new(&each.name, variable)),
+            None if makes(signature, self.handle) && guess.input == range => {
+                Some(Guess::new(&each.name, "1..9"))
             }
             None => {
-                Some(line.replace("length: 0..20, alphabet: \"a-eA-E0-2 \"", "length: 1..2, alphabet: a-c"))
+                let input = guess
+                    .input
+                    .replace("length: 0..20, alphabet: \"a-eA-E0-2 \"", "length: 1..2, alphabet: a-c");
+                Some(Guess { input, ..guess })
             }
         };
-        lines.filter_map(line).collect()
+        guesses.into_iter().zip(&signature.parameters).filter_map(guess).collect()
     }
 
-    pub fn inputs(&self) -> Vec<String> {
+    pub fn inputs(&self) -> Vec<Guess> {
         self.inputs_of(self.own, &self.names())
     }
 
     fn call(&self, signature: &Signature, variable: &str) -> String {
         let inputs = self.inputs_of(signature, &[variable.into()]);
-        let inputs =
-            if inputs.is_empty() { String::new() } else { format!(", inputs: {{ {} }}", inputs.join(", ")) };
-        let returns = if signature.returns.innermost() == self.handle || makes(signature, self.handle) {
+        let inputs = if inputs.is_empty() {
+            String::new()
+        } else {
+            format!(", inputs: {{ {} }}", inputs.iter().map(Guess::entry).join(", "))
+        };
+        let returns = if !self.is_plain()
+            && (signature.returns.innermost() == self.handle || makes(signature, self.handle))
+        {
             format!(", returns: {variable}")
         } else {
             String::new()
@@ -166,10 +196,20 @@ impl<'a> Sequences<'a> {
     }
 
     pub fn before(&self) -> Vec<String> {
+        // Enough to fill its largest array.
+        let room = self
+            .handle
+            .members()
+            .into_iter()
+            .flatten()
+            .map(|(_, of)| of.width() / of.innermost().width().max(1))
+            .max();
+        let times =
+            room.map_or("0..24".into(), |room| format!("[0..8, 0..{}]", (4 * room).clamp(12, MOST_CALLS)));
         let steps = |name: &String| {
             [
                 vec![format!("- {}", self.call(self.constructor, name))],
-                self.any(self.changers(), name, "0..24"),
+                self.any(self.changers(), name, &times),
             ]
             .concat()
         };
@@ -179,6 +219,7 @@ impl<'a> Sequences<'a> {
     /// Empty for a function that leaves no handle changed or new.
     pub fn after(&self) -> Vec<String> {
         let variable = match self.names().first() {
+            _ if self.is_plain() => return Vec::new(),
             _ if self.own.returns.innermost() == self.handle || makes(self.own, self.handle) => {
                 "result".into()
             }

@@ -1,6 +1,6 @@
 //! Guesses each parameter's input from its type and its name.
 
-use super::pointers::Guesser;
+use super::{RANGES, pointers::Guesser};
 use crate::{
     domain::{Length, Parameter, Signature, Type},
     source::Source,
@@ -11,6 +11,36 @@ const LENGTHS: &[&str] =
 const READERS: &[&str] = &["fscanf", "fgets", "fgetc", "getc", "fread", "getline"];
 pub const DATA_FILE: &str = "data.txt";
 pub const TYPED: &str = "\"{typed}\\n\"";
+
+/// One parameter's input.
+pub struct Guess {
+    pub name: String,
+    pub input: String,
+    /// What was assumed, for a comment beside it.
+    pub why: Option<String>,
+}
+
+impl Guess {
+    pub fn new(name: &str, input: impl Into<String>) -> Self {
+        Self { name: name.into(), input: input.into(), why: None }
+    }
+
+    pub fn because(self, why: impl Into<String>) -> Self {
+        Self { why: Some(why.into()), ..self }
+    }
+
+    pub fn entry(&self) -> String {
+        format!("{}: {}", self.name, self.input)
+    }
+
+    pub fn line(&self) -> String {
+        self.why.iter().fold(self.entry(), |entry, why| format!("{entry}  # {why}"))
+    }
+}
+
+pub fn one_of(options: &[String]) -> String {
+    if let [only] = options { only.clone() } else { format!("[{}]", options.join(", ")) }
+}
 
 pub fn is_length(name: &str) -> bool {
     let name = name.to_lowercase();
@@ -25,10 +55,14 @@ pub fn is_whole(of: &Type) -> bool {
         || matches!(of.unqualified(), Type::Integer { enumerators, .. } if enumerators.is_empty())
 }
 
-/// A line of YAML for each parameter.
-pub fn inputs(signature: &Signature, range: &str, source: &Source) -> Vec<String> {
-    let parameters = &signature.parameters;
-    let guesser = Guesser { signature, range, source };
+/// One for each parameter. With the boldest range the model's code is read. The others go by names and types alone.
+pub fn inputs(guesser: Guesser) -> Vec<Guess> {
+    let Guesser { signature, range, model, .. } = guesser;
+    let (parameters, source) = (&signature.parameters, model.source);
+    let reads_code = range == RANGES[0]
+        && !parameters
+            .iter()
+            .any(|each| each.of.innermost().holds_pointer() || each.of.innermost().is_linked());
     let wholes = || (0..parameters.len()).filter(|at| is_whole(&parameters[*at].of));
     let mut lengths: Vec<_> =
         wholes().filter(|at| is_length(&parameters[*at].name) && !guesser.is_element_size(*at)).collect();
@@ -66,6 +100,11 @@ pub fn inputs(signature: &Signature, range: &str, source: &Source) -> Vec<String
                 }
                 .into()
             }
+            _ if let Some(guess) =
+                reads_code.then(|| by_code(&guesser, at, lengths.contains(&at) && has_array)).flatten() =>
+            {
+                return Guess { input: guesser.on_heap_if_freed(parameter, guess.input), ..guess };
+            }
             _ if lengths.contains(&at) && has_array => {
                 if range.starts_with('1') { range } else { "1..10" }.into()
             }
@@ -90,9 +129,28 @@ pub fn inputs(signature: &Signature, range: &str, source: &Source) -> Vec<String
             (of, _) => value(of, range),
         };
         let name = if parameter.of == Type::Variadic { "\"...\"" } else { &parameter.name };
-        format!("{name}: {}", guesser.on_heap_if_freed(parameter, input))
+        Guess::new(name, guesser.on_heap_if_freed(parameter, input))
     };
     parameters.iter().enumerate().map(input).collect()
+}
+
+fn by_code(guesser: &Guesser, at: usize, seems_a_length: bool) -> Option<Guess> {
+    let Signature { parameters, returns, .. } = guesser.signature;
+    let Parameter { name, of, .. } = &parameters[at];
+    let sizes_a_block = returns.depth() > 0
+        || parameters.iter().any(|each| {
+            each.of.target() == Some(&Type::Void) || each.of.holds_pointer() && each.of.depth() > 1
+        });
+    Some(match of.unqualified() {
+        Type::Pointer(to) | Type::Array(to, _) if !to.holds_pointer() => guesser.pointed_to(at),
+        whole if is_whole(whole) && (guesser.is_a_length(name) || seems_a_length && sizes_a_block) => {
+            guesser.length(name)
+        }
+        number if is_whole(number) || number.is_real() => guesser.number(name, of),
+        Type::Char => Guess::new(name, guesser.character()),
+        Type::Struct { .. } => Guess::new(name, guesser.contents(name, &guesser.usage(name), of, false)),
+        _ => return None,
+    })
 }
 
 fn is_file_name(parameter: &Parameter, source: &Source, signature: &Signature) -> bool {
@@ -101,7 +159,7 @@ fn is_file_name(parameter: &Parameter, source: &Source, signature: &Signature) -
     function.is_some_and(|function| function.tokens.clone().any(is_opened))
 }
 
-fn is_open(of: &Type) -> bool {
+pub fn is_open(of: &Type) -> bool {
     matches!(of, Type::Pointer(_))
         || matches!(of, Type::Array(_, Length::Constant(length)) if length.is_empty())
 }

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::{
-    RANGES,
+    Model, RANGES,
     inputs::{is_length, is_whole, value},
+    numbers::Span,
 };
 use crate::{
-    assignments::custom::builder::data_type,
+    assignments::custom::{Dictionary, builder::data_type},
     domain::{Callback, Node, Parameter, Signature, Type, is_capacity},
-    source::Source,
 };
 
 #[derive(Clone, Copy)]
@@ -17,10 +17,12 @@ pub struct Guesser<'a> {
     pub signature: &'a Signature,
     /// One of [`RANGES`].
     pub range: &'a str,
-    pub source: &'a Source,
+    pub model: &'a Model<'a>,
+    /// The ranges that trying the model has narrowed, by parameter.
+    pub limits: &'a [(String, Span)],
 }
 
-fn has_any(name: &str, words: &[&str]) -> bool {
+pub fn has_any(name: &str, words: &[&str]) -> bool {
     words.iter().any(|word| name.to_lowercase().contains(word))
 }
 
@@ -54,6 +56,10 @@ impl Guesser<'_> {
         RANGES.iter().position(|range| *range == self.range).unwrap_or(0)
     }
 
+    pub fn dictionary(&self) -> Dictionary {
+        Dictionary::of(self.model.source, &[&self.signature.name], &self.model.names())
+    }
+
     /// Few enough that a list often has one twice.
     fn keys(&self, node: &Node) -> &'static str {
         (if node.is_tree() { ["-20..20", "0..30", "1..30"] } else { ["-9..9", "0..9", "1..9"] })
@@ -61,13 +67,16 @@ impl Guesser<'_> {
     }
 
     /// Whether the function's own text has these tokens in a row.
-    fn has_tokens(&self, wanted: &[&str]) -> bool {
+    pub fn has_tokens(&self, wanted: &[&str]) -> bool {
         let tokens = self
+            .model
             .source
             .function(&self.signature.name)
             .map(|function| function.tokens.clone())
             .unwrap_or_default();
-        tokens.into_iter().any(|at| wanted.iter().zip(at..).all(|(word, at)| self.source.at(at) == *word))
+        tokens
+            .into_iter()
+            .any(|at| wanted.iter().zip(at..).all(|(word, at)| self.model.source.at(at) == *word))
     }
 
     pub fn frees(&self, name: &str) -> bool {
@@ -193,7 +202,7 @@ impl Guesser<'_> {
         };
         let more = match () {
             () if node.is_tree() => ", distinct: true".into(),
-            () if has_any(self.source.text(), &["circular"]) => ", links: circular".into(),
+            () if has_any(self.model.source.text(), &["circular"]) => ", links: circular".into(),
             () if has_any(&name, &["sorted", "merge", "order"])
                 && !name.starts_with("is")
                 && !name.contains("mergesort") =>
@@ -272,7 +281,7 @@ impl Guesser<'_> {
     /// The keys that keep a comparison to what a handout can fix.
     pub fn comparing(&self) -> Vec<String> {
         let Signature { name, returns, parameters } = self.signature;
-        let mut limits = Vec::new();
+        let mut limits = self.counted_arrays();
         for (own, of) in parameters.iter().map(|each| (&*each.name, &each.of)).chain([("result", returns)]) {
             if let Type::Struct { fields, .. } = of.target().unwrap_or(of)
                 && let Some(count) =
@@ -281,6 +290,10 @@ impl Guesser<'_> {
                 let blocks = fields.iter().filter(|(_, of)| is_open_block(of));
                 limits.extend(blocks.map(|(field, _)| format!("{own}.{field}: {own}.{count}")));
             }
+        }
+        for Parameter { name, of, .. } in parameters.iter().filter(|each| matches!(each.of, Type::Pointer(_)))
+        {
+            limits.extend(self.used_parts(name, of.innermost()));
         }
         let outputs = parameters.iter().filter(|each| matches!(&each.of, Type::Pointer(to) if is_whole(to)));
         let count = outputs
@@ -292,12 +305,40 @@ impl Guesser<'_> {
         let is_removal = has_any(name, &["remove", "delete"])
             && parameters.iter().any(|each| linked(&each.of).is_some_and(|(_, node)| node.is_tree()));
         let limits = (!limits.is_empty()).then(|| format!("up_to: {{ {} }}", limits.join(", ")));
-        limits.into_iter().chain(is_removal.then(|| "compare: [in-order]".into())).collect()
+        // Only the sign of what `strcmp` returns is fixed.
+        let is_ordering = has_any(name, &["cmp", "compare"])
+            && is_whole(returns)
+            && !self.has_tokens(&["return", "-", "1"])
+            && !self.says("-1");
+        let compare = [(is_removal, "in-order"), (is_ordering, "sign")].into_iter().find(|(holds, _)| *holds);
+        limits.into_iter().chain(compare.map(|(_, aspect)| format!("compare: [{aspect}]"))).collect()
+    }
+
+    /// `up_to` for the one array of a struct that counts how much of it is in use.
+    fn used_parts(&self, name: &str, of: &Type) -> Option<String> {
+        let Type::Struct { fields, .. } = of else { return None };
+        let (array, _) = fields
+            .iter()
+            .filter(|(_, of)| matches!(of, Type::Array(..)) && !of.is_chars())
+            .exactly_one()
+            .ok()?;
+        let count =
+            fields.iter().find(|(field, _)| field == "top").map(|(top, _)| &**top).or(count_field(fields))?;
+        let source = self.model.source;
+        let starts_below = source.bodies().any(|at| {
+            source.spell(at..(at + 4).min(source.tokens().len())).replace(' ', "") == format!("{count}=-1")
+        });
+        let is_ring = fields
+            .iter()
+            .any(|(field, _)| has_any(field, &["head", "front", "first", "start", "row", "width"]));
+        (!is_ring && !self.usage(name).is_indexed())
+            .then(|| format!("{name}.{array}: {name}.{count}{}", if starts_below { " + 1" } else { "" }))
     }
 
     /// Whether leaking is worth a rule. A function that only frees is judged by that anyway.
     pub fn may_leak(&self) -> bool {
-        let calls = |names: &[&str]| names.iter().any(|word| self.source.calls(&self.signature.name, word));
+        let calls =
+            |names: &[&str]| names.iter().any(|word| self.model.source.calls(&self.signature.name, word));
         let Signature { returns, parameters, .. } = self.signature;
         let only_frees = *returns == Type::Void
             && matches!(&parameters[..], [only] if only.of.depth() == 1)

@@ -1,7 +1,11 @@
 //! Small mechanical mistakes in a correct solution, to measure how many of them the cases catch.
 
+mod schema;
+mod sites;
+
 use std::{collections::BTreeSet, ops::Range};
 
+pub use self::schema::{FIRST_MARKED_LINE, Schema, with_marks};
 use crate::{
     domain::MAIN,
     source::{Edits, Function, Kind, Source, is_statement_word, is_type_word},
@@ -16,8 +20,17 @@ const OPERATORS: &[(&str, &[&str])] = &[
     ("continue", &["break"]),
 ];
 
+/// Each of these looks through a string for any of the characters in another.
+pub const TAKES_A_SET: &[&str] = &["strchr", "strrchr", "strspn", "strcspn", "strpbrk", "strtok", "memchr"];
+/// A longer string loses only its first and its last characters.
+const MAX_DROPPED: usize = 12;
+
 /// It may well not compile.
+#[derive(Clone)]
 pub struct Mutant {
+    /// What it changes, and what it has there.
+    tokens: Range<usize>,
+    new: String,
     pub text: String,
     pub function: String,
     pub line: usize,
@@ -47,7 +60,9 @@ pub fn mutants<'a>(source: &'a Source, functions: impl Iterator<Item = &'a str>)
                     function: source.name(function).into(),
                     line: source.tokens()[index].line,
                     is_minor: is_minor(source, function, index, &new),
-                    change: format!("`{}` to `{new}`", source.spell(tokens)),
+                    change: format!("`{}` to `{new}`", source.spell(tokens.clone())),
+                    tokens,
+                    new,
                 });
             }
         }
@@ -97,7 +112,9 @@ fn replacements(source: &Source, index: usize, names: &BTreeSet<&str>) -> Vec<St
         (Kind::Number, _) | (Kind::Quoted, [b'\'', ..]) => {
             vec![format!("({text} + 1)"), format!("({text} - 1)")]
         }
-        (Kind::Quoted, _) => vec!["\"\"".into(), format!("\" \" {text}")],
+        (Kind::Quoted, _) => {
+            ["\"\"".into(), format!("\" \" {text}")].into_iter().chain(shortened(source, index)).collect()
+        }
         // The name that a slip is likeliest to give: the most alike, of the same letter case.
         (Kind::Word, _) if names.contains(text) && !is_type_word(source.at(index - 1)) => {
             let is_constant = |name: &str| name.starts_with(char::is_uppercase);
@@ -116,6 +133,23 @@ fn replacements(source: &Source, index: usize, names: &BTreeSet<&str>) -> Vec<St
         }
         _ => Vec::new(),
     }
+}
+
+/// A set of characters, such as `"aeiou"`, with each of them forgotten in turn.
+fn shortened(source: &Source, index: usize) -> Vec<String> {
+    let is_set = source.at(index - 1) == "="
+        || source.call_round(index).is_some_and(|name| TAKES_A_SET.contains(&name));
+    let (text, mut letters) = (source.at(index), Vec::new());
+    let mut rest = text.char_indices().skip(1).filter(|(at, _)| is_set && at + 1 < text.len());
+    while let Some((start, letter)) = rest.next() {
+        let (at, last) =
+            if letter == '\\' { rest.next().unwrap_or((start, letter)) } else { (start, letter) };
+        letters.push(start..at + last.len_utf8());
+    }
+    if letters.len() > MAX_DROPPED {
+        letters.drain(1..letters.len() - 1);
+    }
+    letters.into_iter().map(|letter| [&text[..letter.start], &text[letter.end..]].concat()).collect()
 }
 
 /// The `= 0` of `int sum = 0`, if it starts at `index`.

@@ -1,24 +1,26 @@
 //! `roadtest audit`
 
+mod fix;
+mod survivors;
+
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use indicatif::{ProgressBar, ProgressFinish};
-use itertools::Itertools;
+use anyhow::{Result, bail, ensure};
 
+use self::survivors::Findings;
 use super::{
-    Exit, print,
+    Exit, print, progress,
     setup::{self, DEFAULT_SEED},
 };
 use crate::{
-    audit::Lab,
     domain::printable,
     grader::{Graded, Grader},
     intake::{Candidate, Found, MAX_FILE_MB, read_file},
     marking::READS_OUTSIDE,
     project::{Project, Role, file_name},
-    results::{Place, Remark, Student},
+    results::{Remark, Student},
     rubric::{Answers, Folder, Inspection, Rubric},
+    search::Mutants,
 };
 
 /// Measure an assignment's cases before students see them
@@ -26,7 +28,7 @@ use crate::{
 /// Exits with 0 if every check passes, 1 if one fails and 2 for an error.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  roadtest audit my-assignment\n  roadtest audit traffic-jam --solution mine.c"
+    after_help = "Examples:\n  roadtest audit my-assignment\n  roadtest audit my-assignment --fix\n  roadtest audit traffic-jam --solution mine.c"
 )]
 pub struct Arguments {
     /// A folder, or a built-in assignment
@@ -35,13 +37,17 @@ pub struct Arguments {
     /// The correct solution to mutate. Give it once for each of its files [default: the assignment's model]
     #[arg(long, value_name = "FILE")]
     solution: Vec<PathBuf>,
-    /// The share of mutants that must lose marks. Some always survive, as they change nothing
+    /// The share of mutants that must lose marks. Those that seem to change nothing do not count
     #[arg(long, value_name = "PERCENT", default_value_t = 80)]
     at_least: usize,
+    /// Add a case for each survivor that an input is found for
+    #[arg(long)]
+    fix: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let rubric = Rubric::load(&Folder::named(&arguments.assignment)?)?;
+    let folder = Folder::named(&arguments.assignment)?;
+    let rubric = Rubric::load(&folder)?;
     let read = |path: &PathBuf| {
         Ok(Candidate::new(file_name(&path.to_string_lossy()), read_file(path, MAX_FILE_MB)?))
     };
@@ -51,6 +57,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         _ => bail!("this assignment has no model solution. Give a correct one with --solution FILE."),
     };
     let has_model = matches!(rubric.answers.value, Answers::Model { .. });
+    ensure!(
+        has_model || !arguments.fix,
+        "--fix asks a model solution for its answers, and this assignment has none"
+    );
     let grader = setup::grader(rubric, DEFAULT_SEED, setup::confinement_for_own_code())?;
     let mut is_sound = true;
     let mut check = |claim: &str, faults: Vec<String>| {
@@ -61,7 +71,21 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }))
     };
 
-    let (marked, project) = mark(&grader, solution)?;
+    let (suite, tools) = (&grader.suite, &grader.tools);
+    let compile_mutants = || {
+        let project = Project::of_all(&solution, &suite.rubric.course);
+        let project = tools.with_launcher(|launcher| {
+            Ok(tools.resolved(&project, &suite.rubric.course, launcher)?.into_owned())
+        })?;
+        anyhow::Ok((Mutants::new(&suite.request(&project), tools)?, project))
+    };
+    let bar = progress("Compiling the mutants");
+    let (mutants, (marked, starter)) = rayon::join(compile_mutants, || {
+        let starter = Some(suite.template()).filter(|files| !files.is_empty());
+        (mark(&grader, solution.clone()), starter.map(|files| mark(&grader, files)).transpose())
+    });
+    drop(bar);
+    let marked = marked?;
     let said = |each: &Remark| {
         let place = marked.name_of(&each.at).unwrap_or("line 1".into());
         format!(
@@ -90,9 +114,18 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         // Loading an assignment refuses any other model.
         print("ok    The model gives the same answers in another order and other surroundings.\n")?;
     }
-    let earned = match grader.suite.template() {
-        starter if starter.is_empty() => vec!["There is no `template`.".into()],
-        starter => rules(&grader, &mark(&grader, starter)?.0, true)
+    if !suite.rubric.also.is_empty() {
+        let mut faults = Vec::new();
+        for other in &suite.rubric.also {
+            let marked = mark(&grader, other.files.clone())?;
+            faults
+                .extend(rules(&grader, &marked, false).map(|rule| format!("{} breaks {rule}.", other.name)));
+        }
+        check("The other solutions get full marks.", faults)?;
+    }
+    let earned = match starter? {
+        None => vec!["There is no `template`.".into()],
+        Some(starter) => rules(&grader, &starter, true)
             .map(|rule| format!("It earns {rule}. Give that rule `requires`, or other inputs."))
             .collect(),
     };
@@ -111,51 +144,28 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         return Ok(Exit::Unmet);
     }
 
-    let lab = Lab { suites: std::slice::from_ref(&grader.suite), tools: &grader.tools };
-    let progress = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-    let course = &grader.suite.rubric.course;
-    let project = grader.tools.with_launcher(|launcher| grader.tools.resolved(&project, course, launcher))?;
-    let mut mutants = lab.mutate(&project, 1, |count| {
-        progress.set_length(count as u64);
-        progress.inc(1);
-    })?;
-    drop(progress);
-    mutants.retain(|(mutant, marks)| !(mutant.is_minor && lab.is_full(&marks[0])));
-    let survivors: Vec<_> =
-        mutants.iter().filter(|(_, marks)| lab.is_full(&marks[0])).map(|(mutant, _)| mutant).collect();
-    let (caught, all) = (mutants.len() - survivors.len(), mutants.len());
+    let (mutants, project) = mutants?;
+    let findings = Findings::of(suite, &mutants)?;
+    let changed = (arguments.fix && !findings.cases.is_empty())
+        .then(|| fix::add(&folder, &grader, &findings.cases))
+        .transpose()?;
+    let (caught, all) = findings.tally(changed.is_some());
     let percent = (caught * 100).checked_div(all).unwrap_or(0);
     let too_few =
         (percent < arguments.at_least).then(|| format!("That is fewer than {}%.", arguments.at_least));
     check(&format!("{caught} of {all} mutants lose marks ({percent}%)."), too_few.into_iter().collect())?;
-    if !survivors.is_empty() {
-        print(
-            "\nThese keep full marks. Each either changes nothing that your handout asks for, or needs a case.\n",
-        )?;
+    if has_model {
+        check("No input is known that would catch a survivor.", findings.advice(changed.is_some()))?;
     }
-    for mutant in survivors {
-        let changed = project.whole().text().lines().zip(mutant.text.lines()).skip(mutant.line - 1);
-        let (old, new): (Vec<_>, Vec<_>) = changed.filter(|(old, new)| old != new).unzip();
-        let shown = |sign, lines: Vec<&str>| -> String {
-            lines
-                .iter()
-                .map(|line| format!("  {sign} {}\n", printable(&line.split_whitespace().join(" "))))
-                .collect()
-        };
-        let place = marked.name_of(&Place::of(&project, Some(mutant.line))).unwrap_or_default();
-        print(&format!("\n{}, {place}\n{}{}", mutant.function, shown('-', old), shown('+', new)))?;
-    }
+    print(&findings.described(&project, &marked, changed.as_deref()))?;
     Ok(if is_sound { Exit::Done } else { Exit::Unmet })
 }
 
-fn mark(grader: &Grader, files: Vec<Candidate>) -> Result<(Student, Project)> {
+fn mark(grader: &Grader, files: Vec<Candidate>) -> Result<Student> {
     let (companions, candidates) = files.into_iter().partition(|file| Role::of(&file.name) == Role::Header);
-    let Graded { student, project, .. } =
-        grader.grade("", Found { candidates, companions, ..Found::default() });
-    let project = project
-        .filter(|_| student.total.is_some())
-        .with_context(|| student.reason.clone().unwrap_or_default())?;
-    Ok((student, project))
+    let Graded { student, .. } = grader.grade("", Found { candidates, companions, ..Found::default() });
+    ensure!(student.total.is_some(), "{}", student.reason.unwrap_or_default());
+    Ok(student)
 }
 
 /// The rules about behaviour that hold, or that do not.

@@ -1,10 +1,10 @@
-//! Marks a solution and its mutants, to measure the cases. Rules about the source are left out, as
-//! they are no evidence that the cases are strong.
+//! Marks a solution and its mutants, each compiled alone and judged as a submission is. Rules about the
+//! source are left out, as they are no evidence that the cases are strong.
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::{
+use roadtest::{
     domain::Marks,
     marking::{self, Judgement, Suite},
     mutation::{Mutant, mutants},
@@ -42,15 +42,6 @@ impl Lab<'_> {
             all.iter().zip(self.suites).map(|(judgement, suite)| judgement.marks(suite)).collect()
         };
         Ok(self.judgements(project)?.filter(|all| all.iter().all(Judgement::is_decided)).map(marks))
-    }
-
-    pub fn is_full(&self, tasks: &[Marks]) -> bool {
-        self.suites[0]
-            .rubric
-            .tasks
-            .iter()
-            .zip(tasks)
-            .all(|(task, marks)| task.rules.is_empty() || task.marks == *marks)
     }
 
     /// Of every `nth` mutant, those that compile. `done` is called after each, with their number.
