@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
 
 #define TIMES(count) for (int round = 0; round < (count); round++)
 #define COUNT(array) (int)(sizeof(array) / sizeof *(array))
@@ -69,7 +69,7 @@ static void exercise(void);
 
 int main(void)
 {
-    alarm(2);
+    
     exercise();
     return 0;
 }

@@ -193,7 +193,7 @@ fn behaviour(folder: &Path, text: &str) -> Result<Option<Option<blake3::Hash>>> 
         return Ok(None);
     }
     // An endless loop may print, or allocate, without end.
-    let limited = "ulimit -f 40000; ulimit -v 1000000; ./harness > printed";
+    let limited = "ulimit -t 1; ulimit -f 40000; ulimit -v 1000000; ./harness > printed";
     let ended = Command::new("sh").args(["-c", limited]).current_dir(&desk).output()?.status.success();
     Ok(Some(
         ended

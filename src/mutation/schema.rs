@@ -21,6 +21,7 @@ const DECLARATIONS: &str = "int __roadtest_site(unsigned, unsigned, unsigned), _
 pub struct Schema<'a> {
     source: &'a Source,
     sites: Vec<Site>,
+    labels: Vec<usize>,
     /// Each with its site, and in the order of those.
     pub mutants: Vec<(usize, Mutant)>,
 }
@@ -28,7 +29,7 @@ pub struct Schema<'a> {
 impl<'a> Schema<'a> {
     /// Leaves out the mutants that plainly do not compile.
     pub fn new(source: &'a Source, functions: &[&Function], all: &[Mutant]) -> Self {
-        let mut schema = Self { source, sites: Vec::new(), mutants: Vec::new() };
+        let mut schema = Self { source, sites: Vec::new(), labels: Vec::new(), mutants: Vec::new() };
         for function in functions {
             let sites = Sites::of(source, function);
             let own = all.iter().filter(|mutant| function.tokens.contains(&mutant.tokens.start));
@@ -40,6 +41,7 @@ impl<'a> Schema<'a> {
                 schema.mutants.extend(innermost.map(|site| (schema.sites.len() + site, mutant.clone())));
             }
             schema.sites.extend(sites.all);
+            schema.labels.extend(sites.labels);
         }
         schema.mutants.sort_by_key(|(site, _)| *site);
         schema
@@ -86,8 +88,13 @@ impl<'a> Schema<'a> {
             let unmarked = if is_marked { mark(1) } else { String::new() };
             let cast = match site.role {
                 Role::Statement | Role::Block => {
-                    let variants =
-                        variants.map(|(is_it, text)| format!("if ({is_it}) {{ {text} }} else ")).join("");
+                    // Each copy needs labels of its own.
+                    let labels =
+                        self.labels.iter().filter(|at| (site.tokens.start + 1..site.tokens.end).contains(at));
+                    let labels = labels.map(|at| format!("__label__ {}; ", source.at(*at))).join("");
+                    let variants = variants
+                        .map(|(is_it, text)| format!("if ({is_it}) {{ {labels}{text} }} else "))
+                        .join("");
                     let before = format!("{{ if ({is_here}) {{ {variants}{unmarked} {{}} }} else ");
                     edits.wrap(source.span(&site.tokens), before, " }");
                     continue;

@@ -29,11 +29,13 @@ pub struct Sites<'a> {
     pub all: Vec<Site>,
     /// The tokens from each local variable's name to the end of its scope.
     pub locals: Vec<Range<usize>>,
+    /// The name of each that a `goto` can go to.
+    pub labels: Vec<usize>,
 }
 
 impl<'a> Sites<'a> {
     pub fn of(source: &'a Source, function: &Function) -> Self {
-        let mut sites = Self { source, all: Vec::new(), locals: Vec::new() };
+        let mut sites = Self { source, all: Vec::new(), locals: Vec::new(), labels: Vec::new() };
         sites.statement(function.body, function.tokens.end);
         sites
     }
@@ -69,7 +71,10 @@ impl<'a> Sites<'a> {
             }
             ("for", "(") => self.counted_loop(at + 2..close(at + 1), end),
             ("case", _) => self.statement(past(":"), end),
-            (_, ":") => self.statement(at + 2, end),
+            (label, ":") => {
+                self.labels.extend((label != "default").then_some(at));
+                self.statement(at + 2, end)
+            }
             (";", _) => at + 1,
             // A macro that stands for the head of a loop.
             (_, "(") if source.at(close(at + 1) + 1) == "{" && source.at(at) != "return" => {

@@ -28,11 +28,18 @@ const RANDOM_DRAWS: usize = 200;
 const A_ROUND: usize = 100;
 /// For one function. A unit is about a microsecond, but is counted and not timed, so that a search repeats.
 const EFFORT: u64 = 500_000;
-const EFFORT_A_DRAW: u64 = 150;
-/// It ends sooner after so many rounds with nothing new.
-const IDLE_ROUNDS: usize = 10;
+const EFFORT_A_DRAW: u64 = 50;
+const EFFORT_A_CHOICE: u64 = 3;
+const EFFORT_A_RUN: u64 = 100;
+/// Each costs a worker.
+const EFFORT_A_REFUSAL: u64 = 750;
+const STEPS_A_UNIT: u64 = 120;
+/// For making one input simpler.
+const EFFORT_TO_SHRINK: u64 = 100_000;
+/// It ends sooner after so many with nothing new.
+const IDLE_DRAWS: usize = 1000;
 const MAX_SHRINKS: usize = 25;
-const SHRINKS_AT_ONCE: usize = 16;
+const SHRINKS_AT_ONCE: usize = 8;
 const MAX_SHRINKS_TRIED: usize = 96;
 
 pub struct Explorer<'a> {
@@ -50,6 +57,8 @@ pub struct Find {
     /// Whether it did anything that none before it had.
     pub is_new: bool,
 }
+
+type Outcome = Result<Find, Box<(Candidate, Unsound)>>;
 
 pub struct Exploration {
     pub family: Family,
@@ -76,6 +85,10 @@ fn is_inside(candidate: &Candidate) -> bool {
 }
 
 impl Find {
+    fn effort(&self) -> u64 {
+        EFFORT_A_RUN + (self.sound.cost() + 2 * self.covered.steps) / STEPS_A_UNIT
+    }
+
     pub fn witness(&self) -> Witness<'_> {
         (&self.sound.trial, &self.covered)
     }
@@ -164,7 +177,7 @@ impl Explorer<'_> {
         // The new finds within the recipe, and those beyond it.
         let mut parents: [Vec<usize>; 2] = Default::default();
         let (mut spent, mut idle, mut drawn) = (0, 0, 0);
-        while spent < EFFORT / families as u64 && idle < IDLE_ROUNDS {
+        while spent < EFFORT / families as u64 && idle < IDLE_DRAWS {
             let is_random = drawn < RANDOM_DRAWS && spent < EFFORT / families as u64 / 2;
             let sketch = |_| {
                 let among = &parents[usize::from(random.random_ratio(1, 8))];
@@ -180,20 +193,21 @@ impl Explorer<'_> {
                     .map(|parent| vary(&parent.candidate, &own.dictionary, random));
                 Sketch { made: made.unwrap_or_default(), seed: Some(random.random()) }
             };
-            let sketches = (0..if spent == 0 { A_ROUND / 4 } else { A_ROUND }).map(sketch).collect_vec();
+            // A tenth of the effort, at the rate so far.
+            let affordable =
+                (EFFORT / families as u64 / 10 * drawn as u64).checked_div(spent).unwrap_or(0) as usize;
+            let sketches = (0..affordable.clamp(A_ROUND / 10, A_ROUND)).map(sketch).collect_vec();
             let mut candidates = self.custom.candidates(family, &sketches)?;
-            spent +=
-                candidates.iter().map(|each| EFFORT_A_DRAW / 3 + each.record.made.len() as u64).sum::<u64>()
-                    + EFFORT_A_DRAW;
-            candidates.retain(|each| {
-                tried.insert(blake3::hash(format!("{} {:?}", each.notes.case, each.scenario.heap).as_bytes()))
-            });
-            (drawn, idle) = (drawn + sketches.len(), idle + 1);
+            spent += EFFORT_A_DRAW * sketches.len() as u64
+                + candidates.iter().map(|each| EFFORT_A_CHOICE * each.record.made.len() as u64).sum::<u64>();
+            // Random draws are kept as they fall, as they show how common each answer is.
+            let key = |each: &Candidate| blake3::hash(&postcard::to_vec(&each.scenario).unwrap_or_default());
+            candidates.retain(|each| tried.insert(key(each)) || is_random);
+            (drawn, idle) = (drawn + sketches.len(), idle + sketches.len());
             for outcome in self.try_out(family, candidates, drawn)? {
                 match outcome {
                     Ok(find) => {
-                        spent += EFFORT_A_DRAW * 2 / 3
-                            + find.covered.steps * find.candidate.scenario.calls.len().min(20) as u64 / 150;
+                        spent += find.effort();
                         let (coverage, is_inside) = (&find.covered.coverage, is_inside(&find.candidate));
                         let is_new = any.extend(coverage) | (is_inside && own.inside.extend(coverage));
                         if is_new {
@@ -203,7 +217,7 @@ impl Explorer<'_> {
                         own.finds.push(Find { is_random, is_new, ..find });
                     }
                     Err(refused) => {
-                        spent += 5 * EFFORT_A_DRAW;
+                        spent += EFFORT_A_REFUSAL;
                         own.refused.extend(is_inside(&refused.0).then_some(*refused));
                     }
                 }
@@ -213,12 +227,7 @@ impl Explorer<'_> {
     }
 
     /// The kinds of padding take turns, from `turn` on.
-    fn try_out(
-        &self,
-        family: &Family,
-        mut all: Vec<Candidate>,
-        turn: usize,
-    ) -> Result<Vec<Result<Find, Box<(Candidate, Unsound)>>>> {
+    fn try_out(&self, family: &Family, mut all: Vec<Candidate>, turn: usize) -> Result<Vec<Outcome>> {
         // The model gives up on a batch after a few that are too slow, so those come last.
         all.sort_by_cached_key(|each| {
             each.scenario.magnitude().checked_ilog10().filter(|digits| *digits > 1)
@@ -253,6 +262,7 @@ impl Explorer<'_> {
         first_to_serve: impl Fn(&[Find]) -> Result<Option<usize>>,
     ) -> Result<Option<Find>> {
         let (family, standing, mut smallest) = (&exploration.family, exploration.standing(find), None);
+        let mut spent = 0;
         'smaller: for _round in 0..MAX_SHRINKS {
             let Candidate { record, notes, .. } = &smallest.as_ref().unwrap_or(find).candidate;
             let beyond = notes.leaves.iter().filter(|(_, leaf)| !leaf.is_inside).map(|(path, _)| {
@@ -265,9 +275,13 @@ impl Explorer<'_> {
             let size = |candidate: &Candidate| (candidate.notes.case.len(), bulk(&candidate.record.made));
             let most = (notes.case.len(), bulk(&record.made));
             for some in sketches.chunks(SHRINKS_AT_ONCE) {
+                if spent > EFFORT_TO_SHRINK {
+                    break 'smaller;
+                }
                 let mut candidates = self.custom.candidates(family, some)?;
                 candidates.retain(|each| size(each) < most);
                 let mut finds = self.try_out(family, candidates, 0)?.into_iter().flatten().collect_vec();
+                spent += EFFORT_A_REFUSAL + finds.iter().map(Find::effort).sum::<u64>();
                 finds.retain(|each| exploration.standing(each) <= standing);
                 if let Some(at) = first_to_serve(&finds)? {
                     smallest = Some(finds.swap_remove(at));

@@ -21,8 +21,9 @@ const TRIES: [(Standing, usize); 3] =
     [(Standing::Inside, 1500), (Standing::Named, 300), (Standing::Outside, 150)];
 /// So many inputs that reach a mutant and show no difference are a reason to think that none does.
 const ENOUGH_TRIES: usize = 30;
-/// A case that is no longer is left as it was found.
-const SHORT_CHARS: usize = 45;
+/// An input of no more values is left as it was found.
+const FEW_VALUES: usize = 6;
+const MAX_LANDMARK_CHARS: usize = 180;
 /// A longer one could not be checked by eye.
 const MAX_CASE_CHARS: usize = 1200;
 const MAX_LANDMARKS: usize = 5;
@@ -130,7 +131,8 @@ impl<'a> Gaps<'a> {
                     )?;
                     Ok(kills[0].map(|kill| homed[kill.witness]))
                 };
-                let is_long = find.candidate.notes.case.len() > SHORT_CHARS && wanted != Standing::Outside;
+                let is_long =
+                    find.candidate.record.made.len() > 2 * FEW_VALUES && wanted != Standing::Outside;
                 let smaller = is_long
                     .then(|| self.explorer.shrink(exploration, find, first_to_kill))
                     .transpose()?
@@ -142,12 +144,19 @@ impl<'a> Gaps<'a> {
                 }
             }
         }
+        let different = exploration.finds.iter().unique_by(|find| &find.candidate.notes.case).count();
         for (mutant, fate) in &mut self.fates {
             let reaches = |find: &&Find| find.covered.coverage.reaches(mutants.all[*mutant].0);
-            let tries = exploration.finds.iter().filter(reaches).count();
+            let tries = exploration
+                .finds
+                .iter()
+                .filter(reaches)
+                .unique_by(|find| &find.candidate.notes.case)
+                .take(TRIES[0].1)
+                .count();
             match fate {
                 Fate::Equivalent(earlier) => *earlier += tries,
-                Fate::Unknown if tries >= ENOUGH_TRIES.min(exploration.finds.len().div_ceil(4)).max(1) => {
+                Fate::Unknown if tries >= ENOUGH_TRIES.min(different.div_ceil(4)).max(1) => {
                     *fate = Fate::Equivalent(tries)
                 }
                 _ => {}
@@ -208,7 +217,7 @@ impl<'a> Gaps<'a> {
                 continue;
             };
             let Some(rule) = home(find)
-                .filter(|_| added < MAX_LANDMARKS && find.candidate.notes.case.len() <= 4 * SHORT_CHARS)
+                .filter(|_| added < MAX_LANDMARKS && find.candidate.notes.case.len() <= MAX_LANDMARK_CHARS)
             else {
                 continue;
             };

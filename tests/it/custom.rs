@@ -260,7 +260,8 @@ fn an_audit_fails_weak_cases_and_shows_each_survivor() {
     desk.write("model.c", "int bigger(int a, int b)\n{\n    return a > b ? a : b;\n}\n");
     desk.run("new cases --from model.c").exits(0);
     says(&desk.run("audit cases").exits(0).out, "- return a > b ? a : b; + return a >= b ? a : b;");
-    desk.edit("cases/assignment.yaml", &[("a: -100..100", "a: 0"), ("b: -100..100", "b: 0")]);
+    let range = "[-10..10, -100..100]";
+    desk.edit("cases/assignment.yaml", &[(range, "0")]);
     let said = desk.run("audit cases").exits(1).out;
     says(&said, "FAIL The template scores 0. It earns `task1-any`");
     says(&said, "fewer than 80%");

@@ -62,6 +62,9 @@ pub struct Effects {
     /// See [`MemoryAnswer::used_up`]. It becomes a habit.
     #[serde(skip)]
     pub used_up: Vec<usize>,
+    /// See [`Behaviour::cost`](super::oracle::Behaviour::cost).
+    #[serde(skip)]
+    pub cost: u64,
     /// Under a rule with `growth`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub work: Option<u64>,

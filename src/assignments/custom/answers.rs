@@ -108,7 +108,21 @@ impl Custom {
 
     fn ask_once(&self, oracle: &Oracle, rule: &str, scenarios: &[Scenario]) -> Result<Vec<Asked>> {
         let ask = || self.ask(oracle, rule, &Vec::from_iter(scenarios), Runs::Twice);
-        if !scenarios.first().is_some_and(Scenario::is_program) {
+        let sifted: Vec<_> =
+            scenarios.iter().map(|scenario| self.sifted.lock().remove(&key(rule, scenario))).collect();
+        if sifted.iter().any(Option::is_some) {
+            let written = scenarios
+                .iter()
+                .zip(&sifted)
+                .filter(|(_, known)| known.is_none())
+                .map(|(scenario, _)| scenario);
+            let mut asked = self.ask(oracle, rule, &written.collect::<Vec<_>>(), Runs::Twice)?.into_iter();
+            let known = |answer: Arc<Answer>| Ok((Arc::unwrap_or_clone(answer), None));
+            return Ok(sifted
+                .into_iter()
+                .filter_map(|answer| answer.map(known).or_else(|| asked.next()))
+                .collect());
+        } else if !scenarios.first().is_some_and(Scenario::is_program) {
             return ask();
         }
         let patience = self.rules.get(rule).and_then(|rule| rule.recipe.patience);
@@ -129,7 +143,7 @@ impl Custom {
             (self.rules.get(rule).map(|rule| &self.manners[rule.function]), runs == Runs::Warily);
         let forgives_reads = !is_wary && manner.is_some_and(|manner| self.forgives_reads(manner));
         let mut asking = Asking { forgives_reads, is_wary };
-        let mut first = oracle.run(&self.interface, scenarios, 0, asking)?;
+        let mut first = oracle.run(&self.interface, scenarios, asking)?;
         // An assignment with no pointers may be older than the memory checks, and must still open.
         let strays = |(scenario, first): (&&Scenario, &Behaviour)| {
             scenario.heap.is_none() && is_stray_read(&first.seen)
@@ -139,7 +153,7 @@ impl Custom {
         {
             manner.note(Habit::Strays);
             asking.forgives_reads = true;
-            first = oracle.run(&self.interface, scenarios, 0, asking)?;
+            first = oracle.run(&self.interface, scenarios, asking)?;
         }
         let wants_second = |first: &Behaviour| {
             first.seen.stop.is_none()
@@ -149,13 +163,8 @@ impl Custom {
                     || first.before.iter().chain(&first.after()).any(|bytes| bytes.contains(&JUNK[0])))
         };
         let is_wanted: Vec<_> = first.iter().map(wants_second).collect();
-        let again: Vec<_> = scenarios
-            .iter()
-            .zip(&is_wanted)
-            .filter(|(_, is_wanted)| **is_wanted)
-            .map(|(scenario, _)| *scenario)
-            .collect();
-        let mut again = oracle.run(&self.interface, &again, 1, asking)?.into_iter();
+        let again = scenarios.iter().copied().zip(&first).filter(|(_, first)| wants_second(first));
+        let mut again = oracle.run_again(&self.interface, &again.collect::<Vec<_>>(), asking)?.into_iter();
         let answer = |((scenario, first), is_wanted): ((&&Scenario, Behaviour), bool)| {
             let second = is_wanted.then(|| again.next()).flatten();
             let flaw = |each: &Behaviour| {
@@ -203,7 +212,7 @@ impl Custom {
             .map(|second| (unset(&first.before, &second.before), unset(&first.after(), &second.after())))
             .unwrap_or_default();
         let unset_before = if scenario.builds_itself() { Vec::new() } else { unset_before };
-        let Behaviour { before, files_before, mut seen } = first;
+        let Behaviour { before, files_before, mut seen, cost } = first;
         let second_memory = second.and_then(|second| second.seen.memory.as_deref());
         let memory =
             seen.memory.take().map(|first| MemoryAnswer::new(*first, second_memory)).unwrap_or_default();
@@ -212,6 +221,7 @@ impl Custom {
         let effects = Effects {
             prompts,
             menu,
+            cost,
             used_up: memory.used_up(signature, scenario, &self.interface),
             memory,
             work: scenario.grown.map(|_| seen.work),

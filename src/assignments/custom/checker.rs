@@ -140,7 +140,7 @@ impl Consultation {
         let Some((Self { helpers, .. }, _)) = answers.first() else { return Ok(Vec::new()) };
         let questions: Vec<_> = answers.iter().map(|(own, seen)| own.question(seen)).collect();
         let asked = Vec::from_iter(questions.iter().flatten());
-        let mut replies = helpers.oracle.run(&helpers.interface, &asked, 0, Asking::PLAIN)?.into_iter();
+        let mut replies = helpers.oracle.run(&helpers.interface, &asked, Asking::PLAIN)?.into_iter();
         let opinion = |question: &Result<Scenario, String>| {
             let (scenario, seen) = match question.as_ref().map(|scenario| (scenario, replies.next())) {
                 Ok((scenario, reply)) => (scenario, reply.map(|reply| reply.seen).unwrap_or_default()),

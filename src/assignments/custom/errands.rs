@@ -51,7 +51,7 @@ impl<'a> Errands<'a> {
         for (is_builder, (oracle, interface)) in builders.into_iter().chain([(false, model)]) {
             let own = errands.iter().filter(|errand| errand.is_builder == is_builder).collect_vec();
             let scenarios = own.iter().map(|errand| &errand.scenario).collect_vec();
-            for (errand, behaviour) in own.iter().zip(oracle.run(interface, &scenarios, 0, Asking::WARY)?) {
+            for (errand, behaviour) in own.iter().zip(oracle.run(interface, &scenarios, Asking::WARY)?) {
                 let is_mistake =
                     is_builder && behaviour.seen.stop.is_some_and(|stop| stop.cause != Cause::Aborted);
                 let flaw = oracle.flaw(&errand.scenario, &behaviour.seen);

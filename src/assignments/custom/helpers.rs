@@ -61,10 +61,9 @@ impl Helpers {
                         let globals = [CHOICES, CHOSEN].map(|name| declared.globals.get(name).cloned()?.ok());
                         signature.parameters.extend(globals.into_iter().flatten());
                     } else {
-                        let judged = own.functions.iter().filter(|each| each.name == rule.function.value);
+                        let mut judged = own.functions.iter().filter(|each| each.name == rule.function.value);
                         judged
-                            .map(|judged| checker::suits(&signature, judged, rule))
-                            .collect::<Result<(), _>>()
+                            .try_for_each(|judged| checker::suits(&signature, judged, rule))
                             .map_err(|why| rule.id.error(why))?;
                     }
                     functions.extend(functions.iter().all(|known| known.name != *name).then_some(signature));

@@ -96,6 +96,8 @@ pub struct Custom {
     tests: HashMap<String, (Arc<Test>, OnceLock<Arc<Answer>>)>,
     style: OnceLock<Arc<AnswerStyle>>,
     shared_runs: Mutex<answers::SharedRuns>,
+    /// The answers to the scenarios that have been sifted and are not yet `known`.
+    sifted: Mutex<HashMap<blake3::Hash, Arc<Answer>>>,
     /// `None` if the answers are frozen.
     oracle: Option<Arc<Oracle>>,
     /// Other correct solutions, each with its name.
@@ -181,6 +183,7 @@ impl Custom {
             tests: HashMap::new(),
             style: OnceLock::new(),
             shared_runs: Mutex::default(),
+            sifted: Mutex::default(),
             oracle: None,
             main_size: Size::default(),
             string_rows: RwLock::default(),

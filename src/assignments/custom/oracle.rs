@@ -13,8 +13,8 @@ use super::{
 use crate::{
     compile::{Build, Library, Tells},
     domain::{
-        Address, Cause, Change, Driver, Interface, Misuse, Observation, Plan, Room, Scenario, Size,
-        StartingFile, Trial, Type,
+        Address, Cause, Change, Driver, Interface, JUNK, Misuse, Observation, Plan, Room, Scenario, Size,
+        StartingFile, Trial, Type, Value, Variable, VariableId,
     },
     plan::unchecked,
     runner::Runner,
@@ -69,9 +69,39 @@ pub struct Behaviour {
     /// The same for the files, if there were set-up calls.
     pub files_before: Option<Vec<StartingFile>>,
     pub seen: Observation,
+    /// About how many steps it has taken, with its set-up.
+    pub cost: u64,
 }
 
+/// What the judged call finds in the variables, and in the files if there were set-up calls.
+type Start = (Vec<Vec<u8>>, Option<Vec<StartingFile>>);
+
 impl Behaviour {
+    /// The same start in other junk, if the set-up calls have left nothing unset but padding. They can take far
+    /// longer than the judged call.
+    fn start_in(&self, scenario: &Scenario, junk: u8) -> Option<Start> {
+        let is_touched = |id| {
+            scenario
+                .set_up()
+                .iter()
+                .any(|call| call.result == Some(id) || call.arguments.contains(&Value::Variable(id)))
+        };
+        let refilled = |(at, (variable, bytes)): (usize, (&Variable, &Vec<u8>))| {
+            if !is_touched(VariableId(at)) {
+                return Some(variable.bytes(junk));
+            }
+            let value = variable
+                .of
+                .decode(bytes)
+                .filter(|value| variable.of.encode(value, JUNK[0]).as_ref() == Some(bytes))?;
+            variable.of.encode(&value, junk).filter(|other| !other.contains(&JUNK[0]))
+        };
+        let state = scenario
+            .is_staged()
+            .then(|| scenario.variables.iter().zip(&self.before).enumerate().map(refilled).collect());
+        Some((Option::flatten(state)?, self.files_before.clone()))
+    }
+
     /// What each variable held at the end, and then the result.
     pub fn after(&self) -> Vec<Vec<u8>> {
         let variables =
@@ -128,49 +158,68 @@ impl Oracle {
         self.build.libraries().any(Library::keeps_state)
     }
 
-    /// `round` chooses the padding, and the order of the calls.
     pub fn run(
         &self,
         interface: &Interface,
         scenarios: &[&Scenario],
+        asking: Asking,
+    ) -> Result<Vec<Behaviour>> {
+        self.run_in(0, interface, &Vec::from_iter(scenarios.iter().map(|scenario| (*scenario, None))), asking)
+    }
+
+    /// In other padding and another order than the runs that gave these behaviours.
+    pub fn run_again(
+        &self,
+        interface: &Interface,
+        first: &[(&Scenario, &Behaviour)],
+        asking: Asking,
+    ) -> Result<Vec<Behaviour>> {
+        let junk = Padding::nth(1).junk;
+        let known = first.iter().map(|(scenario, first)| (*scenario, first.start_in(scenario, junk)));
+        self.run_in(1, interface, &known.collect::<Vec<_>>(), asking)
+    }
+
+    /// A scenario comes with its start, if that is known without its set-up calls.
+    fn run_in(
+        &self,
         round: usize,
+        interface: &Interface,
+        scenarios: &[(&Scenario, Option<Start>)],
         Asking { forgives_reads, is_wary }: Asking,
     ) -> Result<Vec<Behaviour>> {
-        let (junk, room) = (Padding::nth(round).junk, Some(self.room));
-        let staged: Vec<_> = scenarios
-            .iter()
-            .filter(|scenario| scenario.is_staged())
-            .map(|scenario| {
-                let mut driver =
-                    Driver { junk, room, forgives_reads, ..driver::plain(scenario, MODELS_SCALE) };
-                driver.statements.pop();
-                unchecked(interface, &driver)
-            })
-            .collect();
+        let (junk, room, keeps_state) = (Padding::nth(round).junk, Some(self.room), self.keeps_state());
         // An input that takes the model very long is no fair one, unless its rule is about that.
-        let hurried =
-            is_wary && self.tells == Tells::Overflows && scenarios.iter().all(|each| each.grown.is_none());
+        let hurried = is_wary
+            && self.tells == Tells::Overflows
+            && scenarios.iter().all(|(each, _)| each.grown.is_none());
         let study = if is_wary { Study::Strays } else { Study::Nothing };
         let options = RunOptions { hurried, study, ..RunOptions::default() };
-        let staged_seen = self.observe(&staged, round, options)?;
-        let mut set_ups = staged_seen.into_iter().zip(staged.into_iter().map(|trial| trial.plan));
-        let set_ups: Vec<_> =
-            scenarios.iter().map(|scenario| scenario.is_staged().then(|| set_ups.next()).flatten()).collect();
-        let state = |(seen, plan): &(Observation, Plan)| {
-            (0..plan.buffers.len()).map(|buffer| seen.after(plan, buffer)).collect()
+        let set_up = |(scenario, _): &(&Scenario, _)| {
+            let mut driver = Driver { junk, room, forgives_reads, ..driver::plain(scenario, MODELS_SCALE) };
+            driver.statements.pop();
+            unchecked(interface, &driver)
         };
-        let states: Vec<Vec<Vec<u8>>> = scenarios
+        let staged: Vec<_> = scenarios
             .iter()
-            .zip(&set_ups)
-            .map(|(scenario, set_up)| set_up.as_ref().map_or_else(|| initial(scenario, junk), state))
+            .filter(|(each, known)| each.is_staged() && known.is_none())
+            .map(set_up)
             .collect();
+        let mut set_ups = self.observe(&staged, round, options)?.into_iter().zip(&staged);
+        let start = |(scenario, known): &(&Scenario, Option<Start>)| {
+            let Some((seen, Trial { plan, .. })) =
+                (scenario.is_staged() && known.is_none()).then(|| set_ups.next()).flatten()
+            else {
+                return (
+                    known.clone().unwrap_or_else(|| (initial(scenario, junk), None)),
+                    Observation::default(),
+                );
+            };
+            let state = (0..plan.buffers.len()).map(|buffer| seen.after(plan, buffer)).collect();
+            ((state, Some(files_after(&seen, plan))), seen)
+        };
+        let starts: Vec<(Start, _)> = scenarios.iter().map(start).collect();
 
-        let keeps_state = self.keeps_state();
-        let files: Vec<_> = set_ups
-            .iter()
-            .map(|set_up| set_up.as_ref().map(|(seen, plan)| files_after(seen, plan)))
-            .collect();
-        let judged = scenarios.iter().zip(&states).zip(&files).map(|((scenario, state), files)| {
+        let judged = scenarios.iter().zip(&starts).map(|((scenario, _), ((state, files), _))| {
             let scale = if scenario.is_program() { PROGRAMS_SCALE } else { MODELS_SCALE };
             let mut driver = driver::judged(scenario, scale, state, keeps_state, &Earlier::NOTHING);
             if let Some(files) = files.as_ref().filter(|_| !keeps_state) {
@@ -178,20 +227,19 @@ impl Oracle {
             }
             unchecked(interface, &Driver { junk, room, forgives_reads, ..driver })
         });
-        let is_unsound = |seen: &Observation| {
-            seen.stop.is_some() || is_wary && seen.overflowed.or(seen.read_outside).is_some()
+        let seen = self.observe(&judged.collect::<Vec<_>>(), round, options)?;
+        let behaviour = |((((before, files_before), set_up), seen), (scenario, _)): (
+            ((Start, Observation), Observation),
+            &(&Scenario, _),
+        )| {
+            let is_unsound =
+                set_up.stop.is_some() || is_wary && set_up.overflowed.or(set_up.read_outside).is_some();
+            // Only the last call of a trial has its steps counted.
+            let each_earlier = if scenario.is_staged() { set_up.steps_taken } else { seen.steps_taken };
+            let cost = seen.steps_taken + each_earlier * scenario.set_up().len() as u64;
+            Behaviour { before, files_before, seen: if is_unsound { set_up } else { seen }, cost }
         };
-        let seen = self
-            .observe(&judged.collect::<Vec<_>>(), round, options)?
-            .into_iter()
-            .zip(set_ups)
-            .map(|(seen, set_up)| set_up.map(|(earlier, _)| earlier).filter(is_unsound).unwrap_or(seen));
-        Ok(states
-            .into_iter()
-            .zip(files)
-            .zip(seen)
-            .map(|((before, files_before), seen)| Behaviour { before, files_before, seen })
-            .collect())
+        Ok(starts.into_iter().zip(seen).zip(scenarios).map(behaviour).collect())
     }
 
     pub fn observe(&self, trials: &[Trial], round: usize, options: RunOptions) -> Result<Vec<Observation>> {

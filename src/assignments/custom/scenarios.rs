@@ -137,7 +137,11 @@ impl Scenarios for Custom {
             let are_no_more = more.len() < wanted;
             if sifts {
                 let mut answers = self.sift(inputs, &more.iter().collect_vec())?.into_iter();
-                more.retain(|_| answers.next().flatten().is_some());
+                more.retain(|scenario| {
+                    let kept = answers.next().flatten();
+                    kept.map(|answer| self.sifted.lock().insert(answers::key(inputs, scenario), answer))
+                        .is_some()
+                });
             }
             scenarios.extend(more);
             if are_no_more {

@@ -48,6 +48,11 @@ impl Sound {
         own.output == theirs.output && (own.returns.holds_pointer() || self.result() == other.result())
     }
 
+    /// About how many steps the model has taken.
+    pub fn cost(&self) -> u64 {
+        self.answer.effects.cost
+    }
+
     /// Whether it has read all of its input and no more.
     pub fn reads_just_its_input(&self) -> bool {
         !(self.answer.effects.asks_past_end || self.answer.effects.leaves_input)

@@ -38,6 +38,7 @@ impl Custom {
         let style = AnswerStyle::of(runs);
         self.style.get_or_init(|| AnswerStyle { menu, ..style }.into());
         self.shared_runs.lock().clear();
+        self.sifted.lock().clear();
         Ok(())
     }
 

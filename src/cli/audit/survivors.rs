@@ -164,7 +164,7 @@ impl<'a> Findings<'a> {
                 .filter(|each| matches!(each.fate, Fate::Caught(own) if own == nth))
                 .collect_vec();
             let more =
-                (caught.len() > 1).then(|| format!(", and {} more", caught.len() - 1)).unwrap_or_default();
+                if caught.len() > 1 { format!(", and {} more", caught.len() - 1) } else { String::new() };
             let beyond = if *is_beyond { ", beyond its own inputs" } else { "" };
             format!(
                 "\nFor `{rule}`{beyond}:\n  - {}\nIt catches {}",

@@ -22,6 +22,7 @@ use crate::{
 const TRIAL_DRAWS: u64 = 150;
 /// With fewer sound answers than one in so many, the guess has missed what the function takes.
 const SOUND_ONE_IN: usize = 8;
+const NARROWINGS: usize = 2;
 const MAX_REMARKS: usize = 3;
 const MAX_REMARK_CHARS: usize = 260;
 
@@ -102,10 +103,10 @@ impl Drafter<'_> {
             Ok(asked) => asked,
             Err(error) => {
                 let before = tasks.iter().map(|task| task.range).collect_vec();
-                let alone = |task: Draft<'_>| self.asked(std::slice::from_ref(&task)).map(drop);
-                let outcomes = tasks.par_iter().map(|task| {
-                    (&*task.signature.name, first_that(in_each_range(task), |form| alone(form.clone())))
-                });
+                let alone = |form: &mut Draft| self.asked(std::slice::from_ref(form)).map(drop);
+                let outcomes = tasks
+                    .par_iter()
+                    .map(|task| (&*task.signature.name, first_that(in_each_range(task), alone)));
                 let outcomes: Vec<_> = outcomes.collect();
                 // What no task gets past, such as another solution that does not compile, is no task's fault.
                 let is_shared = count > 1 && outcomes.iter().all(|(_, outcome)| outcome.is_err())
@@ -122,7 +123,7 @@ impl Drafter<'_> {
             salvage: false,
             tells: Tells::Nothing,
         };
-        let settle = |task| first_that(in_each_range(&task), |form| settle(&asked, form));
+        let settle = |task| first_that(in_each_range(&task), |form| settle(&asked, form, NARROWINGS));
         let (mutants, settled) =
             rayon::join(|| Mutants::new(&request, self.tools), || each(std::mem::take(tasks), settle));
         *tasks = settled;
@@ -154,7 +155,9 @@ impl Drafter<'_> {
             Ok(suite) => suite,
             Err(_) => {
                 *tasks = each(std::mem::take(tasks), |task| {
-                    first_that(task.plainer(), |form| self.try_out(self.files_of(&[form.clone()])).map(drop))
+                    first_that(task.plainer(), |form| {
+                        self.try_out(self.files_of(std::slice::from_ref(form))).map(drop)
+                    })
                 });
                 if tasks.len() < count {
                     return Ok(None);
@@ -180,7 +183,7 @@ impl Drafter<'_> {
 }
 
 /// Tries a task's inputs on the model, and narrows them to what it answers.
-fn settle(asked: &Custom, task: &mut Draft) -> Result<()> {
+fn settle(asked: &Custom, task: &mut Draft, narrowings: usize) -> Result<()> {
     let rule = task.rule("trial")?;
     let custom = asked.for_search(std::slice::from_ref(&rule))?;
     let family = custom.families([&rule].into_iter())?.pop().context("it draws nothing")?;
@@ -199,10 +202,9 @@ fn settle(asked: &Custom, task: &mut Draft) -> Result<()> {
         let (calls, flaw) = example.context("no inputs go together")?;
         anyhow::bail!("the model solution {flaw} on {calls}");
     }
-    task.narrow(
-        &candidates.iter().zip(flaws).map(|(candidate, flaw)| (candidate, flaw.is_none())).collect_vec(),
-    );
-    Ok(())
+    let tried =
+        candidates.iter().zip(flaws).map(|(candidate, flaw)| (candidate, flaw.is_none())).collect_vec();
+    if narrowings > 0 && task.narrow(&tried) { settle(asked, task, narrowings - 1) } else { Ok(()) }
 }
 
 /// Gives a task its rules and its remarks.

@@ -162,7 +162,7 @@ impl<'a> Guesser<'a> {
     /// A value of this type, which the model knows as `name`.
     pub fn contents(&self, name: &str, usage: &Usage, of: &Type, is_grid: bool) -> String {
         match of.unqualified() {
-            Type::Char => self.cell(),
+            Type::Char => self.cell(is_grid),
             Type::Array(_, length) if of.is_chars() && !is_grid => match length {
                 Length::Fixed(..4) => value(of, self.range),
                 _ => SHORT_NAME.into(),

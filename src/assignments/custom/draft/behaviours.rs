@@ -82,15 +82,24 @@ pub fn sort(
         let generate = if is_rare { behaviour.generate.min(5) } else { behaviour.generate };
         (!is_rare || !cases.is_empty()).then_some(Behaviour { cases, generate, ..behaviour })
     };
-    if let Some((edge, opposite, holds)) = edge(guesser, examples) {
-        let (own, remaining): (Vec<_>, Vec<_>) = rest.iter().partition(|each| holds(each));
-
-        if let Some(edge) = settled(edge, &own) {
-            (rest, others) = (remaining, vec![opposite]);
-            edges.push(edge);
-        }
-    }
     let (returns, result) = (&guesser.signature.returns, |example: &Example| example.sound.result());
+    let answers = examples
+        .iter()
+        .map(|each| result(each).as_ref().and_then(Value::number).map(|number| number as i64))
+        .unique()
+        .collect_vec();
+    let named = guesser.dictionary().numbers;
+    let is_code = |answer: &Option<i64>| {
+        answer.is_some_and(|own| !is_whole(returns) || matches!(own, 0 | 1) || named.contains(&(own as f64)))
+    };
+    let has_codes = !returns.is_real() && answers.len() <= MAX_RESULTS && answers.iter().all(is_code);
+    if let Some((edge, opposite, holds)) =
+        edge(guesser, examples, has_codes).filter(|_| !has_codes || answers.len() == 2)
+    {
+        rest.retain(|each| !holds(each));
+        others.push(opposite);
+        edges.push(edge);
+    }
     let seen = rest
         .iter()
         .filter_map(|each| result(each))
@@ -112,12 +121,12 @@ pub fn sort(
         };
         settled(own, &gives(text))
     };
-    let has_few = returns.depth() == 0 && (2..=MAX_RESULTS).contains(&by_count.len());
+    let has_few = has_codes && by_count.len() > 1;
     let each_answer = by_count
         .iter()
         .zip(1..)
         .filter(|_| has_few)
-        .map(|(text, nth)| about(nth, text, 3, 150 / by_count.len()));
+        .map(|(text, nth)| about(nth, text, 3, 150 / by_count.len() / 5 * 5));
     let firsts =
         by_count.iter().take(2).filter(|_| has_few).map(|text| cases(&gives(text), CASES)).collect_vec();
     if let Some(mut all) = each_answer
@@ -126,6 +135,7 @@ pub fn sort(
     {
         let first = Behaviour {
             cases: firsts.concat(),
+            condition: others.clone(),
             ..Behaviour::new("usual", "it is right for a few ordinary inputs", 2, 2)
         };
         // An answer that was never seen must belong somewhere.
@@ -157,8 +167,9 @@ pub fn sort(
 
 type Test = Box<dyn Fn(&Example) -> bool>;
 
-/// Inputs that students forget: with the condition that the others meet, and a test for them.
-fn edge(guesser: &Guesser, examples: &[Example]) -> Option<(Behaviour, String, Test)> {
+/// Inputs that students forget: with the condition that the others meet, and a test for them. Only the plainest
+/// is set apart if the function `has_codes` for answers, as those get rules too.
+fn edge(guesser: &Guesser, examples: &[Example], has_codes: bool) -> Option<(Behaviour, String, Test)> {
     let mut all = Vec::<(Behaviour, String, Test)>::new();
     let mut add = |id: &str, title: String, [condition, opposite]: [String; 2], test: Test| {
         all.push((
@@ -177,7 +188,10 @@ fn edge(guesser: &Guesser, examples: &[Example]) -> Option<(Behaviour, String, T
                 || !matches!(of.innermost(), Type::Struct { .. })
                 || matches!(of, Type::Array(..)))
     };
-    for (id, count, title) in [("empty", 0, "is empty"), ("single", 1, "has one element")] {
+    for (id, count, title) in [("empty", 0, "is empty"), ("single", 1, "has one element")]
+        .into_iter()
+        .take(if has_codes { 1 } else { 2 })
+    {
         for (name, _) in parameters().filter(|(_, of)| has_elements(of)) {
             let conditions = ["==", "!="].map(|operator| format!("len({name}) {operator} {count}"));
             add(
@@ -191,7 +205,16 @@ fn edge(guesser: &Guesser, examples: &[Example]) -> Option<(Behaviour, String, T
     for (id, [is, is_not], title) in
         [("negative", ["<", ">="], "is negative"), ("zero", ["==", "!="], "is 0")]
     {
-        for (name, _) in parameters().filter(|(_, of)| is_whole(of) || of.is_real() && is == "<") {
+        let is_telling = |name: &str| match is {
+            "<" => {
+                guesser.usage(name).tests().iter().any(|test| test.constant == 0.0)
+                    || guesser.mentions_any(&["abs", "fabs"])
+            }
+            _ => guesser.signature.parameters.len() == 1 && !has_codes,
+        };
+        for (name, _) in parameters().filter(|(name, of)| {
+            (is_whole(of) || of.is_real() && is == "<") && is_telling(name) && guesser.takes_only_numbers()
+        }) {
             let conditions = [is, is_not].map(|operator| format!("{name} {operator} 0"));
             let title = format!("{name} {title}");
             let number = move |each: &Example| each.candidate.notes.values.get(&name).and_then(Value::number);

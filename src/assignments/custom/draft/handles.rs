@@ -192,7 +192,10 @@ impl<'a> Sequences<'a> {
                 .iter()
                 .any(|each| each.of.innermost() != self.handle && !each.of.declare("").contains("int *"))
         };
-        changers.flat_map(|other| std::iter::repeat_n(*other, 1 + usize::from(adds(other)))).collect()
+        let all_add = changers.clone().all(|other| adds(other));
+        changers
+            .flat_map(|other| std::iter::repeat_n(*other, 1 + usize::from(adds(other) && !all_add)))
+            .collect()
     }
 
     pub fn before(&self) -> Vec<String> {

@@ -161,7 +161,9 @@ impl<'a> Draft<'a> {
     }
 
     /// Narrows each whole number's range to what the model has answered, where it has refused all that lies beyond.
-    pub fn narrow(&mut self, tried: &[(&Candidate, bool)]) {
+    /// Returns whether any has changed.
+    pub fn narrow(&mut self, tried: &[(&Candidate, bool)]) -> bool {
+        let mut has_changed = false;
         for parameter in self.signature.parameters.iter().filter(|each| is_whole(&each.of)) {
             let numbers = |wanted: bool| {
                 let own = tried.iter().filter(move |(_, is_sound)| *is_sound == wanted);
@@ -170,20 +172,21 @@ impl<'a> Draft<'a> {
                 })
             };
             let Some((least, most)) = numbers(true).minmax().into_option() else { continue };
-            let (above, below) = (
-                numbers(false).filter(|own| *own > most).count(),
-                numbers(false).filter(|own| *own < least).count(),
-            );
-            if above.max(below) >= ENOUGH_REFUSALS && least < most {
+            let [above, below] = [most + 1..i64::MAX, i64::MIN..least]
+                .map(|beyond| numbers(false).filter(|own| beyond.contains(own)).collect_vec());
+            if above.len().max(below.len()) >= ENOUGH_REFUSALS && least < most {
+                // What lies in between has not been tried.
+                let least = below.iter().max().map_or(least, |refused| refused + 1);
+                let most = above.iter().min().map_or(most, |refused| refused - 1);
                 // What overflows so early grows fast, and a fair solution may take as many steps.
-                let most = if above >= ENOUGH_REFUSALS && most < 100 && least >= 0 {
-                    most.min(MOST_FOR_RECURSION).max(least + 1)
-                } else {
-                    most
-                };
+                let grows_fast = above.len() >= ENOUGH_REFUSALS && most < 100 && least >= 0;
+                let most = if grows_fast { most.min(MOST_FOR_RECURSION).max(least + 1) } else { most };
+                self.limits.retain(|(name, _)| *name != parameter.name);
                 self.limits.push((parameter.name.clone(), Span { least, most }));
+                has_changed = true;
             }
         }
+        has_changed
     }
 
     /// Gives it a rule for each kind of thing that the model does. `written` gives an example as a case, if it can be one.
@@ -262,13 +265,7 @@ impl<'a> Draft<'a> {
                 / 2.0
         };
         let mut rules = String::new();
-        for (nth, Behaviour { id, title, condition, when, generate, cases, .. }) in
-            self.behaviours.iter().enumerate()
-        {
-            let conditions =
-                [("where", condition), ("when", when)].into_iter().filter(|(_, all)| !all.is_empty());
-            let conditions =
-                conditions.map(|(key, all)| format!("{INDENT}{key}: {}", scalar(&all.join(" && ")))).join("");
+        for (nth, own @ Behaviour { id, title, generate, cases, .. }) in self.behaviours.iter().enumerate() {
             let cases = (!cases.is_empty()).then(|| {
                 format!(
                     "{INDENT}cases:{}",
@@ -279,7 +276,7 @@ impl<'a> Draft<'a> {
                 (id, title),
                 up_to(nth + 1) - up_to(nth),
                 *generate,
-                conditions + &judged + &cases.unwrap_or_default(),
+                conditions(own) + &judged + &cases.unwrap_or_default(),
             );
         }
         rules.extend(later.map(|after| {
@@ -296,7 +293,12 @@ impl<'a> Draft<'a> {
         rules.extend(self.has_again.then(|| {
             let hint =
                 format!("{INDENT}hint: A global or static variable keeps its value from the last call.");
-            rule(("again", "it is right when it is called again"), 1.0, 30, judged + &hint)
+            rule(
+                ("again", "it is right when it is called again"),
+                1.0,
+                30,
+                conditions(&self.behaviours[0]) + &judged + &hint,
+            )
         }));
         let (name, remarks) = (
             &self.signature.name,
@@ -317,6 +319,11 @@ struct Parts {
     judged: String,
     /// The `after` of a second rule.
     later: Option<String>,
+}
+
+fn conditions(Behaviour { condition, when, .. }: &Behaviour) -> String {
+    let both = [("where", condition), ("when", when)].into_iter().filter(|(_, all)| !all.is_empty());
+    both.map(|(key, all)| format!("{INDENT}{key}: {}", scalar(&all.join(" && ")))).join("")
 }
 
 /// In quotes, if YAML would not read it as it stands.

@@ -7,7 +7,10 @@ use super::{
     pointers::{Guesser, has_any},
     usage::{Test, Usage},
 };
-use crate::domain::{Length, Type};
+use crate::{
+    domain::{Length, Type},
+    source::Function,
+};
 
 /// By the end of a name.
 #[rustfmt::skip]
@@ -110,7 +113,8 @@ impl Span {
     }
 
     fn options(self, guards: &[Test], is_real: bool) -> Vec<String> {
-        let small = Self { least: self.least.max(-SMALL), most: self.most.min(self.least.max(0) + SMALL) };
+        let small =
+            Self { least: self.least.max(-SMALL), most: self.most.min((self.least.max(1) - 1) + SMALL) };
         let is_wide = self.most - self.least > 3 * SMALL && self.least.abs() <= USUAL * SMALL;
         let middle = (self.most > USUAL * USUAL && is_wide).then_some(Self { most: USUAL * SMALL, ..small });
         let spans = is_wide.then_some(small).into_iter().chain(middle).chain([self]);
@@ -148,10 +152,14 @@ impl Guesser<'_> {
     fn self_calls(&self) -> usize {
         let source = self.model.source;
         let reached = source.reach(&self.signature.name).into_iter().filter_map(|name| source.function(name));
-        let count = |own: &crate::source::Function| {
+        let count = |own: &Function| {
             (own.body..own.tokens.end).filter(|at| source.at(*at) == source.name(own)).count()
         };
         reached.map(count).max().unwrap_or(0)
+    }
+
+    pub fn takes_only_numbers(&self) -> bool {
+        !self.signature.parameters.iter().any(|each| each.is_by_address())
     }
 
     fn has_pair(&self, first: &[&str], second: &[&str]) -> bool {
@@ -166,6 +174,19 @@ impl Guesser<'_> {
         if let Some(guess) = self.index(name, &usage).filter(|_| !is_real) {
             return guess;
         }
+        let source = self.model.source;
+        let is_tested = |at: &usize| {
+            let [before, after] = [source.at(at - 1), source.at(at + 1)];
+            before == "!"
+                || matches!(after, "?" | "&&" | "||") && !before.contains(['=', '<', '>'])
+                || after == ")" && (matches!(before, "&&" | "||") || source.at(at - 2) == "if")
+        };
+        if !is_real && !usage.mentions.is_empty() && usage.mentions.iter().all(is_tested) {
+            return Guess::new(name, "[0, 1]").because("assumed to be a flag");
+        } else if let Some(array) = self.array_searched_for(&usage, of) {
+            let elements = self.element(array, &self.usage(array), of.unqualified(), false);
+            return Guess::new(name, format!("[{elements}, {{ pick: {array} }}]"));
+        }
         let (is_count, divides) = (
             usage.bounds_a_loop() || self.self_calls() > 0,
             !is_real && self.mentions_any(&["%", "%=", "/", "/=", ">>", ">>=", "<<"]),
@@ -178,19 +199,16 @@ impl Guesser<'_> {
             || guards.iter().any(|guard| guard.constant == 0.0 && matches!(guard.operator, "<" | ">="))
                 && usage.follows(&["-"]);
         let has_digits = !is_real && self.has_pair(&["%", "/", "/="], &["10"]);
-        let by_a_variable = self.tokens().any(|at| {
-            matches!(self.model.source.at(at), "%" | "%=") && self.model.constant_at(at + 1).is_none()
-        });
+        let by_a_variable = self.takes_only_numbers()
+            && self.tokens().any(|at| {
+                matches!(self.model.source.at(at), "%" | "%=") && self.model.constant_at(at + 1).is_none()
+            });
         let named =
             self.dictionary().numbers.into_iter().filter(|number| *number < MOST_NAMED).fold(0.0, f64::max)
                 as i64;
         let most = match () {
             () if usage.follows(&["<<", ">>"]) => 30,
-            () if self.self_calls() > 1
-                && !self.signature.parameters.iter().any(|each| each.is_by_address()) =>
-            {
-                MOST_FOR_RECURSION
-            }
+            () if self.self_calls() > 1 && self.takes_only_numbers() => MOST_FOR_RECURSION,
             () if has_digits && usage.is_followed_by(&["%", "/", "/=", ";", ","]) => MOST_FOR_DIGITS,
             () if is_count && self.mentions_any(&["printf", "putchar", "puts"]) => {
                 (2 * named).clamp(SMALL + 2, 4 * SMALL)
@@ -205,17 +223,29 @@ impl Guesser<'_> {
         let (least, why) = match () {
             () if takes_sign && !is_unsigned => (-most, None),
             () if is_real && is_amount && guards.is_empty() => (1, Some("at least 1")),
-            () if by_a_variable && is_count && !guards.iter().any(|guard| guard.constant <= 2.0) => {
+            () if by_a_variable
+                && (is_count || self.mentions_any(&["for", "while"]))
+                && !guards.iter().any(|guard| guard.constant <= 2.0) =>
+            {
                 (1, Some("at least 1"))
             }
             () if is_unsigned => (0, None),
             () if is_amount || !is_real && (is_count || divides) => (0, Some("never negative")),
             () => (-most, None),
         };
-        let guessed = known(name).filter(|_| !is_real || is_amount).unwrap_or(Span { least, most });
-        let mut span = guessed.stating(self.stated(name)).round(&guards);
+        let (known, [stated, highest]) = (known(name).filter(|_| !is_real || is_amount), self.stated(name));
+        // A function that checks a date may be given one that does not exist.
+        let checks_days = has_any(name, &["day"])
+            && known.is_some()
+            && (!guards.is_empty() || has_any(&self.signature.name, &["valid"]));
+        let guessed =
+            if checks_days { Span { least: 1, most: 32 } } else { known.unwrap_or(Span { least, most }) };
+        let stated = stated.or(self.stated_of_all().filter(|least| *least > guessed.least && !takes_sign));
+        let mut span = guessed.stating([stated, highest]).round(&guards);
         span.least = span.least.max(if is_unsigned { 0 } else { i64::MIN });
-        let why = why.filter(|_| span.least == least).map(|why| format!("assumed to be {why}"));
+        let why = why
+            .filter(|_| span.least == least && known.is_none() && stated.is_none())
+            .map(|why| format!("assumed to be {why}"));
         let limit = self.limits.iter().find(|(own, _)| own == name).map(|(_, limit)| *limit);
         let why =
             limit.map_or(why, |_| Some("the model has no sound answer beyond this, or a slow one".into()));
@@ -224,11 +254,8 @@ impl Guesser<'_> {
             let input = format!("[{lower}..{lower} + {SMALL}, {lower}..{lower} + {}]", span.most);
             return Guess::new(name, input).because(format!("assumed to be at least {lower}"));
         }
-        let picks = self.array_searched_for(&usage, of).map(|array| format!("{{ pick: {array} }}"));
-        Guess {
-            why,
-            ..Guess::new(name, one_of(&span.options(&guards, is_real).into_iter().chain(picks).collect_vec()))
-        }
+
+        Guess { why, ..Guess::new(name, one_of(&span.options(&guards, is_real))) }
     }
 
     /// The parameter that starts the range which this one ends, unless the model sees to their being the wrong way round.
@@ -294,12 +321,17 @@ impl Guesser<'_> {
         let is_guarded =
             guards(usage).iter().any(|guard| guard.constant == 0.0 && matches!(guard.operator, "<" | ">="));
         let least = self.lower_end_of(name).unwrap_or("0");
+        let beside = |step: i64| {
+            length.parse::<i64>().map_or(format!("{length} {} 1", if step < 0 { '-' } else { '+' }), |own| {
+                (own + step).to_string()
+            })
+        };
         Some(match is_guarded {
-            true => Guess::new(name, format!("[0..{length} - 1, -2..{length} + 1]")),
+            true => Guess::new(name, format!("[0..{}, -2..{}]", beside(-1), beside(1))),
             false if has_any(&self.signature.name, &["insert"]) => {
                 Guess::new(name, format!("0..{length}")).because("assumed to be in range")
             }
-            false => Guess::new(name, format!("{least}..{length} - 1")).because("assumed to be in range"),
+            false => Guess::new(name, format!("{least}..{}", beside(-1))).because("assumed to be in range"),
         })
     }
 

@@ -21,6 +21,7 @@ const CLASSES: &[&str] = &[
 ];
 const CASES: &[&str] = &["isupper", "islower", "toupper", "tolower", "strcasecmp"];
 const PUNCTUATION: &[u8] = b".,!?";
+const EMPTY: &[u8] = b" .-_";
 const MAX_WORDS: usize = 16;
 const NEAR_MISSES: usize = 3;
 const MAX_KINDS_OF_CELL: usize = 6;
@@ -83,7 +84,7 @@ impl Guesser<'_> {
                     (b'0'..=b'9').chain(PUNCTUATION.iter().copied()).filter(|_| sorts || named.is_empty());
                 (b'a'..=b'z')
                     .chain(b'A'..=b'Z')
-                    .chain([b' '])
+                    .chain(*b" ")
                     .chain(others)
                     .chain(named.clone())
                     .chain(neighbours)
@@ -148,7 +149,7 @@ impl Guesser<'_> {
     /// A parameter that is one character.
     pub fn character(&self) -> String {
         if self.signature.parameters.iter().any(|each| has_cells(&each.of)) {
-            return self.cell();
+            return self.cell(false);
         }
         let [few, all] = self.letters();
         let beside = self.dictionary().neighbours;
@@ -163,7 +164,8 @@ impl Guesser<'_> {
     }
 
     /// What a board holds. A function seldom names every kind, so the whole model and the comment are asked.
-    pub fn cell(&self) -> String {
+    /// A player's mark cannot be the one that `may_be_empty`.
+    pub fn cell(&self, may_be_empty: bool) -> String {
         let comment = self.comment();
         let quoted = Regex::new("'([ -~])'")
             .into_iter()
@@ -180,6 +182,7 @@ impl Guesser<'_> {
             .collect::<BTreeSet<_>>();
         let mut kinds =
             if stored.len() <= MAX_KINDS_OF_CELL { stored } else { &self.dictionary().letters | &quoted };
+        kinds.retain(|kind| may_be_empty || !EMPTY.contains(kind));
         kinds.extend(b"ab".iter().filter(|_| kinds.len() < 2).collect_vec());
         one_of(&kinds.into_iter().map(letter).collect_vec())
     }

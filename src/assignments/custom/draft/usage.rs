@@ -89,6 +89,18 @@ impl<'a> Guesser<'a> {
         Regex::new(&format!("(?i){pattern}")).is_ok_and(|pattern| pattern.is_match(&self.comment()))
     }
 
+    /// The least that the comment allows any number, as in "two positive integers".
+    pub fn stated_of_all(&self) -> Option<i64> {
+        let holds = |adjective: &str| {
+            self.says(&format!(r"(^| ){adjective} (whole )?(number|integer|int)s?\b|\b(it|they|both|all|which|each) (is|are) {adjective}"))
+                && !self.says(&format!(r"\b(if|when|whether|many|unless)\b[^.;,]*{adjective}"))
+        };
+        [("positive", 1), ("(non-?negative|not negative|never negative)", 0)]
+            .into_iter()
+            .find(|(word, _)| holds(word))
+            .map(|(_, least)| least)
+    }
+
     /// The least and the most that the comment allows a number, as in "n is positive" or "1 <= n <= 9".
     pub fn stated(&self, name: &str) -> [Option<i64>; 2] {
         let comment = self.comment().to_lowercase().replace(['`', '≤'], "");
