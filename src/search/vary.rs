@@ -36,11 +36,12 @@ pub fn vary(parent: &Candidate, dictionary: &Dictionary, random: &mut ChaCha8Rng
     let changes = *[1, 1, 1, 2, 2, 3].choose(random).unwrap_or(&1);
     let mut varier = Varier { parent, dictionary, random, made: parent.record.made.clone() };
     for _change in 0..changes {
-        let done = match varier.random.random_range(0..12) {
+        let done = match varier.random.random_range(0..13) {
             0..=4 => varier.change_a_leaf(),
             5 => varier.draw_from_a_few(),
             6..=8 => varier.rearrange_a_row(),
             9 => varier.copy_an_element(),
+            10 => varier.mirror_a_grid().or_else(|| varier.swap_two_leaves()),
             _ => None,
         };
         done.or_else(|| varier.draw_a_part_again());
@@ -125,6 +126,36 @@ impl<'a> Varier<'a> {
         {
             let value = *few.choose(self.random)?;
             self.set(path, kind, value);
+        }
+        Some(())
+    }
+
+    /// What is rare with one argument is often rare with another.
+    fn swap_two_leaves(&mut self) -> Option<()> {
+        let (path, one) = self.leaves().choose(self.random)?;
+        let others = self
+            .leaves()
+            .filter(|(own, leaf)| leaf.kind == one.kind && own.len() == path.len() && *own != path);
+        let (other_path, other) = others.choose(self.random)?;
+        self.set(path, one.kind, other.value);
+        self.set(other_path, one.kind, one.value);
+        Some(())
+    }
+
+    /// In its diagonal, if it is square. Only now and then.
+    fn mirror_a_grid(&mut self) -> Option<()> {
+        let rows = self.rows();
+        let first = rows.choose(self.random).filter(|row| row.path.len() > 2 && self.random.random())?;
+        // A row's path ends in its index and the number of its try.
+        let grid = rows.iter().filter(|row| {
+            row.path.len() == first.path.len() && row.path.starts_with(&first.path[..first.path.len() - 2])
+        });
+        let grid = Some(grid.collect_vec())
+            .filter(|grid| grid.len() > 1 && grid.iter().all(|row| row.values.len() == grid.len()))?;
+        for (nth, Row { path, tail, kind, .. }) in grid.iter().enumerate() {
+            for (at, row) in grid.iter().enumerate().take(nth) {
+                self.set(&[path, &[(FIRST + at) as u16][..], tail].concat(), *kind, row.values[nth]);
+            }
         }
         Some(())
     }

@@ -101,14 +101,14 @@ fn a_draft_knows_lengths_and_outputs_from_the_code_whatever_their_names() {
 #[test]
 fn inputs_on_which_the_model_overflows_or_divides_by_zero_are_left_out_and_said_to_be() {
     let model = "int factorial(int n) { int all = 1; for (int i = 2; i <= n; i++) all *= i; return all; }
-        int share(int whole, int parts) { return whole / parts; }";
+        int share(int whole, int parts) { return whole / (parts - 3); }";
     let careful = "int factorial(int n) { return n > 12 ? -1 : n < 2 ? 1 : n * factorial(n - 1); }
-        int share(int whole, int parts) { return parts ? whole / parts : -1; }";
+        int share(int whole, int parts) { return parts != 3 ? whole / (parts - 3) : -1; }";
     let desk = drafted(model);
     assert_eq!(totals(&desk, &[careful, &careful.replace("n > 12", "n > 11")])[0], 20.0);
     assert!(total(&desk.results().students[1]) < Some(20.0));
     let draft = desk.read("cases/assignment.yaml");
-    says(&draft, "n: 0..12 # the model has no sound answer beyond this");
+    says(&draft, "n: 0..12 # further out, the model overflows");
     says(&draft, "on which the model divides by zero at line 2");
 }
 

@@ -217,6 +217,7 @@ fn learn(custom: &Custom, task: &mut Draft, exploration: &Exploration) {
         candidate: &find.candidate,
         sound: &find.sound,
         is_random: find.is_random,
+        is_new: find.is_new,
     });
     let written = |Example { candidate, sound, .. }: &Example| {
         let case = search::written(custom, candidate, sound);

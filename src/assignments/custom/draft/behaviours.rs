@@ -23,6 +23,8 @@ pub struct Example<'a> {
     pub sound: &'a Sound,
     /// Otherwise a search has found it.
     pub is_random: bool,
+    /// Whether it did anything that none before it had.
+    pub is_new: bool,
 }
 
 /// What one rule is about.
@@ -78,7 +80,11 @@ pub fn sort(
     // `None` if the rule might have no scenario.
     let settled = |behaviour: Behaviour, own: &[&Example]| {
         let is_rare = own.iter().filter(|each| each.is_random).count() * RARE_ONE_IN < random;
-        let cases = if is_rare { cases(own, CASES_IF_RARE) } else { Vec::new() };
+        let cases = if is_rare {
+            cases(&own.iter().rev().copied().sorted_by_key(|each| !each.is_new).collect_vec(), CASES_IF_RARE)
+        } else {
+            Vec::new()
+        };
         let generate = if is_rare { behaviour.generate.min(5) } else { behaviour.generate };
         (!is_rare || !cases.is_empty()).then_some(Behaviour { cases, generate, ..behaviour })
     };

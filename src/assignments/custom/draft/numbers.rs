@@ -247,8 +247,7 @@ impl Guesser<'_> {
             .filter(|_| span.least == least && known.is_none() && stated.is_none())
             .map(|why| format!("assumed to be {why}"));
         let limit = self.limits.iter().find(|(own, _)| own == name).map(|(_, limit)| *limit);
-        let why =
-            limit.map_or(why, |_| Some("the model has no sound answer beyond this, or a slow one".into()));
+        let why = limit.map_or(why, |_| Some("further out, the model overflows, fails or is slow".into()));
         let span = limit.unwrap_or(span);
         if let Some(lower) = self.lower_end_of(name).filter(|_| !is_real) {
             let input = format!("[{lower}..{lower} + {SMALL}, {lower}..{lower} + {}]", span.most);
