@@ -273,7 +273,15 @@ impl Grader {
             ));
         } else if result.total.is_none() {
             result.status = Status::Undecided;
-            result.reason = Some("a function took too many steps to be judged".into());
+            let is_slow = result
+                .verdicts()
+                .any(|rule| matches!(&rule.verdict, Verdict::Undecided(why) if why.stop.is_some()));
+            let why = if is_slow {
+                "a function took too many steps to be judged"
+            } else {
+                "an answer could not be checked"
+            };
+            result.reason = Some(why.into());
         }
         Ok((result, explained))
     }

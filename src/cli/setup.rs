@@ -8,11 +8,13 @@ use itertools::Itertools;
 use crate::{
     assignments::ENGINES,
     grader::Grader,
-    intake::{Found, decode},
-    marking::Suite,
+    intake::{Candidate, Found, decode},
+    marking::{Suite, judge},
+    project::Project,
     report::quoted,
     results::Run,
     rubric::{Folder, Rubric},
+    runner::Runner,
     sandbox::{self, Confinement},
     source::Source,
     tools::Tools,
@@ -100,6 +102,24 @@ pub fn grader(rubric: Rubric, seed: u64, confinement: Confinement) -> Result<Gra
 /// For a command that marks nobody. Only a model solution is run.
 pub fn suite(rubric: Rubric, seed: u64) -> Result<Suite> {
     Suite::new(rubric, seed, &|| Tools::new(sandbox::OWN_PROGRAM.as_ref(), confinement_for_own_code()))
+}
+
+/// For your own files: each rule's id, its task's position and whether it holds. There are none if nothing compiles.
+/// No failure is explained, which takes far longer than finding it.
+pub fn verdicts<'a>(
+    suite: &'a Suite,
+    tools: &Tools,
+    files: &[Candidate],
+) -> Result<Vec<(&'a str, usize, bool)>> {
+    tools.with_launcher(|launcher| {
+        let project = Project::of_all(files, &suite.rubric.course);
+        let project = tools.resolved(&project, &suite.rubric.course, launcher)?;
+        let build = tools.build(&suite.request(&project), launcher)?;
+        if build.libraries().next().is_none() {
+            return Ok(Vec::new());
+        }
+        Ok(judge(suite, &mut Runner::new(launcher, &build), &[])?.verdicts(suite).collect())
+    })
 }
 
 /// Your own code is confined where that can be done, and runs anyway where it cannot.

@@ -101,6 +101,12 @@ impl Judgement {
         shares(suite, |task_rule| matches!(self.outcomes[task_rule], Outcome::Passed))
     }
 
+    /// Each rule's id and its task's position, and whether it is known to hold.
+    pub fn verdicts<'a>(&self, suite: &'a Suite) -> impl Iterator<Item = (&'a str, usize, bool)> {
+        let pairs = suite.task_rules.iter().zip(&self.outcomes);
+        pairs.map(|(each, outcome)| (&*each.rule.id.value, each.task, matches!(outcome, Outcome::Passed)))
+    }
+
     pub fn reading(&self) -> Arc<dyn Reading> {
         self.reading.clone()
     }

@@ -52,7 +52,7 @@ fn marks(story: &Story, ink: Ink) -> String {
         let word = if task.holds {
             ink.paint(GOOD, "ok  ")
         } else if task.is_undecided {
-            ink.paint(NOTE, "SLOW")
+            ink.paint(NOTE, "OPEN")
         } else {
             ink.paint(BAD, "FAIL")
         };

@@ -193,7 +193,7 @@ impl RuleVerdict {
 pub enum Verdict {
     Passed,
     Failed(Box<Failure>),
-    /// Nothing fails, but a call took too many steps to be judged.
+    /// Nothing fails, but a call took too many steps to be judged, or a checker could not say.
     Undecided(Box<Failure>),
     /// A rule about the source does not hold.
     FailedInSource {

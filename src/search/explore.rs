@@ -151,7 +151,11 @@ impl Exploration {
         };
         // Another number in a program's input may have been a count of what follows.
         let is_whole = !find.candidate.scenario.is_program() || find.sound.reads_just_its_input();
-        let has_own_code = outside.clone().count() == 1 && news.iter().any(|feature| feature.is_site());
+        let has_own_code = outside
+            .clone()
+            .exactly_one()
+            .is_ok_and(|(_, leaf)| leaf.is_near || leaf.kind == LeafKind::Letter)
+            && news.iter().any(|feature| feature.is_site());
         if is_whole && (has_own_code || outside.all(is_named)) { Standing::Named } else { Standing::Outside }
     }
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     assignments::custom::{Candidate, Custom, Sound},
-    domain::{Coverage, Value},
+    domain::{Coverage, Scenario, Value},
     repro::literal,
     worker::protocol::Padding,
 };
@@ -21,11 +21,12 @@ const TRIES: [(Standing, usize); 3] =
     [(Standing::Inside, 1500), (Standing::Named, 300), (Standing::Outside, 150)];
 /// So many inputs that reach a mutant and show no difference are a reason to think that none does.
 const ENOUGH_TRIES: usize = 30;
+const FEWEST_TRIES: usize = 4;
 /// An input of no more values is left as it was found.
 const FEW_VALUES: usize = 6;
 const MAX_LANDMARK_CHARS: usize = 180;
-/// A longer one could not be checked by eye.
-const MAX_CASE_CHARS: usize = 1200;
+/// Enough for the calls that play a whole game.
+const MAX_CASE_CHARS: usize = 4000;
 const MAX_LANDMARKS: usize = 5;
 const PADDINGS: usize = 3;
 
@@ -73,7 +74,9 @@ pub fn written(custom: &Custom, candidate: &Candidate, sound: &Sound) -> String 
         .filter(|value| matches!(value, Value::Int(_)))
         .zip(returns)
         .map(|(value, of)| literal(of, &value));
-    let result = result.filter(|text| text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)));
+    let result = result.map(|text| text.trim_matches('\'').to_owned()).filter(|text| {
+        !matches!(&**text, "-" | "_") && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    });
     format!(
         "{{ {}{} }}",
         candidate.notes.case,
@@ -145,6 +148,18 @@ impl<'a> Gaps<'a> {
             }
         }
         let different = exploration.finds.iter().unique_by(|find| &find.candidate.notes.case).count();
+        let takes_nothing = |find: &Find| {
+            let Scenario { calls, variables, world, .. } = &find.candidate.scenario;
+            let is_unset =
+                |given: &Value| given.variable().is_some_and(|id| variables[id.0].initial == Value::Unset);
+            calls.iter().flat_map(|call| &call.arguments).all(is_unset) && !world.has_input()
+        };
+        // Where there are few inputs, as for an enum, they have all been tried.
+        let enough = if exploration.finds.iter().all(takes_nothing) {
+            1
+        } else {
+            different.div_ceil(4).clamp(FEWEST_TRIES, ENOUGH_TRIES)
+        };
         for (mutant, fate) in &mut self.fates {
             let reaches = |find: &&Find| find.covered.coverage.reaches(mutants.all[*mutant].0);
             let tries = exploration
@@ -156,9 +171,7 @@ impl<'a> Gaps<'a> {
                 .count();
             match fate {
                 Fate::Equivalent(earlier) => *earlier += tries,
-                Fate::Unknown if tries >= ENOUGH_TRIES.min(different.div_ceil(4)).max(1) => {
-                    *fate = Fate::Equivalent(tries)
-                }
+                Fate::Unknown if tries >= enough => *fate = Fate::Equivalent(tries),
                 _ => {}
             }
         }

@@ -101,7 +101,9 @@ impl<'a> Varier<'a> {
             (8 | 9, LeafKind::Letter) => value ^ i64::from(b'a' ^ b'A'),
             (_, LeafKind::Letter) => return None,
             (8, _) => self.another(kind)? + sign * self.another(kind)?,
-            (9, _) => *[0, -1, -value, 2 * value, value / 2, 10 * value].choose(self.random)?,
+            (9, _) => {
+                *[0, -1, -value, 2 * value, value / 2, 10 * value, 100 * value + 1].choose(self.random)?
+            }
             _ => {
                 value + sign * unit * (1 << self.random.random_range(0..=(value / unit).abs().max(8).ilog2()))
             }

@@ -57,10 +57,9 @@ fn a_checker_accepts_any_valid_answer_and_its_own_crash_costs_no_mark() {
             .all(|bytes| secrets.iter().all(|part| !String::from_utf8_lossy(bytes).contains(part)))
     );
     desk.run("check class/s0.c --assignment given").exits(0);
-    says(
-        &desk.run("check class/s1.c --assignment given").out,
-        "Only your instructor's copy of the assignment can tell.",
-    );
+    let said = desk.run("check class/s1.c --assignment given").out;
+    says(&said, "Only your instructor's copy of the assignment can tell.");
+    assert!(!said.contains("too many steps"), "{said}");
 }
 
 #[test]

@@ -244,3 +244,67 @@ fn mutants_are_compiled_together_whatever_statements_the_model_has() {
         said.split(" mutants lose").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
     assert!(count > 40, "{said}");
 }
+
+#[test]
+fn a_draft_reaches_the_states_that_a_models_globals_and_structs_go_through() {
+    let stack = "static int items[5], top;
+        int push(int x) { if (top == 5) return 0; items[top++] = x; return 1; }
+        int pop(void) { return top == 0 ? -1 : items[--top]; }";
+    let results = totals(
+        &drafted(stack),
+        &[stack, &stack.replace("--top", "top - 1"), &stack.replace("top == 5", "top == 4")],
+    );
+    assert!(results[0] == 20.0 && results[1] < 20.0 && results[2] < 20.0, "{results:?}");
+
+    let bank = "typedef struct { int balances[4]; int count; } Bank;
+        void initBank(Bank *bank) { bank->count = 0; }
+        int openAccount(Bank *bank, int amount) { if (bank->count == 4) return -1; bank->balances[bank->count] = amount; return bank->count++; }
+        int total(const Bank *bank) { int sum = 0; for (int i = 0; i < bank->count; i++) sum += bank->balances[i]; return sum; }";
+    let results = totals(&drafted(bank), &[bank, &bank.replace("sum +=", "sum =")]);
+    assert!(results[0] == 30.0 && results[1] < 30.0, "{results:?}");
+}
+
+#[test]
+fn a_draft_keeps_to_real_dates_and_ranges_and_ends_what_is_read() {
+    let model = "#include <stdio.h>
+        typedef struct { int day, month, year; } Date;
+        Date nextDay(Date d) {
+            int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+            days[1] += d.year % 4 == 0 && (d.year % 100 != 0 || d.year % 400 == 0);
+            d.day++;
+            if (d.day > days[d.month - 1]) { d.day = 1; d.month++; }
+            if (d.month > 12) { d.month = 1; d.year++; }
+            return d; }
+        int sumRange(const int a[], int from, int to) { int sum = 0; for (int i = from; i <= to; i++) sum += a[i]; return sum; }
+        int sumInput(void) { int x, sum = 0; scanf(\"%d\", &x); while (x != -1) { sum += x; scanf(\"%d\", &x); } return sum; }
+        void printHours(int seconds) { printf(\"%d\\n\", seconds / 3600); }";
+    let right = model.replace("d.day > days[d.month - 1]", "d.day == days[d.month - 1] + 1");
+    let wrong = edit(
+        model,
+        &[
+            ("31, 30, 31};", "31, 31, 31};"),
+            ("i <= to", "i < to"),
+            ("sum += x", "sum = x"),
+            ("/ 3600", "/ 3000"),
+        ],
+    );
+    let desk = drafted(model);
+    assert_eq!(totals(&desk, &[&right, &wrong])[0], 40.0);
+    assert!(marks(&desk.results().students[1]).iter().all(|task| *task < 10.0));
+}
+
+#[test]
+fn a_task_that_an_empty_function_would_pass_is_left_out_and_said_to_be() {
+    let desk = Desk::new();
+    desk.write(
+        "model.c",
+        format!("{FEE}int isMagic(const int *p) {{ return (*p ^ 0x5bd1e995) * 7u == 91; }}"),
+    );
+    let said = desk.run("new cases --from model.c").exits(0);
+    says(
+        &said.err,
+        "no inputs could be guessed for isMagic, so add its task yourself: an empty function would pass",
+    );
+    says(&desk.read("cases/template.c"), "int isMagic(");
+    desk.run("audit cases").exits(0);
+}

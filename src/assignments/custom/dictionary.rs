@@ -92,8 +92,8 @@ impl Dictionary {
             (source.call_round(tokens.start).unwrap_or_default(), source.at(tokens.start - 1));
         let is_input = |letter: &u8| (1..127).contains(letter);
         match value {
-            // Unless it is compared there, as in `printf("%d", c == 'x')`.
-            _ if OUTWARD.contains(&call) && !before.contains(['=', '<', '>']) => {}
+            // Unless it is compared or divided by there, as in `printf("%d", c == 'x')`.
+            _ if OUTWARD.contains(&call) && !before.contains(['=', '<', '>', '/', '%']) => {}
             Value::Int(_) if is_letter && before == "return" => {}
             Value::Int(code) if is_letter => {
                 self.letters.extend(u8::try_from(code).into_iter().filter(is_input));

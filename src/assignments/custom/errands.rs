@@ -142,6 +142,7 @@ impl Generator<'_> {
         drawer.within(1, |drawer| own.call(drawer, function, &step.inputs, None))?;
         let (scenario, behaviour) = self.errands.outcome((interface, true), drawer, &own.calls)?;
         drawer.scope = outer;
+        self.known.extend(own.known.into_iter().filter(|(_, given)| given.number().is_some()));
 
         let (signature, after) = (&interface.functions[function], behaviour.after());
         let given = signature.parameters.iter().zip(scenario.observed_arguments());

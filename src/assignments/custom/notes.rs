@@ -30,6 +30,8 @@ pub struct Leaf {
     pub value: i64,
     /// Whether its input allows that value.
     pub is_inside: bool,
+    /// Whether it allows one close by.
+    pub is_near: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +77,9 @@ impl Drawer<'_> {
         if let Some(number) = value.as_ref().ok().and_then(Value::number) {
             let value = if kind == LeafKind::Real { (number * TICKS).round() } else { number } as i64;
             let is_inside = set.is_none() || self.allows(of, input, number);
-            notes.leaves.insert(self.choices.path.clone(), Leaf { kind, value, is_inside });
+            let is_near =
+                is_inside || [-2.0, -1.0, 1.0, 2.0].iter().any(|step| self.allows(of, input, number + step));
+            notes.leaves.insert(self.choices.path.clone(), Leaf { kind, value, is_inside, is_near });
         }
         self.choices.record.notes = Some(notes);
         Some(value)

@@ -35,6 +35,8 @@ const MAX_FILES: u8 = 64;
 const MAX_STOPS: usize = 20;
 /// Each spends its steps.
 const MAX_UNFINISHED: usize = 4;
+/// A crash after so many has cost as much.
+const MANY_STEPS: u64 = 200_000;
 
 #[derive(Clone, Copy)]
 pub struct Asking {
@@ -123,7 +125,7 @@ impl Oracle {
         for library in build.libraries() {
             if let Some(absent) = library.missing.values().next() {
                 bail!(
-                    "{}: {} calls {}, which is not defined. If another C file has it, `provide` that",
+                    "{}: {} calls {}, which is not defined. If a header has it, include that. If another C file has it, `provide` that",
                     solution.place(absent.line),
                     solution.title,
                     absent.name
@@ -254,10 +256,11 @@ impl Oracle {
             for next in Runner::new(launcher, &self.build).observations(&batch) {
                 let next = next?;
                 stops += usize::from(next.stop.is_some());
-                unfinished += usize::from(next.is_unfinished());
+                unfinished +=
+                    usize::from(next.is_unfinished() || next.stop.is_some() && next.steps_taken > MANY_STEPS);
                 let has_had_enough = match options.study {
                     Study::Strays => unfinished >= MAX_UNFINISHED,
-                    _ => stops >= MAX_STOPS || unfinished > 0,
+                    _ => stops >= MAX_STOPS || next.is_unfinished(),
                 };
                 if has_had_enough {
                     seen.resize(batch.len(), next);

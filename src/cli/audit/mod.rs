@@ -82,7 +82,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let bar = progress("Compiling the mutants");
     let (mutants, (marked, starter)) = rayon::join(compile_mutants, || {
         let starter = Some(suite.template()).filter(|files| !files.is_empty());
-        (mark(&grader, solution.clone()), starter.map(|files| mark(&grader, files)).transpose())
+        (mark(&grader, solution.clone()), starter.map(|files| judged(&grader, &files, true)).transpose())
     });
     drop(bar);
     let marked = marked?;
@@ -94,7 +94,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             each.message
         )
     };
-    let broken = rules(&grader, &marked, false).map(|rule| format!("It breaks {rule}."));
+    let broken = broken_rules(&grader, &marked).map(|rule| format!("It breaks {rule}."));
     let errors = marked.errors.iter().map(said);
     // A model has no name at its top, but it must be possible to keep to what is allowed.
     let bans = grader
@@ -117,15 +117,18 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if !suite.rubric.also.is_empty() {
         let mut faults = Vec::new();
         for other in &suite.rubric.also {
-            let marked = mark(&grader, other.files.clone())?;
-            faults
-                .extend(rules(&grader, &marked, false).map(|rule| format!("{} breaks {rule}.", other.name)));
+            faults.extend(
+                judged(&grader, &other.files, false)?
+                    .iter()
+                    .map(|rule| format!("{} breaks {rule}.", other.name)),
+            );
         }
         check("The other solutions get full marks.", faults)?;
     }
     let earned = match starter? {
         None => vec!["There is no `template`.".into()],
-        Some(starter) => rules(&grader, &starter, true)
+        Some(earned) => earned
+            .iter()
             .map(|rule| format!("It earns {rule}. Give that rule `requires`, or other inputs."))
             .collect(),
     };
@@ -169,14 +172,19 @@ fn mark(grader: &Grader, files: Vec<Candidate>) -> Result<Student> {
 }
 
 /// The rules about behaviour that hold, or that do not.
-fn rules<'a>(grader: &'a Grader, student: &'a Student, holding: bool) -> impl Iterator<Item = String> + 'a {
+fn judged(Grader { suite, tools, .. }: &Grader, files: &[Candidate], holding: bool) -> Result<Vec<String>> {
+    let wanted = setup::verdicts(suite, tools, files)?.into_iter().filter(|(.., holds)| *holds == holding);
+    Ok(wanted.map(|(rule, task, _)| format!("`{rule}` in {}", suite.rubric.tasks[task].id)).collect())
+}
+
+fn broken_rules<'a>(grader: &'a Grader, student: &'a Student) -> impl Iterator<Item = String> + 'a {
     let tasks =
         grader.suite.rubric.tasks.iter().zip(&student.tasks).filter(|(task, _)| !task.rules.is_empty());
-    tasks.flat_map(move |(task, earned)| {
+    tasks.flat_map(|(task, earned)| {
         earned
             .rules
             .iter()
-            .filter(move |rule| rule.verdict.holds() == holding)
-            .map(move |rule| format!("`{}` in {}", rule.id, task.id))
+            .filter(|rule| !rule.verdict.holds())
+            .map(|rule| format!("`{}` in {}", rule.id, task.id))
     })
 }

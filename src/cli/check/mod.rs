@@ -213,7 +213,7 @@ fn repro(grader: &Grader, graded: &Graded, student: &Student, rule: &str) -> Res
             bail!("`{rule}` is about the text of your file, so there is nothing to run")
         }
         Some(Verdict::Undecided(_)) => {
-            bail!("`{rule}` is not known to fail: it took too many steps to be judged")
+            bail!("`{rule}` is not known to fail, as it could not be judged")
         }
         Some(Verdict::Blocked { by }) => bail!("`{rule}` only counts once `{by}` holds. Try --repro {by}"),
         Some(_) => bail!("`{rule}` could not be tried. Run `roadtest check` without --repro to see why."),

@@ -1,6 +1,8 @@
 //! Drafts a task for each function: guesses its inputs, tries them on the model, and searches for what they miss.
 
-use anyhow::{Context, Result, ensure};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -10,7 +12,7 @@ use crate::{
         self, Custom, Sketch, Unsound,
         draft::{self, Draft, Example, Model},
     },
-    cli::{progress, tell},
+    cli::{progress, setup::verdicts, tell},
     compile::{BuildRequest, Declared, Tells},
     domain::{MAIN, Size},
     marking::Suite,
@@ -42,7 +44,7 @@ fn first_that<'a>(
     forms: impl IntoIterator<Item = Draft<'a>>,
     works: impl Fn(&mut Draft<'a>) -> Result<()>,
 ) -> Result<Draft<'a>> {
-    let mut outcome = Err(anyhow::anyhow!("it has no form"));
+    let mut outcome = Err(anyhow!("it has no form"));
     for mut form in forms {
         outcome = works(&mut form).map(|()| form);
         if outcome.is_ok() {
@@ -84,12 +86,12 @@ impl Drafter<'_> {
     fn files_of(&self, tasks: &[Draft]) -> Files {
         self.files(
             draft::rubric(self.title, &self.given.keys(), tasks),
-            &tasks.iter().map(|task| task.signature).collect_vec(),
+            &tasks.iter().take(1).flat_map(Draft::all_functions).collect_vec(),
         )
     }
 
     /// Builds the model, and draws nothing.
-    fn asked(&self, tasks: &[Draft]) -> Result<std::sync::Arc<Custom>> {
+    fn asked(&self, tasks: &[Draft]) -> Result<Arc<Custom>> {
         let load = |rubric: Rubric| {
             custom::load(&rubric, &|| Ok(self.tools.clone()))?.custom.context("there is no model")
         };
@@ -97,7 +99,7 @@ impl Drafter<'_> {
     }
 
     /// `None` if it has had to change which tasks there are.
-    fn finish(&self, tasks: &mut Vec<Draft>) -> Result<Option<Files>> {
+    fn finish<'a>(&self, tasks: &mut Vec<Draft<'a>>) -> Result<Option<Files>> {
         let (bar, count) = (progress("Trying the model"), tasks.len());
         let asked = match self.asked(tasks) {
             Ok(asked) => asked,
@@ -165,6 +167,26 @@ impl Drafter<'_> {
                 self.try_out(self.files_of(tasks))?
             }
         };
+        let earned = verdicts(&suite, self.tools, &suite.template())?
+            .into_iter()
+            .filter(|(.., holds)| *holds)
+            .map(|(_, task, _)| task)
+            .collect_vec();
+        if !earned.is_empty() {
+            let outcome = |(nth, task): (usize, Draft<'a>)| {
+                let name = &*task.signature.name;
+                (
+                    name,
+                    if earned.contains(&nth) {
+                        Err(anyhow!("an empty function would pass on the ones that were tried"))
+                    } else {
+                        Ok(task)
+                    },
+                )
+            };
+            *tasks = kept(std::mem::take(tasks).into_iter().enumerate().map(outcome).collect());
+            return Ok(None);
+        }
         let mut files = self.files_of(tasks);
         let edited = with_found_cases(&suite, &explorer, &explorations)?;
         files
@@ -200,7 +222,7 @@ fn settle(asked: &Custom, task: &mut Draft, narrowings: usize) -> Result<()> {
         let example =
             candidates.iter().zip(&flaws).find_map(|(candidate, flaw)| Some((candidate.shown(), (*flaw)?)));
         let (calls, flaw) = example.context("no inputs go together")?;
-        anyhow::bail!("the model solution {flaw} on {calls}");
+        bail!("the model solution {flaw} on {calls}");
     }
     let tried =
         candidates.iter().zip(flaws).map(|(candidate, flaw)| (candidate, flaw.is_none())).collect_vec();

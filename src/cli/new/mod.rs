@@ -28,7 +28,7 @@ use crate::{
     domain::{MAIN, Signature, Size},
     marking::Suite,
     report::{plural, quoted},
-    rubric::{self, Folder, MAIN_FILE, Rubric, Tests},
+    rubric::{self, Answers, Folder, MAIN_FILE, Rubric, Tests},
     sandbox,
     tools::Tools,
 };
@@ -127,8 +127,20 @@ impl Drafter<'_> {
     fn load<T>(&self, files: Files, finish: impl FnOnce(Rubric) -> Result<T>) -> Result<T> {
         let draft = tempfile::tempdir()?;
         create(&under(draft.path(), files))?;
-        Rubric::load(&Folder::OnDisk(draft.path().into())).and_then(finish).map_err(|error| {
-            let why = format!("{error:#}").replace(&format!("{}/", draft.path().display()), "");
+        let place = format!("{}/", draft.path().display());
+        let without_place = |mut rubric: Rubric| {
+            let model = if let Answers::Model { paths, .. } = &mut rubric.answers.value {
+                &mut paths[..]
+            } else {
+                &mut []
+            };
+            for path in model.iter_mut().chain(rubric.also.iter_mut().flat_map(|other| &mut other.paths)) {
+                *path = path.replace(&place, "");
+            }
+            finish(rubric)
+        };
+        Rubric::load(&Folder::OnDisk(draft.path().into())).and_then(without_place).map_err(|error| {
+            let why = format!("{error:#}").replace(&place, "");
             let rest = why.strip_prefix(&format!("{MAIN_FILE}:")).and_then(|rest| rest.split_once(": "));
             anyhow!("{}", rest.map_or(&*why, |(_, why)| why))
         })

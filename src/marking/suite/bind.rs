@@ -146,7 +146,8 @@ fn agree(written: &str, answer: &str) -> bool {
         (Ok(written), Ok(answer)) => (written - answer).abs() < SAME_NUMBER,
         // Blanks are part of a picture, but not of a line such as `(3, 1) - (3, 2)`.
         _ if answer.contains('\n') => written.trim().lines().map(str::trim_end).eq(answer.lines()),
-        _ => squeezed(written) == squeezed(answer),
+        // YAML takes the quotes off `'A'`.
+        _ => [answer, answer.trim_matches('\'')].into_iter().any(|own| squeezed(written) == squeezed(own)),
     }
 }
 

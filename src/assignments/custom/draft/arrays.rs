@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{
     inputs::{Guess, is_length, is_open, is_whole, value},
+    numbers::is_an_end,
     pointers::{Guesser, has_any},
     texts::SHORT_NAME,
     usage::Usage,
@@ -29,7 +30,7 @@ impl<'a> Guesser<'a> {
         };
         let parameter = self
             .wholes()
-            .filter(|each| self.usage(&each.name).mentions.into_iter().any(ends))
+            .filter(|each| !is_an_end(&each.name) && self.usage(&each.name).mentions.into_iter().any(ends))
             .max_by_key(|each| is_length(&each.name));
         let constant = || self.tokens().filter(|at| ends(*at)).find_map(|at| self.model.constant_at(at));
         parameter.map(|each| each.name.clone()).or_else(constant)
@@ -45,7 +46,7 @@ impl<'a> Guesser<'a> {
                 .iter()
                 .find(named)
                 .or(all.iter().rfind(named))
-                .or(all.get(at + 1).filter(|each| is_whole(&each.of)))
+                .or(all.get(at + 1).filter(|each| is_whole(&each.of) && !is_an_end(&each.name)))
         };
         match array.of.innermost() {
             _ if !is_open(&array.of) && array.of.depth() == 1 => next.map(|each| each.name.clone()),
@@ -173,7 +174,12 @@ impl<'a> Guesser<'a> {
             }
             Type::Struct { fields, .. } if !of.unqualified().is_union() => {
                 let field = |(name, of): &(String, Type)| {
-                    format!("{name}: {}", self.contents(name, &self.usage_of_field(name), of, false))
+                    let days = self.day_among(name, &fields.iter().map(|(name, _)| &**name).collect_vec());
+                    let days = days.filter(|_| !has_any(&self.signature.name, &["valid"]));
+                    format!(
+                        "{name}: {}",
+                        days.unwrap_or_else(|| self.contents(name, &self.usage_of_field(name), of, false))
+                    )
                 };
                 format!("{{ fields: {{ {} }} }}", fields.iter().map(field).join(", "))
             }
@@ -189,22 +195,27 @@ impl<'a> Guesser<'a> {
         let start = returned
             .and_then(|end| (0..end).rfind(|at| source.at(*at) == "return"))
             .filter(|_| is_whole(&self.signature.returns));
-        let is_counted = |each: &&Parameter| {
+        let words = start.map_or(Vec::new(), |start| {
+            (start + 1..).map(|at| source.at(at)).take_while(|word| !matches!(*word, ";" | "")).collect()
+        });
+        let counter =
+            words.into_iter().filter(|word| !matches!(*word, "-" | "--" | "+" | "1")).exactly_one().ok();
+        let is_counted = |(at, each): &(usize, &Parameter)| {
             let usage = self.usage(&each.name);
             let is_changed =
                 usage.is_followed_by(&["="]) && each.of.depth() == 1 && *each.of.innermost() != Type::Char;
-            let counter = start.map(|start| source.at(start + 1));
-            is_changed
-                && counter.is_some_and(|counter| {
-                    usage.indices().any(|index| index == counter)
-                        || is_length(counter) && source.at(start.unwrap_or(0) + 2) == "-"
-                })
+            let counts = |counter: &str| {
+                usage.indices().any(|index| index == counter)
+                    || !self.is_output(each) && self.length_for(*at).as_deref() == Some(counter)
+            };
+            is_changed && counter.is_some_and(counts)
         };
         self.signature
             .parameters
             .iter()
+            .enumerate()
             .filter(is_counted)
-            .map(|each| format!("{}: result", each.name))
+            .map(|(_, each)| format!("{}: result", each.name))
             .collect()
     }
 }

@@ -62,17 +62,30 @@ impl<'a> Sequences<'a> {
             .exactly_one()
             .ok()
             .map(|each| each.of.innermost());
-        let handle = handle_of(own).or(plain.filter(|handle| !makes(own, handle)))?;
-        let constructor =
-            all.iter().filter(|other| makes(other, handle)).min_by_key(|other| other.parameters.len())?;
+        let handle = handle_of(own).or(plain)?;
+        let starts_afresh = |signature: &Signature| {
+            let usage = |each: &Parameter| Guesser { signature, ..guesser }.usage(&each.name);
+            handle_of(signature).is_some()
+                || handles(signature, handle).into_iter().all(|each| usage(each).starts_with_a_store())
+        };
+        let constructor = all
+            .iter()
+            .filter(|other| makes(other, handle) && starts_afresh(other))
+            .min_by_key(|other| other.parameters.len())?;
         let mut sequences = Self { own, handle, constructor, others: Vec::new(), guesser };
         sequences.others = all
             .iter()
             .filter(|other| {
-                handles(other, handle).len() == 1 && !sequences.destroys(other) && !makes(other, handle)
+                handles(other, handle).len() == 1 && !sequences.destroys(other) && !sequences.makes(other)
             })
             .collect();
-        (!sequences.is_plain() || !sequences.changers().is_empty()).then_some(sequences)
+        (!sequences.is_plain() || constructor.name != own.name && !sequences.changers().is_empty())
+            .then_some(sequences)
+    }
+
+    /// Of several functions that are named as if they started a plain struct off, such as `openAccount`, only one does.
+    fn makes(&self, signature: &Signature) -> bool {
+        if self.is_plain() { signature.name == self.constructor.name } else { makes(signature, self.handle) }
     }
 
     fn is_plain(&self) -> bool {
@@ -120,7 +133,7 @@ impl<'a> Sequences<'a> {
     /// The variable for each of its own handles.
     fn names(&self) -> Vec<String> {
         match &handles(self.own, self.handle)[..] {
-            _ if makes(self.own, self.handle) => Vec::new(),
+            _ if self.makes(self.own) => Vec::new(),
             _ if self.is_plain() => {
                 handles(self.constructor, self.handle).iter().map(|each| each.name.clone()).collect()
             }
@@ -142,9 +155,7 @@ impl<'a> Sequences<'a> {
             .flatten()
         {
             Some(variable) => (*variable != each.name).then(|| Guess::new(&each.name, variable)),
-            None if makes(signature, self.handle) && guess.input == range => {
-                Some(Guess::new(&each.name, "1..9"))
-            }
+            None if self.makes(signature) && guess.input == range => Some(Guess::new(&each.name, "1..9")),
             None => {
                 let input = guess
                     .input

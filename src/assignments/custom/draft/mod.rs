@@ -2,6 +2,7 @@
 
 mod arrays;
 mod behaviours;
+mod globals;
 mod handles;
 mod inputs;
 mod numbers;
@@ -137,6 +138,11 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// Of the whole model, with a task or without.
+    pub fn all_functions(&self) -> &[Signature] {
+        self.model.functions
+    }
+
     pub fn with_range(&self, range: &'a str) -> Self {
         Self { range, ..self.clone() }
     }
@@ -205,22 +211,31 @@ impl<'a> Draft<'a> {
         let has_file = inputs.iter().any(|guess| guess.input == DATA_FILE);
         let has_text = has_file || inputs.iter().any(|guess| guess.input == TYPED);
         let reads = reads && !has_text;
+        // A loop that reads until it meets some value must be given one: a constant that it tests for, or an argument.
+        let ends = guesser.ends_of_input().iter().map(|end| format!("{{{end}}}\\n")).join("");
         inputs.extend((reads || has_text).then(|| {
             Guess::new(
                 "typed",
-                format!("{{ length: {}, each: {range} }}", if has_text { "1..12" } else { "12" }),
+                format!(
+                    "{{ length: {}, each: {range} }}",
+                    match () {
+                        () if has_text => "1..12",
+                        () if ends.is_empty() => "12",
+                        () => "0..8",
+                    }
+                ),
             )
         }));
         let rolls = ["rand", "random"].iter().any(|word| source.calls(name, word));
         inputs.extend(rolls.then(|| Guess::new("rolls", "{ length: 20, each: 0..32767 }")));
         let keys = [
-            ("before", sequences.as_ref().map(|sequences| block(&sequences.before())).unwrap_or_default()),
+            ("before", block(&sequences.as_ref().map_or_else(|| guesser.earlier_calls(), Sequences::before))),
             ("inputs", block(&inputs.iter().map(Guess::line).collect_vec())),
             (
                 "files",
                 if has_file { format!(" {{ {DATA_FILE}: \"{{lines(typed)}}\" }}") } else { String::new() },
             ),
-            ("stdin", if reads { format!(" {TYPED}") } else { String::new() }),
+            ("stdin", if reads { format!(" \"{{typed}}\\n{ends}\"") } else { String::new() }),
             ("random", if rolls { " \"{rolls}\"".into() } else { String::new() }),
         ];
         let comparing = guesser.comparing().iter().map(|line| format!("{INDENT}{line}")).join("");

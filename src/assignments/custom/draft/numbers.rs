@@ -57,6 +57,37 @@ const AMOUNTS: &[&str] = &[
     "mass",
     "principal",
 ];
+/// A single number is taken to be an amount too, unless its name is very short or has one of these in it.
+const SIGNED: &[&str] = &[
+    "val",
+    "num",
+    "key",
+    "item",
+    "target",
+    "data",
+    "elem",
+    "left",
+    "right",
+    "first",
+    "other",
+    "low",
+    "high",
+    "min",
+    "max",
+    "limit",
+    "temp",
+    "celsius",
+    "fahrenheit",
+    "degree",
+    "balance",
+    "offset",
+    "delta",
+    "real",
+    "imag",
+    "coef",
+    "base",
+    "threshold",
+];
 const PAIRS: [[&str; 2]; 7] = [
     ["low", "high"],
     ["lo", "hi"],
@@ -134,7 +165,39 @@ impl Span {
 }
 
 fn guards<'a>(usage: &Usage<'a>) -> Vec<Test<'a>> {
-    usage.tests().into_iter().filter(|test| !test.is_in_loop && test.constant.abs() < MOST_NAMED).collect()
+    usage
+        .tests()
+        .into_iter()
+        .filter(|test| !test.is_in_loop && !test.is_for_a_sentinel() && test.constant.abs() < MOST_NAMED)
+        .collect()
+}
+
+/// Whether it names one end of a range.
+pub fn is_an_end(name: &str) -> bool {
+    PAIRS.iter().flatten().any(|end| name.eq_ignore_ascii_case(end))
+}
+
+fn is_amount(name: &str) -> bool {
+    has_any(name, AMOUNTS)
+        || name.trim_end_matches(|c: char| c.is_ascii_digit()).len() > 2 && !has_any(name, SIGNED)
+}
+
+/// Values far from any others that it is tested for, such as the -999 that ends some readings.
+fn sentinels(usage: &Usage) -> Vec<String> {
+    usage
+        .tests()
+        .into_iter()
+        .filter(Test::is_for_a_sentinel)
+        .map(|test| test.text)
+        .unique()
+        .take(MAX_THRESHOLDS)
+        .collect()
+}
+
+impl Test<'_> {
+    fn is_for_a_sentinel(&self) -> bool {
+        matches!(self.operator, "==" | "!=") && self.constant.abs() > USUAL as f64
+    }
 }
 
 fn known(name: &str) -> Option<Span> {
@@ -192,9 +255,8 @@ impl Guesser<'_> {
             !is_real && self.mentions_any(&["%", "%=", "/", "/=", ">>", ">>=", "<<"]),
         );
         let is_unsigned = matches!(of.unqualified(), Type::Integer { is_signed: false, .. });
-        let is_amount = has_any(name, AMOUNTS)
-            || usage.is_passed_to(&["sqrt", "log"])
-            || is_real && usage.follows(&["/"]);
+        let is_amount =
+            is_amount(name) || usage.is_passed_to(&["sqrt", "log"]) || is_real && usage.follows(&["/"]);
         let takes_sign = usage.is_passed_to(&["abs", "labs", "fabs"])
             || guards.iter().any(|guard| guard.constant == 0.0 && matches!(guard.operator, "<" | ">="))
                 && usage.follows(&["-"]);
@@ -249,12 +311,31 @@ impl Guesser<'_> {
         let limit = self.limits.iter().find(|(own, _)| own == name).map(|(_, limit)| *limit);
         let why = limit.map_or(why, |_| Some("further out, the model overflows, fails or is slow".into()));
         let span = limit.unwrap_or(span);
-        if let Some(lower) = self.lower_end_of(name).filter(|_| !is_real) {
+        if let Some(days) = self
+            .day_among(name, &self.signature.parameters.iter().map(|each| &*each.name).collect_vec())
+            .filter(|_| !checks_days)
+        {
+            return Guess::new(name, days).because("assumed to be a day that the month has");
+        } else if let Some(lower) = self.lower_end_of(name).filter(|_| !is_real) {
             let input = format!("[{lower}..{lower} + {SMALL}, {lower}..{lower} + {}]", span.most);
             return Guess::new(name, input).because(format!("assumed to be at least {lower}"));
         }
 
-        Guess { why, ..Guess::new(name, one_of(&span.options(&guards, is_real))) }
+        Guess {
+            why,
+            ..Guess::new(name, one_of(&[span.options(&guards, is_real), sentinels(&usage)].concat()))
+        }
+    }
+
+    /// The input of a day of the month, if the month is among `others`.
+    pub fn day_among(&self, name: &str, others: &[&str]) -> Option<String> {
+        let called = |word: &str| others.iter().find(|other| other.eq_ignore_ascii_case(word));
+        let month = called("month").filter(|_| name.eq_ignore_ascii_case("day"))?;
+        let leap = called("year")
+            .map(|year| format!(" + ({year} % 4 == 0 && {year} % 100 != 0 || {year} % 400 == 0)"));
+        let last =
+            format!("({month} == 2 ? 28{} : 30 + ({month} + {month} / 8) % 2)", leap.unwrap_or_default());
+        Some(format!("[1..28, \"28..{last}\"]"))
     }
 
     /// The parameter that starts the range which this one ends, unless the model sees to their being the wrong way round.
@@ -274,17 +355,33 @@ impl Guesser<'_> {
 
     /// An array of its own type, with whose elements it is compared.
     fn array_searched_for(&self, usage: &Usage, of: &Type) -> Option<&str> {
-        let comparisons = ["==", "!=", "<", ">", "<=", ">="];
-        let is_compared =
-            (usage.follows(&comparisons) || usage.is_followed_by(&comparisons)) && usage.tests().is_empty();
+        let source = self.model.source;
+        let is_comparison = |at: usize| matches!(source.at(at), "==" | "!=" | "<" | ">" | "<=" | ">=");
+        let is_compared = |array: &Usage| {
+            let beside = |element: &usize| {
+                [(array.end(*element), array.end(*element) + 1), (element - 1, element - 2)]
+            };
+            array
+                .mentions
+                .iter()
+                .flat_map(beside)
+                .any(|(between, other)| is_comparison(between) && usage.mentions.contains(&other))
+        };
         let mut arrays = self
             .signature
             .parameters
             .iter()
             .filter(|each| each.of.depth() == 1 && each.of.innermost() == of.unqualified());
         arrays
-            .find(|each| is_compared && self.usage(&each.name).is_indexed() && !self.is_output(each))
+            .find(|each| {
+                usage.tests().is_empty() && is_compared(&self.usage(&each.name)) && !self.is_output(each)
+            })
             .map(|each| &*each.name)
+    }
+
+    /// The variables by which the arrays among its parameters are indexed.
+    fn indices(&self) -> impl Iterator<Item = &str> {
+        self.signature.parameters.iter().flat_map(|each| self.usage(&each.name).indices().collect_vec())
     }
 
     /// A parameter that says where in an array.
@@ -301,8 +398,12 @@ impl Guesser<'_> {
             self.length_of(source.at(start), depth)
         };
         let by_name = || {
-            let depth =
-                [&["row", "index", "pos"][..], &["col"]].iter().position(|words| has_any(name, words))?;
+            let counts_up = |at: &usize| self.indices().any(|index| source.at(at - 2) == index);
+            let is_an_end = is_an_end(name) && usage.mentions.iter().any(counts_up);
+            let depth = [&["row", "index", "pos"][..], &["col"]]
+                .iter()
+                .position(|words| has_any(name, words))
+                .or(is_an_end.then_some(0))?;
             let parameters = self.signature.parameters.iter();
             let fields = self
                 .signature
@@ -397,11 +498,20 @@ impl Guesser<'_> {
             return one_of(&codes.map(|code| code.to_string()).collect_vec());
         }
         let is_unsigned = matches!(of, Type::Integer { is_signed: false, .. });
-        let is_amount = is_unsigned || has_any(name, AMOUNTS) || usage.follows(&["["]);
+        let is_field = usage.follows(&[".", "->"]) && !usage.is_indexed() || usage.mentions.is_empty();
+        let is_amount =
+            is_unsigned || has_any(name, AMOUNTS) || is_field && is_amount(name) || usage.follows(&["["]);
         let guessed = known(name.trim_end_matches('s'))
             .unwrap_or(Span { least: if is_amount { 0 } else { -USUAL }, most: USUAL });
-        let mut span = guessed.stating(self.stated(name)).round(&guards);
+        let [stated, highest] = self.stated(name);
+        let mut span = guessed
+            .stating([stated.or(self.stated_of_all().filter(|least| *least > guessed.least)), highest])
+            .round(&guards);
         span.least = span.least.max(if is_unsigned { 0 } else { i64::MIN });
-        one_of(&span.options(&guards, is_real))
+        let options = span.options(&guards, is_real);
+        match sentinels(usage) {
+            none if none.is_empty() => one_of(&options),
+            some => one_of(&[options.clone(), options, vec![one_of(&some)]].concat()),
+        }
     }
 }

@@ -6,7 +6,7 @@ use regex_lite::Regex;
 use super::{Model, pointers::Guesser};
 use crate::{
     assignments::custom::dictionary::{ORDERINGS, constant_at},
-    source::{Function, Source},
+    source::{Function, Kind, Source},
 };
 
 const MAX_DEPTH: usize = 3;
@@ -77,6 +77,30 @@ impl<'a> Guesser<'a> {
         self.tokens().any(|at| words.contains(&self.model.source.at(at)))
     }
 
+    /// What may end a loop that reads: the constants and the parameters in its condition.
+    pub fn ends_of_input(&self) -> Vec<String> {
+        let source = self.model.source;
+        let everything = Usage { model: self.model, mentions: Vec::new() };
+        let is_compared = |at: &usize| {
+            let is_after_a_variable = source.tokens()[at - 2].kind == Kind::Word;
+            everything.brackets_round(*at, "(").any(|open| source.at(open - 1) == "while")
+                && is_after_a_variable
+                && source.at(at - 1).contains(['=', '<', '>'])
+        };
+        let end = |at: usize| {
+            let parameter = self
+                .signature
+                .parameters
+                .iter()
+                .find(|each| each.name == source.at(at))
+                .map(|each| each.name.clone());
+            let constant = self.model.constant_at(at).filter(|text| !text.starts_with('\''));
+            parameter.or(constant
+                .map(|text| if matches!(source.at(at - 1), ">=") { format!("{text} - 1") } else { text }))
+        };
+        self.tokens().filter(is_compared).filter_map(end).unique().collect()
+    }
+
     /// The one above the function, on one line.
     pub fn comment(&self) -> String {
         let source = self.model.source;
@@ -92,7 +116,7 @@ impl<'a> Guesser<'a> {
     /// The least that the comment allows any number, as in "two positive integers".
     pub fn stated_of_all(&self) -> Option<i64> {
         let holds = |adjective: &str| {
-            self.says(&format!(r"(^| ){adjective} (whole )?(number|integer|int)s?\b|\b(it|they|both|all|which|each) (is|are) {adjective}"))
+            self.says(&format!(r"(^| ){adjective} (whole )?(number|integer|int)s?\b|\b(it|they|both|all|which|each|the)( \w+)? (is|are) {adjective}"))
                 && !self.says(&format!(r"\b(if|when|whether|many|unless)\b[^.;,]*{adjective}"))
         };
         [("positive", 1), ("(non-?negative|not negative|never negative)", 0)]
@@ -218,7 +242,13 @@ impl<'a> Usage<'a> {
                 is_in_loop: self.is_in_loop(at),
             })
         };
-        self.mentions.iter().filter_map(test).collect()
+        // Once it has been changed, a test says nothing of what was given.
+        let is_changed = |at: &usize| {
+            source.at(at + 1) != "["
+                && (matches!(source.at(at + 1), "++" | "--" | "+=" | "-=" | "*=")
+                    || matches!(source.at(at - 1), "++" | "--"))
+        };
+        self.mentions.iter().take_while(|at| !is_changed(at)).filter_map(test).collect()
     }
 
     /// Whether it is used as an array, and not as a pointer to one value.
