@@ -106,12 +106,24 @@ impl Source {
 
     /// Whether any of these functions assigns to a variable or to a part of it, or takes its address.
     pub fn is_set_in(&self, functions: &HashSet<&str>, name: &str) -> bool {
-        self.mentions_in(functions, name).any(|at| {
-            let mut next = at + 1;
-            while matches!(self.at(next), "[" | ".") {
-                next = self.partner(next).unwrap_or(next + 1).max(next) + 1;
-            }
-            self.at(next) == "=" || self.at(at - 1) == "&"
-        })
+        self.mentions_in(functions, name).any(|at| self.after_parts(at) == "=" || self.at(at - 1) == "&")
+    }
+
+    /// The same, or adds to it or takes from it.
+    pub fn is_changed_in(&self, functions: &HashSet<&str>, name: &str) -> bool {
+        let steps = |at: usize| {
+            matches!(self.after_parts(at), "++" | "--" | "+=" | "-=" | "*=")
+                || matches!(self.at(at - 1), "++" | "--")
+        };
+        self.is_set_in(functions, name) || self.mentions_in(functions, name).any(steps)
+    }
+
+    /// What follows a name, its indices and its fields.
+    fn after_parts(&self, name: usize) -> &str {
+        let mut next = name + 1;
+        while matches!(self.at(next), "[" | ".") {
+            next = self.partner(next).unwrap_or(next + 1).max(next) + 1;
+        }
+        self.at(next)
     }
 }

@@ -53,3 +53,5 @@ tasks:
         compare: [output-lines]
         requires: [summary]
         generate: 20
+        cases:
+          - { stdin: "0\n\n" }

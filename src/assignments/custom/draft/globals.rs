@@ -23,7 +23,7 @@ impl Guesser<'_> {
             .any(|at| source.at(at) == "static" && source.at(at + 1) != "const" && source.at(at + 3) != "[");
         let writes = |other: &&Signature| {
             has_static && other.name == *own
-                || used.iter().any(|name| source.is_set_in(&source.reach(&other.name), name))
+                || used.iter().any(|name| source.is_changed_in(&source.reach(&other.name), name))
         };
         self.model.functions.iter().filter(writes).collect()
     }
