@@ -143,7 +143,7 @@ fn new_takes_a_project_to_a_marked_class() {
         "calls printMoney, which is not defined",
     );
     desk.run("new cases --from mine/stock.c mine/report.c --provide mine/money.c").exits(0);
-    says(&desk.read("cases/assignment.yaml"), "provide: [money.c, stock.h] marks: 50");
+    says(&desk.read("cases/assignment.yaml"), "provide: [money.c, stock.h] drop_undefined");
     says(&desk.run("audit cases").exits(0).out, "takeItems, stock.c line");
 
     desk.run("init cases class/idle").exits(0);
