@@ -65,6 +65,23 @@ fn a_draft_tries_each_character_word_and_boundary_that_the_model_names() {
 }
 
 #[test]
+fn a_word_that_the_model_looks_for_in_a_part_of_a_string_is_tried_in_other_text() {
+    let model = "#include <string.h>
+int isGerund(const char *word)
+{
+    size_t length = strlen(word);
+    return length > 3 && strcmp(word + length - 3, \"ing\") == 0;
+}
+";
+    let (alone, anywhere) = (
+        model.replace("> 3", ">= 3"),
+        model.replace("strcmp(word + length - 3, \"ing\") == 0", "strstr(word, \"ing\")"),
+    );
+    let all = totals(&drafted(model), &[model, &alone, &anywhere]);
+    assert!(all[0] == 10.0 && all[1..].iter().all(|total| *total < 10.0), "{all:?}");
+}
+
+#[test]
 fn a_draft_finds_related_arguments_and_no_constant_answer_earns_a_mark() {
     let model =
         "/* The sides are positive. */\nint right(int a, int b, int c) { return a * a + b * b == c * c; }";

@@ -20,6 +20,8 @@ const CLASSES: &[&str] = &[
     "tolower",
 ];
 const CASES: &[&str] = &["isupper", "islower", "toupper", "tolower", "strcasecmp"];
+/// A function that uses one of these may look for a word in a part of its string.
+const LOOKS_INSIDE: &[&str] = &["strstr", "strncmp", "strncasecmp", "memcmp", "strlen", "strchr", "strrchr"];
 const PUNCTUATION: &[u8] = b".,!?";
 const EMPTY: &[u8] = b" .-_";
 const MAX_WORDS: usize = 16;
@@ -49,6 +51,17 @@ fn letter(letter: u8) -> String {
     } else {
         json!(char::from(letter)).to_string()
     }
+}
+
+/// A word at the end, in the middle and at the start of other text, and twice.
+fn surrounded(word: &str) -> [String; 5] {
+    [
+        format!("a{word}"),
+        format!("notes{word}"),
+        format!("a{word}b"),
+        format!("{word}ab"),
+        format!("a{word}{word}"),
+    ]
 }
 
 impl Guesser<'_> {
@@ -132,6 +145,10 @@ impl Guesser<'_> {
                 |words: Vec<String>| one_of(&words.iter().map(|word| json!(word).to_string()).collect_vec());
             let near = near.filter(|word| !word.is_empty() && !words.contains(word)).collect();
             options.splice(..1, [listed(words.iter().take(MAX_WORDS).cloned().collect()), listed(near)]);
+            if self.mentions_any(LOOKS_INSIDE) {
+                options
+                    .push(listed(words.iter().take(NEAR_MISSES).flat_map(|word| surrounded(word)).collect()));
+            }
         }
         let (options, why) =
             (one_of(&options), (all.len() <= 26).then(|| "assumed to hold no other characters".into()));
