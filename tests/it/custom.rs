@@ -260,8 +260,11 @@ fn an_audit_fails_weak_cases_and_shows_each_survivor() {
     desk.write("model.c", "int bigger(int a, int b)\n{\n    return a > b ? a : b;\n}\n");
     desk.run("new cases --from model.c").exits(0);
     says(&desk.run("audit cases").exits(0).out, "- return a > b ? a : b; + return a >= b ? a : b;");
-    let range = "[-10..10, -100..100]";
-    desk.edit("cases/assignment.yaml", &[(range, "0")]);
+    // Under clang the draft also has a case for the boundary, which must go too.
+    let draft = desk.read("cases/assignment.yaml").replace("[-10..10, -100..100]", "0");
+    let lines =
+        draft.split_inclusive('\n').filter(|line| !line.contains("cases:") && !line.contains("calls:"));
+    desk.write("cases/assignment.yaml", lines.collect::<String>());
     let said = desk.run("audit cases").exits(1).out;
     says(&said, "FAIL The template scores 0. It earns `task1-any`");
     says(&said, "fewer than 80%");
