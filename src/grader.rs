@@ -13,7 +13,7 @@ use itertools::Itertools;
 use crate::{
     assignments::ENGINES,
     cache::Cache,
-    compile::{Build, Unavailable},
+    compile::{Build, BuildRequest, Unavailable},
     domain::Marks,
     intake::{Found, Obstacle},
     marking::{self, Explained, Suite},
@@ -23,6 +23,7 @@ use crate::{
     sandbox::{Launcher, Stalled},
     source::Source,
     tools::Tools,
+    tutor,
 };
 
 pub struct Grader {
@@ -253,7 +254,8 @@ impl Grader {
             let mut runner = Runner::new(launcher, &build);
             let judgement = marking::judge(&self.suite, &mut runner, upheld)?;
             runner.renew();
-            explained = Some(marking::explain(&self.suite, project, judgement, &mut runner)?);
+            let rebuild = |request: &BuildRequest| self.tools.build(request, launcher);
+            explained = Some(marking::explain(&self.suite, project, judgement, &mut runner, &rebuild)?);
         }
         let tasks =
             explained.as_ref().map_or_else(|| self.not_compiled(), |explained| explained.tasks.clone());
@@ -261,7 +263,7 @@ impl Grader {
         let mut result = Student {
             tasks,
             notes: explained.as_ref().map(|explained| explained.notes.clone()).unwrap_or_default(),
-            errors: Remark::all(project, build.errors),
+            errors: Remark::all(project, tutor::errors(project.whole(), &build.errors)),
             review,
             ..Student::new(status)
         };

@@ -34,6 +34,8 @@ pub mod assignments;
 
 pub mod results;
 
+pub mod tutor;
+
 pub mod marking;
 
 pub mod search;

@@ -59,6 +59,14 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// For another build of the same submission.
+    pub fn of<'b>(&self, build: &'b Build) -> Runner<'b>
+    where
+        'a: 'b,
+    {
+        Runner::new(self.launcher, build)
+    }
+
     /// The verdicts are settled, so their examples get time of their own.
     pub fn renew(&mut self) {
         (self.cpu_left, self.patience.spare_steps) = (TOTAL_CPU, SPARE_STEPS / 5);

@@ -108,6 +108,13 @@ pub fn culprit(check: &Check, seen: &Observation) -> Option<History> {
     }
 }
 
+/// For a check of what a variable holds: that variable, and the offset and the name of its first wrong cell.
+pub fn wrong_cell(check: &Check, trial: &Trial, seen: &Observation) -> Option<(usize, usize, String)> {
+    let Check::Leaves(variable, ..) = check else { return None };
+    let (offset, name) = Sides::of(check, trial, seen)?.first_wrong_cell()?;
+    Some((variable.0, offset, name))
+}
+
 fn snapshot(seen: &Observation) -> &Snapshot {
     static EMPTY: Snapshot = Snapshot(Vec::new());
     seen.memory.as_ref().map_or(&EMPTY, |memory| &memory.snapshot)

@@ -66,6 +66,26 @@ impl<'a> Sides<'a> {
         Some([sign(1)?, sign(2)?])
     }
 
+    /// The first cell that has to change, by its offset and by a name such as `road[1][3]`.
+    pub fn first_wrong_cell(mut self) -> Option<(usize, String)> {
+        let (actual, offsets) = (self.bytes[2].clone(), Vec::from_iter(0..self.bytes[2].len()));
+        let is_enough_to_mend = |from: &usize| {
+            self.bytes[2] = [&actual[..*from], &self.bytes[1][*from..]].concat();
+            self.are_close()
+        };
+        let offset = offsets.partition_point(is_enough_to_mend).checked_sub(1)?;
+        let (mut name, mut of, mut rest) = (self.how.name.clone(), &self.how.of, offset);
+        while let Some(members) = of.members() {
+            let nth = members.iter().rposition(|(start, _)| *start <= rest)?;
+            name += &match of {
+                Type::Struct { fields, .. } => format!(".{}", fields[nth].0),
+                _ => format!("[{nth}]"),
+            };
+            (rest, of) = (rest - members[nth].0, members[nth].1);
+        }
+        Some((offset, name))
+    }
+
     pub fn are_close(&self) -> bool {
         match &self.how.closeness {
             Closeness::Accepting(accepts) => accepts(&self.bytes[1], &self.bytes[2]),

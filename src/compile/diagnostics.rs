@@ -20,27 +20,7 @@ const PINNED_WARNINGS: &[&str] = &[
     "incompatible-function-pointer-types",
     "unused-variable",
 ];
-/// Others that point at a likely mistake, and that our changes to the text cannot cause.
-const USEFUL_WARNINGS: &[&str] = &[
-    "uninitialized",
-    "sometimes-uninitialized",
-    "maybe-uninitialized",
-    "parentheses",
-    "unused-value",
-    "unused-comparison",
-    "unused-but-set-variable",
-    "empty-body",
-    "div-by-zero",
-    "division-by-zero",
-    "tautological-compare",
-    "format",
-    "multichar",
-    "return-local-addr",
-    "return-stack-address",
-    "sizeof-array-argument",
-    "discarded-qualifiers",
-    "incompatible-pointer-types-discards-qualifiers",
-];
+
 const MAX_MESSAGE_CHARS: usize = 240;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -49,6 +29,8 @@ pub struct Diagnostic {
     pub message: String,
     /// The student's own text of that line.
     pub code: Option<String>,
+    /// What the compiler's message means, in plain words.
+    pub explanation: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,7 +51,12 @@ pub struct Messages {
 
 impl Diagnostic {
     pub fn new(line: Option<usize>, message: &str) -> Self {
-        Self { line, message: message.chars().take(MAX_MESSAGE_CHARS).collect(), code: None }
+        Self {
+            line,
+            message: message.chars().take(MAX_MESSAGE_CHARS).collect(),
+            code: None,
+            explanation: None,
+        }
     }
 
     pub fn is_missing_header(&self) -> bool {
@@ -104,8 +91,7 @@ impl Messages {
                 messages.errors.push(Diagnostic::new(line.or(including_line), message));
             } else if line.is_some() && !message.contains("roadtest") {
                 let is_pinned = is_among(PINNED_WARNINGS, option);
-                let warning = Warning { said: Diagnostic::new(line, message), is_pinned };
-                messages.warnings.extend((is_pinned || is_among(USEFUL_WARNINGS, option)).then_some(warning));
+                messages.warnings.push(Warning { said: Diagnostic::new(line, message), is_pinned });
             }
         }
         messages

@@ -15,7 +15,7 @@ mod tool_runner;
 mod toolchain;
 mod unit;
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, collections::HashSet, sync::Arc};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -33,7 +33,7 @@ use self::{
     unit::{Seat, Unit},
 };
 use crate::{
-    domain::{Interface, Size},
+    domain::{FunctionSet, Interface, Size},
     intake::decode,
     project::{Course, Project, Role},
     sandbox::Launcher,
@@ -53,7 +53,7 @@ pub struct BuildRequest<'a> {
     pub tells: Tells,
 }
 
-/// What the built code reports besides its steps. Only a model solution is asked for more.
+/// What the built code reports besides its steps. A build that marks a submission tells nothing.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tells {
     #[default]
@@ -62,6 +62,8 @@ pub enum Tells {
     Overflows,
     /// The two sides of each comparison.
     Comparisons,
+    /// A trace of these functions and their helpers.
+    Values(FunctionSet),
 }
 
 impl BuildRequest<'_> {
@@ -70,6 +72,12 @@ impl BuildRequest<'_> {
         let units = || self.project.units().iter();
         let defining = units().position(|unit| units().len() == 1 || unit.function(function).is_some());
         defining.or_else(|| units().position(|unit| unit.all_words().contains(function))).unwrap_or(0)
+    }
+
+    fn probed(&self) -> HashSet<&str> {
+        let Tells::Values(wanted) = self.tells else { return HashSet::new() };
+        let functions = self.interface.functions.iter().enumerate().filter(|(nth, _)| wanted.contains(*nth));
+        functions.flat_map(|(_, function)| self.project.whole().reach(&function.name)).collect()
     }
 
     fn options(&self, toolchain: &Toolchain) -> impl Iterator<Item = String> {

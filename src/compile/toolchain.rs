@@ -141,6 +141,7 @@ impl Toolchain {
     pub(super) fn options_for(&self, tells: Tells) -> &'static [&'static str] {
         match (tells, self.name.starts_with("clang")) {
             (Tells::Nothing, _) => &[],
+            (Tells::Values(_), _) => &["-w"],
             (Tells::Overflows, false) => &[GCC_OVERFLOWS],
             (Tells::Overflows, true) => &CLANG_OVERFLOWS,
             (Tells::Comparisons, false) => &["-fsanitize-coverage=trace-cmp", "-Wno-all"],

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{
-    BuildRequest, Diagnostic, MissingFunction, Unavailable,
+    BuildRequest, Diagnostic, MissingFunction, Tells, Unavailable,
     diagnostics::{Messages, PROVIDED_FILE, STUDENT_FILE, Warning},
     remedy::{self, Remedy},
     thunks,
@@ -12,12 +12,12 @@ use super::{
 use crate::{
     domain::MAIN,
     mutation::{FIRST_MARKED_LINE, with_marks},
-    source::{Cause, Constants, Removed, Source, fold_constants},
+    source::{Constants, Removed, Source, fold_constants},
 };
 
 /// A file with more errors than this is not worth taking apart.
 const MAX_ERRORS: usize = 40;
-const MAX_WARNINGS: usize = 20;
+const MAX_WARNINGS: usize = 100;
 
 /// Whose file it is.
 #[derive(Clone, Copy)]
@@ -114,7 +114,8 @@ impl<'a> Unit<'a> {
     pub fn objects(mut self) -> Result<Vec<Object<'a>>, Halt> {
         let BuildRequest { interface, sizes, salvage, .. } = self.request;
         let (names, mut objects) = (&interface.constants, Vec::new());
-        let may_share = !interface.has_sized_types();
+        // gcc 11 fails on a probe round an array whose length varies.
+        let may_share = !interface.has_sized_types() && !matches!(self.request.tells, Tells::Values(_));
         if may_share && let Some(object) = self.attempt(&Constants::Variable(names), true)? {
             return Ok(vec![object]);
         }
@@ -308,15 +309,12 @@ impl<'a> Unit<'a> {
 
     /// Adds an error, or what lies behind it.
     fn report(&mut self, error: &Diagnostic) {
-        let ours = |line, sentence: String| Diagnostic::new(Some(line), &sentence);
-        let all = match error.line.and_then(|line| self.source().cause_of(line, &error.message)) {
-            Some(Cause::Certain(line, sentence)) => vec![ours(line, sentence)],
-            Some(Cause::Likely(line, sentence)) => vec![error.clone(), ours(line, sentence)],
-            None => vec![error.clone()],
-        };
-        for each in all.into_iter().map(|each| self.quoted(each)).collect::<Vec<_>>() {
-            self.errors.extend((!self.errors.contains(&each)).then_some(each));
-        }
+        let error =
+            self.quoted(match error.line.and_then(|line| self.source().cause_of(line, &error.message)) {
+                Some((line, sentence)) => Diagnostic::new(Some(line), &sentence),
+                None => error.clone(),
+            });
+        self.errors.extend((!self.errors.contains(&error)).then_some(error));
     }
 
     /// Keeps a remedy if it gets past this error.
@@ -341,8 +339,9 @@ impl<'a> Unit<'a> {
     }
 
     fn text(&self, constants: &Constants, instrumented: bool) -> String {
+        let (runs_main, probed) = (self.request.interface.position(MAIN).is_some(), self.request.probed());
         let (mut prelude, text) =
-            self.source().prepare(constants, instrumented, self.request.interface.position(MAIN).is_some());
+            self.source().prepare_with_probes(constants, instrumented, runs_main, &probed);
         let text = if self.remedies.contains(&Remedy::FoldConstants) {
             fold_constants(&self.source().edited(text))
         } else {

@@ -14,6 +14,7 @@ mod observation;
 mod plan;
 mod scenario;
 mod text;
+mod trace;
 mod types;
 mod value;
 mod world;
@@ -38,6 +39,7 @@ pub use plan::{
 };
 pub use scenario::{Call, Drawn, Scenario, Size};
 pub use text::{AnswerStyle, Care, Channel, Leniency, Text, is_binary};
+pub use trace::{Sight, Sort, Trace};
 pub use types::{Callback, Layout, Length, Type, UNNAMED, VARIADIC_REALS, VARIADIC_WHOLES};
 pub use value::{JUNK, Value, Variable, VariableId, is_junk};
 pub use world::{ArchivedStartingFile, ArchivedStdin, Bytes, StartingFile, Stdin, World};

@@ -43,7 +43,7 @@ pub struct Observation {
     pub memory: Option<Box<MemoryReport>>,
     /// The steps of all the trial's calls to the observed function, with one for every 8 bytes that libc handled for them.
     pub work: u64,
-    /// Empty unless a run asks for its places or its coverage.
+    /// Empty unless a run asks for its places, its coverage or its trace.
     #[serde(with = "serde_bytes")]
     pub reached: Vec<u8>,
     /// The library's constant data, in which its fixed texts lie. The runner adds it if there was input.

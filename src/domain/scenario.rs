@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{FIRST_BLOCK, GivenHeap, Value, Variable, VariableId, World};
 
 /// One value for each of an interface's constants, in the interface's order.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Size(Arc<[(String, i32)]>);
 
 /// The last call is the one that is judged. The others set it up.

@@ -80,9 +80,11 @@ pub(super) fn section(section: &Section, ink: Ink) -> String {
                 + "\n"
         }
         Block::Evidence(evidence) => diff::tables(evidence).iter().map(|each| table(each, ink)).join("\n"),
-        Block::Command(command) => format!("  Debug it: {}\n", ink.paint(NOTE, &printable(command))),
+        Block::Aside(text) => ink.paint(FAINT, paragraph(INDENT, INDENT, text).trim_end()) + "\n",
+        Block::Command(command, _) => format!("  Debug it: {}\n", ink.paint(NOTE, &printable(command))),
     });
-    format!("\n{}\n{cost}\n{}", ink.paint(STRONG, heading.trim_end()), blocks.collect::<String>())
+    let gap = if section.blocks.is_empty() { "" } else { "\n" };
+    format!("\n{}\n{cost}{gap}{}", ink.paint(STRONG, heading.trim_end()), blocks.collect::<String>())
 }
 
 fn table(table: &Table, ink: Ink) -> String {

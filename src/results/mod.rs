@@ -227,6 +227,12 @@ pub struct Failure {
     #[serde(flatten)]
     pub at: Place,
     pub code: Option<String>,
+    /// What points at the cause, strongest first. One with no line is about the line that was quoted last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clues: Vec<Remark>,
+    /// Whether the function is still the starter's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unwritten: bool,
     pub evidence: Vec<Exhibit>,
     pub hint: String,
     /// Required functions that this one calls, and that fail too.
@@ -307,10 +313,11 @@ impl TaskScheme {
 }
 
 impl Failure {
-    /// The line at fault, or else the start of the function.
+    /// The line at fault, or else that of the first clue, or else the start of the function.
     pub fn nearest_place(&self) -> Place {
         let definition = || Place { file: self.defined_in.clone(), line: self.defined_at };
-        if self.at.line.is_some() { self.at.clone() } else { definition() }
+        let mut known = [&self.at].into_iter().chain(self.clues.iter().map(|clue| &clue.at));
+        known.find(|at| at.line.is_some()).cloned().unwrap_or_else(definition)
     }
 }
 

@@ -24,6 +24,9 @@ pub struct Remark {
     pub message: String,
     /// The student's own text of that line.
     pub code: Option<String>,
+    /// What a message of the compiler's means, in plain words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
 }
 
 /// Why a required function could not be called.
@@ -65,8 +68,8 @@ impl Place {
 }
 
 impl Remark {
-    pub fn of(project: &Project, Diagnostic { line, message, code }: Diagnostic) -> Self {
-        Self { at: Place::of(project, line), message, code }
+    pub fn of(project: &Project, Diagnostic { line, message, code, explanation }: Diagnostic) -> Self {
+        Self { at: Place::of(project, line), message, code, explanation }
     }
 
     pub fn all(project: &Project, said: Vec<Diagnostic>) -> Vec<Self> {
@@ -75,7 +78,11 @@ impl Remark {
 
     /// About no line.
     pub fn general(message: String) -> Self {
-        Self { at: Place::default(), message, code: None }
+        Self { at: Place::default(), message, code: None, explanation: None }
+    }
+
+    pub fn plain_words(&self) -> &str {
+        self.explanation.as_ref().unwrap_or(&self.message)
     }
 
     /// Whether it is a sentence of ours. The compiler ends none with a full stop.

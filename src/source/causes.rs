@@ -2,23 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::{Kind, Source, preprocessor::Directive};
-
-/// A line, and a sentence about it.
-pub enum Cause {
-    /// It takes the place of the compiler's message.
-    Certain(usize, String),
-    /// It follows the compiler's message.
-    Likely(usize, String),
-}
+use super::{Kind, Source, is_type_word, preprocessor::Directive};
 
 impl Source {
-    pub fn cause_of(&self, line: usize, message: &str) -> Option<Cause> {
+    /// A line, and a sentence about it that takes the place of the compiler's message.
+    pub fn cause_of(&self, line: usize, message: &str) -> Option<(usize, String)> {
         let on_line = || self.every_token().filter(move |token| token.line == line);
         let macros = self.macros_behind(on_line().map(|token| self.of(token)).collect());
         let bodies = macros.iter().flat_map(|(_, directive)| &directive.tokens);
-        if let Some((line, sentence)) = self.name_foreign(on_line().chain(bodies)) {
-            return Some(Cause::Certain(line, sentence));
+        if let Some(found) = self.name_foreign(on_line().chain(bodies)) {
+            return Some(found);
         }
         // Such as the `COLZ` of "'COLZ' undeclared".
         let named = message.split('\'').nth(1).filter(|name| on_line().all(|token| self.of(token) != *name));
@@ -29,14 +22,33 @@ impl Source {
                 [.., ";"] => "The ; is put in wherever it is used, so a #define has none at its end",
                 ["=", ..] => "The = is put in wherever it is used, so a #define has none",
                 _ if count("(") != count(")") => "Its ( and ) do not pair up",
-                _ if named.is_some_and(|name| body.contains(&name)) => "The error is in this definition",
+                _ if named.is_some_and(|name| body.contains(&name)) => {
+                    &format!("The compiler says: {message}")
+                }
                 _ => return None,
             };
-            Some(Cause::Likely(
+            Some((
                 directive.tokens[0].line,
-                format!("That line uses {name}, which is defined here. {fault}."),
+                format!("This definition of {name} breaks the lines that use it. {fault}."),
             ))
         })
+    }
+
+    /// What a line outside every function's body may declare. No keyword is among them.
+    pub fn names_declared_at(&self, line: usize) -> impl Iterator<Item = &str> {
+        let headers = self.functions().iter().map(|function| function.tokens.start..function.name + 1);
+        let parts = self.declarations().iter().cloned().chain(headers);
+        let own = parts.filter(move |tokens| {
+            (self.tokens()[tokens.start].line..=self.tokens()[tokens.end - 1].line).contains(&line)
+        });
+        own.flatten().filter(|at| self.is_word(*at) && !is_type_word(self.at(*at))).map(|at| self.at(at))
+    }
+
+    /// Whether it is a macro for a whole number.
+    pub fn is_whole_constant(&self, name: &str) -> bool {
+        let is_whole =
+            |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit() || b"()+-*".contains(&byte));
+        self.macro_named(name).any(|directive| directive.words(self.text())[2..].iter().all(is_whole))
     }
 
     /// The file's own macros that these words use, themselves or through others.

@@ -19,11 +19,14 @@ mod pasted;
 mod portable;
 mod preamble;
 mod preprocessor;
+mod probes;
 mod salvage;
 mod systems;
 mod tokens;
+mod variables;
 
-pub use causes::Cause;
+use std::collections::HashSet;
+
 pub use constants::Constants;
 pub use declarators::WrittenParameter;
 pub use edits::Edits;
@@ -34,12 +37,25 @@ pub use operators::OPERATORS;
 pub use outline::{Function, Source};
 pub use portable::is_from_visual_studio;
 pub use preamble::{Include, Macro};
+pub use probes::{Probe, Probes, Role};
 pub use salvage::{Removed, Salvage};
 pub use tokens::{Kind, Token, is_statement_word, is_type_word, lex, spellings};
+pub use variables::{Home, Variable, Variables};
 
 impl Source {
     /// What the compiler is given: a prelude of ours, and the student's text.
     pub fn prepare(&self, constants: &Constants, instrumented: bool, runs_main: bool) -> (String, String) {
+        self.prepare_with_probes(constants, instrumented, runs_main, &HashSet::new())
+    }
+
+    /// The same, with probes in these functions if it is `instrumented`.
+    pub fn prepare_with_probes(
+        &self,
+        constants: &Constants,
+        instrumented: bool,
+        runs_main: bool,
+        probed: &HashSet<&str>,
+    ) -> (String, String) {
         let mut edits = Edits::default();
         let mut prelude = constants.apply(self, &mut edits);
         prelude += &portable::apply(self, &mut edits);
@@ -49,6 +65,10 @@ impl Source {
             prelude += formats::match_widths(self, &mut edits);
             instrument::apply(self, constants.names(), runs_main, &mut edits);
             loops::skip_delays(self, &mut edits);
+            if !probed.is_empty() {
+                prelude += probes::PRELUDE;
+                probes::apply(self, probed, &mut edits);
+            }
         }
         (prelude, edits.apply(self.text()))
     }

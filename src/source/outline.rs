@@ -94,6 +94,13 @@ impl Source {
         (!text.is_empty()).then(|| if short.len() < text.len() { short + " ..." } else { short })
     }
 
+    /// In columns, with a tab as four.
+    pub fn indentation(&self, line: usize) -> usize {
+        let text = self.text.lines().nth(line.wrapping_sub(1)).unwrap_or_default();
+        let blanks = text.chars().take_while(|c| c.is_whitespace());
+        blanks.fold(0, |column, c| if c == '\t' { column / 4 * 4 + 4 } else { column + 1 })
+    }
+
     /// The code, without comments and directives.
     pub fn tokens(&self) -> &[Token] {
         &self.parts.code
@@ -259,6 +266,23 @@ impl Source {
         })
     }
 
+    /// Whether a function is as the starter has it, or does nothing but perhaps return 0.
+    pub fn is_unwritten(&self, name: &str, starter: &Source) -> bool {
+        fn body<'a>(source: &'a Source, name: &str) -> Option<Vec<&'a str>> {
+            source.function(name).map(|own| (own.body..own.tokens.end).map(|at| source.at(at)).collect())
+        }
+        let is_idle = |statement: &[&str]| {
+            matches!(
+                statement,
+                [] | ["(", "void", ")", _] | ["return"] | ["return", "0" | "0.0" | "NULL" | "false"]
+            )
+        };
+        body(self, name).is_some_and(|own| {
+            own.split(|word| matches!(*word, ";" | "{" | "}")).all(is_idle)
+                || Some(own) == body(starter, name)
+        })
+    }
+
     /// The functions that `name` calls, directly or not, and itself.
     pub fn reach<'a>(&'a self, name: &'a str) -> HashSet<&'a str> {
         let (mut reached, mut pending) = (HashSet::from([name]), vec![name]);
@@ -393,31 +417,33 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 3000, ..ProptestConfig::default() })]
+           #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 3000, ..ProptestConfig::default() })]
 
-        #[test]
-        fn preparing_or_salvaging_any_text_keeps_its_lines(
-            pieces in prop::collection::vec(select(&[
-                "int ", "void ", "f", "main", "N", "(", ")", "f()", "{", "}", "[", "]", ";", ",", "=", "*", ":", "\n", "\n",
-                "return", "#", "#define N 1", "#include <Conio.h>", "#if 0", "#endif", "\"", "'", "/*", "*/", "//", "\\", "é",
-                "int f(){", "int a[N];", "a[1]=", "enum{N=1}", "const int N=", "case ", "sizeof ", "for(", "while(", "do", "++", "<", "\u{a0}", "\u{2013}", "scanf(\"%ld%s\",", "#else",
-            ][..]), 0..40),
-            line in 1..6_usize,
-        ) {
-            let text = pieces.concat();
-            let source = Source::new(text.clone());
-            let (names, size) = (["N".to_owned()], Size::new([("N".to_owned(), 3)]));
-            let lines = |text: &str| text.matches('\n').count();
-            for constants in [Constants::Variable(&names), Constants::Literal(&names, &size)] {
-                prop_assert_eq!(lines(&source.prepare(&constants, true, false).1), lines(&text));
-                source.with_main(&constants, "");
-                source.loop_facts();
-                source.cause_of(line, "'N'");
-            }
-            prop_assert_eq!(lines(&fold_constants(&source)), lines(&text));
-            if let Some(salvage) = source.without_line(line, 0) {
-                prop_assert_eq!(lines(salvage.source.text()), lines(&text));
-            }
-        }
-    }
+           #[test]
+           fn preparing_or_salvaging_any_text_keeps_its_lines(
+               pieces in prop::collection::vec(select(&[
+                   "int ", "void ", "f", "main", "N", "(", ")", "f()", "{", "}", "[", "]", ";", ",", "=", "*", ":", "\n", "\n",
+                   "return", "#", "#define N 1", "#include <Conio.h>", "#if 0", "#endif", "\"", "'", "/*", "*/", "//", "\\", "é",
+                   "int f(){", "int a[N];", "a[1]=", "enum{N=1}", "const int N=", "case ", "sizeof ", "for(", "while(", "do", "++", "<", "\u{a0}", "\u{2013}", "scanf(\"%ld%s\",", "#else",
+               ][..]), 0..40),
+               line in 1..6_usize,
+           ) {
+               let text = pieces.concat();
+               let source = Source::new(text.clone());
+               let (names, size) = (["N".to_owned()], Size::new([("N".to_owned(), 3)]));
+               let lines = |text: &str| text.matches('\n').count();
+               for constants in [Constants::Variable(&names), Constants::Literal(&names, &size)] {
+                   prop_assert_eq!(lines(&source.prepare(&constants, true, false).1), lines(&text));
+                   source.with_main(&constants, "");
+                   source.loop_facts();
+    let probed = HashSet::from(["f"]);
+    prop_assert_eq!(lines(&source.prepare_with_probes(&constants, true, false, &probed).1), lines(&text));
+                   source.cause_of(line, "'N'");
+               }
+               prop_assert_eq!(lines(&fold_constants(&source)), lines(&text));
+               if let Some(salvage) = source.without_line(line, 0) {
+                   prop_assert_eq!(lines(salvage.source.text()), lines(&text));
+               }
+           }
+       }
 }

@@ -68,6 +68,7 @@ pub struct Runtime {
     /// Where arithmetic first had no defined result, in a library that is built to say so.
     pub overflowed: usize,
     pub mutant: u32,
+    pub trace: *mut u8,
 }
 
 /// The one entry point through which every function is called.

@@ -104,6 +104,8 @@ pub enum Study {
     Strays,
     /// Note a [`Coverage`](crate::domain::Coverage), in a library that holds mutants.
     Coverage,
+    /// Note a [`Trace`](crate::domain::Trace) of the last call, in a library that has probes.
+    Trace,
     /// Run this one of them. They are numbered from 0.
     Mutant(u32),
 }

@@ -22,7 +22,7 @@ use super::{
     streams::{Hooks, Streams},
 };
 use crate::{
-    domain::{ArchivedAction, ArchivedPlan, ArchivedStdin, COVERAGE_BYTES, Cause, Effects},
+    domain::{ArchivedAction, ArchivedPlan, ArchivedStdin, COVERAGE_BYTES, Cause, Effects, Trace},
     sandbox,
 };
 
@@ -148,6 +148,13 @@ impl Watch {
         };
         before.reached = if study == Study::Places { notes(PLACES) } else { std::ptr::null_mut() };
         before.coverage = if study == Study::Coverage { notes(COVERAGE_BYTES) } else { std::ptr::null_mut() };
+        before.trace = std::ptr::null_mut();
+        if study == Study::Trace {
+            before.trace = with_state(|state| {
+                Trace::start(&mut state.seen.reached, state.buffers.all_addresses());
+                state.seen.reached.as_mut_ptr()
+            });
+        }
         // 0 is the model itself, as it is for a constructor.
         before.mutant = if let Study::Mutant(number) = study { number + 1 } else { 0 };
         before.overflowed = 0;

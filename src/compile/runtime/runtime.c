@@ -32,6 +32,7 @@ static jmp_buf *__roadtest_entered;
 #include "process.h"
 #include "search.h"
 #include "strings.h"
+#include "trace.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -43,6 +43,8 @@ extern struct state {
     unsigned char *coverage;
     void *overflowed;
     unsigned mutant;
+    /* For trace.h. */
+    struct sight *trace;
 } __roadtest_state;
 
 #define STATE __roadtest_state

@@ -7,7 +7,8 @@ use crate::{
     compare::{self, Flaw, flaw, stopped_in_set_up},
     compile::Library,
     domain::{Address, Cause, Check, MAIN},
-    results::{Failure, Place},
+    results::{Failure, Place, Remark},
+    tutor::Clue,
 };
 use anyhow::Result;
 
@@ -86,8 +87,9 @@ impl Explainer<'_, '_> {
                 )
             };
         }
-        if stop.is_none() && self.is_stub(task_rule.target.function) {
-            finding.summary = format!("{name} is not written yet. {}", finding.summary);
+        let is_unwritten = self.is_stub(task_rule.target.function);
+        if is_unwritten {
+            finding.summary = format!("{name} is not written yet.");
         }
         if seen.read_input && !trial.plan.world.has_input() {
             finding.summary += &format!(
@@ -107,11 +109,8 @@ impl Explainer<'_, '_> {
             finding.summary += &said;
             self.review.push(format!("{name} {review}"));
         }
-        let clues = if is_shown && !self.is_stub(target.function) {
-            clues::of(&mut self.shrinker, example)?
-        } else {
-            Default::default()
-        };
+        let is_shown = is_shown && !is_unwritten;
+        let clues = if is_shown { clues::of(&mut self.shrinker, example)? } else { Default::default() };
         let stray_line = library.line(&[clues.reads_outside]).filter(|_| stop.is_none());
         self.harmful_reads.extend(stray_line.filter(|_| clues.depends_on_padding));
         finding.summary += &wording::clues(&clues);
@@ -130,6 +129,17 @@ impl Explainer<'_, '_> {
         }
         let line =
             stop.and_then(|(_, line)| line).or(culprit).or(stray_line.filter(|_| clues.depends_on_padding));
+        let running = self.stopped_function(target, example);
+        let found = if is_shown {
+            self.clues_to(if stop.is_some() { running } else { name }, example, stop, &clues, line)
+        } else {
+            Vec::new()
+        };
+        let remark = |Clue { line, words }| Remark {
+            at: Place::of(self.project, line),
+            code: line.and_then(|line| self.source.excerpt(line)),
+            ..Remark::general(words)
+        };
         let definition =
             Place::of(self.project, self.source.function(name).map(|function| self.source.line(function)));
         Ok(Failure {
@@ -148,9 +158,11 @@ impl Explainer<'_, '_> {
                     Cause::MissingFunction(_) | Cause::NoReturn | Cause::WroteConstant | Cause::Overlapped,
                     _,
                 )) => String::new(),
-                _ if clues.depends_on_padding || blames_a_file => String::new(),
+                _ if clues.depends_on_padding || clues.depends_on_junk || blames_a_file => String::new(),
                 _ => task_rule.rule.hint.clone(),
             },
+            clues: found.into_iter().map(remark).collect(),
+            is_unwritten,
             faulty_callees,
             same_as: None,
             hidden: false,

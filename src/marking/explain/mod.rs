@@ -1,11 +1,13 @@
 //! Turns a judgement into verdicts, each failure with its smallest example.
 
 mod describe;
+mod evidence;
 
-use std::collections::BTreeMap;
+use std::{cell::OnceCell, collections::BTreeMap};
 
 use anyhow::Result;
 
+use self::evidence::{Rebuild, Tracer};
 use super::{
     Judgement, Suite,
     inspect::Inspector,
@@ -22,6 +24,7 @@ use crate::{
     results::{Failure, NotCalled, Remark, RuleVerdict, TaskMarks, Verdict},
     runner::Runner,
     source::{Constants, Source},
+    tutor::Suspects,
 };
 
 pub struct Explained {
@@ -42,6 +45,9 @@ struct Explainer<'a, 'r> {
     source: &'a Source,
     judgement: &'a Judgement,
     shrinker: Shrinker<'a, 'r>,
+    tracer: Tracer<'a>,
+    suspects: Suspects<'a>,
+    starter: OnceCell<Source>,
     examples: BTreeMap<usize, (RuleTarget, Example)>,
     /// The visible failures that are shown in full, by task rule, with the line of their stop.
     shown: Vec<(usize, Option<StopAtLine>)>,
@@ -55,6 +61,7 @@ pub fn explain(
     project: &Project,
     judgement: Judgement,
     runner: &mut Runner,
+    rebuild: &Rebuild,
 ) -> Result<Explained> {
     let inspector = Inspector::new(suite, project, runner.build)?;
     let (source, build) = (project.whole(), runner.build);
@@ -64,6 +71,9 @@ pub fn explain(
         project,
         source,
         judgement: &judgement,
+        tracer: Tracer::new(rebuild),
+        suspects: Suspects::new(source, &build.warnings),
+        starter: OnceCell::new(),
         shrinker,
         examples: BTreeMap::new(),
         shown: Vec::new(),
@@ -101,7 +111,26 @@ pub fn explain(
     }
     review.sort();
     review.dedup();
-    Ok(Explained { tasks, notes: Remark::all(project, notes), review, judgement, examples })
+    // A warning that is shown with a failure need not be said again.
+    let failures = tasks.iter().flat_map(|task| &task.rules).filter_map(|rule| match &rule.verdict {
+        Verdict::Failed(failure) if !failure.hidden => Some(failure),
+        _ => None,
+    });
+    let shown: Vec<_> = failures
+        .flat_map(|failure| {
+            failure
+                .clues
+                .iter()
+                .map(|clue| (if clue.at.line.is_some() { &clue.at } else { &failure.at }, &clue.message))
+        })
+        .collect();
+    let mut notes = Remark::all(project, notes);
+    notes.retain(|note| {
+        !shown.iter().any(|(at, said)| {
+            **at == note.at && note.explanation.as_ref().is_some_and(|words| said.contains(words))
+        })
+    });
+    Ok(Explained { tasks, notes, review, judgement, examples })
 }
 
 impl Explained {
@@ -308,7 +337,9 @@ impl<'a> Explainer<'a, '_> {
 
     fn is_stub(&self, function: usize) -> bool {
         let name = &self.suite.assignment.interface().functions[function].name;
-        self.source.function(name).is_some_and(|function| !self.source.is_attempted(function))
+        let starter = self.starter.get_or_init(|| Source::new(self.suite.template_text()));
+        // The starter may hold a finished function that needs one of the student's.
+        self.source.is_unwritten(name, starter) && self.faulty_callees(function).is_empty()
     }
 
     /// An earlier failure whose rule breaks on almost the same scenario.

@@ -16,6 +16,7 @@ use crate::{
     results::{Remark, RuleVerdict, TaskMarks, Verdict},
     rubric::{Conduct, Habit, Inspection, SourceRule, Task},
     source::{Function, Source},
+    tutor,
 };
 
 pub struct Inspector<'a> {
@@ -153,11 +154,7 @@ impl<'a> Inspector<'a> {
 
     fn warnings(&self, wanted: impl Fn(bool) -> bool) -> Vec<Diagnostic> {
         let warnings = self.build.warnings.iter().filter(|warning| wanted(warning.is_pinned));
-        warnings
-            .map(|warning| {
-                self.at(warning.said.line, format!("The compiler warns: {}", warning.said.message))
-            })
-            .collect()
+        tutor::warnings(self.source, warnings)
     }
 
     /// A function that is missing is reported as that, and has changed no prototype.

@@ -38,6 +38,8 @@ pub enum Block<'a> {
     Gap,
     Text(String),
     Point(String),
+    /// The compiler's own words, after ours.
+    Aside(String),
     Code(Vec<String>),
     /// A line of the student's, with its number in the listing and its place in words.
     Quote {
@@ -46,7 +48,8 @@ pub enum Block<'a> {
         code: &'a str,
     },
     Evidence(&'a [Exhibit]),
-    Command(String),
+    /// With the id of the rule that it reproduces.
+    Command(String, &'a str),
 }
 
 impl<'a> Story<'a> {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::{Block, Section};
 use crate::{
     domain::Marks,
@@ -41,6 +43,7 @@ pub fn of<'a>(run: &'a Run, student: &'a Student, command: &'a str) -> Vec<Secti
     page.functions_not_called();
     page.failures();
     page.undecided();
+    page.unwritten();
     page.source_rules();
     page.section("Notes (these cost no marks)", student.notes.iter().collect());
     page.sections
@@ -93,20 +96,14 @@ impl<'a> Page<'a> {
         let Some((first, others)) = self.student.errors.split_first() else { return };
         let whose = if self.student.included.is_empty() { "Your file" } else { "One of your files" };
         self.heading(&format!("{whose} does not compile. Fix this first."), None);
-        self.diagnostic(if first.is_ours() { "" } else { "The compiler says: " }, first);
-        if first.at.line.is_some() && first.message.starts_with("expected") {
-            self.say("If that line looks right, check the end of the line before it.");
-        }
+        self.diagnostic(first);
         for error in others.iter().take(SHOWN_ERRORS - 1) {
             self.add(Block::Gap);
-            self.diagnostic(if error.is_ours() { "" } else { "Also, " }, error);
+            self.diagnostic(error);
         }
         self.add(Block::Gap);
         if others.len() >= SHOWN_ERRORS {
-            self.say(&format!(
-                "There are {} after these.",
-                plural(others.len() + 1 - SHOWN_ERRORS, "more error")
-            ));
+            self.more(others.len() + 1 - SHOWN_ERRORS, "error");
         }
         let broken = self
             .lines
@@ -126,9 +123,37 @@ impl<'a> Page<'a> {
         });
     }
 
-    fn diagnostic(&mut self, lead: &str, error: &'a Remark) {
-        self.say(&format!("{lead}{}", error.message));
+    fn diagnostic(&mut self, error: &'a Remark) {
+        let said = if error.is_ours() {
+            error.message.clone()
+        } else {
+            format!("The compiler says: {}", error.message)
+        };
+        self.say(error.explanation.as_ref().unwrap_or(&said));
         self.quote(&error.at, error.code.as_ref());
+        if error.explanation.is_some() {
+            self.add(Block::Aside(said));
+        }
+    }
+
+    fn more(&mut self, count: usize, noun: &str) {
+        let verb = if count == 1 { "is" } else { "are" };
+        self.say(&format!("There {verb} {} after these.", plural(count, &format!("more {noun}"))));
+    }
+
+    /// The tasks whose functions are still the starter's.
+    fn is_unwritten(&self, task: &TaskScheme) -> bool {
+        let mut own = self.lines.iter().filter(|line| line.task.id == task.id && task.sizes.is_empty());
+        own.any(|line| matches!(line.verdict, Verdict::Failed(failure) if failure.is_unwritten))
+    }
+
+    fn unwritten(&mut self) {
+        let lost = self.lines.iter().filter(|line| self.is_unwritten(line.task) && !line.verdict.holds());
+        let lost: Vec<_> = lost.copied().collect();
+        if !lost.is_empty() {
+            let names = lost.iter().map(|line| &line.task.title).unique().join(", ");
+            self.heading(&format!("Not written yet: {names} ({})", plural(worth(&lost), "mark")), None);
+        }
     }
 
     fn functions_not_called(&mut self) {
@@ -190,8 +215,9 @@ impl<'a> Page<'a> {
             .lines
             .iter()
             .filter_map(|line| match line.verdict {
+                Verdict::Failed(failure) if failure.is_unwritten => None,
                 Verdict::Failed(failure) if failure.same_as.is_none() => Some((*line, Some(&**failure))),
-                Verdict::FailedHidden => Some((*line, None)),
+                Verdict::FailedHidden if !self.is_unwritten(line.task) => Some((*line, None)),
                 _ => None,
             })
             .collect();
@@ -207,7 +233,10 @@ impl<'a> Page<'a> {
             self.consequences(line);
             // The repro of a file that does not compile would not compile either.
             if failure.is_some() && self.student.errors.is_empty() {
-                self.add(Block::Command(format!("{} --repro {} > repro.c", self.command, line.rule.id)));
+                self.add(Block::Command(
+                    format!("{} --repro {} > repro.c", self.command, line.rule.id),
+                    &line.rule.id,
+                ));
             }
         }
     }
@@ -239,9 +268,17 @@ impl<'a> Page<'a> {
         self.add(Block::Gap);
         self.say(&failure.summary);
         self.quote(&failure.at, failure.code.as_ref());
+        // What is about a quoted line follows it. Other clues come after what they explain.
+        let (near, far) =
+            failure.clues.split_at(if failure.at.line.is_some() { failure.clues.len() } else { 0 });
+        self.clues(near);
         if !failure.evidence.is_empty() {
             self.add(Block::Gap);
             self.add(Block::Evidence(&failure.evidence));
+        }
+        if !far.is_empty() {
+            self.add(Block::Gap);
+            self.clues(far);
         }
         self.add(Block::Gap);
         if !failure.faulty_callees.is_empty() {
@@ -257,6 +294,13 @@ impl<'a> Page<'a> {
         }
         if !failure.hint.is_empty() {
             self.say(&format!("Hint: {}", failure.hint));
+        }
+    }
+
+    fn clues(&mut self, clues: &'a [Remark]) {
+        for clue in clues {
+            self.say(&clue.message);
+            self.quote(&clue.at, clue.code.as_ref());
         }
     }
 
@@ -340,14 +384,14 @@ impl<'a> Page<'a> {
 
     fn list(&mut self, notes: Vec<&'a Remark>, noun: &str) {
         for note in notes.iter().take(SHOWN_NOTES) {
-            self.add(Block::Point(note.message.clone()));
+            self.add(Block::Point(note.plain_words().into()));
             self.quote(&note.at, note.code.as_ref());
+            if note.explanation.is_some() {
+                self.add(Block::Aside(note.message.clone()));
+            }
         }
         if notes.len() > SHOWN_NOTES {
-            self.say(&format!(
-                "There are {} after these.",
-                plural(notes.len() - SHOWN_NOTES, &format!("more {noun}"))
-            ));
+            self.more(notes.len() - SHOWN_NOTES, noun);
         }
     }
 }
