@@ -3,6 +3,7 @@
 
 mod answers;
 mod bans;
+mod beginners;
 mod breaking;
 mod calling;
 mod class;
@@ -23,6 +24,7 @@ mod limits;
 mod lms;
 mod machines;
 mod memory;
+mod messages;
 mod pages;
 mod pointers;
 mod processes;
