@@ -7,15 +7,15 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
 
 use crate::{
     assignments::ENGINES,
     cache::Cache,
     compile::{Build, BuildRequest, Unavailable},
-    domain::Marks,
-    intake::{Found, Obstacle},
+    domain::{Marks, printable_code},
+    intake::{Found, Obstacle, other_kind},
     marking::{self, Explained, Suite},
     project::{self, Chosen, NoChoice, Project},
     results::{self, Included, Remark, RuleVerdict, Run, Status, Student, TaskMarks, Verdict},
@@ -43,6 +43,15 @@ pub struct Graded {
 impl Graded {
     pub fn without_source(student: Student) -> Self {
         Self { student, project: None, explained: None }
+    }
+
+    /// A program that shows why a rule fails, under `comment`.
+    pub fn repro(&self, suite: &Suite, rule: &str, comment: &str) -> Result<String> {
+        let (project, explained) =
+            self.project.as_ref().zip(self.explained.as_ref()).context("the file was not marked")?;
+        let program = explained.repro(suite, project, rule, comment)?.context("no example was kept")?;
+        // It is the student's text, and may be going to somebody else's terminal.
+        Ok(program.replace('\x0c', " ").lines().map(|line| printable_code(line) + "\n").collect())
     }
 
     pub fn listing(&self) -> Option<&str> {
@@ -118,7 +127,10 @@ impl Grader {
         let Chosen { project, hash, passed_over, unread, overruled } = chosen;
         let name = project.listing.name.clone();
         let (mut result, explained) = match self.is_for_another_assignment(project.whole()) {
-            Some(why) => (Student::unmarked(Status::WrongFile, format!("{name} {why}")), None),
+            Some(why) => {
+                let why = other_kind(&name).map_or(why, |kind| format!("is {kind}"));
+                (Student::unmarked(Status::WrongFile, format!("{name} {why}")), None)
+            }
             None => self.recall_or_mark(&project, upheld).unwrap_or_else(|error| (failed(&error), None)),
         };
         // A header's faults are met once for each file that includes it.

@@ -14,6 +14,43 @@ const report = /** @type {HTMLElement} */ (document.querySelector("main"));
 /** @type {Handle[]} */
 let chosen = [];
 let latest = 0;
+/** What the last report said, so that the next can say what has changed. */
+let standing = "";
+
+const SLOW_MS = 15_000;
+const GIVE_UP_MS = 180_000;
+
+/** Only for this tab, as the next person at a shared computer must not find it.
+ * @param {string} name @param {string} [value] @returns {string} */
+function kept(name, value) {
+  try {
+    const key = `${location.pathname.replace(/check$/, "")} ${name}`;
+    if (value !== undefined) sessionStorage.setItem(key, value);
+    return sessionStorage.getItem(key) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+/** @param {string} html @returns {boolean} Whether it was a page of ours. */
+function show(html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  const fresh = page.querySelector("main");
+  if (!fresh || !page.getElementById("upload")) return false;
+  report.replaceChildren(...fresh.childNodes);
+  document.title = page.title;
+    standing = report.querySelector("input")?.value ?? standing;
+  kept("standing", standing);
+  button.textContent = "Check again";
+  return true;
+}
+
+/** Brings the mark and the first thing to fix into view, and takes a screen reader there. @returns {void} */
+function lookAtReport() {
+  report.querySelector("h1")?.focus({ preventScroll: true });
+  const first = report.querySelector(".fix") ?? report;
+  if (first.getBoundingClientRect().top > innerHeight * 0.7) report.scrollIntoView();
+}
 
 /** @param {File[]} files @param {(Handle | null | undefined)[]} [handles] @returns {Promise<void>} */
 async function choose(files, handles = []) {
@@ -22,13 +59,19 @@ async function choose(files, handles = []) {
   for (const file of files) shown.items.add(file);
   chooser.files = shown.files;
   chosen = files.map((file, at) => handles[at] ?? { getFile: async () => file });
-  pasted.value = "";
   await check();
 }
 
 /** @returns {Promise<void>} */
 async function check() {
   const body = new FormData();
+  // A browser may put a file back in the box after a reload.
+  if (!chosen.length) chosen = [...(chooser.files ?? [])].map((file) => ({ getFile: async () => file }));
+  if (!chosen.length && !pasted.value.trim()) {
+    status.textContent = "Choose your file, or paste your code.";
+    return;
+  }
+  body.append("standing", standing);
   try {
     for (const file of await Promise.all(chosen.map((handle) => handle.getFile()))) {
       body.append("file", new Blob([await file.slice(0, 2 ** 20 + 1).arrayBuffer()]), file.name);
@@ -43,15 +86,22 @@ async function check() {
   const turn = ++latest;
   status.textContent = "Checking…";
   report.ariaBusy = "true";
-  const text = await fetch("check", { method: "POST", body }).then((response) => response.text(), () => "");
+  const slow = setTimeout(() => {
+    if (turn === latest) status.textContent = "The checker is slow to answer. Your code is safe here, so wait or try again.";
+  }, SLOW_MS);
+  const answer = fetch("check", { method: "POST", body, signal: AbortSignal.timeout(GIVE_UP_MS) });
+  const text = await answer.then((response) => response.text()).catch(() => "");
+  clearTimeout(slow);
   if (turn !== latest) return;
-  const page = new DOMParser().parseFromString(text, "text/html");
-  const fresh = page.querySelector("main");
-  report.replaceChildren(...(fresh?.childNodes ?? []));
   report.ariaBusy = null;
-  document.title = page.title || document.title;
-  status.textContent = fresh ? `Checked at ${new Date().toLocaleTimeString()}` : "There was no answer. Try again, or reload the page.";
-  button.textContent = "Check again";
+  if (!show(text)) {
+    status.textContent = "The checker did not answer. Your code is still here, so try again in a minute.";
+    return;
+  }
+  kept("report", "");
+  kept("report", text);
+  status.textContent = `Checked at ${new Date().toLocaleTimeString()}. ${report.querySelector(".total")?.textContent ?? ""}`;
+  lookAtReport();
 }
 
 form.addEventListener("submit", (event) => {
@@ -69,10 +119,14 @@ chooser.addEventListener("click", async (event) => {
 pasted.addEventListener("input", () => {
   chosen = [];
   chooser.value = "";
+  kept("code", pasted.value);
 });
 document.addEventListener("paste", (event) => {
-  if (event.target === pasted) return;
-  pasted.value = event.clipboardData?.getData("text") ?? "";
+  const text = event.clipboardData?.getData("text") ?? "";
+  if (event.target === pasted || !text.trim()) return;
+  const isNew = pasted.value.trim() && pasted.value !== text.replaceAll("\r\n", "\n");
+  if (isNew && !confirm("Replace the code in the box with what you have just pasted?")) return;
+  pasted.value = text;
   pasted.dispatchEvent(new Event("input"));
   pasted.closest("details")?.setAttribute("open", "");
   void check();
@@ -90,3 +144,9 @@ document.addEventListener("drop", async (event) => {
   const files = items.flatMap((item) => item.getAsFile() ?? []);
   await choose(files, await Promise.all(items.map(async (item) => item.getAsFileSystemHandle?.().catch(() => null))));
 });
+
+// After a reload, or Back.
+standing = report.querySelector("input")?.value ?? kept("standing");
+pasted.value ||= kept("code");
+if (pasted.value) pasted.closest("details")?.setAttribute("open", "");
+if (!report.children.length && show(kept("report"))) status.textContent = "This is your last report.";

@@ -4,6 +4,7 @@ use std::{net::TcpListener, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use hyper::header::HeaderName;
+use itertools::Itertools;
 
 use super::{
     Exit, print,
@@ -12,6 +13,8 @@ use super::{
 };
 use crate::{
     domain::Marks,
+    marking::Suite,
+    report::{self, Download},
     rubric::{Folder, Rubric},
     sandbox::Confinement,
     server::{self, Site},
@@ -52,10 +55,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         let hidden = Marks::nearest(all - f64::from(visible.marks));
         Ok((setup::grader(visible, DEFAULT_SEED, Confinement::FULL)?, hidden))
     };
-    let site = Site {
-        graders: folders.iter().map(grader).collect::<Result<_>>()?,
-        user_header: arguments.user_header.clone(),
-    };
+    let graders: Vec<_> = folders.iter().map(grader).collect::<Result<_>>()?;
+    let downloads = graders
+        .iter()
+        .map(|(grader, _)| downloads(&grader.suite, graders.len() > 1))
+        .flatten_ok()
+        .collect::<Result<_>>()?;
+    let site = Site { graders, downloads, user_header: arguments.user_header.clone() };
     let cannot = || {
         format!("cannot listen on {}. Give --listen a free address, such as 127.0.0.1:8081", arguments.listen)
     };
@@ -63,4 +69,21 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let welcome = format!("Students can check their work at http://{}/\n", listener.local_addr()?);
     let jobs = arguments.jobs.map_or(std::thread::available_parallelism()?.get(), usize::from);
     server::serve(listener, site, jobs, || print(&welcome)).map(|()| Exit::Done)
+}
+
+/// What `init` and `rules` give. Each is named after its assignment if that `is_one_of_several`.
+fn downloads(suite: &Suite, is_one_of_several: bool) -> Result<Vec<Download>> {
+    let (title, stem) = (&suite.rubric.title, suite.rubric.name());
+    let download = |what: &str, (name, bytes)| {
+        let label = if is_one_of_several { format!("the {title} {what}") } else { format!("the {what}") };
+        Download { label, name, bytes }
+    };
+    let files = suite.starter().into_iter().map(|file| (file.name, file.bytes));
+    let starter = match files.exactly_one() {
+        _ if suite.template().is_empty() => None,
+        Ok(only) => Some(only),
+        Err(several) => Some((format!("{stem}-starter.zip"), report::zip(several.map(Ok))?)),
+    };
+    let rules = (format!("{stem}-rules.txt"), report::rules(&suite.rubric, &suite.scheme()).into_bytes());
+    Ok(starter.map(|file| download("starter", file)).into_iter().chain([download("rules", rules)]).collect())
 }

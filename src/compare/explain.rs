@@ -146,7 +146,7 @@ fn wrong_rows(expected: &[u8], output: &Output) -> String {
         _ if output.is_empty() => "It printed nothing.".into(),
         _ if !output.end.is_empty() => "It printed far more than it should.".into(),
         _ if wanted != got => format!("It should print {wanted} lines, but it printed {got}."),
-        Some(_) => "It printed something else on the lines marked <.".into(),
+        Some(_) => "It printed something else on the lines that are marked.".into(),
         None => "It printed something else.".into(),
     }
 }

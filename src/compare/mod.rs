@@ -20,7 +20,10 @@ pub use self::{
     prompts::{menu_of_model, of_model as prompts_of_model, without as without_prompts},
     terminal::terminal,
 };
-use crate::domain::{Cause, Channel, Check, History, Observation, Opinion, Output, Snapshot, Stop, Trial};
+use crate::domain::{
+    Cause, Channel, Check, Closeness, Comparison, Evidence, History, Observation, Opinion, Output, Snapshot,
+    Stop, Trial, Variable,
+};
 
 #[derive(Clone, Copy)]
 pub enum Flaw<'a> {
@@ -108,11 +111,30 @@ pub fn culprit(check: &Check, seen: &Observation) -> Option<History> {
     }
 }
 
-/// For a check of what a variable holds: that variable, and the offset and the name of its first wrong cell.
-pub fn wrong_cell(check: &Check, trial: &Trial, seen: &Observation) -> Option<(usize, usize, String)> {
-    let Check::Leaves(variable, ..) = check else { return None };
-    let (offset, name) = Sides::of(check, trial, seen)?.first_wrong_cell()?;
-    Some((variable.0, offset, name))
+/// For a check of what a variable holds: that variable, and the offsets and the names of its first wrong cells.
+pub fn wrong_cells(
+    check: &Check,
+    trial: &Trial,
+    seen: &Observation,
+) -> Option<(usize, Vec<(usize, String)>)> {
+    let (Check::Leaves(variable, ..), mut sides) = (check, Sides::of(check, trial, seen)?) else {
+        return None;
+    };
+    // Each takes a dozen comparisons of the whole.
+    let most = if sides.bytes[0].len() <= 8 << 10 { 8 } else { 1 };
+    Some((variable.0, std::iter::from_fn(|| sides.next_wrong_cell()).take(most).collect()))
+}
+
+/// The boards in a variable that holds these bytes, and words for the rest of it.
+pub fn boards_in(Variable { name, of, .. }: &Variable, bytes: &[u8]) -> (Vec<Evidence>, Vec<String>) {
+    let (how, (mut grids, mut others)) =
+        (Comparison::new(name, of.clone(), Closeness::Exact), Default::default());
+    Sides::between(bytes.into(), bytes.into(), vec![false; bytes.len()], &how).region().show_before(
+        name,
+        &mut grids,
+        &mut others,
+    );
+    (grids, others)
 }
 
 fn snapshot(seen: &Observation) -> &Snapshot {

@@ -66,9 +66,9 @@ impl<'a> Sides<'a> {
         Some([sign(1)?, sign(2)?])
     }
 
-    /// The first cell that has to change, by its offset and by a name such as `road[1][3]`.
-    pub fn first_wrong_cell(mut self) -> Option<(usize, String)> {
-        let (actual, offsets) = (self.bytes[2].clone(), Vec::from_iter(0..self.bytes[2].len()));
+    /// The first cell that has to change, by its offset and by a name such as `road[1][3]`. It is then taken as mended.
+    pub fn next_wrong_cell(&mut self) -> Option<(usize, String)> {
+        let (mut actual, offsets) = (self.bytes[2].clone(), Vec::from_iter(0..self.bytes[2].len()));
         let is_enough_to_mend = |from: &usize| {
             self.bytes[2] = [&actual[..*from], &self.bytes[1][*from..]].concat();
             self.are_close()
@@ -83,6 +83,9 @@ impl<'a> Sides<'a> {
             };
             (rest, of) = (rest - members[nth].0, members[nth].1);
         }
+        let cell = offset..(offset - rest + of.width()).clamp(offset + 1, actual.len());
+        actual[cell.clone()].copy_from_slice(&self.bytes[1][cell]);
+        self.bytes[2] = actual;
         Some((offset, name))
     }
 
@@ -150,20 +153,13 @@ impl<'a> Region<'a> {
 
     /// A grid is drawn whole, an array round its first difference, and a struct by what differs.
     pub fn show(&self, name: &str, evidence: &mut Vec<Evidence>) {
-        // What is close enough, or not judged, is shown as the model has it.
-        let shown = |part: &Region, nth| part.shown(if nth == 2 && part.is_same() { 1 } else { nth });
         let parts = self.parts().filter(|_| self.text_end().is_none()).unwrap_or_default();
         let is_cell = |cell: &Region| cell.parts().is_none();
-        let is_row = |row: &Region| {
-            matches!(row.of, Type::Array(..))
-                && row.text_end().is_none()
-                && row.parts().iter().flatten().all(is_cell)
-        };
         match self.of {
             _ if parts.is_empty() => evidence.push(Evidence::Value {
                 name: name.into(),
-                expected: shown(self, 1),
-                actual: shown(self, 2),
+                expected: self.as_judged(1),
+                actual: self.as_judged(2),
             }),
             _ if let Some((field, member)) = self.member_in_use() => {
                 member.show(&format!("{name}.{field}"), evidence)
@@ -174,26 +170,14 @@ impl<'a> Region<'a> {
                     .take(SHOWN_ELEMENTS)
                     .for_each(|((field, _), part)| part.show(&format!("{name}.{field}"), evidence));
             }
-            _ if parts.iter().all(is_row) && parts.len() <= 40 && self.of.width() <= 8 << 10 => {
-                let cell = |cell: Region, nth| match (cell.of, shown(&cell, nth)) {
-                    (_, text) if text == "not set" => "?".into(),
-                    (Type::Char, text) if text.len() == 3 && text.starts_with('\'') => text[1..2].into(),
-                    (Type::Char, text) if text == "0" => "\\0".into(),
-                    (_, text) => text,
-                };
-                let grid = |nth| {
-                    parts
-                        .iter()
-                        .map(|row| row.parts().into_iter().flatten().map(|each| cell(each, nth)).collect())
-                        .collect()
-                };
+            _ if self.is_grid() => {
                 let is_new =
                     self.bytes[0].iter().all(|byte| *byte == JUNK[0]) || name.starts_with("returned");
                 evidence.push(Evidence::Cells {
                     name: name.into(),
-                    before: if is_new { Vec::new() } else { grid(0) },
-                    expected: grid(1),
-                    actual: grid(2),
+                    before: if is_new { Vec::new() } else { self.grid(0) },
+                    expected: self.grid(1),
+                    actual: self.grid(2),
                 });
             }
             _ => {
@@ -208,6 +192,53 @@ impl<'a> Region<'a> {
                 telling.for_each(|(index, part)| part.show(&format!("{name}[{index}]"), evidence));
             }
         }
+    }
+
+    /// Each grid in it as it was before the call, and words for the rest of a struct that holds one.
+    pub fn show_before(&self, name: &str, grids: &mut Vec<Evidence>, others: &mut Vec<String>) {
+        match (self.of, self.parts()) {
+            _ if self.is_grid() => grids.push(Evidence::Cells {
+                name: name.into(),
+                before: self.grid(0),
+                expected: Vec::new(),
+                actual: Vec::new(),
+            }),
+            (Type::Struct { fields, .. }, Some(parts)) if !self.of.is_union() => {
+                for ((field, _), part) in fields.iter().zip(parts) {
+                    part.show_before(&format!("{name}.{field}"), grids, others);
+                }
+            }
+            _ => others.extend((!is_junk(self.bytes[0])).then(|| format!("{name} is {}", self.shown(0)))),
+        }
+    }
+
+    fn is_grid(&self) -> bool {
+        let is_row = |row: &Region| {
+            matches!(row.of, Type::Array(..))
+                && row.text_end().is_none()
+                && row.parts().iter().flatten().all(|cell| cell.parts().is_none())
+        };
+        let rows = self.parts().filter(|_| matches!(self.of, Type::Array(..)) && self.of.width() <= 8 << 10);
+        rows.is_some_and(|rows| (1..=40).contains(&rows.len()) && rows.iter().all(is_row))
+    }
+
+    fn grid(&self, nth: usize) -> Vec<Vec<String>> {
+        let cell = |cell: Region| match (cell.of, cell.as_judged(nth)) {
+            (_, text) if text == "not set" => "?".into(),
+            (Type::Char, text) if text.len() == 3 && text.starts_with('\'') => text[1..2].into(),
+            (Type::Char, text) if text == "0" => "\\0".into(),
+            (_, text) => text,
+        };
+        self.parts()
+            .iter()
+            .flatten()
+            .map(|row| row.parts().into_iter().flatten().map(cell).collect())
+            .collect()
+    }
+
+    /// What is close enough, or not judged, is shown as the model has it.
+    fn as_judged(&self, nth: usize) -> String {
+        self.shown(if nth == 2 && self.is_same() { 1 } else { nth })
     }
 
     fn value(&self, nth: usize) -> Option<Value> {

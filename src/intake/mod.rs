@@ -19,5 +19,6 @@ pub use identity::{Sender, student_ids};
 pub use item::Obstacle;
 pub use layout::{FEEDBACK, Hints, Layout};
 pub use lms::{Lms, moodle_feedback, moodle_spelling};
+pub use text::other_kind;
 pub use text::{Saved, decode};
 pub use upload::Upload;

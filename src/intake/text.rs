@@ -40,3 +40,16 @@ impl Saved {
         }
     }
 }
+
+/// What a file that students send by mistake is, by its name.
+pub fn other_kind(name: &str) -> Option<&'static str> {
+    Some(match &*name.rsplit_once('.')?.1.to_lowercase() {
+        "sln" | "slnx" | "vcxproj" | "filters" => {
+            "a Visual Studio solution or project, which only lists your files"
+        }
+        "cbp" | "dev" | "pbxproj" => "an editor's project file, which only lists your files",
+        "exe" | "out" | "o" | "obj" => "a compiled program, and not your code",
+        "doc" | "docx" | "odt" | "pdf" | "rtf" | "pages" => "a document, and not plain text",
+        _ => return None,
+    })
+}

@@ -2,8 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
 use super::ink::{BAD, GOOD, Ink, STRONG, paragraph};
-use crate::results::{Results, Student};
+use crate::{
+    domain::Marks,
+    results::{Results, RuleScheme, Run, Student, TaskScheme},
+};
 
 pub fn changes(before: &Results, after: &Results, ink: Ink) -> String {
     let mut earlier: HashMap<_, _> =
@@ -29,20 +35,65 @@ pub fn changes(before: &Results, after: &Results, ink: Ink) -> String {
 }
 
 fn total(student: &Student) -> String {
-    student.total.map_or("no mark".into(), |total| total.to_string())
+    shown(student.total)
+}
+
+fn shown(total: Option<Marks>) -> String {
+    total.map_or("no mark".into(), |total| total.to_string())
+}
+
+/// All that one check needs to know of the last. The page carries it from each to the next.
+#[derive(Serialize, Deserialize)]
+pub struct Standing {
+    assignment: String,
+    total: Option<Marks>,
+    broken: BTreeSet<String>,
+}
+
+pub struct Progress<'a> {
+    /// Such as `40 -> 55`.
+    pub totals: String,
+    pub fixed: Vec<(&'a TaskScheme, &'a RuleScheme)>,
+    pub broken: Vec<(&'a TaskScheme, &'a RuleScheme)>,
+}
+
+impl Standing {
+    /// `None` if nothing could be marked.
+    pub fn of(run: &Run, student: &Student) -> Option<Self> {
+        let broken = broken(student).into_iter().map(|(_, rule)| rule.into()).collect();
+        (!student.tasks.is_empty()).then(|| Self {
+            assignment: run.assignment.clone(),
+            total: student.total,
+            broken,
+        })
+    }
+
+    pub fn since<'a>(&self, old: &Self, run: &'a Run) -> Option<Progress<'a>> {
+        let only_in = |one: &Self, other: &Self| {
+            let own = run
+                .rules()
+                .filter(|(_, rule)| one.broken.contains(&rule.id) && !other.broken.contains(&rule.id));
+            own.unique_by(|(_, rule)| &rule.id).collect()
+        };
+        (old.assignment == self.assignment).then(|| Progress {
+            totals: format!("{} -> {}", shown(old.total), shown(self.total)),
+            fixed: only_in(old, self),
+            broken: only_in(self, old),
+        })
+    }
 }
 
 /// What one save has fixed and broken.
-pub fn progress(old: &Student, new: &Student, ink: Ink) -> String {
-    let ids = |student| broken(student).into_iter().map(|(_, rule)| rule).collect::<BTreeSet<_>>();
-    let (were, are) = (ids(old), ids(new));
-    let line = |label, style, rules: Vec<&str>| {
-        let text = paragraph("", "  ", &format!("{label}: {}", rules.join(", ")));
+pub fn progress(Progress { totals, fixed, broken }: &Progress, ink: Ink) -> String {
+    let line = |label, style, rules: &[(&TaskScheme, &RuleScheme)]| {
+        let text = paragraph(
+            "",
+            "  ",
+            &format!("{label}: {}", rules.iter().map(|(_, rule)| &rule.id).sorted().join(", ")),
+        );
         if rules.is_empty() { String::new() } else { ink.paint(style, text.trim_end()) + "\n" }
     };
-    let fixed = line("Fixed", GOOD, were.difference(&are).copied().collect());
-    let broken = line("Broken", BAD, are.difference(&were).copied().collect());
-    format!("Since the last save: {} -> {}\n{fixed}{broken}", total(old), total(new))
+    format!("Since the last save: {totals}\n{}{}", line("Fixed", GOOD, fixed), line("Broken", BAD, broken))
 }
 
 /// `None` if no mark differs.

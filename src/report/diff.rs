@@ -25,6 +25,8 @@ pub struct Table {
     pub rows: Vec<(Vec<Piece>, bool)>,
     /// Whether its first row and its first column number the others.
     pub is_grid: bool,
+    /// Of a grid's variable.
+    pub name: String,
 }
 
 pub fn tables(evidence: &[Exhibit]) -> Vec<Table> {
@@ -72,7 +74,11 @@ fn grids(name: &str, [before, expected, actual]: [&[Vec<String>]; 3]) -> Option<
     let widest =
         shown.iter().flat_map(|(_, grid)| grid.iter().flatten()).map(|cell| cell.chars().count()).max()?;
     // Cells of one character are drawn as a program would print them, with nothing between.
-    let is_numbers = !name.is_empty() && expected.iter().flatten().all(|cell| cell.parse::<f64>().is_ok());
+    let is_numbers = !name.is_empty()
+        && if expected.is_empty() { before } else { expected }
+            .iter()
+            .flatten()
+            .all(|cell| cell.parse::<f64>().is_ok());
     let width = if widest > 1 || is_numbers { widest + 1 } else { 1 };
     let cells = |row: &[String], other: Option<&Vec<String>>, tone| -> Piece {
         let cell = |(column, text): (usize, &String)| {
@@ -104,6 +110,7 @@ fn grids(name: &str, [before, expected, actual]: [&[Vec<String>]; 3]) -> Option<
         titles: [""].into_iter().chain(shown.iter().map(|(title, _)| *title)).map(String::from).collect(),
         rows,
         is_grid: true,
+        name: name.into(),
     })
 }
 
@@ -226,5 +233,10 @@ fn plain(text: &str) -> Piece {
 }
 
 fn table(titles: &[&str], rows: Vec<(Vec<Piece>, bool)>) -> Table {
-    Table { titles: titles.iter().map(|title| (*title).into()).collect(), rows, is_grid: false }
+    Table {
+        titles: titles.iter().map(|title| (*title).into()).collect(),
+        rows,
+        is_grid: false,
+        name: String::new(),
+    }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use askama::Template;
+use itertools::Itertools;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{
+    changes::Progress,
     diff::{self, Piece, Table, Tone},
     overview::Overview,
     story::{Block, Story},
@@ -16,6 +18,8 @@ use crate::{
     results::{Place, Results, Student, Verdict},
 };
 
+/// Of the rules that one check has fixed, or broken.
+const SHOWN_CHANGES: usize = 6;
 const BARS: usize = 10;
 /// The `.c0` to `.c7` of the style sheet.
 const COLOURS: u32 = 8;
@@ -35,6 +39,19 @@ pub struct Form<'a> {
     /// Why there is no report.
     pub message: &'a str,
     pub pasted: &'a str,
+    /// The starter and the rules.
+    pub downloads: &'a [Download],
+    /// A [`Standing`](super::Standing) for the next check to send back.
+    pub standing: String,
+    pub progress: Option<Progress<'a>>,
+    /// Each program by the rule that it reproduces.
+    pub repros: BTreeMap<&'a str, String>,
+}
+
+pub struct Download {
+    pub label: String,
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Template)]
@@ -44,6 +61,14 @@ struct FormPage<'a> {
 }
 
 impl Form<'_> {
+    /// The server keeps nothing, so the link holds the whole program.
+    fn repro_link(&self, rule: &str) -> Option<String> {
+        Some(format!(
+            "data:text/x-c;charset=utf-8,{}",
+            utf8_percent_encode(self.repros.get(rule)?, NON_ALPHANUMERIC)
+        ))
+    }
+
     pub fn page(&self) -> Result<String> {
         Ok(FormPage { form: self }.render()?)
     }
@@ -85,19 +110,24 @@ pub fn student_page(
             remarks.entry(line).or_default().push((text, costs));
         }
     };
-    student.errors.iter().for_each(|error| remark(&error.at, &error.message, true));
+    student.errors.iter().for_each(|error| remark(&error.at, error.plain_words(), true));
     for found in student.verdicts() {
         match &found.verdict {
             Verdict::Failed(failure) | Verdict::Undecided(failure) if failure.same_as.is_none() => {
-                remark(&failure.nearest_place(), &failure.summary, true)
+                let mut at = failure.nearest_place();
+                remark(&at, &failure.summary, true);
+                for clue in &failure.clues {
+                    at = if clue.at.line.is_some() { clue.at.clone() } else { at };
+                    remark(&at, &clue.message, true);
+                }
             }
             Verdict::FailedInSource { .. } => {
-                found.lines.iter().for_each(|each| remark(&each.at, &each.message, true))
+                found.lines.iter().for_each(|each| remark(&each.at, each.plain_words(), true))
             }
             _ => {}
         }
     }
-    student.notes.iter().for_each(|note| remark(&note.at, &note.message, false));
+    student.notes.iter().for_each(|note| remark(&note.at, note.plain_words(), false));
     let listing = student.listing(source.into());
     let lines = source.lines().zip(1..).map(|(text, number)| {
         let own = remarks.remove(&number).unwrap_or_default();
@@ -105,7 +135,7 @@ pub fn student_page(
             number: listing.number_of(number),
             text: printable_code(text),
             costs_marks: own.iter().any(|(_, costs)| *costs),
-            remarks: own.into_iter().map(|(text, _)| text.as_str()).collect(),
+            remarks: own.into_iter().map(|(text, _)| text).unique().collect(),
         }
     });
     Ok(StudentPage { title, story, source: lines.collect(), form }.render()?)
@@ -133,6 +163,15 @@ fn link(student: &Student) -> String {
     format!("students/{}/report.html", utf8_percent_encode(&student.student, NON_ALPHANUMERIC))
 }
 
+/// A sentence's parts, each with whether it stood between backticks.
+fn spans(text: &str) -> Vec<(String, bool)> {
+    let text = printable(&text.replace('\n', " "));
+    if text.matches('`').count() % 2 == 1 {
+        return vec![(text, false)];
+    }
+    text.split('`').map(String::from).zip([false, true].into_iter().cycle()).collect()
+}
+
 fn tone_class(tone: &Tone) -> &'static str {
     match tone {
         Tone::Plain => "",
@@ -150,6 +189,10 @@ fn cell_class(text: &str) -> String {
         Some(c) if c.is_alphanumeric() => format!("c{}", u32::from(c) % COLOURS),
         _ => "space".into(),
     }
+}
+
+fn width(rows: &[&Piece]) -> usize {
+    rows.first().map_or(0, |row| row.len())
 }
 
 /// The rows of one of a table's grids, without the row that numbers the columns.

@@ -17,11 +17,11 @@ mod summary;
 mod text;
 
 pub use by_rule::{gradescope, junit};
-pub use changes::{changes, progress};
+pub use changes::{Standing, changes, progress};
 pub use command::{check_command, quoted};
 pub use csv::grades;
 pub use feedback::{feedback, zip};
-pub use html::{Form, index_page, student_page};
+pub use html::{Download, Form, index_page, student_page};
 pub use ink::{Ink, plural};
 pub use json::{json, write_json};
 pub use overview::doubtful_rules;

@@ -9,7 +9,7 @@ use super::{
     ink::{BAD, FAINT, GOOD, Ink, NOTE, STRONG, WIDTH, paragraph},
     story::{Block, Section, Story},
 };
-use crate::{domain::printable, results::Exhibit};
+use crate::domain::printable;
 
 const INDENT: &str = "    ";
 const GAP: usize = 4;
@@ -22,17 +22,7 @@ pub fn text(story: &Story, ink: Ink) -> String {
     text.extend(story.remarks.iter().map(|remark| paragraph("  ", "  ", remark)));
     text.extend(story.sections.iter().map(|each| section(each, ink)));
 
-    let is_picture = |evidence: &Exhibit| {
-        !matches!(
-            evidence,
-            Exhibit::Value { .. }
-                | Exhibit::Terminal { .. }
-                | Exhibit::Drawing { .. }
-                | Exhibit::Curves { .. }
-        )
-    };
-    let mut blocks = story.sections.iter().flat_map(|section| &section.blocks);
-    if blocks.any(|block| matches!(block, Block::Evidence(all) if all.iter().any(is_picture))) {
+    if story.has_pictures() {
         let legend =
             format!("In the pictures, {BLANK} is a space, ? is junk and < marks a row that differs.");
         text += &format!("\n{}\n", ink.paint(FAINT, &legend));

@@ -1,5 +1,6 @@
 //! The one C printer: a driver as lines to read in a report, and as a `main` to step through in a debugger.
 
+mod abridge;
 mod command;
 mod heap;
 mod literal;
@@ -9,6 +10,7 @@ mod showing;
 mod statements;
 mod world;
 
+pub use abridge::{MAX_LINES, abridged};
 pub use command::commands;
 pub use literal::{literal, string};
 pub use main::{Grid, Replay};

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{
     Painter,
+    abridge::{MAX_LINES, MAX_LINES_OF_A_VALUE, abridged},
     literal::{literal, literal_with, string},
 };
 use crate::domain::{Call, Driver, Interface, MAIN, Statement, Type, Value, Variable};
@@ -59,6 +60,8 @@ impl Printer<'_> {
             statements.iter().partition(|each| matches!(each, Statement::Apart(_)));
         let [apart, own] = [apart, own]
             .map(|part| part.into_iter().flat_map(|each| self.statement(each, pointers)).collect_vec());
+        let cut = |lines| if pointers == Pointers::Drawn { abridged(lines, MAX_LINES) } else { lines };
+        let (own, input) = (cut(own), cut(input.into_iter().collect()));
         apart
             .into_iter()
             .chain(declarations)
@@ -78,7 +81,8 @@ impl Printer<'_> {
 
     fn drawings(self) -> Vec<String> {
         let Driver { variables, heap, size, junk, .. } = self.driver;
-        let Some(heap) = heap else { return self.declarations(|variable| self.declaration(variable)) };
+        let short = |variable: &Variable| abridged(self.declaration(variable), MAX_LINES_OF_A_VALUE);
+        let Some(heap) = heap else { return self.declarations(short) };
         let snapshot = heap.snapshot(variables, self.interface, size, *junk);
         let (mut painter, placed) = (
             Painter::new(self.interface, size, &snapshot),
@@ -87,7 +91,7 @@ impl Printer<'_> {
         painter.names = placed.clone().map(|(variable, address)| (&*variable.name, address)).collect();
         let drawing = |(variable, address): (&Variable, u64)| {
             if !variable.of.holds_pointer() || variable.initial.sets_nothing() {
-                return self.declaration(variable);
+                return short(variable);
             }
             let declared = variable.of.declare(&variable.name);
             let block = heap.blocks.iter().find(|block| variable.initial == Value::Address(block.address));
@@ -115,7 +119,11 @@ impl Printer<'_> {
                     .collect(),
             }
         };
-        placed.clone().sorted_by_key(|(variable, _)| variable.of.holds_pointer()).flat_map(drawing).collect()
+        placed
+            .clone()
+            .sorted_by_key(|(variable, _)| variable.of.holds_pointer())
+            .flat_map(|each| abridged(drawing(each), MAX_LINES))
+            .collect()
     }
 
     /// Without declarations, for a handout that has introduced the variables.

@@ -3,6 +3,7 @@
 //! One thread does all the talking, so a slow upload holds no grader. Whole uploads go through a
 //! fair queue to the grading threads. Nothing is kept once it is answered.
 
+mod checking;
 mod log;
 mod queue;
 mod routes;
@@ -26,7 +27,7 @@ use tokio::{
 };
 
 use self::{queue::Queue, routes::Visit};
-use crate::{domain::Marks, grader::Grader};
+use crate::{domain::Marks, grader::Grader, report::Download};
 
 /// Past this, the connection that has taken longest to send its request makes way for a new one.
 const MAX_SENDING: usize = 400;
@@ -38,6 +39,7 @@ pub struct Site {
     pub graders: Vec<(Grader, Marks)>,
     /// The header in which a proxy names the user who has logged in.
     pub user_header: Option<HeaderName>,
+    pub downloads: Vec<Download>,
 }
 
 /// Calls `announce` once it is ready. On SIGTERM or Ctrl-C, it answers what it has accepted and returns.

@@ -1,6 +1,7 @@
 //! `GET /` and `POST /check`, as a page, JSON or plain text.
 
 use std::{
+    borrow::Cow,
     convert::Infallible,
     hash::{BuildHasher, RandomState},
     net::IpAddr,
@@ -12,26 +13,24 @@ use std::{
 };
 
 use anyhow::Result;
-use http_body_util::BodyExt;
+use http_body_util::{BodyExt, Full};
 use hyper::{
     Method, Request, Response, StatusCode,
-    body::Incoming,
+    body::{Bytes, Incoming},
     header::{self, HeaderName, HeaderValue},
 };
 use multer::{Constraints, Multipart, SizeLimit};
 use tokio::{sync::oneshot, time::timeout};
 
 use super::{
-    Site, log,
+    Site,
+    checking::Upload,
+    log,
     queue::{Client, Queue, Refused},
 };
 use crate::{
-    domain::{Marks, printable},
-    grader::Grader,
-    intake::{Found, MAX_FILE_MB, decode},
-    report::{self, Form, Ink, Story},
-    results::{Results, Status},
-    source::Source,
+    domain::printable,
+    intake::{MAX_FILE_MB, decode},
 };
 
 const UPLOAD_TIME: Duration = Duration::from_secs(30);
@@ -47,27 +46,32 @@ pub struct Visit {
 }
 
 #[derive(Clone, Copy)]
-enum Format {
+pub enum Format {
     Page,
     Json,
     Text,
 }
 
-struct Upload {
-    /// By name.
-    files: Vec<(String, Vec<u8>)>,
-    is_pasted: bool,
-}
-
 /// A status, and what to tell the student.
-type Refusal = (StatusCode, &'static str);
+pub type Refusal = (StatusCode, Cow<'static, str>);
 
-const FAILED: Refusal =
-    (StatusCode::INTERNAL_SERVER_ERROR, "The checker failed, through no fault of your file. Try again.");
-const TOO_LARGE: Refusal =
-    (StatusCode::PAYLOAD_TOO_LARGE, "That is over the limit of 1 MB. Send only your .c and .h files.");
-const NO_FILE: Refusal =
-    (StatusCode::BAD_REQUEST, "Choose your .c file, or paste its text. With curl, use -F file=@yours.c");
+pub const FAILED: Refusal = (
+    StatusCode::INTERNAL_SERVER_ERROR,
+    Cow::Borrowed("The checker failed, through no fault of your file. Try again."),
+);
+const TOO_LARGE: Refusal = (
+    StatusCode::PAYLOAD_TOO_LARGE,
+    Cow::Borrowed("That is over the limit of 1 MB. Send only your .c and .h files."),
+);
+const NO_FILE: Refusal = (
+    StatusCode::BAD_REQUEST,
+    Cow::Borrowed("Choose your .c file, or paste its text. With curl, use -F file=@yours.c"),
+);
+
+const EMPTY: Refusal = (
+    StatusCode::UNPROCESSABLE_ENTITY,
+    Cow::Borrowed("This file is empty. Save it in your editor, and send it again."),
+);
 
 fn text_of(request: &Request<Incoming>, name: &HeaderName) -> String {
     request
@@ -78,7 +82,7 @@ fn text_of(request: &Request<Incoming>, name: &HeaderName) -> String {
 }
 
 impl Visit {
-    pub async fn answer(self, request: Request<Incoming>) -> Result<Response<String>, Infallible> {
+    pub async fn answer(self, request: Request<Incoming>) -> Result<Response<Full<Bytes>>, Infallible> {
         let mut entry = log::Entry::new(self.address, request.method(), request.uri().path());
         let asked = text_of(&request, &header::ACCEPT) + request.uri().query().unwrap_or_default();
         let format = match () {
@@ -102,10 +106,17 @@ impl Visit {
                 self.site.form("", "").page().map(|page| reply(Format::Page, page)).map_err(|_| FAILED)
             }
             (&Method::GET, "/check.js") => {
-                Ok(with_type("text/javascript", include_str!("../../templates/check.js").into()))
+                Ok(with_type("text/javascript", include_str!("../../templates/check.js")))
+            }
+            (&Method::GET, path)
+                if let Some(file) = path
+                    .strip_prefix("/files/")
+                    .and_then(|nth| self.site.downloads.get(nth.parse::<usize>().ok()?)) =>
+            {
+                Ok(with_type("application/octet-stream", file.bytes.clone()))
             }
             (&Method::POST, "/check") => self.check(request, client, format).await,
-            _ => Err((StatusCode::NOT_FOUND, "There is no such page.")),
+            _ => Err((StatusCode::NOT_FOUND, "There is no such page.".into())),
         };
         let mut response = outcome.unwrap_or_else(|refusal| self.refuse(refusal, format));
         // It names a browser only so that it gets its own turn in the queue.
@@ -129,8 +140,9 @@ impl Visit {
         request: Request<Incoming>,
         client: Client,
         format: Format,
-    ) -> Result<Response<String>, Refusal> {
-        let too_slow = (StatusCode::REQUEST_TIMEOUT, "The upload took more than 30 seconds. Try again.");
+    ) -> Result<Response<Full<Bytes>>, Refusal> {
+        let too_slow =
+            (StatusCode::REQUEST_TIMEOUT, "The upload took more than 30 seconds. Try again.".into());
         let upload = timeout(UPLOAD_TIME, receive(request)).await.map_err(|_| too_slow)??;
         let (site, (sender, receiver)) = (self.site.clone(), oneshot::channel());
         let job = move || {
@@ -139,22 +151,23 @@ impl Visit {
             }
         };
         self.queue.push(client, Box::new(job)).map_err(|why| match why {
-            Refused::TooOften => {
-                (StatusCode::TOO_MANY_REQUESTS, "You are checking very often. Wait a minute, and try again.")
-            }
+            Refused::TooOften => (
+                StatusCode::TOO_MANY_REQUESTS,
+                "You are checking very often. Wait a minute, and try again.".into(),
+            ),
             Refused::Full => {
-                (StatusCode::SERVICE_UNAVAILABLE, "The checker is very busy. Try again in a minute.")
+                (StatusCode::SERVICE_UNAVAILABLE, "The checker is very busy. Try again in a minute.".into())
             }
         })?;
         self.is_queued.store(true, Relaxed);
         receiver.await.map_err(|_| FAILED)?.map(|body| reply(format, body))
     }
 
-    fn refuse(&self, (status, message): Refusal, format: Format) -> Response<String> {
+    fn refuse(&self, (status, message): Refusal, format: Format) -> Response<Full<Bytes>> {
         let body = match format {
-            Format::Page => self.site.form(message, "").page().unwrap_or(message.into()),
+            Format::Page => self.site.form(&message, "").page().unwrap_or(message.to_string()),
             Format::Json => format!("{}\n", serde_json::json!({ "error": message })),
-            Format::Text => format!("{message}\n"),
+            Format::Text => format!("{}\n", printable(&message)),
         };
         let mut response = reply(format, body);
         *response.status_mut() = status;
@@ -179,10 +192,15 @@ async fn receive(request: Request<Incoming>) -> Result<Upload, Refusal> {
         multer::Error::StreamSizeExceeded { .. } | multer::Error::FieldSizeExceeded { .. } => TOO_LARGE,
         _ => NO_FILE,
     };
-    let (mut files, mut pasted) = (Vec::new(), Vec::new());
+    let (mut files, mut pasted, mut earlier, mut nothing) = (Vec::new(), Vec::new(), None, NO_FILE);
     while let Some(field) = fields.next_field().await.map_err(refusal)? {
         let (is_wanted, is_pasted) =
             (matches!(field.name(), Some("file" | "text")), field.name() == Some("text"));
+        let is_standing = field.name() == Some("standing");
+        // A form with no file chosen sends an empty one with no name.
+        if is_wanted && field.file_name().is_some_and(|name| !name.is_empty()) {
+            nothing = EMPTY;
+        }
         let name = field
             .file_name()
             .and_then(|path| path.rsplit(['/', '\\']).next())
@@ -191,73 +209,19 @@ async fn receive(request: Request<Incoming>) -> Result<Upload, Refusal> {
             .take(100)
             .collect();
         let bytes = field.bytes().await.map_err(refusal)?.to_vec();
-        if is_wanted && !bytes.trim_ascii().is_empty() {
+        if is_standing {
+            earlier = serde_json::from_slice(&bytes).ok();
+        } else if is_wanted && !decode(&bytes).trim().is_empty() {
             if is_pasted { pasted = vec![(name, bytes)] } else { files.push((name, bytes)) }
         }
     }
     let is_pasted = files.is_empty();
-    Some(Upload { files: if is_pasted { pasted } else { files }, is_pasted })
+    Some(Upload { files: if is_pasted { pasted } else { files }, is_pasted, earlier })
         .filter(|upload| !upload.files.is_empty())
-        .ok_or(NO_FILE)
+        .ok_or(nothing)
 }
 
-impl Site {
-    fn form<'a>(&self, message: &'a str, pasted: &'a str) -> Form<'a> {
-        let titles: Vec<_> =
-            self.graders.iter().map(|(grader, _)| grader.suite.rubric.title.as_str()).collect();
-        Form { title: titles.join(" or "), message, pasted }
-    }
-
-    fn grade(&self, upload: Upload, format: Format) -> Result<String, Refusal> {
-        let found = Found::of_uploads(upload.files);
-        let sources: Vec<_> =
-            found.candidates.iter().map(|file| (&file.name, Source::new(decode(&file.bytes)))).collect();
-        if sources.iter().all(|(_, source)| source.text().contains('\0')) {
-            return Err((
-                StatusCode::UNPROCESSABLE_ENTITY,
-                "That is not a text file, or a zip with a C file in it. Send your .c file, and not a document.",
-            ));
-        }
-        let likeness = |grader: &Grader| {
-            sources.iter().map(|(name, source)| grader.suite.likeness(name, source)).sum::<usize>()
-        };
-        let fits = self.graders.iter().map(|each| (likeness(&each.0), each));
-        let best = fits
-            .max_by_key(|(likeness, _)| *likeness)
-            .filter(|(likeness, _)| *likeness > 0 || self.graders.len() == 1);
-        let unknown = "None of the assignment's functions is in that file. Check that it is the right one.";
-        let (_, (grader, hidden)) = best.ok_or((StatusCode::UNPROCESSABLE_ENTITY, unknown))?;
-
-        let (run, graded) = (grader.run(), grader.grade("", found));
-        let (listing, mut student) = (graded.listing().unwrap_or_default(), graded.student.clone());
-        if student.status == Status::GraderError {
-            log::line(&format!("error: {}", printable(&student.reason.unwrap_or_default())));
-            return Err(FAILED);
-        }
-        student = student.without_secrets();
-        if *hidden != Marks::ZERO {
-            student.reason.get_or_insert(format!(
-                "hidden cases carry {} more, and are not tried here",
-                report::plural(hidden, "mark")
-            ));
-        }
-        let render = || -> Result<String> {
-            let command = report::check_command(&student, "");
-            let story = Story::new(&run, &student, &command);
-            match format {
-                Format::Json => report::json(&Results::of_one(run.clone(), student.clone())),
-                Format::Text => Ok(report::text(&story, Ink::Plain)),
-                Format::Page => {
-                    let form = self.form("", if upload.is_pasted { listing } else { "" });
-                    report::student_page(&run.title, &story, &student, listing, Some(&form))
-                }
-            }
-        };
-        render().map_err(|_| FAILED)
-    }
-}
-
-fn reply(format: Format, body: String) -> Response<String> {
+fn reply(format: Format, body: String) -> Response<Full<Bytes>> {
     let kind = match format {
         Format::Page => "text/html; charset=utf-8",
         Format::Json => "application/json",
@@ -266,8 +230,8 @@ fn reply(format: Format, body: String) -> Response<String> {
     with_type(kind, body)
 }
 
-fn with_type(kind: &'static str, body: String) -> Response<String> {
-    let mut response = Response::new(body);
+fn with_type(kind: &'static str, body: impl Into<Bytes>) -> Response<Full<Bytes>> {
+    let mut response = Response::new(Full::new(body.into()));
     response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(kind));
     response
 }

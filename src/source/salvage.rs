@@ -120,7 +120,11 @@ impl Source {
 
     /// The first line of whatever precedes a function's own header, such as a comment without `//`.
     fn stray_lines(&self, function: &Function) -> Option<Range<usize>> {
-        let first = self.first_line(function.tokens.clone());
+        let mut first = self.first_line(function.tokens.clone());
+        // Half of a struct that lacks its `;` would leave a brace that spoils the function before it.
+        if let Some(close) = (function.tokens.start..function.name).rfind(|at| self.at(*at) == "}") {
+            first.end = self.first_line(close..function.name).end;
+        }
         let only_a_type = first.clone().all(|index| is_type_word(self.at(index)));
         (first.end <= function.name && !only_a_type).then_some(first)
     }

@@ -62,7 +62,8 @@ impl Replay<'_> {
                 shown(sight).filter(|_| probe.text.len() <= MAX_TEXT_CHARS)?
             ))
         };
-        let parts = latest.sorted().filter_map(part).take(MAX_VALUES).collect();
+        let parts =
+            latest.sorted_by_key(|at| self.sights[*at].1.probe).filter_map(part).take(MAX_VALUES).collect();
         Some(Clue::new(None, format!("Here {}.", listed(parts)?)))
     }
 
@@ -219,8 +220,10 @@ impl Replay<'_> {
         if !stopped_at.is_none_or(has_a_part) {
             return Vec::new();
         }
-        let used =
-            Clue::new(self.line(read), format!("`{text}` is read here, before it has been given a value:"));
+        let used = match self.line(read) {
+            line if line == stopped_at => Clue::new(None, format!("`{text}` has not been given a value.")),
+            line => Clue::new(line, format!("`{text}` is read here, before it has been given a value:")),
+        };
         let declared = declaration.map(|at| {
             Clue::new(self.line(at), format!("`{}` is declared here, with no value:", self.probe(at).text))
         });
@@ -230,9 +233,16 @@ impl Replay<'_> {
         [used].into_iter().chain(values).chain(declared).collect()
     }
 
-    /// `name` is that of the cell at an offset into one of the scenario's variables.
-    pub fn last_writer(&self, buffer: usize, offset: usize, name: &str) -> Vec<Clue> {
-        let Some(write) = self.last_write(buffer, offset) else { return Vec::new() };
+    /// Of these cells of one of the scenario's variables, the first that the latest of their writers wrote.
+    pub fn last_writer(&self, buffer: usize, cells: &[(usize, String)]) -> Vec<Clue> {
+        let writes = cells
+            .iter()
+            .filter_map(|(offset, name)| Some((self.last_write(buffer, *offset)?, name)))
+            .collect_vec();
+        let latest = writes.iter().max().and_then(|(write, _)| self.line(*write));
+        let Some((write, name)) = writes.into_iter().find(|(write, _)| self.line(*write) == latest) else {
+            return Vec::new();
+        };
         let lead = Clue::new(
             self.line(write),
             format!("`{name}` is wrong, and this line was the last to write to it:"),

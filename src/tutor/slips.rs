@@ -86,7 +86,8 @@ impl Reader<'_> {
         let source = self.source;
         let (mut start, mut end) = (edge, edge + 1);
         if is_after {
-            end = source.partner(edge).unwrap_or(edge) + 1;
+            let first = edge + usize::from(matches!(source.at(edge), "*" | "-"));
+            end = source.partner(first).unwrap_or(first) + 1;
             while let ("[" | "(", Some(close)) = (source.at(end), source.partner(end)) {
                 end = close + 1;
             }

@@ -7,6 +7,7 @@ mod beginners;
 mod breaking;
 mod calling;
 mod class;
+mod clues;
 mod confinement;
 mod correct_work;
 mod custom;

@@ -32,7 +32,7 @@ fn open(desk: &Desk, address: &str) -> String {
     chromium.args([
         "--disable-component-update",
         "--disable-sync",
-        "--virtual-time-budget=20000",
+        "--virtual-time-budget=60000",
         "--window-size=1100,900",
         "--dump-dom",
     ]);
@@ -135,4 +135,61 @@ fn the_page_checks_a_dropped_file_and_pasted_text_in_place() {
         open(&desk, &proxy(Server::start(desk.command("serve")), script)),
         "68.83 / 70,Check again,70 / 70"
     );
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn pasted_code_and_its_report_outlast_a_reload_a_stray_paste_and_a_silent_server() {
+    let desk = Desk::new();
+    let script = format!(
+        "const changed = (part) => new Promise((done) => new MutationObserver(done).observe($(part), {{ childList: true }}));
+        const type = (text) => {{ $('textarea').value = text; $('textarea').dispatchEvent(new Event('input')); $('button').click(); }};
+        if (!sessionStorage.reloaded) {{
+            type({wrong:?});
+            await changed('main');
+            sessionStorage.reloaded = 1;
+            location.reload();
+        }} else {{
+            const seen = [$('.total').textContent, $('textarea').value === {wrong:?}], stray = new DataTransfer();
+            window.confirm = () => !seen.push('asked');
+            stray.setData('text', 'int other;');
+            document.dispatchEvent(new ClipboardEvent('paste', {{ clipboardData: stray }}));
+            seen.push($('textarea').value === {wrong:?});
+            type({NUMBERS:?});
+            await changed('main');
+            seen.push($('.progress summary').textContent, document.activeElement.tagName);
+            const working = fetch;
+            window.fetch = () => new Promise(() => {{}});
+            $('button').click();
+            await changed('#status');
+            await changed('#status');
+            seen.push($('#status').textContent.split('.')[0], $('.total').textContent);
+            await working('done').catch(() => 0);
+            answer(seen.join('|'));
+        }}",
+        wrong = wrong()
+    );
+    assert_eq!(
+        open(&desk, &proxy(Server::start(desk.command("serve")), script)),
+        "68.83 / 70|true|asked|true|Since your last check: 68.83 → 70, with 1 fixed and 0 newly broken|H1|The checker is slow to answer|70 / 70"
+    );
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_phone_shows_the_first_thing_to_fix_and_all_of_a_wide_road() {
+    let desk = Desk::with_class([("mine", numbers(&[("road[pos][NUM_COLS - 1] = EXIT", "road[pos][7] = EXIT")]))]);
+    desk.grade("");
+    // Chromium has no window as narrow as a phone's screen.
+    let script = format!(
+        "const phone = Object.assign(document.createElement('iframe'), {{ width: 360, height: 640, srcdoc: {} }});
+        phone.onload = () => {{
+            const page = phone.contentDocument, grids = [...page.querySelectorAll('.grid')];
+            const isWhole = (grid) => grid.offsetWidth <= grid.parentElement.clientWidth;
+            answer([grids[0].rows[1].cells.length, grids.every(isWhole), page.querySelector('#fix1').offsetTop < 560, page.body.textContent.includes('`')]);
+        }};
+        document.body.append(phone);",
+        serde_json::json!(desk.read("out/students/mine/report.html"))
+    );
+    assert_eq!(in_browser(&desk, "<body>", &script), "19,true,true,false");
 }

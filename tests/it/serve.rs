@@ -118,3 +118,36 @@ fn on_sigterm_the_server_answers_what_it_has_accepted_and_takes_no_more() {
     says(&std::io::read_to_string(slow).unwrap(), "70 / 70");
     assert!(server.process.wait().unwrap().success());
 }
+
+#[test]
+fn a_wrong_upload_is_told_what_it_is_and_which_file_to_send() {
+    let desk = Desk::new();
+    let server = Server::start(desk.command("serve --assignment traffic-jam"));
+    for (name, bytes, words) in [
+        ("mine.c", "\u{feff}\r\n", "This file is empty"),
+        ("Project.sln", "Microsoft Visual Studio Solution File", "only lists your files. Send your traffic_simulation.c."),
+        ("mine.rtf", "{\\rtf1 void AddCar() \\{\\}}", "is a document, and not plain text. Send your traffic_simulation.c."),
+        ("rushhour.c", STEPWISE, "looks like work on rush-hour. Send your traffic_simulation.c."),
+    ] {
+        let (status, page) = server.post("", &format!("name=\"file\"; filename=\"{name}\""), bytes.as_bytes());
+        assert_eq!(status, 422, "{page}");
+        says(&page, words);
+    }
+}
+
+#[test]
+fn the_page_offers_the_starter_the_rules_and_each_repro() {
+    let desk = Desk::with_class([("mine", wrong())]);
+    let server = Server::start(desk.command("serve --assignment traffic-jam"));
+    let page = server.check("", wrong().as_bytes()).1;
+    says(&page, "<a href=\"files/0\" download=\"traffic_simulation.c\">the starter</a>, <a href=\"files/1\"");
+    let get = |nth: usize| server.send(format!("GET /files/{nth} HTTP/1.1\r\nHost: x\r\n\r\n").as_bytes());
+    desk.run("init traffic-jam .").exits(0);
+    assert!(get(0).1.ends_with(&desk.read("traffic_simulation.c")));
+    assert!(get(1).1.ends_with(&desk.run("rules --assignment traffic-jam").out));
+    assert_eq!(get(2).0, 404);
+
+    let link = page.split_once("charset=utf-8,").unwrap().1.split('"').next().unwrap();
+    let program = percent_encoding::percent_decode_str(link).decode_utf8().unwrap();
+    assert_eq!(program, desk.repro("class/mine.c", "add-outside").0);
+}

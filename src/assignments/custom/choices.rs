@@ -1,7 +1,9 @@
 //! Every random choice behind a scenario, by where it was made. Shrinking makes the choices smaller
 //! and draws again, so a shrunk scenario keeps to its rule whatever depends on what.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
+
+use itertools::Itertools;
 
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
@@ -14,6 +16,8 @@ pub type Made = BTreeMap<Vec<u16>, i64>;
 pub const LENGTH: usize = 0;
 pub const FIRST: usize = 1;
 const MAX_VARIATIONS: usize = 250;
+/// Of a list.
+const SHORT: usize = 6;
 
 pub enum Chooser<'a> {
     Random(&'a mut ChaCha8Rng),
@@ -116,10 +120,26 @@ impl Record {
         let wholes = || [&[][..]].into_iter().chain(self.lists.iter().map(|(path, _)| &path[..]).take(8));
         let places = || wholes().chain(leaves.iter().map(|path| &path[..]).take(MAX_VARIATIONS / 5));
         let mut variations: Vec<Made> = places().map(|place| changed(place, |_| 0)).collect();
+        // A long list comes down by halves and quarters, before any round is spent on one element.
+        let long = self
+            .lists
+            .iter()
+            .filter(|(_, length)| *length > SHORT)
+            .sorted_by_key(|(list, _)| list.len())
+            .take(2);
+        let cuts = long.flat_map(|(list, length)| {
+            let parts = [2, 4, 8].into_iter().flat_map(move |count| {
+                (0..count).map(move |nth| nth * length / count..(nth + 1) * length / count)
+            });
+            let parts =
+                parts.filter(|part| !part.is_empty()).cartesian_product(self.lengths_of(list, &leaves));
+            parts.map(|(part, own)| without(made, list, part, own))
+        });
+        variations.splice(1..1, cuts);
         let removals = self.lists.iter().flat_map(|(list, length)| {
             let lengths = self.lengths_of(list, &leaves);
             (0..*length).flat_map(move |index| {
-                lengths.clone().into_iter().map(move |length| without(made, list, index, length))
+                lengths.clone().into_iter().map(move |length| without(made, list, index..index + 1, length))
             })
         });
         let pairs = self.lists.iter().filter(|_| self.has_sequences).flat_map(|(list, length)| {
@@ -127,7 +147,9 @@ impl Record {
             let both = (0..*length)
                 .rev()
                 .flat_map(|later| (later.saturating_sub(4)..later).map(move |earlier| [later, earlier]));
-            both.map(move |[later, earlier]| without(&without(made, list, later, &own), list, earlier, &own))
+            both.map(move |[later, earlier]| {
+                without(&without(made, list, later..later + 1, &own), list, earlier..earlier + 1, &own)
+            })
         });
         variations.extend(removals.take(2 * MAX_VARIATIONS / 5).chain(pairs.take(2 * MAX_VARIATIONS / 5)));
         variations.extend(places().map(|place| changed(place, |value| value / 2)));
@@ -150,14 +172,15 @@ impl Record {
     }
 }
 
-/// The later elements move up, and the length goes down by one.
-fn without(made: &Made, list: &[u16], index: usize, length: &[u16]) -> Made {
-    let gone = (FIRST + index) as u16;
+/// The later elements move up, and the length goes down.
+fn without(made: &Made, list: &[u16], elements: Range<usize>, length: &[u16]) -> Made {
+    let gone = (FIRST + elements.start) as u16..(FIRST + elements.end) as u16;
     let moved = made.iter().filter_map(|(path, value)| {
-        let (mut path, value) = (path.clone(), value - i64::from(path == length));
+        let (mut path, value) =
+            (path.clone(), if path == length { value - elements.len() as i64 } else { *value });
         match path.strip_prefix(list).and_then(<[u16]>::first) {
-            Some(step) if *step == gone => return None,
-            Some(step) if *step > gone => path[list.len()] -= 1,
+            Some(step) if gone.contains(step) => return None,
+            Some(step) if *step >= gone.end => path[list.len()] -= elements.len() as u16,
             _ => {}
         }
         Some((path, value))

@@ -15,9 +15,11 @@ use super::{
 use crate::{
     assignments::{Reading, RuleTarget},
     compare,
-    domain::{Block, Check, Driver, Finding, Observation, Plan, Scenario, Trial, Type, Value},
-    repro::{Printer, Replay, commands, literal},
+    domain::{Block, Check, Driver, Evidence, Finding, Observation, Plan, Scenario, Trial, Type, Value},
+    repro::{MAX_LINES, Printer, Replay, abridged, commands, literal},
 };
+
+const CALLS_TO_READ: usize = 6;
 
 pub struct ModelReading {
     pub assignment: Arc<Custom>,
@@ -34,6 +36,23 @@ impl ModelReading {
         } else {
             Earlier::NOTHING
         }
+    }
+
+    /// The boards that many set-up calls have left, which say more than those calls, and words for the other variables.
+    fn mid_game(&self, target: &RuleTarget, scenario: &Scenario) -> Result<(Vec<Evidence>, Vec<String>)> {
+        if scenario.calls.len() <= CALLS_TO_READ || scenario.builds_itself() {
+            return Ok(Default::default());
+        }
+        let (state, used) = (
+            self.answer(target, scenario)?.before(scenario),
+            &scenario.calls[scenario.calls.len() - 1].arguments,
+        );
+        let all = used
+            .iter()
+            .filter_map(Value::variable)
+            .map(|id| compare::boards_in(&scenario.variables[id.0], &state[id.0]));
+        let (boards, others): (Vec<_>, Vec<_>) = all.unzip();
+        Ok((boards.concat(), others.concat()))
     }
 
     fn answer(&self, target: &RuleTarget, scenario: &Scenario) -> Result<Arc<Answer>> {
@@ -107,8 +126,19 @@ impl Reading for ModelReading {
         if scenario.is_program() {
             return Ok(commands(scenario));
         }
-        Ok(Printer { interface: &self.assignment.interface, driver: &self.replay(target, scenario)?.driver }
-            .lines())
+        let mut driver = self.replay(target, scenario)?.driver;
+        let (boards, others) = self.mid_game(target, scenario)?;
+        if boards.is_empty() {
+            return Ok(Printer { interface: &self.assignment.interface, driver: &driver }.lines());
+        }
+        driver.statements.drain(..driver.statements.len().saturating_sub(1));
+        let lead = format!(
+            "/* {} earlier calls, which the repro has, leave the board that is drawn below. */",
+            scenario.calls.len() - 1
+        );
+        let others = others.iter().map(|words| format!("/* {words} */"));
+        let call = Printer { interface: &self.assignment.interface, driver: &driver }.calls();
+        Ok(abridged([lead].into_iter().chain(others).chain(call).collect(), MAX_LINES))
     }
 
     fn explain(
@@ -139,6 +169,11 @@ impl Reading for ModelReading {
                 .summary
                 .extend(given.map(|block| format!(" One that it was given is {}.", described(block))));
         }
+        let name_of =
+            |each: &Evidence| if let Evidence::Cells { name, .. } = each { Some(name.clone()) } else { None };
+        let mut boards = self.mid_game(target, scenario)?.0;
+        boards.retain(|board| finding.evidence.iter().all(|shown| name_of(shown) != name_of(board)));
+        finding.evidence.splice(..0, boards);
         if scenario.is_program() {
             finding.evidence.splice(..0, compare::terminal(input, &answer.output, seen));
         }

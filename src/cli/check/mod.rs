@@ -11,7 +11,6 @@ use super::{
     setup::{self, Cases},
 };
 use crate::{
-    domain::printable_code,
     grader::{Graded, Grader},
     intake::{Found, decode},
     project::{self, NoChoice},
@@ -218,10 +217,5 @@ fn repro(grader: &Grader, graded: &Graded, student: &Student, rule: &str) -> Res
         Some(Verdict::Blocked { by }) => bail!("`{rule}` only counts once `{by}` holds. Try --repro {by}"),
         Some(_) => bail!("`{rule}` could not be tried. Run `roadtest check` without --repro to see why."),
     };
-    let (project, explained) =
-        graded.project.as_ref().zip(graded.explained.as_ref()).context("the file was not marked")?;
-    let program = explained.repro(&grader.suite, project, rule, &report::repro_comment(rule, failure))?;
-    // It is the student's text, and may be going to somebody else's terminal.
-    let safe = |line: &str| printable_code(line) + "\n";
-    Ok(program.context("no example was kept")?.replace('\x0c', " ").lines().map(safe).collect())
+    graded.repro(&grader.suite, rule, &report::repro_comment(rule, failure))
 }

@@ -21,16 +21,18 @@ pub fn watch(checker: &Checker, work: &Work) -> Result<Exit> {
     let read = || work.read().ok().filter(|found| !found.candidates[0].bytes.is_empty());
     let is_same =
         |one: &Found, other: &Found| one.candidates == other.candidates && one.companions == other.companions;
-    let (mut file, mut earlier) = (work.read()?, None);
+    let (mut file, mut earlier) = (work.read()?, None::<report::Standing>);
     loop {
         let (run, student, _) = checker.check(file.clone());
         let clear = if std::io::stdout().is_terminal() { CLEAR_SCREEN } else { "" };
-        let news = earlier.map(|earlier| report::progress(&earlier, &student, ink())).unwrap_or_default();
+        let now = report::Standing::of(&run, &student);
+        let news = now.as_ref().zip(earlier.as_ref()).and_then(|(now, earlier)| now.since(earlier, &run));
+        let news = news.map(|news| report::progress(&news, ink())).unwrap_or_default();
         print(&format!(
             "{clear}{}\n{news}Waiting for the next save. Press Ctrl-C to stop.\n\n",
             checker.text(&run, &student)
         ))?;
-        earlier = Some(student);
+        earlier = now.or(earlier);
         // A save is over when two looks agree.
         let mut last_look = file.clone();
         file = loop {

@@ -48,6 +48,16 @@ impl Explainer<'_, '_> {
                 }
                 _ => wording::stop(stopped, cause, &library.missing, reading),
             };
+            let is_of_strings = |line| {
+                self.source
+                    .excerpt(line)
+                    .is_some_and(|code| ["strcpy", "strcat"].iter().any(|copy| code.contains(copy)))
+            };
+            if matches!(cause, Cause::WroteOutside(_))
+                && stop.and_then(|(_, line)| line).is_some_and(is_of_strings)
+            {
+                finding.summary += " Check that the string which is copied ends with its '\\0', and that there is room for it.";
+            }
             finding.summary = what + earlier.unwrap_or_default() + &finding.summary;
             if stopped != name {
                 self.review
@@ -129,11 +139,10 @@ impl Explainer<'_, '_> {
         }
         let line =
             stop.and_then(|(_, line)| line).or(culprit).or(stray_line.filter(|_| clues.depends_on_padding));
-        let running = self.stopped_function(target, example);
         let found = if is_shown {
-            self.clues_to(if stop.is_some() { running } else { name }, example, stop, &clues, line)
+            self.clues_to(task_rule.target.function, example, stop, &clues, line)
         } else {
-            Vec::new()
+            Default::default()
         };
         let remark = |Clue { line, words }| Remark {
             at: Place::of(self.project, line),
@@ -158,10 +167,10 @@ impl Explainer<'_, '_> {
                     Cause::MissingFunction(_) | Cause::NoReturn | Cause::WroteConstant | Cause::Overlapped,
                     _,
                 )) => String::new(),
-                _ if clues.depends_on_padding || clues.depends_on_junk || blames_a_file => String::new(),
+                _ if clues.depends_on_padding || found.has_cause || blames_a_file => String::new(),
                 _ => task_rule.rule.hint.clone(),
             },
-            clues: found.into_iter().map(remark).collect(),
+            clues: found.clues.into_iter().map(remark).collect(),
             is_unwritten,
             faulty_callees,
             same_as: None,

@@ -5,10 +5,11 @@
 use std::{cell::OnceCell, collections::HashMap};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::{Explainer, StopAtLine};
 use crate::{
-    compare::{self, Flaw, flaw},
+    compare::{self, Flaw, flaw, stopped_in_set_up},
     compile::{Build, BuildRequest, Tells},
     domain::{Cause, Check, JUNK, Misuse, Observation, Size, Trace},
     marking::{clues::Clues, shrink::Example},
@@ -28,10 +29,19 @@ const WRITERS: &[&str] = &[
 
 pub type Rebuild<'a> = dyn Fn(&BuildRequest) -> Result<Build> + 'a;
 
+#[derive(Default)]
+pub(super) struct Findings {
+    /// The strongest first.
+    pub clues: Vec<Clue>,
+    /// Whether they name a cause, and not only what happened.
+    pub has_cause: bool,
+}
+
 /// Nothing is built until a failure needs it.
 pub(super) struct Tracer<'a> {
     rebuild: &'a Rebuild<'a>,
-    builds: HashMap<Size, Build>,
+    /// By size, and by whether every function has probes.
+    builds: HashMap<(Size, bool), Build>,
     probes: OnceCell<Probes>,
     runs: usize,
 }
@@ -43,46 +53,65 @@ impl<'a> Tracer<'a> {
 }
 
 impl Explainer<'_, '_> {
-    /// The strongest first. `line` has been quoted with the failure.
+    /// `line` has been quoted with the failure.
     pub(super) fn clues_to(
         &mut self,
-        function: &str,
+        function: usize,
         example: &Example,
         stop: Option<StopAtLine>,
         clues: &Clues,
         line: Option<usize>,
-    ) -> Vec<Clue> {
+    ) -> Findings {
+        let (here, elsewhere): (Vec<_>, Vec<_>) =
+            self.suspects_for(function, example).into_iter().partition(|each| each.line == line);
         let mut found = match stop {
-            Some((cause, _)) => self.clues_to_a_stop(example, cause, line),
-            None => self.clues_to_luck(example, clues, line),
+            Some((cause, _)) => self.clues_to_a_stop(example, cause, line, here.is_empty()),
+            None if clues.depends_on_junk || clues.depends_on_padding => {
+                self.clues_to_luck(example, clues, line)
+            }
+            None => Findings::default(),
         };
-        let has_cause = !found.is_empty();
-        let missing =
-            self.shrinker.runner.build.libraries().take(1).flat_map(|library| library.missing.values());
-        let undefined = Vec::from_iter(missing.filter(|absent| !absent.defined).map(|absent| &*absent.name));
-        let suspects = self
-            .suspects
-            .in_reach_of(function, &undefined)
+        let elsewhere = elsewhere
             .into_iter()
-            .filter(|each| found.iter().all(|known| known.line != each.line));
-        // What a stop has shown leaves room only for a suspect on its own line.
-        let suspects = suspects.filter(|each| {
-            !has_cause || each.line == line || stop.is_some_and(|(cause, _)| cause.is_unfinished())
-        });
+            .filter(|each| !found.has_cause && found.clues.iter().all(|known| known.line != each.line))
+            .collect_vec();
         let worded = |Clue { line: own, words }| Clue {
-            line: own.filter(|_| own != line || has_cause),
+            line: own.filter(|_| own != line),
             words: format!("A likely cause: {words}"),
         };
-        found.extend(suspects.take(MAX_SUSPECTS).map(worded).collect::<Vec<_>>());
-        if stop.is_none() && found.is_empty() {
-            found = self.clues_to_an_answer(function, example);
+        found.has_cause |= !here.is_empty() || !elsewhere.is_empty();
+        found.clues.splice(..0, here.into_iter().map(worded));
+        found.clues.extend(elsewhere.into_iter().take(MAX_SUSPECTS).map(worded));
+        if stop.is_none() && found.clues.is_empty() && self.faulty_callees(function).is_empty() {
+            found.clues =
+                self.clues_to_an_answer(&self.suite.assignment.interface().functions[function].name, example);
         }
         found
     }
 
-    fn clues_to_a_stop(&mut self, example: &Example, cause: Cause, line: Option<usize>) -> Vec<Clue> {
+    /// In the judged function, and in any other whose own work the scenario rests on.
+    fn suspects_for(&self, function: usize, Example { scenario, trial, seen, .. }: &Example) -> Vec<Clue> {
+        let missing =
+            self.shrinker.runner.build.libraries().take(1).flat_map(|library| library.missing.values());
+        let undefined = Vec::from_iter(missing.filter(|absent| !absent.defined).map(|absent| &*absent.name));
+        let earlier = scenario.calls.iter().filter(|_| scenario.builds_itself()).map(|call| call.function);
+        let all = [function].into_iter().chain(stopped_in_set_up(trial, seen)).chain(earlier).unique();
+        let names = all.map(|each| &self.suite.assignment.interface().functions[each].name);
+        names
+            .flat_map(|name| self.suspects.in_reach_of(name, &undefined))
+            .unique_by(|clue| clue.line)
+            .collect()
+    }
+
+    fn clues_to_a_stop(
+        &mut self,
+        example: &Example,
+        cause: Cause,
+        line: Option<usize>,
+        may_be_unset: bool,
+    ) -> Findings {
         if matches!(cause, Cause::MissingFunction(_) | Cause::NoReturn | Cause::Exited(_)) {
-            return Vec::new();
+            return Findings::default();
         }
         let padding = example.options.padding;
         let shown = self.replayed(example, padding, |replay, seen| match cause {
@@ -91,25 +120,27 @@ impl Explainer<'_, '_> {
                 .filter(|calls| !calls.is_empty())
                 .unwrap_or_else(|| replay.endless_loop(line)),
             Cause::OutOfStack => replay.endless_calls(),
+            // A probe can hide a pointer from the compiler that would have made it null.
+            Cause::NullPointer if seen.stop.is_some_and(|stop| stop.cause != cause) => Vec::new(),
             _ => replay.crash(line, cause == Cause::Misused(Misuse::UseAfterFree)),
         });
-        let unset = line.map(|_| {
-            self.replayed(example, Padding { junk: JUNK[0], ..padding }, |replay, _| {
-                replay.unset(JUNK[0], line)
-            })
-        });
-        unset.filter(|unset| !unset.is_empty()).unwrap_or(shown)
+        let with_junk = Padding { junk: JUNK[0], ..padding };
+        let unset = line
+            .filter(|_| may_be_unset)
+            .map(|_| self.replayed(example, with_junk, |replay, _| replay.unset(JUNK[0], line)));
+        unset
+            .filter(|unset| !unset.is_empty())
+            .map_or(Findings { clues: shown, has_cause: false }, |clues| Findings { clues, has_cause: true })
     }
 
     /// For an answer that changes with memory which the call should not have read.
-    fn clues_to_luck(&mut self, example: &Example, clues: &Clues, line: Option<usize>) -> Vec<Clue> {
-        if !clues.depends_on_junk && !clues.depends_on_padding {
-            return Vec::new();
-        }
-        self.replayed(example, Padding { junk: JUNK[0], ..example.options.padding }, |replay, _| {
-            let unset = if clues.depends_on_junk { replay.unset(JUNK[0], None) } else { Vec::new() };
-            if unset.is_empty() { replay.first_stray(true, line) } else { unset }
-        })
+    fn clues_to_luck(&mut self, example: &Example, clues: &Clues, line: Option<usize>) -> Findings {
+        let found =
+            self.replayed(example, Padding { junk: JUNK[0], ..example.options.padding }, |replay, _| {
+                let unset = if clues.depends_on_junk { replay.unset(JUNK[0], None) } else { Vec::new() };
+                if unset.is_empty() { replay.first_stray(true, line) } else { unset }
+            });
+        Findings { has_cause: !found.is_empty(), clues: found }
     }
 
     fn clues_to_an_answer(&mut self, function: &str, example: &Example) -> Vec<Clue> {
@@ -118,16 +149,12 @@ impl Explainer<'_, '_> {
         let is_alike = |again: &Observation| {
             again.stop.is_none() && (&again.changes, &again.returned) == (&seen.changes, &seen.returned)
         };
-        if let Some((buffer, offset, name)) = compare::wrong_cell(check, trial, seen)
+        if let Some((buffer, cells)) = compare::wrong_cells(check, trial, seen)
             && !WRITERS.iter().any(|writer| source.calls(function, writer))
         {
             return self.replayed(example, options.padding, |replay, again| {
                 let stray = replay.first_stray(false, None);
-                if stray.is_empty() && is_alike(again) {
-                    replay.last_writer(buffer, offset, &name)
-                } else {
-                    stray
-                }
+                if stray.is_empty() && is_alike(again) { replay.last_writer(buffer, &cells) } else { stray }
             });
         }
         if matches!(check, Check::Returns(..)) && count_returns(source, function) > 1 {
@@ -159,11 +186,13 @@ impl Explainer<'_, '_> {
     ) -> Option<Observation> {
         let tracer = &mut self.tracer;
         tracer.runs = Some(tracer.runs + 1).filter(|runs| *runs <= MAX_RUNS)?;
-        let build = tracer.builds.entry(trial.size.clone()).or_insert_with(|| {
+        // Set-up calls are made by functions that may have lost no mark.
+        let is_whole = trial.plan.heap.is_some() || stopped_in_set_up(trial, seen).is_some();
+        let build = tracer.builds.entry((trial.size.clone(), is_whole)).or_insert_with(|| {
             let faulty = self.judgement.faulty_functions(self.suite);
-            // A call that builds its own data may be stopped in any function.
+
             let all = (0..self.suite.assignment.interface().functions.len())
-                .filter(|each| trial.plan.heap.is_some() || faulty.contains(each));
+                .filter(|each| is_whole || faulty.contains(each));
             let (sizes, tells) = (std::slice::from_ref(&trial.size), Tells::Values(all.collect()));
             (tracer.rebuild)(&BuildRequest { sizes, tells, ..self.suite.request(self.project) })
                 .unwrap_or_default()

@@ -93,6 +93,23 @@ impl<'a> Story<'a> {
     }
 }
 
+impl Story<'_> {
+    /// Whether it shows a grid or a printed text, which need a legend.
+    pub fn has_pictures(&self) -> bool {
+        let is_picture = |evidence: &Exhibit| {
+            !matches!(
+                evidence,
+                Exhibit::Value { .. }
+                    | Exhibit::Terminal { .. }
+                    | Exhibit::Drawing { .. }
+                    | Exhibit::Curves { .. }
+            )
+        };
+        let mut blocks = self.sections.iter().flat_map(|section| &section.blocks);
+        blocks.any(|block| matches!(block, Block::Evidence(all) if all.iter().any(is_picture)))
+    }
+}
+
 fn remarks(student: &Student) -> Vec<String> {
     let lead = if student.total.is_some() { "Note" } else { "There is no mark yet" };
     let when = student.sender.submitted.as_ref().map(|time| format!(", from {time}")).unwrap_or_default();

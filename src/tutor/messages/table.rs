@@ -144,6 +144,8 @@ pub const TABLE: &[Row] = &[
     row("stray-character", &["stray"],
         "This line has a character that means nothing in C outside quotes. Check that every string is between double quotes."),
     // Names.
+    row("gets", &["implicit declaration of function 'gets'", "call to undeclared function 'gets'"],
+        "gets has been taken out of C, as it cannot be told how much room there is. fgets can."),
     row("needs-header", UNKNOWN,
         "`{A}` comes from a header. Put #include <{B}> at the top of your file.")
         .at(|scene| scene.needs_header()).bearing(Bearing::Name),
@@ -162,12 +164,12 @@ pub const TABLE: &[Row] = &[
     row("wrong-capital", UNKNOWN,
         "`{A}` is not known, but `{B}` is. Capital letters matter in C.")
         .at(|scene| scene.other_capitals()).bearing(Bearing::Name),
-    row("misspelt-name", UNKNOWN,
-        "`{A}` is not known. The nearest name that is known is `{B}`, so check the spelling.")
-        .at(|scene| scene.other_spelling()).bearing(Bearing::Name),
     row("other-function", UNKNOWN,
         "`{A}` is not declared in this function. The one in {B} belongs to that function alone.")
         .at(|scene| scene.declared_elsewhere()).bearing(Bearing::Name),
+    row("misspelt-name", UNKNOWN,
+        "`{A}` is not known. The nearest name that is known is `{B}`, so check the spelling.")
+        .at(|scene| scene.other_spelling()).bearing(Bearing::Name),
     row("untyped-parameter", &["unknown type name '*'", "parameter '*' was not declared"],
         "The parameter `{1}` needs a type of its own, even if it is the same as the last one's.")
         .at(|scene| scene.has(&[",|(", scene.parts.first()?, ",|)"])),
@@ -183,8 +185,9 @@ pub const TABLE: &[Row] = &[
     row("parameter-again", &["'*' redeclared as different kind", "redefinition of '*'"],
         "`{1}` is a parameter of this function already, and holds what the caller gave. Do not declare it again.")
         .at(|scene| scene.parameter_again()),
-    row("declared-twice", &["redefinition of '*'", "redeclaration of '*'"],
-        "`{1}` has been declared already. To give it a new value, leave out the type."),
+    row("declared-twice", &["redefinition of '*'", "redeclaration of '*'", "conflicting types for '*'"],
+        "`{1}` has been declared already. To give it a new value, leave out the type.")
+        .at(|scene| scene.anywhere().filter(|_| scene.find(&[scene.parts[0], "("]).is_none())),
     row("conflicting-types", &["conflicting types for '*'"],
         "This does not agree with an earlier declaration of `{1}`. A prototype and its function must have the same types."),
     row("no-return-type", &["return type defaults to 'int'", "type specifier missing", "type defaults to 'int'", "type of '*' defaults to"],
