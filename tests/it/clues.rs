@@ -27,8 +27,14 @@ int f(int n) { struct node one = {n, NULL}, *head = &one; return head->next->val
         "inputs: { n: [40] }, generate: 1",
         &[],
         &[
-            (stray, "line 7 | return ++tally[slot]; `slot` is 37, but `tally` has 5 elements, numbered 0 to 4."),
-            (stray, "bump was called by twice, here: line 9 | static int twice(int slot) { return bump(slot); } twice was called by f, here: line 10"),
+            (
+                stray,
+                "line 7 | return ++tally[slot]; `slot` is 37, but `tally` has 5 elements, numbered 0 to 4.",
+            ),
+            (
+                stray,
+                "bump was called by twice, here: line 9 | static int twice(int slot) { return bump(slot); } twice was called by f, here: line 10",
+            ),
             (divides, "Here `mark` is 'x', `rate` is 0.5, `n` is 40 and `parts` is 0."),
             (null, "Here `head->next` is NULL."),
             (in_libc, "Here `name` is NULL."),
@@ -61,7 +67,8 @@ fn an_endless_loop_shows_how_its_variables_go_round() {
 fn what_is_read_before_it_is_set_is_named_wherever_it_lies() {
     let element = "int f(int n) {\nint counts[5];\ncounts[n % 5]++;\nreturn n % 5 + counts[n % 5]; }";
     let through_a_pointer = "static void add(int *sum, int n) {\n*sum += n; }\nint f(int n) {\nint total;\nadd(&total, n % 5 + 1); return total; }";
-    let allocated = "int f(int n) { int *all = malloc(8);\nint sum = all[1] + n % 5 + 1; free(all); return sum; }";
+    let allocated =
+        "int f(int n) { int *all = malloc(8);\nint sum = all[1] + n % 5 + 1; free(all); return sum; }";
     tells_apart(
         TALLY,
         ANY,
@@ -96,16 +103,26 @@ fn a_slip_is_named_only_in_code_that_the_failing_function_reaches() {
     );
     assert!(["r0", "w0"].iter().all(|name| !desk.report(name).contains("likely cause")));
     let lost = "void f(int *out, int n) { n = n + 1; }";
-    tells_apart("void f(int *out, int n) { *out = n + 1; }", "inputs: { out: out, n: 1..9 }, generate: 3", &[], &[(lost, "`n` is this function's own copy")]);
+    tells_apart(
+        "void f(int *out, int n) { *out = n + 1; }",
+        "inputs: { out: out, n: 1..9 }, generate: 3",
+        &[],
+        &[(lost, "`n` is this function's own copy")],
+    );
 }
 
 #[test]
 fn no_value_of_a_hidden_case_reaches_a_student() {
     let desk = one_rule(TALLY, "hidden: true, cases: [{ calls: 'f(7319)' }]");
-    desk.write("class/a.c", "int f(int n)\n{\n    int tally[5] = {0};\n    if (n = n) tally[n]++;\n    return tally[0];\n}\n");
-    desk.grade("--assignment cases");
+    desk.write(
+        "class/a.c",
+        "int f(int n)\n{\n    int tally[5] = {0};\n    if (n = n) tally[n]++;\n    return tally[0];\n}\n",
+    );
+    desk.write("class/b.c", TALLY);
+ desk.grade("--assignment cases");
     says(&desk.run("check class/a.c --assignment cases --show-hidden").out, "`n` is 7319");
-    let checked = ["text", "json", "junit"].map(|format| desk.run(&format!("check class/a.c --assignment cases --format {format}")).out);
+    let checked = ["text", "json", "junit"]
+        .map(|format| desk.run(&format!("check class/a.c --assignment cases --format {format}")).out);
     for text in checked.into_iter().chain([desk.report("a"), desk.read("out/students/a/report.html")]) {
         assert!(text.contains("hidden") && !text.contains("7319") && !text.contains("elements"), "{text}");
     }
@@ -119,28 +136,39 @@ fn the_starter_is_told_in_one_line_what_is_not_written_yet() {
     says(&said, "1. Not written yet: mean, extremes, dropBelow, accumulate, summarise (24 marks)");
     assert!(!said.contains("2. ") && !said.contains("expected"), "{said}");
     // A function with no parameter and no loop can still be an attempt.
-    tells_apart("void f(void) { puts(\"Hi\"); }", "generate: 1", &[], &[("void f(void) { puts(\"Ho\"); }", "It printed something else")]);
+    tells_apart(
+        "void f(void) { puts(\"Hi\"); }",
+        "generate: 1",
+        &[],
+        &[("void f(void) { puts(\"Ho\"); }", "It printed something else")],
+    );
 }
 
 #[test]
 fn a_long_input_is_cut_and_a_long_list_of_structs_shrinks() {
-    let sum = "int f(const int v[], int n) { int sum = 0; for (int i = 0; i < n; i++) sum += v[i]; return sum; }";
+    let sum =
+        "int f(const int v[], int n) { int sum = 0; for (int i = 0; i < n; i++) sum += v[i]; return sum; }";
     let rule = "inputs: { n: 2000, v: { length: n, each: 1..9 } }, generate: 1";
-    let desk = tells_apart(sum, rule, &[], &[(&sum.replace("i = 0", "i = 1"), "more lines, which the repro has")]);
+    let desk =
+        tells_apart(sum, rule, &[], &[(&sum.replace("i = 0", "i = 1"), "more lines, which the repro has")]);
     assert!(desk.report("w0").lines().count() < 30, "{}", desk.report("w0"));
     assert!(desk.repro("class/w0.c --assignment cases", "only").0.matches("1,").count() > 1990);
 
     let first = "typedef struct { char name[16]; int wins; } Player;
 int f(const Player all[], int n) { int best = 0; for (int i = 1; i < n; i++) if (strcmp(all[i].name, all[best].name) < 0) best = i; return best; }";
     let rule = "inputs: { n: 2..30, all: { length: n, each: { fields: { name: { length: 3..15 }, wins: 0..500 } } } }, generate: 100";
-    let wrong = first.replace("strcmp(all[i].name, all[best].name) < 0", "all[i].name[0] < all[best].name[0]");
+    let wrong =
+        first.replace("strcmp(all[i].name, all[best].name) < 0", "all[i].name[0] < all[best].name[0]");
     tells_apart(first, rule, &[], &[(&wrong, "Player all[2] =")]);
 }
 
 #[test]
 fn a_mid_game_board_is_drawn_in_place_of_the_calls_that_made_it() {
     let desk = Desk::with_example("four-in-a-row");
-    desk.write("mine.c", edit(&desk.read("cases/solution.c"), &[("run(&game, player, row, col, -1, 1) >= 4", "0")]));
+    desk.write(
+        "mine.c",
+        edit(&desk.read("cases/solution.c"), &[("run(&game, player, row, col, -1, 1) >= 4", "0")]),
+    );
     let said = desk.run("check mine.c --assignment cases").exits(1).out;
     says(&said, "earlier calls, which the repro has, leave the board that is drawn below");
     says(&said, "before the last call game.cells 012345");
@@ -177,14 +205,22 @@ done:
 fn every_solution_in_the_project_still_compiles_with_probes_in_it() {
     let desk = Desk::new();
     let folders = ["examples/assignments", "tests/solutions", "benches/drafts"].map(in_project);
-    let files = folders.iter().flat_map(|folder| tree(folder).into_iter().map(move |(name, bytes)| (folder.join(name), bytes)));
-    let files = files.filter(|(path, _)| path.extension().is_some_and(|ending| ending == "c") && !path.ends_with("harness.c"));
+    let files = folders
+        .iter()
+        .flat_map(|folder| tree(folder).into_iter().map(move |(name, bytes)| (folder.join(name), bytes)));
+    let files = files.filter(|(path, _)| {
+        path.extension().is_some_and(|ending| ending == "c") && !path.ends_with("harness.c")
+    });
     let mut includes = HashSet::new();
     for (nth, (path, bytes)) in files.chain([(desk.path("awkward.c"), AWKWARD.into())]).enumerate() {
         let source = Source::new(String::from_utf8(bytes).unwrap());
         let all: HashSet<_> = source.functions().iter().map(|function| source.name(function)).collect();
         let (prelude, text) = source.prepare_with_probes(&Constants::Variable(&[]), true, true, &all);
-        assert!(text.contains("__roadtest_use(") || path.to_string_lossy().contains("template"), "{}", path.display());
+        assert!(
+            text.contains("__roadtest_use(") || path.to_string_lossy().contains("template"),
+            "{}",
+            path.display()
+        );
         desk.write(&format!("{nth}.c"), format!("{prelude}#line 1 {path:?}\n{text}"));
         includes.extend(path.ancestors().skip(1).take(2).map(|folder| format!("-I'{}'", folder.display())));
     }

@@ -63,7 +63,7 @@ fn a_report_draws_the_roads_marks_the_line_and_keeps_text_as_text() {
         answer([$('.total').textContent, $$('.grid').length, tops.size, $$('.grid .wrong').length, $('.source .lost').id])";
     assert_eq!(
         in_browser(&desk, &page("b #1?"), script),
-        format!("68.83 / 70,3,1,2,L{}", line_of(NUMBERS, "void AddCar"))
+        format!("68.83 / 70,3,1,2,L{}", line_of(NUMBERS, "[col + i * dc] = car"))
     );
     let script =
         "answer([window.broken, $$('img').length, $('.source').textContent.includes('window.broken')])";
@@ -178,7 +178,8 @@ fn pasted_code_and_its_report_outlast_a_reload_a_stray_paste_and_a_silent_server
 #[test]
 #[ignore = "needs chromium"]
 fn a_phone_shows_the_first_thing_to_fix_and_all_of_a_wide_road() {
-    let desk = Desk::with_class([("mine", numbers(&[("road[pos][NUM_COLS - 1] = EXIT", "road[pos][7] = EXIT")]))]);
+    let desk =
+        Desk::with_class([("mine", numbers(&[("road[pos][NUM_COLS - 1] = EXIT", "road[pos][7] = EXIT")]))]);
     desk.grade("");
     // Chromium has no window as narrow as a phone's screen.
     let script = format!(

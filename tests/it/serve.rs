@@ -125,11 +125,20 @@ fn a_wrong_upload_is_told_what_it_is_and_which_file_to_send() {
     let server = Server::start(desk.command("serve --assignment traffic-jam"));
     for (name, bytes, words) in [
         ("mine.c", "\u{feff}\r\n", "This file is empty"),
-        ("Project.sln", "Microsoft Visual Studio Solution File", "only lists your files. Send your traffic_simulation.c."),
-        ("mine.rtf", "{\\rtf1 void AddCar() \\{\\}}", "is a document, and not plain text. Send your traffic_simulation.c."),
+        (
+            "Project.sln",
+            "Microsoft Visual Studio Solution File",
+            "only lists your files. Send your traffic_simulation.c.",
+        ),
+        (
+            "mine.rtf",
+            "{\\rtf1 void AddCar() \\{\\}}",
+            "is a document, and not plain text. Send your traffic_simulation.c.",
+        ),
         ("rushhour.c", STEPWISE, "looks like work on rush-hour. Send your traffic_simulation.c."),
     ] {
-        let (status, page) = server.post("", &format!("name=\"file\"; filename=\"{name}\""), bytes.as_bytes());
+        let (status, page) =
+            server.post("", &format!("name=\"file\"; filename=\"{name}\""), bytes.as_bytes());
         assert_eq!(status, 422, "{page}");
         says(&page, words);
     }
