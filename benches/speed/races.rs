@@ -104,7 +104,7 @@ impl Field<'_> {
         for course in COURSES {
             races.push(self.long(course)?);
         }
-        races.extend([self.check()?, self.worst()?, self.tools()?]);
+        races.extend([self.check()?, self.explained()?, self.worst()?, self.tools()?]);
         Ok(races)
     }
 
@@ -150,6 +150,39 @@ impl Field<'_> {
         ));
         let one = TRAFFIC_JAM.class(self.scratch, "one", [])?;
         Ok(race("One correct file", 7, contenders.into_iter().chain(self.peer("shell", &one))))
+    }
+
+    /// Each of these needs the second build, with probes.
+    fn explained(&self) -> Result<Race> {
+        let right = fs::read_to_string(format!("{PROJECT}/tests/solutions/traffic-jam/numbers.c"))?;
+        let faults = [
+            (
+                "a stray write",
+                "if (r < 0 || c < 0 || r >= NUM_ROWS || c >= NUM_COLS) return;",
+                "",
+                "wrong, and this line\\|elements",
+            ),
+            ("an unset variable", "int used = 0;", "int used;", "declared here"),
+            ("a wrong cell", "            road[r1][c1] = SPACE;", "", "Car A should move"),
+            (
+                "an endless loop",
+                "r0 += dr; c0 += dc; r1 += dr; c1 += dc;\n        road[r1][c1] = car;",
+                "",
+                "each time round",
+            ),
+        ];
+        let mut contenders = Vec::new();
+        for (nth, (name, old, new, said)) in faults.into_iter().enumerate() {
+            let folder = self.scratch.join(format!("fault{nth}"));
+            fs::create_dir_all(&folder)?;
+            fs::write(folder.join("mine.c"), right.replace(old, new))?;
+            contenders.push((
+                format!("`check`, {name}"),
+                format!("\"$ROADTEST\" check fault{nth}/mine.c 2>/dev/null | grep -c '{said}' >/dev/null"),
+            ));
+        }
+        let floor = ("`gcc -c` alone".to_owned(), "gcc -w -c -o /dev/null fault0/mine.c".to_owned());
+        Ok(race("One faulty Traffic Jam file, explained", 7, [floor].into_iter().chain(contenders)))
     }
 
     fn worst(&self) -> Result<Race> {

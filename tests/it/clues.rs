@@ -119,7 +119,7 @@ fn no_value_of_a_hidden_case_reaches_a_student() {
         "int f(int n)\n{\n    int tally[5] = {0};\n    if (n = n) tally[n]++;\n    return tally[0];\n}\n",
     );
     desk.write("class/b.c", TALLY);
- desk.grade("--assignment cases");
+    desk.grade("--assignment cases");
     says(&desk.run("check class/a.c --assignment cases --show-hidden").out, "`n` is 7319");
     let checked = ["text", "json", "junit"]
         .map(|format| desk.run(&format!("check class/a.c --assignment cases --format {format}")).out);

@@ -149,14 +149,17 @@ impl Explainer<'_, '_> {
         let is_alike = |again: &Observation| {
             again.stop.is_none() && (&again.changes, &again.returned) == (&seen.changes, &seen.returned)
         };
-        let cells = compare::wrong_cells(check, trial, seen).filter(|_| !WRITERS.iter().any(|writer| source.calls(function, writer)));
+        let cells = compare::wrong_cells(check, trial, seen)
+            .filter(|_| !WRITERS.iter().any(|writer| source.calls(function, writer)));
         if cells.is_none() && !(matches!(check, Check::Returns(..)) && count_returns(source, function) > 1) {
             return Vec::new();
         }
-        self.replayed(example, options.padding, |replay, again| match (replay.first_stray(false, None), cells) {
-            (stray, _) if !stray.is_empty() || !is_alike(again) => stray,
-            (_, Some((buffer, cells))) => replay.last_writer(buffer, &cells),
-            (_, None) => replay.way_out(),
+        self.replayed(example, options.padding, |replay, again| {
+            match (replay.first_stray(false, None), cells) {
+                (stray, _) if !stray.is_empty() || !is_alike(again) => stray,
+                (_, Some((buffer, cells))) => replay.last_writer(buffer, &cells),
+                (_, None) => replay.way_out(),
+            }
         })
     }
 
