@@ -127,7 +127,7 @@ fn wrong_result(sides: &Sides) -> String {
 fn wrong_contents(Sides { bytes: [before, expected, actual], how, .. }: &Sides) -> String {
     let name = &how.name;
     if expected == before {
-        format!("It changed `{name}`, which should stay as it was.")
+        format!("It changed `{name}`, which should stay as it was for this input.")
     } else if actual == before || is_junk(before) && is_junk(actual) {
         format!("It left `{name}` as it was, and should have changed it.")
     } else {

@@ -68,6 +68,9 @@ impl<'a> Sides<'a> {
 
     /// The first cell that has to change, by its offset and by a name such as `road[1][3]`. It is then taken as mended.
     pub fn next_wrong_cell(&mut self) -> Option<(usize, String)> {
+        if self.are_close() {
+            return None;
+        }
         let (mut actual, offsets) = (self.bytes[2].clone(), Vec::from_iter(0..self.bytes[2].len()));
         let is_enough_to_mend = |from: &usize| {
             self.bytes[2] = [&actual[..*from], &self.bytes[1][*from..]].concat();

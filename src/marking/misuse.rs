@@ -9,6 +9,7 @@ pub fn describe(
     misuse: Misuse,
     fault: &Fault,
     scenario: &Scenario,
+    has_strings: bool,
     place: &dyn Fn(Option<Address>) -> Option<String>,
 ) -> String {
     let Fault { is_write, victim, size, offset } = fault;
@@ -43,6 +44,10 @@ pub fn describe(
     match misuse {
         Misuse::Overrun => {
             let advice = match victim {
+                Victim::Block { made_at: Some(_), .. } if !has_strings => {
+                    "Check the index, and the size that it asks for: malloc counts bytes."
+                }
+                _ if !has_strings => "Check the index.",
                 Victim::Block { made_at: Some(_), .. } if *is_write => {
                     "Check the size that it asks for: malloc counts bytes, and a string needs one more for its '\\0'."
                 }

@@ -302,6 +302,12 @@ impl Run {
 }
 
 impl TaskScheme {
+    /// The name of the function that it marks, or else its title.
+    pub fn function(&self) -> &str {
+        let header = self.prototype.as_ref().and_then(|prototype| prototype.split('(').next());
+        header.and_then(|header| header.rsplit([' ', '*']).next()).unwrap_or(&self.title)
+    }
+
     /// Its id and its title, unless the id adds nothing, as a number would.
     pub fn label(&self) -> String {
         if self.id.eq_ignore_ascii_case(&self.title) || !self.id.contains(|c: char| c.is_ascii_digit()) {

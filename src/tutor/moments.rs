@@ -109,9 +109,17 @@ impl Replay<'_> {
         let found =
             on_line.or(self.strays.iter().find(writes)).or(self.strays.first().filter(|_| reads_count));
         let Some(stray) = found else { return Vec::new() };
-        let lead = format!("This line {} outside an array:", if writes(&stray) { "writes" } else { "reads" });
-        let lead = on_line.is_none().then(|| Clue::new(self.line(stray.moment), lead));
-        lead.into_iter().chain(self.after_a_stray(stray)).collect()
+        let lead = |stray: &Stray| {
+            let does = if writes(&stray) { "writes" } else { "reads" };
+            Clue::new(self.line(stray.moment), format!("This line {does} outside an array:"))
+        };
+        // The index is best checked where it is first used.
+        let first =
+            self.strays.iter().find(|other| (other.index, other.elements) == (stray.index, stray.elements));
+        let first =
+            first.filter(|first| on_line.is_none() && self.line(first.moment) != self.line(stray.moment));
+        let own = on_line.is_none().then(|| lead(stray));
+        first.map(lead).into_iter().chain(own).chain(self.after_a_stray(stray)).collect()
     }
 
     /// For a call that was stopped at `line`. What a pointer leads to is left out if it `was_freed`.
@@ -133,7 +141,15 @@ impl Replay<'_> {
 
     /// How each of these values changes from one pass to the next.
     fn trends(&self, moments: impl Iterator<Item = usize>, each_time: &str) -> Option<Clue> {
-        let by_probe = moments.map(|at| (self.sights[at].1.probe, at)).into_group_map();
+        let mut by_probe = moments.map(|at| (self.sights[at].1.probe, at)).into_group_map();
+        // That `road` stays the same in `road[r][c]` is no news.
+        let arrays = by_probe
+            .values()
+            .map(|passes| self.probe(passes[0]))
+            .filter(|probe| probe.index.is_some())
+            .filter_map(|probe| probe.base)
+            .collect_vec();
+        by_probe.retain(|number, _| !arrays.contains(number));
         let trend = |passes: Vec<usize>| {
             let (probe, last) =
                 self.sights[*passes.last().filter(|_| passes.len() >= ROUNDS_THAT_SHOW_IT)?];
@@ -257,6 +273,17 @@ impl Replay<'_> {
     pub fn way_out(&self) -> Vec<Clue> {
         let Some(start) = self.last_return() else { return Vec::new() };
         let lead = Clue::new(self.line(start), "It returned at this line:".into());
-        [lead].into_iter().chain(self.values(self.end_of_pass(start), |_| true)).collect()
+        let is_its_test = |before: &usize| {
+            self.probe(*before).line + 2 >= self.probe(start).line
+                && self.sights[*before].1.frame == self.sights[start].1.frame
+        };
+        let tested = || {
+            self.values(start.checked_sub(1).filter(is_its_test)?, |at| {
+                self.probe(at).role == Role::Reads && self.line(at) < self.line(start)
+            })
+        };
+        let tested =
+            || tested().map(|clue| Clue::new(None, clue.words.replacen("Here", "Just before it,", 1)));
+        [lead].into_iter().chain(self.values(self.end_of_pass(start), |_| true).or_else(tested)).collect()
     }
 }

@@ -159,7 +159,9 @@ impl<'a> Scene<'a> {
     pub fn declared_here(&self, is_before: bool) -> Found {
         let (name, function, variables) = (self.name()?, self.function()?, self.source.variables());
         let mut own = variables.named(name).filter(|each| function.tokens.contains(&each.name));
-        let found = own.rfind(|each| (each.name < self.tokens().start) == is_before)?;
+        let found = own.rfind(|each| {
+            if is_before { each.name < self.tokens().start } else { each.name >= self.tokens().end }
+        })?;
         self.with(name, self.source.excerpt(self.line_of(found.name)?)?)
     }
 

@@ -121,11 +121,16 @@ impl<'a> Replay<'a> {
 
     /// The first read of what still holds this junk, and the declaration of its variable if that is a local one.
     pub(super) fn unset_read(&self, junk: u8) -> Option<(usize, Option<usize>)> {
-        let is_stray = |moment: usize| self.strays.iter().any(|stray| stray.moment == moment);
+        // What lies behind an index that is out of range was never the function's to set.
+        let is_stray = |moment: usize| {
+            let pass = self.pass(moment);
+            self.strays.iter().any(|stray| pass.contains(&stray.moment))
+        };
         let read = self
             .sights
             .iter()
             .positions(|(_, sight)| sight.is_all(junk))
+            .take(100)
             .find(|moment| !is_stray(*moment))?;
         let sight = self.sights[read].1;
         let declares = |(probe, declared): &(&Probe, Sight)| {

@@ -24,6 +24,8 @@ pub fn in_function(source: &Source, variables: &Variables, function: &Function) 
             "||" | "&&" => reader.bare_constant(at),
             "<" | "<=" | ">" | ">=" => reader.chained_comparison(at),
             "^" => reader.power(at),
+            "++" | "--" => reader.moved_pointer(at),
+            word if word == source.name(function) => reader.lost_result(at),
             "malloc" => reader.size_of_pointer(at),
             _ => reader.hidden_variable(at).or_else(|| reader.lost_parameter(at)),
         };
@@ -164,6 +166,21 @@ impl Reader<'_> {
         let is_power =
             matches!(self.source.at(operator + 1), "2" | "3") || self.source.at(operator - 1) == "10";
         is_power.then(|| "In C, ^ is not a power. It works on the bits of two numbers.".into())
+    }
+
+    /// As in `keys[*count++]`.
+    fn moved_pointer(&self, step: usize) -> Option<String> {
+        (self.source.at(step - 3) == "[" && self.source.at(step - 2) == "*")
+            .then(|| format!("This moves the pointer `{}`, and leaves what it points to alone, as ++ and -- come before *.", self.source.at(step - 1)))
+    }
+
+    /// Of a call that a function makes to itself.
+    fn lost_result(&self, call: usize) -> Option<String> {
+        let (source, before) = (self.source, call - 1);
+        let is_void = source.at(self.function.name.wrapping_sub(1)) == "void";
+        let starts = matches!(source.at(before), ";" | "{" | "}" | "else") || source.ends_a_head(before);
+        (starts && !is_void && source.at(source.partner(call + 1)? + 1) == ";")
+            .then(|| format!("What this call of {} returns is thrown away.", source.at(call)))
     }
 
     /// As in `node = malloc(sizeof node)`.

@@ -227,3 +227,39 @@ fn every_solution_in_the_project_still_compiles_with_probes_in_it() {
     let script = format!("${{CC:-cc}} -fsyntax-only -w {} *.c", Vec::from_iter(includes).join(" "));
     Ran::from(Command::new("sh").args(["-c", &script]).current_dir(desk.path("")).output().unwrap()).exits(0);
 }
+
+#[test]
+fn only_a_cell_that_is_wrong_is_traced_to_its_writer_and_a_stray_one_is_not_called_unset() {
+    let desk = Desk::with_example("four-in-a-row");
+    let report = |old, new| {
+        desk.write("mine.c", edit(&desk.read("cases/solution.c"), &[(old, new)]));
+        desk.run("check mine.c --assignment cases").exits(1).out
+    };
+    says(
+        &report("? 'O' : 'X'", "? 'X' : 'O'"),
+        "`game.turn` is wrong, and this line was the last to write to it: line 34",
+    );
+    says(&report("row < 0 || ", ""), "`row` is -1, but `game->cells` has 5 elements");
+}
+
+#[test]
+fn a_function_that_cannot_be_set_up_says_what_it_lacks() {
+    let desk = Desk::with_example("queue");
+    desk.write("mine.c", edit(&desk.read("cases/solution.c"), &[("queue->size++;", "queue->size++")]));
+    says(
+        &desk.run("check mine.c --assignment cases").exits(1).out,
+        "cannot be tried without queueAdd, which is missing or does not compile.",
+    );
+}
+
+#[test]
+fn a_dropped_result_and_a_moved_pointer_are_named() {
+    let desk = Desk::with_example("search-tree");
+    for (old, new, said) in [
+        ("root->left = removeKey(", "removeKey(", "What this call of removeKey returns is thrown away."),
+        ("(*count)++", "*count++", "This moves the pointer `count`"),
+    ] {
+        desk.write("mine.c", edit(&desk.read("cases/solution.c"), &[(old, new)]));
+        says(&desk.run("check mine.c --assignment cases").exits(1).out, said);
+    }
+}

@@ -58,7 +58,12 @@ fn an_answer_that_looks_like_junk_is_still_judged() {
         );
         let idle = "struct p { short a; unsigned b; }; void f(struct p *p) { }";
         let other = model.replace("p->b = ", "p->b = 1 + ");
-        tells_apart(&model, "cases: [{calls: 'f(&p)'}]", &[&model], &[(idle, "p"), (&other, "p")]);
+        tells_apart(
+            &model,
+            "cases: [{calls: 'f(&p)'}]",
+            &[&model],
+            &[(idle, "Not written yet"), (&other, "p")],
+        );
     }
     let model = "unsigned f(int n) { return 0xFEFEFEFE; }";
     tells_apart(model, "cases: [{calls: 'f(1)'}]", &[], &[("unsigned f(int n) { return 7; }", "4278124286")]);

@@ -63,7 +63,7 @@ fn a_report_draws_the_roads_marks_the_line_and_keeps_text_as_text() {
         answer([$('.total').textContent, $$('.grid').length, tops.size, $$('.grid .wrong').length, $('.source .lost').id])";
     assert_eq!(
         in_browser(&desk, &page("b #1?"), script),
-        format!("68.83 / 70,3,1,2,L{}", line_of(NUMBERS, "[col + i * dc] = car"))
+        format!("68.83 / 70,3,1,2,L{}", line_of(NUMBERS, "!= SPACE) return;"))
     );
     let script =
         "answer([window.broken, $$('img').length, $('.source').textContent.includes('window.broken')])";

@@ -360,7 +360,7 @@ fn every_command_takes_a_program() {
     let desk = Desk::with_example("pick");
     let wrong = edit(PICK, &[("return 2", "return 1")]);
     desk.run("init cases work").exits(0);
-    says(&desk.run("check work/pick.c --assignment cases").exits(1).out, "main is not written yet");
+    says(&desk.run("check work/pick.c --assignment cases").exits(1).out, "Not written yet: main");
     says(&desk.run("rules --assignment cases").exits(0).out, "misuse");
     desk.run("export student --assignment cases --out given").exits(0);
     desk.write("given/pick.c", &wrong);

@@ -219,7 +219,7 @@ fn a_fault_in_main_costs_only_the_game() {
             PartOf(7),
             "congratulate",
         ),
-        ("no-ampersand", fault("&car, &step", "car, step"), PartOf(7), "needs an & before each"),
+        ("no-ampersand", fault("&car, &step", "car, step"), PartOf(7), "needs an & in front of it"),
         ("plays-on", fault("while (!hasSolvedPuzzle(rh))", "for (;;)"), PartOf(7), "still asking for input"),
         (
             "fixed-file",

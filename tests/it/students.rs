@@ -16,6 +16,8 @@ fn init_writes_a_starter_that_a_bare_check_finds_and_overwrites_nothing() {
         &desk.run("init rush-hour Solution/Project").exits(0).out,
         "rushhour.c and Solution/Project/puzzle.txt",
     );
+    says(&desk.run("check").exits(1).out, "Not written yet: createPuzzle");
+    desk.write("Solution/Project/rushhour.c", with_body(STEPWISE, "hasSolvedPuzzle", "return 1;"));
     says(&desk.run("check").exits(1).out, "roadtest check Solution/Project/rushhour.c --repro");
 
     desk.write("traffic_simulation.c", NUMBERS);

@@ -6,7 +6,7 @@ use crate::{
     assignments::RuleTarget,
     compare::{self, Flaw, flaw, stopped_in_set_up},
     compile::Library,
-    domain::{Address, Cause, Check, MAIN},
+    domain::{Address, Cause, Check, Finding, MAIN},
     results::{Failure, Place, Remark},
     tutor::Clue,
 };
@@ -43,7 +43,13 @@ impl Explainer<'_, '_> {
                 (Cause::Misused(misuse), Some(fault)) => {
                     format!(
                         "{stopped} {}",
-                        misuse::describe(misuse, fault, scenario, &|address| self.place(library, address))
+                        misuse::describe(
+                            misuse,
+                            fault,
+                            scenario,
+                            self.source.words().contains("char"),
+                            &|address| self.place(library, address)
+                        )
                     )
                 }
                 _ => wording::stop(stopped, cause, &library.missing, reading),
@@ -97,6 +103,19 @@ impl Explainer<'_, '_> {
                 )
             };
         }
+        let functions = &interface.functions;
+        let mut needed = scenario.calls.iter().filter(|_| scenario.builds_itself());
+        let absent = needed
+            .find(|call| library.unavailable[call.function].is_some())
+            .map(|call| &functions[call.function].name);
+        if let Some(absent) = absent {
+            finding = Finding {
+                summary: format!(
+                    "{name} cannot be tried without {absent}, which is missing or does not compile."
+                ),
+                evidence: Vec::new(),
+            };
+        }
         let is_unwritten = self.is_stub(task_rule.target.function);
         if is_unwritten {
             finding.summary = format!("{name} is not written yet.");
@@ -119,7 +138,7 @@ impl Explainer<'_, '_> {
             finding.summary += &said;
             self.review.push(format!("{name} {review}"));
         }
-        let is_shown = is_shown && !is_unwritten;
+        let is_shown = is_shown && !is_unwritten && absent.is_none();
         let clues = if is_shown { clues::of(&mut self.shrinker, example)? } else { Default::default() };
         let stray_line = library.line(&[clues.reads_outside]).filter(|_| stop.is_none());
         self.harmful_reads.extend(stray_line.filter(|_| clues.depends_on_padding));
@@ -137,8 +156,11 @@ impl Explainer<'_, '_> {
             self.review
                 .push(format!("{name} fails, and calls {}, which fails too", faulty_callees.join(" and ")));
         }
-        let line =
-            stop.and_then(|(_, line)| line).or(culprit).or(stray_line.filter(|_| clues.depends_on_padding));
+        let line = stop
+            .and_then(|(_, line)| line)
+            .or(culprit)
+            .or(stray_line.filter(|_| clues.depends_on_padding))
+            .filter(|_| absent.is_none());
         let found = if is_shown {
             self.clues_to(task_rule.target.function, example, stop, &clues, line)
         } else {
@@ -167,7 +189,9 @@ impl Explainer<'_, '_> {
                     Cause::MissingFunction(_) | Cause::NoReturn | Cause::WroteConstant | Cause::Overlapped,
                     _,
                 )) => String::new(),
-                _ if clues.depends_on_padding || found.has_cause || blames_a_file => String::new(),
+                _ if clues.depends_on_padding || absent.is_some() || found.has_cause || blames_a_file => {
+                    String::new()
+                }
                 _ => task_rule.rule.hint.clone(),
             },
             clues: found.clues.into_iter().map(remark).collect(),

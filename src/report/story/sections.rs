@@ -151,7 +151,7 @@ impl<'a> Page<'a> {
         let lost = self.lines.iter().filter(|line| self.is_unwritten(line.task) && !line.verdict.holds());
         let lost: Vec<_> = lost.copied().collect();
         if !lost.is_empty() {
-            let names = lost.iter().map(|line| &line.task.title).unique().join(", ");
+            let names = lost.iter().map(|line| line.task.function()).unique().join(", ");
             self.heading(&format!("Not written yet: {names} ({})", plural(worth(&lost), "mark")), None);
         }
     }
@@ -167,7 +167,7 @@ impl<'a> Page<'a> {
             match reason {
                 NotCalled::Missing => {
                     self.heading(
-                        &format!("{} is missing ({})", task.title, plural(task.marks, "mark")),
+                        &format!("{} is missing ({})", task.function(), plural(task.marks, "mark")),
                         None,
                     );
                     let lack = if self.student.included.is_empty() {
@@ -181,7 +181,11 @@ impl<'a> Page<'a> {
                 }
                 NotCalled::Mismatched { found, at } => {
                     self.heading(
-                        &format!("{} has the wrong prototype ({})", task.title, plural(task.marks, "mark")),
+                        &format!(
+                            "{} has the wrong prototype ({})",
+                            task.function(),
+                            plural(task.marks, "mark")
+                        ),
                         None,
                     );
                     self.add(Block::Code(vec![

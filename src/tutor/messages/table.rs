@@ -239,6 +239,9 @@ pub const TABLE: &[Row] = &[
         "There are more values here than there is room for.").bearing(Bearing::Cause),
     row("global-not-constant", &["initializer element is not"],
         "A global or static variable can only start with a fixed value. Work this out inside a function."),
+    row("arrow-before-star", &["'*' is a pointer; did you mean", "request for member", "member reference base type"],
+        "What comes before the -> is not a pointer to a struct. -> is applied before *, so a pointer to a pointer needs brackets round its *.")
+        .at(|scene| scene.has(&["->"]).filter(|_| scene.find(&["."]).is_none())),
     row("dot-for-arrow", &["'*' is a pointer; did you mean", "member reference type '*' is a pointer"],
         "What comes before the dot is a pointer to a struct, so its members are reached with ->."),
     row("arrow-for-dot", &["invalid type argument of '->'", "member reference type '*' is not a pointer"],
