@@ -26,6 +26,9 @@ use crate::{
     tutor,
 };
 
+/// Between the files that were taken for the work and those that were not.
+pub const PASSED_OVER: &str = " was marked, and not ";
+
 pub struct Grader {
     pub suite: Suite,
     pub tools: Arc<Tools>,
@@ -38,11 +41,13 @@ pub struct Graded {
     pub project: Option<Project>,
     /// What a repro needs. A result from the cache has none.
     pub explained: Option<Explained>,
+    /// Whether another file could have been taken for the work.
+    pub had_a_choice: bool,
 }
 
 impl Graded {
     pub fn without_source(student: Student) -> Self {
-        Self { student, project: None, explained: None }
+        Self { had_a_choice: student.status == Status::Ambiguous, student, project: None, explained: None }
     }
 
     /// A program that shows why a rule fails, under `comment`.
@@ -102,9 +107,22 @@ impl Grader {
         }
     }
 
+    /// With the tasks that a person marks.
+    pub fn run_for_a_class(&self) -> Run {
+        let mut run = Run { max: self.suite.rubric.marks_in_all(), ..self.run() };
+        run.tasks.extend(self.suite.hand_scheme());
+        run
+    }
+
     /// Never fails: a failure of ours is a status, with a blank mark.
     pub fn grade(&self, student: &str, files: Found) -> Graded {
-        self.grade_upholding(student, files, &[])
+        let mut graded = self.grade_upholding(student, files, &[]);
+        let remark = self.suite.rubric.remark_on_hand_marks().filter(|_| graded.student.total.is_some());
+        graded.student.reason = [graded.student.reason.take(), remark]
+            .into_iter()
+            .flatten()
+            .reduce(|one, other| format!("{one}; {other}"));
+        graded
     }
 
     /// `upheld` are rules that the instructor gives this student. They keep no other rule from counting.
@@ -152,7 +170,7 @@ impl Grader {
         }
         if !passed_over.is_empty() {
             let used = project.listing.names().join(" with ");
-            let choice = format!("{used} was marked, and not {}", passed_over.join(" or "));
+            let choice = format!("{used}{PASSED_OVER}{}", passed_over.join(" or "));
             result.doubt(&choice);
             result.reason.get_or_insert(choice);
         }
@@ -173,6 +191,7 @@ impl Grader {
                 ..result
             },
             project: Some(project),
+            had_a_choice: !passed_over.is_empty(),
             explained,
         }
     }

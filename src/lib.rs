@@ -46,6 +46,8 @@ pub mod grader;
 
 pub mod sheets;
 
+pub mod copying;
+
 pub mod report;
 
 pub mod output;

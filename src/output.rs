@@ -21,8 +21,15 @@ use crate::sandbox;
 pub const GRADES: &str = "grades.csv";
 pub const RESULTS: &str = "results.json";
 pub const INDEX: &str = "index.html";
+pub const SIMILAR: &str = "similar.csv";
+/// The instructor's own. They are no part of a set.
+pub const ADJUSTMENTS: &str = "adjustments.csv";
+pub const NOTES: &str = "notes.csv";
+pub const RIVALS: &str = "rivals";
 pub const STUDENTS: &str = "students";
 pub const SOURCES: &str = "sources";
+/// The lock that is held for as long as it takes to open the folder, or for the desk to bring it up to date.
+pub const TURN: &str = "turn";
 const OWN: &str = ".roadtest";
 const MANIFEST: &str = "manifest.json";
 /// In the new set, until the old one has left: the names at the top of the folder that must leave.
@@ -33,17 +40,28 @@ type Manifest = BTreeMap<String, String>;
 
 pub struct Output {
     folder: PathBuf,
+    old: Manifest,
     written: Mutex<Manifest>,
     _lock: File,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("another `roadtest grade` is writing to {0}")]
+pub struct Busy(String);
+
 impl Output {
+    /// Waits for a desk that is writing, but not for another `grade`.
     pub fn open(folder: &Path, submissions: &[PathBuf]) -> Result<Self> {
+        Ok(Self::open_in_turn(folder, submissions)?.1)
+    }
+
+    /// Whoever comes next waits until the file is dropped.
+    pub fn open_in_turn(folder: &Path, submissions: &[PathBuf]) -> Result<(File, Self)> {
         let (out, read) =
             (resolve(folder)?, submissions.iter().map(|path| resolve(path)).collect::<Result<Vec<_>>>()?);
         let overlaps = read.iter().any(|read| {
             out.starts_with(read)
-                || [STUDENTS, SOURCES, OWN].iter().any(|name| read.starts_with(out.join(name)))
+                || [STUDENTS, SOURCES, RIVALS, OWN].iter().any(|name| read.starts_with(out.join(name)))
         });
         ensure!(
             !overlaps,
@@ -53,15 +71,27 @@ impl Output {
 
         let cannot = || format!("cannot write in {}", folder.display());
         fs::create_dir_all(folder.join(OWN)).with_context(cannot)?;
+        let turn = Self::wait_for(folder, TURN)?;
         let lock = File::create(folder.join(OWN).join("lock")).with_context(cannot)?;
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            bail!("another `roadtest grade` is writing to {}", folder.display());
+            bail!(Busy(folder.display().to_string()));
         }
-        let output = Self { folder: folder.into(), written: Mutex::default(), _lock: lock };
+        let mut output =
+            Self { old: Manifest::new(), folder: folder.into(), written: Mutex::default(), _lock: lock };
         output.finish_move().with_context(cannot)?;
+        output.old = fs::read(output.own(MANIFEST))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default();
         remove(&output.own("new"))?;
         fs::create_dir_all(output.own("new").join(STUDENTS)).with_context(cannot)?;
-        Ok(output)
+        Ok((turn, output))
+    }
+
+    /// A lock of this name, which is held until the file is dropped.
+    pub fn wait_for(folder: &Path, name: &str) -> Result<File> {
+        let lock = File::create(Self::private(folder, name)).and_then(|file| file.lock().map(|()| file));
+        lock.with_context(|| format!("cannot write in {}", folder.display()))
     }
 
     /// Refuses now, before any marking, if one of these files could not be replaced.
@@ -86,12 +116,22 @@ impl Output {
 
     /// Adds a file to the new set.
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
+        self.place(name, blake3::hash(contents).to_string(), |path| fs::write(path, contents))
+    }
+
+    /// Carries a file of the old set over, if there is one. It must not be written as well.
+    pub fn keep(&self, name: &str) -> Result<()> {
+        let from = self.folder.join(name);
+        let Some(hash) = self.old.get(name).filter(|_| from.exists()) else { return Ok(()) };
+        self.place(name, hash.clone(), |to| link(&from, to))
+    }
+
+    fn place(&self, name: &str, hash: String, write: impl Fn(&Path) -> std::io::Result<()>) -> Result<()> {
         let path = self.own("new").join(name);
-        let write = || fs::write(&path, contents);
-        let written =
-            write().or_else(|_| path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write()));
+        let written = write(&path)
+            .or_else(|_| path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write(&path)));
         written.with_context(|| format!("cannot write {name} in {}", self.folder.display()))?;
-        self.written.lock().insert(name.into(), blake3::hash(contents).to_string());
+        self.written.lock().insert(name.into(), hash);
         Ok(())
     }
 
@@ -117,7 +157,7 @@ impl Output {
             for name in kept {
                 let (from, to) = (self.folder.join(&name), new.join(&name));
                 to.parent().map_or(Ok(()), fs::create_dir_all)?;
-                fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop))?;
+                link(&from, &to)?;
             }
             fs::write(new.join(MANIFEST), serde_json::to_vec(&*written)?)?;
             fs::write(new.join(LEAVING), serde_json::to_vec(&roots)?)?;
@@ -134,10 +174,7 @@ impl Output {
     /// The names at the top of the folder that either set uses, and the files under them that
     /// somebody else wrote or edited.
     fn survey(&self, replaced: &HashSet<String>) -> Result<(BTreeSet<String>, Vec<PathBuf>)> {
-        let manifest = fs::read(self.own(MANIFEST))
-            .ok()
-            .and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
-        let manifest = manifest.unwrap_or_default();
+        let manifest = &self.old;
         let tops = manifest.keys().chain(replaced).filter_map(|name| name.split('/').next());
         let tops: BTreeSet<_> = tops.filter(|top| !top.is_empty() && !top.starts_with('.')).collect();
         let roots: BTreeSet<String> = tops
@@ -200,6 +237,10 @@ impl Drop for Output {
     fn drop(&mut self) {
         let _ = remove(&self.own("new"));
     }
+}
+
+fn link(from: &Path, to: &Path) -> std::io::Result<()> {
+    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
 }
 
 fn hash_of_file(path: &Path) -> Result<String> {

@@ -53,7 +53,7 @@ pub fn run(Arguments { root }: &Arguments) -> Result<Exit> {
     if matches!(student.status, Status::GraderError | Status::Stalled | Status::OverLimit) {
         return Ok(Exit::Error);
     }
-    let (run, student) = (setup::run_for_students(&grader), student.without_secrets());
+    let (run, student) = (setup::run_for_students(grader.run(), &grader), student.without_secrets());
     let command = report::check_command(&student, &Cases::default().options(&run));
     write(report::gradescope(&run, &student, &Story::new(&run, &student, &command)))?;
     Ok(Exit::Done)

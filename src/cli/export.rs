@@ -119,5 +119,8 @@ fn gradescope(suite: &Suite, out: PathBuf) -> Result<Exit> {
         out.display(),
         suite.rubric.marks
     ))?;
+    if let Some(remark) = rubric.remark_on_hand_marks() {
+        super::tell("note", &format!("{remark}. Give it a manually graded question on Gradescope"));
+    }
     Ok(Exit::Done)
 }

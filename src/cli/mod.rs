@@ -9,6 +9,7 @@ mod grade;
 mod init;
 mod new;
 mod play;
+mod review;
 mod rules;
 mod serve;
 mod setup;
@@ -33,7 +34,8 @@ use crate::{domain::printable, report::Ink, sandbox, worker};
     after_help = "Examples:
   roadtest init traffic-jam           start an assignment
   roadtest check --watch              see your marks at each save
-  roadtest grade submissions.zip      mark a class"
+  roadtest grade submissions.zip      mark a class
+  roadtest review                     settle, adjust and comment in the browser"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -45,6 +47,7 @@ enum Command {
     Init(init::Arguments),
     Check(check::Arguments),
     Grade(grade::Arguments),
+    Review(review::Arguments),
     New(new::Arguments),
     Audit(audit::Arguments),
     Serve(serve::Arguments),
@@ -93,6 +96,7 @@ fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Grade(arguments) => grade::run(&arguments),
+        Command::Review(arguments) => review::run(&arguments),
         Command::Rules(arguments) => rules::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),

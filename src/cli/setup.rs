@@ -122,6 +122,15 @@ pub fn verdicts<'a>(
     })
 }
 
+pub fn confinement_for_a_class(no_sandbox: bool) -> Result<Confinement> {
+    if let Some(missing) = missing_protections().filter(|_| !no_sandbox) {
+        bail!(
+            "this system lacks {missing}, so the submissions cannot be confined. Use a newer kernel, or add --no-sandbox on a machine that holds nothing you would mind losing."
+        );
+    }
+    Ok(Confinement::either(!no_sandbox))
+}
+
 /// Your own code is confined where that can be done, and runs anyway where it cannot.
 pub fn confinement_for_own_code() -> Confinement {
     let missing = missing_protections();
@@ -145,7 +154,6 @@ pub fn missing_protections() -> Option<String> {
 }
 
 /// A seed would give away the hidden scenarios.
-pub fn run_for_students(grader: &Grader) -> Run {
-    let run = grader.run();
+pub fn run_for_students(run: Run, grader: &Grader) -> Run {
     Run { seed: run.seed.filter(|_| !grader.suite.rubric.has_hidden_parts()), ..run }
 }

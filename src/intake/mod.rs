@@ -10,6 +10,7 @@ mod lms;
 mod names;
 mod plain;
 mod sections;
+mod stored;
 mod text;
 mod upload;
 
@@ -18,7 +19,7 @@ pub use files::{Candidate, Found, MAX_FILE_MB, Problem, read_file};
 pub use identity::{Sender, student_ids};
 pub use item::Obstacle;
 pub use layout::{FEEDBACK, Hints, Layout};
-pub use lms::{Lms, moodle_feedback, moodle_spelling};
+pub use lms::{Lms, moodle_feedback, moodle_spelling, time_in_words};
 pub use text::other_kind;
 pub use text::{Saved, decode};
 pub use upload::Upload;

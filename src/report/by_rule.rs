@@ -33,6 +33,7 @@ fn entries<'a>(run: &'a Run, student: &'a Student, story: &'a Story) -> impl Ite
             Verdict::NotCalled { .. } => {
                 "The function is missing, does not compile or has the wrong prototype.".into()
             }
+            Verdict::ByHand => "A person marks this.".into(),
             Verdict::NotCompiled => "The file does not compile.".into(),
         };
         let own = story.sections.iter().find(|section| section.rule == Some((&task.id, &rule.id)));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::ink::{BAD, GOOD, Ink, STRONG, paragraph};
 use crate::{
     domain::Marks,
-    results::{Results, RuleScheme, Run, Student, TaskScheme},
+    results::{Results, RuleScheme, Run, Student, TaskScheme, Verdict},
 };
 
 pub fn changes(before: &Results, after: &Results, ink: Ink) -> String {
@@ -122,5 +122,8 @@ fn change(old: &Student, new: &Student) -> Option<String> {
 /// By task and rule.
 fn broken(student: &Student) -> BTreeSet<(&str, &str)> {
     let rules = student.tasks.iter().flat_map(|task| task.rules.iter().map(move |rule| (task, rule)));
-    rules.filter(|(_, rule)| !rule.verdict.holds()).map(|(task, rule)| (&*task.id, &*rule.id)).collect()
+    rules
+        .filter(|(_, rule)| !matches!(rule.verdict, Verdict::Passed | Verdict::ByHand))
+        .map(|(task, rule)| (&*task.id, &*rule.id))
+        .collect()
 }

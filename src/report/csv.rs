@@ -1,4 +1,4 @@
-//! grades.csv.
+//! grades.csv and similar.csv.
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -6,13 +6,14 @@ use itertools::Itertools;
 use crate::{
     domain::{Marks, printable},
     results::Results,
+    sheets::as_text,
 };
 
 pub fn grades(results: &Results) -> Result<Vec<u8>> {
     let tasks = &results.run.tasks;
     let mut csv = csv::Writer::from_writer(Vec::new());
     let from_lms = results.lms.is_some();
-    let is_adjusted = results.students.iter().any(|student| !student.adjustments.is_empty());
+    let is_adjusted = results.students.iter().any(|student| student.reasons().next().is_some());
     let extras = [("name", from_lms), ("late", from_lms), ("submitted", from_lms), ("adjusted", is_adjusted)];
     let titles =
         ["student", "status", "total", "max"].into_iter().chain(tasks.iter().map(|task| task.id.as_str()));
@@ -40,12 +41,11 @@ pub fn grades(results: &Results) -> Result<Vec<u8>> {
     Ok(csv.into_inner()?)
 }
 
-/// Keeps a spreadsheet from running a name as a formula, also where it splits cells at `;`.
-fn as_text(name: &str) -> String {
-    let guard = |part: &str| {
-        let is_formula =
-            part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    name.split(';').map(guard).join(";")
+pub fn similar(results: &Results) -> Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(["student", "other", "score"])?;
+    for pair in &results.similar {
+        csv.write_record([as_text(&pair.student), as_text(&printable(&pair.other)), pair.score.to_string()])?;
+    }
+    Ok(csv.into_inner()?)
 }

@@ -25,7 +25,7 @@ pub fn rules(rubric: &Rubric, tasks: &[TaskScheme]) -> String {
             [one] => format!("one file, {}", text(one)),
             all => format!("these files: {}", text(&all.join(", "))),
         },
-        rubric.marks,
+        rubric.marks_in_all(),
         if rubric.partial_credit {
             "If the file does not compile, the functions that do are still marked."
         } else {
@@ -60,6 +60,14 @@ pub fn rules(rubric: &Rubric, tasks: &[TaskScheme]) -> String {
                 requires.join(" or ")
             );
         }
+    }
+    for task in &rubric.by_hand {
+        page += &format!(
+            "\n## {} ({})\n\nA person marks this.\n\n| Marks | Criterion |\n|--:|---|\n",
+            text(&task.title),
+            plural(task.marks, "mark")
+        );
+        page.extend(task.criteria.iter().map(|each| format!("| {} | {} |\n", each.marks, text(&each.title))));
     }
     if !rubric.rulings.is_empty() {
         page += "\n## Rulings\n\n| Question | Ruling |\n|---|---|\n";

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     ink::{Ink, STRONG, paragraph, plural},
-    overview::Overview,
+    overview::{AGREE, Overview},
 };
 use crate::{domain::printable, results::Results};
 
@@ -21,6 +21,15 @@ pub fn summary(results: &Results, ink: Ink) -> String {
     let mut text =
         heading(&format!("{}: {} ({})", run.title, plural(students.len(), "student"), statuses.join(", ")));
 
+    let (agreements, about_the_class): (Vec<_>, Vec<_>) =
+        results.review.iter().cloned().partition(|remark| remark.ends_with(AGREE));
+    text.extend(
+        agreements.iter().take(SHOWN_RULES).map(|remark| paragraph("  ", "      ", &format!("{remark}."))),
+    );
+    let waiting = students.iter().filter(|student| student.awaits_hand_marks()).count();
+    text.extend(
+        (waiting > 0).then(|| format!("  Still to be marked by hand: {}.\n", plural(waiting, "student"))),
+    );
     if let [lowest, ..] = overview.totals[..] {
         let (max, mean, median) = (run.max, overview.mean(), overview.median());
         let full = students.iter().filter(|student| student.total == Some(max)).count();
@@ -45,7 +54,7 @@ pub fn summary(results: &Results, ink: Ink) -> String {
         .to_review
         .iter()
         .map(|student| format!("{}: {}", student.label(), student.review.join("; ")));
-    for (title, items) in [("To review", own.collect()), ("About the class", results.review.clone())] {
+    for (title, items) in [("To review", own.collect()), ("About the class", about_the_class)] {
         if !items.is_empty() {
             text += &format!("\n{}", heading(title));
         }

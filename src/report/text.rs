@@ -60,6 +60,7 @@ pub(super) fn section(section: &Section, ink: Ink) -> String {
         section.cost.as_ref().map(|cost| format!("   {}\n", ink.paint(FAINT, cost))).unwrap_or_default();
     let blocks = section.blocks.iter().map(|block| match block {
         Block::Gap => "\n".into(),
+        Block::Link { .. } => String::new(),
         Block::Text(text) => paragraph("  ", "  ", text),
         Block::Point(text) => paragraph("  - ", INDENT, text),
         Block::Code(lines) => lines.iter().map(|line| format!("{INDENT}{}\n", printable(line))).collect(),

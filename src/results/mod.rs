@@ -5,21 +5,21 @@
 mod exhibit;
 mod remark;
 mod stopped;
+mod student;
 mod upload;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use self::upload::{LmsName, StoredSender};
+use self::upload::LmsName;
 pub use self::{
     exhibit::{Exhibit, TerminalPart},
     remark::{Included, NotCalled, Place, Remark},
     stopped::Stopped,
+    student::{Adjustment, History, Rival, Student},
 };
 use crate::{
     domain::Marks,
     intake::{Lms, Sender},
-    project::Listing,
 };
 
 pub const FORMAT: u32 = 1;
@@ -34,6 +34,17 @@ pub struct Results {
     /// For the instructor: what concerns no one student's row.
     pub review: Vec<String>,
     pub students: Vec<Student>,
+    /// Most alike first. similar.csv has the same.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub similar: Vec<Likeness>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Likeness {
+    pub student: String,
+    /// A student, or a folder of earlier work and a student in it.
+    pub other: String,
+    pub score: f32,
 }
 
 /// What the marks rest on. It is the same for every student.
@@ -61,6 +72,9 @@ pub struct TaskScheme {
     pub prototype: Option<String>,
     /// Empty unless it repeats other tasks' rules at these sizes.
     pub sizes: Vec<String>,
+    /// Its rules are then the criteria that a person marks against.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_by_hand: bool,
     pub rules: Vec<RuleScheme>,
 }
 
@@ -73,64 +87,6 @@ pub struct RuleScheme {
     pub requires: Vec<String>,
     pub hidden: bool,
     pub scenarios: usize,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Student {
-    pub student: String,
-    #[serde(with = "StoredSender")]
-    pub sender: Sender,
-    /// Its entry in feedback.zip.
-    pub feedback: Option<String>,
-    pub status: Status,
-    /// Why there is no mark, or why this file was taken.
-    pub reason: Option<String>,
-    pub file: Option<String>,
-    /// BLAKE3 of the file's bytes.
-    pub source_hash: Option<String>,
-    /// `None` is a blank, which is never the same as 0.
-    pub total: Option<Marks>,
-    /// In the order of [`Run::tasks`], or empty if nothing could be marked.
-    pub tasks: Vec<TaskMarks>,
-    /// The marks above include these.
-    pub adjustments: Vec<Adjustment>,
-    pub errors: Vec<Remark>,
-    pub notes: Vec<Remark>,
-    /// For the instructor only.
-    pub review: Vec<String>,
-    /// The student's other files that were used.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub included: Vec<Included>,
-    /// For the instructor only.
-    #[serde(default, skip_serializing_if = "History::is_empty")]
-    pub history: History,
-}
-
-/// What a later run cannot learn from the marked file alone.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct History {
-    /// The part of the review that is about the upload, and not about the code.
-    pub doubts: Vec<String>,
-    /// The hashes of the files that this one took the place of, where no download says which is later.
-    pub replaced: Vec<String>,
-}
-
-impl History {
-    fn is_empty(&self) -> bool {
-        self.doubts.is_empty() && self.replaced.is_empty()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Adjustment {
-    /// `None` for the total.
-    pub task: Option<String>,
-    /// If there is one, the marks are that rule's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rule: Option<String>,
-    pub before: Option<Marks>,
-    pub after: Marks,
-    pub reason: String,
 }
 
 /// docs/results.md lists these, and a test keeps the two in step.
@@ -210,6 +166,8 @@ pub enum Verdict {
         reason: NotCalled,
     },
     NotCompiled,
+    /// A criterion, which has its marks once they are `awarded`.
+    ByHand,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -268,11 +226,17 @@ impl Results {
     }
 
     pub fn of_one(run: Run, student: Student) -> Self {
-        Self { run, lms: None, review: Vec::new(), students: vec![student] }
+        Self { run, lms: None, review: Vec::new(), students: vec![student], similar: Vec::new() }
     }
 }
 
 impl Run {
+    /// Whether a student would get the same marks in both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.cases_hash, self.seed, &self.compiler, self.sandbox)
+            == (&other.cases_hash, other.seed, &other.compiler, other.sandbox)
+    }
+
     /// Keeps one task of a student's results, as if there were no others.
     pub fn narrow(&mut self, student: &mut Student, task: usize) {
         self.tasks = vec![self.tasks.swap_remove(task)];
@@ -342,120 +306,5 @@ impl Verdict {
 impl Status {
     pub fn name(self) -> String {
         serde_json::to_value(self).ok().and_then(|name| name.as_str().map(String::from)).unwrap_or_default()
-    }
-}
-
-impl Student {
-    pub fn unmarked(status: Status, reason: String) -> Self {
-        Self { review: vec![reason.clone()], reason: Some(reason), ..Self::new(status) }
-    }
-
-    pub fn new(status: Status) -> Self {
-        Self {
-            student: String::new(),
-            sender: Sender::default(),
-            feedback: None,
-            status,
-            review: Vec::new(),
-            reason: None,
-            adjustments: Vec::new(),
-            file: None,
-            source_hash: None,
-            total: None,
-            tasks: Vec::new(),
-            errors: Vec::new(),
-            notes: Vec::new(),
-            included: Vec::new(),
-            history: History::default(),
-        }
-    }
-
-    /// `None` while a person has yet to decide it.
-    pub fn marks_for(&self, task: usize) -> Option<Marks> {
-        let task = self.tasks.get(task)?;
-        let is_open =
-            |rule: &RuleVerdict| matches!(rule.verdict, Verdict::Undecided(_)) && rule.awarded.is_none();
-        (!task.rules.iter().any(is_open)).then_some(task.marks)
-    }
-
-    /// The id as the download gave it.
-    pub fn given_id(&self) -> &str {
-        self.sender.id.as_ref().unwrap_or(&self.student)
-    }
-
-    /// Somebody who uploaded nothing has their own id in it.
-    pub fn sender_with_id(&self) -> Sender {
-        Sender { id: Some(self.given_id().into()), ..self.sender.clone() }
-    }
-
-    /// A Moodle team does.
-    pub fn goes_by_name(&self) -> bool {
-        self.sender.name.as_ref() == Some(&self.student) && self.given_id().parse::<u64>().is_ok()
-    }
-
-    /// Of the adjustments.
-    pub fn reasons(&self) -> impl Iterator<Item = &str> {
-        self.adjustments.iter().map(|change| change.reason.as_str()).dedup()
-    }
-
-    /// Puts something about the upload on the review list.
-    pub fn doubt(&mut self, remark: &str) {
-        if !self.history.doubts.iter().any(|known| known == remark) {
-            self.history.doubts.push(remark.into());
-            self.review.push(remark.into());
-        }
-    }
-
-    /// The total is blank if any task is.
-    pub fn add_up(&mut self) {
-        self.total = (0..self.tasks.len().max(1)).map(|task| self.marks_for(task)).sum();
-    }
-
-    /// Such as `line 7`, or `road.h line 2` for a student with several files.
-    pub fn name_of(&self, place: &Place) -> Option<String> {
-        let file = place.file.as_ref().or(self.file.as_ref().filter(|_| !self.included.is_empty()));
-        let line = place.line?;
-        Some(file.map_or(format!("line {line}"), |file| format!("{file} line {line}")))
-    }
-
-    /// The line of a place in the student's file in `sources/`.
-    pub fn listed_line(&self, place: &Place) -> Option<usize> {
-        let file = self.included.iter().find(|file| Some(&file.name) == place.file.as_ref());
-        Some(place.line? + file.map_or(0, |file| file.first_line - 1))
-    }
-
-    /// The student's files, of which `text` is the listing.
-    pub fn listing(&self, text: String) -> Listing {
-        let included = self.included.iter().map(|file| (file.name.clone(), file.first_line)).collect();
-        Listing { name: self.file.clone().unwrap_or_default(), text, included }
-    }
-
-    /// The id, and the name if that is known.
-    pub fn label(&self) -> String {
-        self.sender
-            .name
-            .as_ref()
-            .filter(|name| **name != self.student)
-            .map_or(self.student.clone(), |name| format!("{} ({name})", self.student))
-    }
-
-    pub fn verdicts(&self) -> impl Iterator<Item = &RuleVerdict> {
-        self.tasks.iter().flat_map(|task| &task.rules)
-    }
-
-    /// What the student may see.
-    pub fn without_secrets(&self) -> Self {
-        let mut student = Self { review: Vec::new(), history: History::default(), ..self.clone() };
-        for rule in student.tasks.iter_mut().flat_map(|task| &mut task.rules) {
-            match &mut rule.verdict {
-                Verdict::Failed(failure) if failure.hidden => rule.verdict = Verdict::FailedHidden,
-                Verdict::Undecided(failure) if failure.hidden => {
-                    let summary = std::mem::take(&mut failure.summary);
-                    **failure = Failure { summary, hidden: true, ..Failure::default() };
-                }
-                _ => {}
-            }
-        }
-        student
     }
 }

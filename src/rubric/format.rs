@@ -124,6 +124,18 @@ pub struct Task {
     pub repeats: Vec<At<String>>,
     #[serde(default)]
     pub sizes: Vec<OtherSize>,
+    /// What a person marks it against, in `roadtest review`.
+    #[serde(default)]
+    pub by_hand: Vec<Criterion>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Criterion {
+    pub id: At<String>,
+    /// In words that a student will read.
+    pub title: String,
+    pub marks: Marks,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

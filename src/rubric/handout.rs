@@ -21,6 +21,7 @@ impl Rubric {
         let has_model = self.has_model();
         let mut written: format::Assignment = parse_yaml(text_of(MAIN_FILE))?;
         let mut copied: Vec<_> = written.notes.iter().map(|name| name.0.value.clone()).collect();
+        let by_hand: Vec<_> = written.tasks.extract_if(.., |task| !task.by_hand.is_empty()).collect();
         written.tasks.retain(|task| self.tasks.iter().any(|own| own.id == task.id.0.value));
         for (task, own) in written.tasks.iter_mut().zip(&self.tasks) {
             task.marks.0.value = own.marks;
@@ -35,7 +36,8 @@ impl Rubric {
                 rules.iter_mut().for_each(|rule| rule.cases.retain(|case| case.hidden != Some(true)));
             }
         }
-        (written.marks.0.value, written.private_seed, written.model) = (self.marks, None, None);
+        written.tasks.extend(by_hand);
+        (written.marks.0.value, written.private_seed, written.model) = (self.marks_in_all(), None, None);
 
         (written.tests, written.also, written.helpers, written.drop_undefined) = (None, None, None, None);
         let mut json = serde_json::to_value(&written)?;

@@ -10,7 +10,8 @@ use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Answers, Folder, Form, Located, OtherSize, Rubric, Rule, SourceRule, Task, Tests, Version,
+    Answers, Criterion, Folder, Form, HandTask, Located, OtherSize, Rubric, Rule, SourceRule, Task, Tests,
+    Version,
     calls::parse_size,
     course,
     folder::MAIN_FILE,
@@ -98,9 +99,13 @@ impl Rubric {
                 folder.tests(&name.value, model).map_err(|error| name.error(format!("{error:#}")))?,
             ));
         }
-        let mut tasks = Vec::new();
+        let (mut tasks, mut by_hand) = (Vec::new(), Vec::new());
         for task in written.tasks {
-            tasks.push(loader.task(&file, task, &tasks)?);
+            if task.by_hand.is_empty() {
+                tasks.push(loader.task(&file, task, &tasks)?);
+            } else {
+                by_hand.push(loader.hand_task(&file, task)?);
+            }
         }
         let mut all_tests = loader.tests.iter().flat_map(|(_, tests)| &tests.all);
         if let Some((unused, place)) =
@@ -120,7 +125,14 @@ impl Rubric {
             hash.update(format!("{path:?} {} ", bytes.len()).as_bytes()).update(bytes);
         }
         let marks = file.locate(written.marks);
-        adds_up(&marks, "tasks", tasks.iter().map(|task| task.marks))?;
+        adds_up(
+            &marks,
+            "tasks",
+            tasks.iter().map(|task| task.marks).chain(by_hand.iter().map(|task| task.marks)),
+        )?;
+        if tasks.is_empty() {
+            return Err(marks.error("every task is marked by hand, which leaves roadtest nothing to run"));
+        }
         let template =
             written.template.map(|name| loader.versions(&file, name, &course.handed_in)).transpose()?;
         let size =
@@ -144,7 +156,8 @@ impl Rubric {
             globals: written.globals.into_iter().map(|name| file.locate(name)).collect(),
             notes,
             title: written.title,
-            marks: marks.value,
+            marks: tasks.iter().map(|task| task.marks).sum(),
+            by_hand,
             partial_credit: written.partial_credit.unwrap_or(true),
             private_seed: written.private_seed.unwrap_or(0),
             size,
@@ -309,9 +322,9 @@ impl<'a> Loader<'a> {
                 }
             }
             _ => {
-                return Err(
-                    id.error("a task has `function` and `rules`, or `repeats` and `sizes`, or `source`")
-                );
+                return Err(id.error(
+                    "a task has `function` and `rules`, or `repeats` and `sizes`, or `source`, or `by_hand`",
+                ));
             }
         }
         let sizes = task.sizes.into_iter().map(|other| {
@@ -328,6 +341,24 @@ impl<'a> Loader<'a> {
             source_rules,
             sizes: sizes.collect::<Result<_>>()?,
         })
+    }
+
+    fn hand_task(&mut self, file: &File, task: format::Task) -> Result<HandTask> {
+        let (id, marks) = (self.new_id(file.locate(task.id))?, file.locate(task.marks));
+        if task.function.is_some()
+            || task.rules.is_some()
+            || task.source.is_some()
+            || !task.repeats.is_empty()
+            || !task.sizes.is_empty()
+        {
+            return Err(id.error("a task with `by_hand` has only an `id`, a `title` and `marks` besides"));
+        }
+        let criterion = |format::Criterion { id, title, marks }| {
+            Ok(Criterion { id: self.new_id(file.locate(id))?.value, title, marks })
+        };
+        let criteria = task.by_hand.into_iter().map(criterion).collect::<Result<Vec<_>>>()?;
+        adds_up(&marks, "task's criteria", criteria.iter().map(|each| each.marks))?;
+        Ok(HandTask { id: id.value, title: task.title, marks: marks.value, criteria })
     }
 
     fn source_rules(&mut self, name: &Located<String>, scored: bool) -> Result<Vec<SourceRule>> {

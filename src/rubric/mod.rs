@@ -66,6 +66,8 @@ pub struct Rubric {
     pub private_seed: u64,
     pub size: Located<Vec<i32>>,
     pub tasks: Vec<Task>,
+    /// Their marks are not among `marks`.
+    pub by_hand: Vec<HandTask>,
     /// Rules about the source whose findings are shown and cost nothing.
     pub notes: Vec<SourceRule>,
     pub rulings: Vec<Ruling>,
@@ -107,6 +109,20 @@ pub struct Task {
     pub sizes: Vec<OtherSize>,
     /// A task that has these has no other rules.
     pub source_rules: Vec<SourceRule>,
+}
+
+/// A task that a person marks. Only `grade` has a column for it.
+pub struct HandTask {
+    pub id: String,
+    pub title: String,
+    pub marks: Marks,
+    pub criteria: Vec<Criterion>,
+}
+
+pub struct Criterion {
+    pub id: String,
+    pub title: String,
+    pub marks: Marks,
 }
 
 pub struct SourceRule {
@@ -232,6 +248,19 @@ impl Rubric {
     }
 
     /// Scored or not.
+    /// With those that are given by hand.
+    pub fn marks_in_all(&self) -> Marks {
+        self.by_hand.iter().map(|task| task.marks).chain([self.marks]).sum()
+    }
+
+    /// For a command that leaves them out.
+    pub fn remark_on_hand_marks(&self) -> Option<String> {
+        let titles: Vec<_> =
+            self.by_hand.iter().map(|task| format!("{} (out of {})", task.title, task.marks)).collect();
+        (!titles.is_empty())
+            .then(|| format!("a person marks {}, which is not counted here", titles.join(" and ")))
+    }
+
     pub fn source_rules(&self) -> impl Iterator<Item = &SourceRule> {
         self.tasks.iter().flat_map(|task| &task.source_rules).chain(&self.notes)
     }

@@ -14,7 +14,7 @@ use crate::{
     domain::{Marks, printable},
     grader::{Graded, Grader},
     intake::{Found, decode, other_kind},
-    report::{self, Form, Ink, Standing, Story},
+    report::{self, Form, Ink, Setting, Standing, Story},
     results::{Results, Status, Student, Verdict},
     source::Source,
 };
@@ -88,10 +88,9 @@ impl Site {
             _ => {}
         }
         if *hidden != Marks::ZERO {
-            student.reason.get_or_insert(format!(
-                "hidden cases carry {} more, and are not tried here",
-                report::plural(hidden, "mark")
-            ));
+            let remark =
+                format!("hidden cases carry {} more, and are not tried here", report::plural(hidden, "mark"));
+            student.reason = Some(student.reason.into_iter().chain([remark]).join("; "));
         }
         let render = || -> Result<String> {
             let command = report::check_command(&student, "");
@@ -110,7 +109,7 @@ impl Site {
                         repros: repros(grader, &graded, &student),
                         ..self.form("", if upload.is_pasted { listing } else { "" })
                     };
-                    report::student_page(&run.title, &story, &student, listing, Some(&form))
+                    report::student_page(&run.title, &story, &student, listing, Setting::Page(&form))
                 }
             }
         };

@@ -1,6 +1,6 @@
 //! The instructor's changes to marks, each with its reason. docs/instructors.md has the format.
 
-use std::{collections::HashMap, path::Path};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -8,20 +8,29 @@ use itertools::Itertools;
 use super::{
     Students,
     awards::Awards,
-    table::{Row, Table, number, plain},
+    late::{Lateness, Ruled},
+    ledger::{Columns, Entry, Ledger},
+    table::{number, plain},
 };
 use crate::{
     domain::Marks,
     results::{Adjustment, Run, Student},
 };
 
-const FORMAT: &str = "1";
-const COLUMNS: [&[&str]; 4] =
+pub const COLUMNS: Columns =
     [&["student", "student id", "id"], &["task", "rule", "task or rule"], &["marks", "mark"], &["reason"]];
 
-/// By student, in the order in which they apply.
+/// By student.
 #[derive(Default)]
-pub struct Adjustments(HashMap<String, Vec<(Change, String)>>);
+pub struct Adjustments(HashMap<String, Own>);
+
+#[derive(Default)]
+pub struct Own {
+    /// In the order in which they apply.
+    changes: Vec<(Change, String)>,
+    pub times: Ruled,
+    pub entries: Vec<Entry>,
+}
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Change {
@@ -36,44 +45,41 @@ enum Change {
 }
 
 impl Adjustments {
-    pub fn read(path: &Path, run: &Run, students: &Students) -> Result<Self> {
-        let columns = |row: &Row| COLUMNS.iter().map(|titles| row.column(titles)).collect::<Option<Vec<_>>>();
-        let table = Table::read(path, "name the columns student, task, marks and reason", |rows| {
-            columns(&rows[0]).is_some()
-        })?;
-        let (columns, version) =
-            (columns(&table.header).unwrap_or_default(), table.header.column(&["format"]));
-
+    pub fn read(ledger: &Ledger, run: &Run, students: &Students) -> Result<Self> {
         let mut all = Self::default();
-        for row in &table.rows {
-            let [student, task, marks, reason] = [0, 1, 2, 3].map(|n| row.at(columns[n]));
-            if let Some(other) =
-                version.map(|column| row.at(column)).filter(|other| !["", FORMAT].contains(other))
-            {
-                return Err(table.error(row, format!("this roadtest reads format {FORMAT}, not {other}")));
-            }
-            let student = students.find(student).map_err(|message| table.error(row, message))?;
+        ledger.each(|entry| {
+            let Entry { student, about: task, value: marks, words: reason } = &entry;
+            let student = students.find(student)?;
             if !reason.contains(char::is_alphabetic) {
-                let message = "each row needs a reason in words, which the student will see. In a file separated by commas, write 7.5 and not 7,5.";
-                return Err(table.error(row, message));
+                return Err("each row needs a reason in words, which the student will see. In a file separated by commas, write 7.5 and not 7,5.".into());
             }
-            // A reason that was typed by hand may hold the separator.
-            let rest = row.cells.iter().skip(table.header.cells.len()).filter(|cell| !cell.trim().is_empty());
-            let reason = rest.fold(reason.to_owned(), |reason, more| {
-                format!("{reason}{}{more}", char::from(table.separator))
-            });
-            let change = Change::read(task, marks, run).map_err(|message| table.error(row, message))?;
-            let own = all.0.entry(student.into()).or_default();
-            if own
-                .iter()
-                .any(|(other, known)| change.contradicts(*other) || (*other, known) == (change, &reason))
-            {
-                return Err(table.error(row, format!("an earlier row already gives {student} this `{task}`")));
+            let (own, repeated) = (all.0.entry(student.into()).or_default(), format!("an earlier row already gives {student} this `{task}`"));
+            own.entries.push(entry.clone());
+            if named(task, run)?.is_none() && let Some(is_new) = own.times.read(&plain(task), marks, reason)? {
+                return if is_new { Ok(()) } else { Err(repeated) };
             }
-            own.push((change, reason));
-            own.sort_by_key(|(change, _)| change.turn());
-        }
+            let change = Change::read(task, marks, run)?;
+            if own.changes.iter().any(|(other, known)| change.contradicts(*other) || (*other, known) == (change, reason)) {
+                return Err(repeated);
+            }
+            own.changes.push((change, reason.clone()));
+            own.changes.sort_by_key(|(change, _)| change.turn());
+            Ok(())
+        })?;
         Ok(all)
+    }
+
+    pub fn of(&self, student: &str) -> Option<&Own> {
+        self.0.get(student)
+    }
+
+    fn changes(&self, student: &str) -> &[(Change, String)] {
+        self.of(student).map_or(&[], |own| &own.changes)
+    }
+
+    /// Whether a row changes what roadtest made of the student's work.
+    pub fn overrule(&self, run: &Run, student: &str) -> bool {
+        self.changes(student).iter().any(|(change, _)| !matches!(change, Change::Rule(task, ..) | Change::Task(task, _) if run.tasks[*task].is_by_hand))
     }
 
     pub fn students(&self) -> impl Iterator<Item = &str> {
@@ -82,19 +88,32 @@ impl Adjustments {
 
     /// The rules that a student is given in full. Those that wait on them are then judged.
     pub fn upheld(&self, run: &Run, student: &str) -> Vec<String> {
-        let upheld = self.0.get(student).into_iter().flatten().filter_map(|(change, _)| match *change {
+        let upheld = self.changes(student).iter().filter_map(|(change, _)| match *change {
             Change::Rule(task, rule, marks) => {
                 Some(&run.tasks[task].rules[rule]).filter(|rule| rule.marks == marks)
             }
             _ => None,
         });
-        upheld.map(|rule| rule.id.clone()).collect()
+        upheld
+            .map(|rule| rule.id.clone())
+            .filter(|id| run.rules().any(|(_, other)| other.requires.contains(id)))
+            .collect()
     }
 
     /// A blank mark stays blank unless it is given a final one, or each undecided task is given its own.
-    pub fn apply(&self, run: &Run, student: &mut Student) {
-        let own = self.0.get(&student.student).map_or(&[][..], Vec::as_slice);
-        for (change, reason) in own {
+    /// What is late is taken off after any `final` mark, and before any bonus or deduction.
+    pub fn apply(&self, run: &Run, student: &mut Student, lateness: Option<Lateness>) {
+        let own = self.changes(&student.student);
+        let (marks, totals) = own.split_at(
+            own.partition_point(|(change, _)| !matches!(change, Change::Percent(_) | Change::Add(_))),
+        );
+        Self::make(marks, run, student);
+        lateness.into_iter().for_each(|lateness| lateness.apply(student));
+        Self::make(totals, run, student);
+    }
+
+    fn make(changes: &[(Change, String)], run: &Run, student: &mut Student) {
+        for (change, reason) in changes {
             let total = student.total;
             let after = match (*change, total.map(f64::from)) {
                 (Change::Rule(task, rule, marks), _) if task < student.tasks.len() => {
@@ -114,6 +133,7 @@ impl Adjustments {
                 }
                 (Change::Percent(percent), Some(so_far)) => Marks::nearest(so_far * (1.0 + percent / 100.0)),
                 (Change::Add(marks), Some(so_far)) => Marks::nearest(so_far + marks),
+                _ if student.awaits_hand_marks() => continue,
                 _ => {
                     student
                         .review
@@ -126,7 +146,14 @@ impl Adjustments {
             }
             let after = after.min(run.max);
             let reason = reason.clone();
-            student.adjustments.push(Adjustment { task: None, rule: None, before: total, after, reason });
+            student.adjustments.push(Adjustment {
+                task: None,
+                rule: None,
+                before: total,
+                after,
+                reason,
+                is_late: false,
+            });
             student.total = Some(after);
         }
     }
@@ -169,7 +196,7 @@ impl Change {
             _ => {
                 let ids: Vec<_> = run.tasks.iter().map(|task| task.id.as_str()).collect();
                 return Err(format!(
-                    "there is no task `{task}`. Use bonus, deduction, final, {}, or a rule's id from `roadtest rules`.",
+                    "there is no task `{task}`. Use bonus, deduction, final, extension, submitted, {}, or a rule's id from `roadtest rules`.",
                     ids.join(", ")
                 ));
             }
@@ -196,6 +223,15 @@ impl Change {
             Self::Percent(percent) => (3, (percent > 0.0).into()),
             Self::Add(marks) => (4, (marks > 0.0).into()),
         }
+    }
+}
+
+/// What a row is about, in one spelling, so that a page can tell which row a new one takes the place of.
+pub fn subject(entry: &Entry, run: &Run) -> String {
+    match named(&entry.about, run) {
+        Ok(Some((task, Some(rule)))) => run.tasks[task].rules[rule].id.clone(),
+        Ok(Some((task, None))) => run.tasks[task].id.clone(),
+        _ => plain(&entry.about),
     }
 }
 

@@ -106,6 +106,13 @@ impl Awards<'_> {
     fn record(&mut self, task: usize, rule: Option<&String>, before: Option<Marks>, after: Marks) {
         let task = Some(self.run.tasks[task].id.clone());
         let reason = self.reason.into();
-        self.student.adjustments.push(Adjustment { task, rule: rule.cloned(), before, after, reason });
+        self.student.adjustments.push(Adjustment {
+            task,
+            rule: rule.cloned(),
+            before,
+            after,
+            reason,
+            is_late: false,
+        });
     }
 }

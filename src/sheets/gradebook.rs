@@ -1,15 +1,17 @@
 //! Fills an export in. A row is written only if it gets a mark, so that an upload blanks nothing.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::{
     Column, Export,
     matching::Match,
-    table::{Row, plain},
+    table::{Row, Table, plain},
 };
 use crate::{
-    intake::Lms,
+    intake::{Lms, Sender},
     results::{Results, Student},
 };
 
@@ -44,7 +46,53 @@ pub struct Filled {
     pub strays: Vec<Option<String>>,
 }
 
+/// What a gradebook says of a student.
+pub struct Listed {
+    pub name: Option<String>,
+    /// When they handed their work in, as it is written.
+    pub submitted: Option<String>,
+}
+
 impl Export {
+    /// By student, for those whose rows are certain.
+    pub fn listed(&self, class: &[(&str, &Sender)], download: Option<Lms>) -> HashMap<String, Listed> {
+        let (Table { header, rows, .. }, names) = (&self.table, self.name_columns());
+        // In any language, Moodle has it third after the grade.
+        let by_place =
+            || (2..header.cells.len()).find(|at| self.as_column(*at).is_some()).map(|grade| grade + 3);
+        let in_other_words = || {
+            by_place().filter(|at| {
+                header.column(&["Identifier"]).is_none()
+                    && header.at(*at).ends_with(')')
+                    && header.at(at + 1).ends_with(')')
+            })
+        };
+        let times = header
+            .column(&["Last modified (submission)"])
+            .or_else(in_other_words)
+            .filter(|_| download == Some(Lms::Moodle));
+        let time = |row: &usize| {
+            Some(rows[*row].at(times?).to_owned()).filter(|time| time.contains(|c: char| c.is_ascii_digit()))
+        };
+        let matches =
+            self.matcher(download).all(&class.iter().map(|(_, sender)| (*sender).clone()).collect_vec());
+        let listed = |found| match found {
+            Match::Person(row) => Some(Listed {
+                name: (!names.is_empty()).then(|| self.name_of(&rows[row], &names)),
+                submitted: time(&row),
+            }),
+            Match::Team(members) => {
+                Some(Listed { name: None, submitted: members.iter().filter_map(time).all_equal_value().ok() })
+            }
+            Match::Unsure(_) => None,
+        };
+        class
+            .iter()
+            .zip(matches)
+            .filter_map(|((id, _), found)| Some(((*id).into(), listed(found)?)))
+            .collect()
+    }
+
     pub fn fill(&self, column: &Column, results: &Results) -> Result<Filled> {
         let (table, kept) = (&self.table, self.kept_columns(column));
         let quoting =
@@ -92,7 +140,12 @@ impl Export {
                 _ if ["ex", "na", "exempt"].contains(&&*plain(old)) => format!("is {old} in the gradebook"),
                 _ if is_locked => "has a locked grade".into(),
                 [student @ Student { total: None, .. }] => {
-                    format!("has no mark yet ({})", student.status.name())
+                    let why = if student.awaits_hand_marks() {
+                        "to be marked by hand".into()
+                    } else {
+                        student.status.name()
+                    };
+                    format!("has no mark yet ({why})")
                 }
                 [student @ Student { total: Some(total), .. }] => {
                     let scaled =

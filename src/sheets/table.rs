@@ -4,12 +4,13 @@ use std::{fmt::Display, path::Path};
 
 use anyhow::{Result, anyhow, ensure};
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::intake::{Saved, read_file};
 
 /// A gradebook of 10,000 students and 200 columns is a quarter of this.
-const MAX_FILE_MB: u64 = 64;
+pub const MAX_FILE_MB: u64 = 64;
 const MAX_ROWS_ABOVE_HEADER: usize = 30;
 
 pub struct Table {
@@ -30,7 +31,11 @@ pub struct Row {
 impl Table {
     /// `is_header` is asked of the rows from each one on. `expected` describes the header.
     pub fn read(path: &Path, expected: &str, is_header: impl Fn(&[Row]) -> bool) -> Result<Self> {
-        let (text, saved) = Saved::read(&read_file(path, MAX_FILE_MB)?);
+        Self::of(&read_file(path, MAX_FILE_MB)?, path, expected, is_header)
+    }
+
+    pub fn of(bytes: &[u8], path: &Path, expected: &str, is_header: impl Fn(&[Row]) -> bool) -> Result<Self> {
+        let (text, saved) = Saved::read(bytes);
         let path = path.display().to_string();
         ensure!(!text.contains('\0'), "{path} is not text. If it is a workbook, save it as CSV.");
         let mut widest: Option<Self> = None;
@@ -115,4 +120,20 @@ pub fn id(text: &str) -> String {
     } else {
         text
     }
+}
+
+fn is_formula(part: &str) -> bool {
+    part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+}
+
+/// Keeps a spreadsheet from running a name as a formula, also where it splits cells at `;`.
+pub fn as_text(name: &str) -> String {
+    name.split(';').map(|part| format!("{}{part}", if is_formula(part) { "'" } else { "" })).join(";")
+}
+
+/// Undoes [`as_text`].
+pub fn from_text(cell: &str) -> String {
+    cell.split(';')
+        .map(|part| part.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(part))
+        .join(";")
 }

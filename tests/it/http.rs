@@ -9,6 +9,9 @@ use std::{
 pub struct Server {
     pub process: Child,
     pub address: String,
+    /// The path of its first page.
+    #[allow(dead_code, reason = "the benchmark does not read it")]
+    pub root: String,
     #[allow(dead_code, reason = "the benchmark does not read it")]
     pub log: tempfile::NamedTempFile,
 }
@@ -16,17 +19,23 @@ pub struct Server {
 impl Server {
     /// `command` is a `roadtest serve`.
     pub fn start(mut command: Command) -> Self {
+        command.args(["--listen", "127.0.0.1:0"]);
+        Self::start_any(command)
+    }
+
+    /// `command` ends its first line with an address.
+    pub fn start_any(mut command: Command) -> Self {
         let log = tempfile::NamedTempFile::new().expect("there is room for its log");
         command.stderr(log.reopen().expect("the log opens"));
-        let mut process =
-            command.args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).spawn().expect("it starts");
+        let mut process = command.stdout(Stdio::piped()).spawn().expect("it starts");
         let line = process
             .stdout
             .take()
             .and_then(|out| BufReader::new(out).lines().next()?.ok())
             .expect("it listens");
-        let address = line.rsplit("//").next().unwrap_or_default().trim_end_matches('/').into();
-        Self { process, address, log }
+        let (address, path) =
+            line.rsplit("//").next().and_then(|rest| rest.split_once('/')).expect("it gives an address");
+        Self { process, address: address.into(), root: format!("/{path}"), log }
     }
 
     pub fn connect(&self) -> TcpStream {

@@ -6,7 +6,12 @@ use std::{
     process::Command,
 };
 
-use crate::{http::Server, support::*};
+use crate::{
+    copying::disguised,
+    http::Server,
+    review::{Review, add_style},
+    support::*,
+};
 
 const HARNESS: &str =
     "const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];
@@ -87,28 +92,35 @@ fn the_index_sorts_searches_and_links_to_each_report() {
 /// Stands in front of a server, as a proxy under `/course/` would, and adds `script` to its page.
 fn proxy(server: Server, script: String) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}/course/", listener.local_addr().unwrap());
+    let own = listener.local_addr().unwrap().to_string();
+    let address = format!("http://{own}{}", if server.root == "/" { "/course/" } else { &server.root });
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
             let (mut request, mut room) = (Vec::new(), [0; 4096]);
             let is_whole = |bytes: &[u8]| {
-                bytes.ends_with(if bytes.starts_with(b"POST") { b"--\r\n" } else { b"\r\n\r\n" })
+                let text = String::from_utf8_lossy(bytes).to_lowercase();
+                let length = text
+                    .split_once("content-length: ")
+                    .and_then(|(_, rest)| rest.lines().next()?.parse().ok());
+                text.find("\r\n\r\n").is_some_and(|end| bytes.len() >= end + 4 + length.unwrap_or(0))
             };
             while let count @ 1.. = if is_whole(&request) { 0 } else { stream.read(&mut room).unwrap_or(0) } {
                 request.extend(&room[..count]);
             }
             let request = String::from_utf8(request).unwrap().replacen("/course/", "/", 1);
+            let request = request.replace(&own, &server.address).replace("keep-alive", "close");
             let response = match request.split(' ').nth(1) {
                 None => continue,
                 Some("/test.js") => {
                     format!("HTTP/1.1 200 OK\r\nContent-Type: text/javascript\r\n\r\n{HARNESS}{script}")
                 }
                 Some("/done") => return,
-                Some("/") => {
-                    server.send(request.as_bytes()).1.replace("content-length", "x")
-                        + "<script type=module src=test.js></script>"
-                }
-                Some(_) => server.send(request.as_bytes()).1,
+                Some(_) => match server.send(request.as_bytes()).1 {
+                    page if request.starts_with("GET") && page.contains("text/html") => {
+                        page.replacen("content-length", "x", 1) + "<script type=module src=/test.js></script>"
+                    }
+                    other => other,
+                },
             };
             let _ = stream.write_all(response.as_bytes());
         }
@@ -128,7 +140,7 @@ fn the_page_checks_a_dropped_file_and_pasted_text_in_place() {
         await shown(); seen.push($('.total').textContent, $('button').textContent);
         $('textarea').value = {NUMBERS:?}; $('textarea').dispatchEvent(new Event('input')); $('button').click();
         await shown(); seen.push($('.total').textContent);
-        await fetch('done').catch(() => 0); answer(seen);",
+        await fetch('/done').catch(() => 0); answer(seen);",
         numbers(&[(BOUNDS, "")])
     );
     assert_eq!(
@@ -164,7 +176,7 @@ fn pasted_code_and_its_report_outlast_a_reload_a_stray_paste_and_a_silent_server
             await changed('#status');
             await changed('#status');
             seen.push($('#status').textContent.split('.')[0], $('.total').textContent);
-            await working('done').catch(() => 0);
+            await working('/done').catch(() => 0);
             answer(seen.join('|'));
         }}",
         wrong = wrong()
@@ -193,4 +205,58 @@ fn a_phone_shows_the_first_thing_to_fix_and_all_of_a_wide_road() {
         serde_json::json!(desk.read("out/students/mine/report.html"))
     );
     assert_eq!(in_browser(&desk, "<body>", &script), "19,true,true,false");
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_desk_marks_by_hand_adjusts_comments_undoes_and_shows_a_pair() {
+    let desk = Desk::with_class([("ann", wrong()), ("bob", LETTERS.into()), ("cy", disguised(LETTERS))]);
+    add_style(&desk);
+    desk.grade("--assignment cases");
+    // Each step ends by leaving its page.
+    let script = "const seen = JSON.parse(sessionStorage.seen ?? '[]'), note = (value) => sessionStorage.seen = JSON.stringify([...seen, value]);
+        const press = (key) => document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+        const fill = (form, ...values) => $$(`#${form} :is(select, input:not([type=hidden]))`).forEach((field, nth) => {
+            field.value = values[nth] ?? field.value;
+            field.dispatchEvent(new Event('input', { bubbles: true }));
+        });
+        const total = () => $('.total').textContent;
+        await [
+            () => { note($('#waiting h2').textContent); press('h'); },
+            () => { note(total()); fill('hand-style', '3', '', '1'); $('#hand-style button').click(); },
+            () => { note($('h1').textContent); press('k'); },
+            () => { note(total()); $('#L5').click(); fill('comment', null, 'Good'); fill('adjust', 'add-outside', '1', 'Appeal'); $('#adjust button').click(); },
+            () => { note(total()); $('#comment button').click(); },
+            () => { note($('#L5 em').textContent); fill('adjust', 'add-outside', '0.5', 'Second thoughts'); $('#adjust button').click(); },
+            () => { note(total()); press('u'); },
+            () => { note(total()); press('o'); },
+            () => { note($('#waiting h2').textContent); $('#similar a').click(); },
+            async () => {
+                const last = [$('h1').textContent, $$('mark').length > 20];
+                await fetch($('nav a').href + 'files/grades.csv');
+                await fetch('/done').catch(() => 0);
+                answer([...seen, ...last].join('|'));
+            },
+        ][seen.length]();";
+    assert_eq!(
+        open(&desk, &proxy(Review::start(&desk).0, script.into())),
+        "To mark by hand (3)|not marked|bob: bob.c|72.83 / 75|74 / 75|Good|73.42 / 75|74 / 75|To mark by hand (2)|bob and cy|true"
+    );
+    assert_eq!(desk.totals(), "ann 74, bob blank, cy blank");
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_index_finds_a_gradebooks_name_without_its_accents_and_keeps_its_view_in_its_address() {
+    let desk = Desk::with_class([("sorensenzoe_101_7001_a", NUMBERS.into()), ("leeann_102_7002_a", wrong())]);
+    desk.write("export.csv", "Student,ID,Section,Traffic Jam (5)\nPoints Possible,,,70\n\"Sørensen, Zoë\",101,L1,\n\"Lee, Ann\",102,L1,\n");
+    desk.grade("--gradebook export.csv");
+    let script = "const shown = $$('#students tbody tr').filter((row) => !row.hidden).map((row) => row.cells[0].textContent.trim());
+        if (location.hash) answer([...shown, $('[aria-sort]').textContent]);
+        else {
+            $$('#students th button')[1].click();
+            $('#search').value = 'zoe sorensen'; $('#search').dispatchEvent(new Event('input'));
+            location.reload();
+        }";
+    assert_eq!(in_browser(&desk, &desk.read("out/index.html"), script), "101 Sørensen, Zoë,Total");
 }

@@ -95,7 +95,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     super::tell("cases", &folder.describe());
     let grader = setup::grader(rubric, cases.seed(), setup::confinement_for_own_code())?;
     let path = arguments.file.clone().map_or_else(|| likeliest(found.clone(), &grader), Ok)?;
-    let run = if arguments.show_hidden { grader.run() } else { setup::run_for_students(&grader) };
+    let run =
+        if arguments.show_hidden { grader.run() } else { setup::run_for_students(grader.run(), &grader) };
     let view = if arguments.show_hidden { " --show-hidden" } else { "" };
     let checker = Checker {
         task: arguments.task.as_deref().map(|wanted| task(&run, wanted)).transpose()?,

@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
-use super::publish::source_path;
+use super::publish::{rivals_path, source_path};
 use crate::{
-    grader::{Graded, Grader},
+    grader::{Graded, Grader, PASSED_OVER},
     intake::{Found, Sender, Submission, Upload, student_ids},
     output::Output,
     project::holds_work,
-    results::{Results, Status, Student},
+    report,
+    results::{Results, Rival, Run, Status, Student},
+    sheets::{EARLIER_FILE, Rulings},
 };
 
 pub struct Entrant<'a> {
@@ -25,10 +28,18 @@ pub struct Entrant<'a> {
 pub struct Marker<'a> {
     pub grader: &'a Grader,
     pub output: &'a Output,
+    pub run: &'a Run,
+    pub rulings: &'a Rulings,
     /// Whether a changed file is simply an edit, and not an upload that could be older or newer.
     pub is_edited_in_place: bool,
     /// Whether the instructor has asked for this very upload, even if a later one was marked.
     pub takes_this_upload: bool,
+}
+
+struct Marked {
+    graded: Graded,
+    /// All of them, if another could have been marked.
+    files: Option<Found>,
 }
 
 /// A Moodle team goes by its name, as its number may well be a participant's too.
@@ -101,30 +112,62 @@ impl Entrant<'_> {
 }
 
 impl Marker<'_> {
-    pub fn mark(&self, entrant: &Entrant, upheld: &[String]) -> Result<Graded> {
-        let grade = |files| self.grader.grade_upholding(&entrant.student, files, upheld);
+    /// With the instructor's rulings applied.
+    pub fn mark(&self, entrant: &Entrant) -> Result<Graded> {
+        let Marked { mut graded, files } = self.mark_files(entrant)?;
+        if let Some(files) = files {
+            self.output.write(
+                &rivals_path(&entrant.student),
+                &report::zip(files.entries().unique_by(|(name, _)| name.clone()).map(Ok))?,
+            )?;
+        }
+        let listing = graded.listing().unwrap_or_default().to_owned();
+        self.rulings.apply(self.run, &mut graded.student, &listing);
+        Ok(graded)
+    }
+
+    fn grade(&self, student: &str, files: Found) -> Marked {
+        let chosen = self.rulings.notes.chosen_file(student);
+        let is_there = chosen.filter(|name| files.candidates.iter().any(|file| file.name == *name));
+        let all = (files.candidates.len() > 1).then(|| files.clone());
+        let upheld = self.rulings.adjustments.upheld(self.run, student);
+        let mut graded = self.grader.grade_upholding(
+            student,
+            if let Some(name) = is_there { files.led_by(name) } else { files },
+            &upheld,
+        );
+        graded.student.review.extend(
+            chosen
+                .filter(|_| is_there.is_none())
+                .map(|name| format!("{name} was chosen, and is not in this upload")),
+        );
+        let files = all.filter(|_| graded.had_a_choice || is_there.is_some());
+        let names = files.iter().flat_map(|files| &files.candidates).map(|file| file.name.clone());
+        graded.student.history.rivals = names.map(|file| Rival { file, feedback: None }).collect();
+        Marked { graded, files }
+    }
+
+    fn mark_files(&self, entrant: &Entrant) -> Result<Marked> {
+        let grade = |files| self.grade(&entrant.student, files);
         let is_work = |found: &Found| holds_work(found, self.grader.suite.assignment.interface());
-        let mut graded = match (entrant.submission.map(|own| own.latest(&is_work)), entrant.earlier) {
+        let mut marked = match (entrant.submission.map(|own| own.latest(&is_work)), entrant.earlier) {
             (None, None) => grade(Found::default()),
-            (None, Some(earlier)) => self.again(earlier, entrant, &grade)?,
+            (None, Some(earlier)) => self.again(earlier, entrant)?,
             (Some((upload, files)), earlier) => {
                 let has_work = earlier.is_some() && is_work(&files);
-                let mut graded = grade(files);
-                describe(&mut graded.student, &upload);
-                match earlier.and_then(|earlier| {
-                    Some((earlier, self.succeed(earlier, &mut graded.student, has_work)?))
-                }) {
-                    Some((earlier, why)) => {
-                        graded = self.again(earlier, entrant, &grade)?;
-                        graded.student.doubt(&format!("the file from an earlier run is kept, as {why}. With --student, --this-upload overrules that"));
-                        graded
-                    }
-                    None => graded,
+                let mut marked = grade(files);
+                describe(&mut marked.graded.student, &upload);
+                if let Some(earlier) = earlier
+                    && let Some(why) = self.succeed(earlier, &mut marked.graded.student, has_work)
+                {
+                    marked = self.again(earlier, entrant)?;
+                    marked.graded.student.doubt(&format!("the file from an earlier run is kept, as {why}. With --student, --this-upload overrules that"));
                 }
+                marked
             }
         };
-        graded.student.review.extend(entrant.doubt.clone());
-        Ok(graded)
+        marked.graded.student.review.extend(entrant.doubt.clone());
+        Ok(marked)
     }
 
     /// Lets a new upload take an earlier one's place, or says why it may not.
@@ -147,8 +190,8 @@ impl Marker<'_> {
         } else if new.status == Status::NoFile || !has_work && had_marks && !self.is_edited_in_place {
             return Some("the new upload attempts none of the functions");
         }
-        if !earlier.adjustments.is_empty() {
-            new.doubt("the adjustments were made for an earlier file");
+        if earlier.adjustments.iter().any(|change| !change.is_late) {
+            new.doubt(EARLIER_FILE);
         }
         if orders.is_none() && !self.is_edited_in_place {
             new.history.replaced.retain(|hash| Some(hash) != new.source_hash.as_ref());
@@ -163,36 +206,59 @@ impl Marker<'_> {
     }
 
     /// Marks the copy in the results, as the download may be gone.
-    fn again(&self, earlier: &Student, entrant: &Entrant, grade: &dyn Fn(Found) -> Graded) -> Result<Graded> {
-        let mut graded = match &earlier.file {
-            Some(_) => {
-                let path = source_path(&earlier.student);
-                let missing = || {
-                    format!(
-                        "{path} has gone from the results. Give that student's download too, or add --replace-class."
-                    )
-                };
-                let text = String::from_utf8(self.output.read_old(&path).with_context(missing)?)?;
-                grade(earlier.listing(text).take_apart())
-            }
-            None => Graded::without_source(Student::unmarked(
-                earlier.status,
-                earlier.reason.clone().unwrap_or_default(),
-            )),
+    fn again(&self, earlier: &Student, entrant: &Entrant) -> Result<Marked> {
+        let old = |path: String| {
+            let missing = || {
+                format!(
+                    "{path} has gone from the results. Give that student's download too, or add --replace-class."
+                )
+            };
+            self.output.read_old(&path).with_context(missing)
         };
-        let student = &mut graded.student;
+        let had_rivals = !earlier.history.rivals.is_empty();
+        let mut marked = match &earlier.file {
+            _ if had_rivals => {
+                self.grade(&entrant.student, Found::from_entries(old(rivals_path(&earlier.student))?)?)
+            }
+            Some(_) => self.grade(
+                &entrant.student,
+                earlier.listing(String::from_utf8(old(source_path(&earlier.student))?)?).take_apart(),
+            ),
+            None => Marked {
+                graded: Graded::without_source(Student::unmarked(
+                    earlier.status,
+                    earlier.reason.clone().unwrap_or_default(),
+                )),
+                files: None,
+            },
+        };
+        let student = &mut marked.graded.student;
         (student.student, student.sender) = (entrant.student.clone(), earlier.sender.clone());
-        (student.feedback, student.source_hash) = (earlier.feedback.clone(), earlier.source_hash.clone());
+        let taken = earlier.history.rivals.iter().find(|rival| Some(&rival.file) == student.file.as_ref());
+        student.feedback = taken.map_or(&earlier.feedback, |rival| &rival.feedback).clone();
+        if had_rivals {
+            student.history.rivals.clone_from(&earlier.history.rivals);
+        } else {
+            student.source_hash.clone_from(&earlier.source_hash);
+        }
         student.history.replaced.clone_from(&earlier.history.replaced);
-        earlier.history.doubts.iter().for_each(|doubt| student.doubt(doubt));
-        let choice = earlier.reason.clone().filter(|reason| earlier.history.doubts.contains(reason));
+        // The choice among rivals has just been made afresh.
+        let standing =
+            earlier.history.doubts.iter().filter(|doubt| !had_rivals || !doubt.contains(PASSED_OVER));
+        standing.for_each(|doubt| student.doubt(doubt));
+        let choice = earlier.reason.clone().filter(|reason| student.history.doubts.contains(reason));
         student.reason = student.reason.take().or(choice);
-        Ok(graded)
+        Ok(marked)
     }
 }
 
 fn describe(student: &mut Student, upload: &Upload) {
     student.sender = upload.sender.clone();
     student.feedback = upload.feedback_name(student.file.as_deref());
+    student
+        .history
+        .rivals
+        .iter_mut()
+        .for_each(|rival| rival.feedback = upload.feedback_name(Some(&rival.file)));
     upload.doubts.iter().for_each(|doubt| student.doubt(doubt));
 }

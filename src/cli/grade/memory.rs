@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Arguments;
@@ -15,8 +15,9 @@ use crate::{
         tell,
     },
     intake::Layout,
-    output::{Output, resolve},
+    output::{ADJUSTMENTS, NOTES, Output, resolve},
     rubric::Folder,
+    sheets::{ADJUSTMENT_COLUMNS, LateOptions, Ledger, NOTE_COLUMNS},
 };
 
 const FILE: &str = "options.json";
@@ -37,6 +38,10 @@ pub struct Memory {
     /// The heading of the column that was filled.
     pub filled: Option<String>,
     pub no_teams: bool,
+    /// Whether `--no-adjustments` has set aside the file in the results' folder too.
+    has_no_adjustments: bool,
+    pub late: LateOptions,
+    pub earlier: Vec<PathBuf>,
     /// Whether this run reads the same paths as the last.
     #[serde(skip)]
     pub is_repeat: bool,
@@ -75,13 +80,47 @@ impl Memory {
             column: given.column.clone().or(last.column.filter(|_| keeps_gradebook)),
             filled: last.filled,
             no_teams: given.no_teams || last.no_teams && !given.replace_class,
+            has_no_adjustments: given.no_adjustments
+                || last.has_no_adjustments && given.adjustments.is_none(),
+            late: given.late.clone().or(if given.no_late { LateOptions::default() } else { last.late }),
+            earlier: if given.earlier.is_empty() && !given.no_earlier {
+                last.earlier
+            } else {
+                given.earlier.clone()
+            },
             is_repeat,
         };
+        if let Some(gone) = memory.earlier.iter().find(|folder| !folder.exists()) {
+            bail!(
+                "there is no earlier work in {}. Give --earlier its place, or add --no-earlier.",
+                gone.display()
+            );
+        }
         ensure!(memory.gradebook.is_some() || given.column.is_none(), "--column needs --gradebook");
         Ok(memory)
     }
 
-    fn read(out: &Path) -> Result<Self> {
+    /// The adjustments, unless they are set aside, and the notes. The desk keeps both with the results, unless `grade` was given a file.
+    pub fn ledgers(&self, out: &Path) -> Result<(Option<Ledger>, Ledger)> {
+        let own = out.join(ADJUSTMENTS);
+        let read_own = || Ledger::read(&own, &ADJUSTMENT_COLUMNS, false);
+        let adjustments = match &self.adjustments {
+            Some(path) => {
+                ensure!(
+                    resolve(path)? == resolve(&own)? || read_own().is_ok_and(|ledger| ledger.is_empty()),
+                    "{} has adjustments that {} would set aside. Copy its rows into that file, and then remove it.",
+                    own.display(),
+                    path.display()
+                );
+                Some(Ledger::read(path, &ADJUSTMENT_COLUMNS, true)?)
+            }
+            None if self.has_no_adjustments => None,
+            None => Some(read_own()?),
+        };
+        Ok((adjustments, Ledger::read(&out.join(NOTES), &NOTE_COLUMNS, false)?))
+    }
+
+    pub fn read(out: &Path) -> Result<Self> {
         let path = Output::private(out, FILE);
         let Ok(bytes) = fs::read(&path) else { return Ok(Self::default()) };
         let damaged = || format!("{} is damaged. Remove it, and give every option again", path.display());
@@ -99,7 +138,11 @@ impl Memory {
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let folder =
             self.assignment.iter_mut().filter(|name| !matches!(Folder::named(name), Ok(Folder::BuiltIn(_))));
-        folder.chain(&mut self.submissions).chain(&mut self.adjustments).chain(&mut self.gradebook)
+        folder
+            .chain(&mut self.submissions)
+            .chain(&mut self.adjustments)
+            .chain(&mut self.gradebook)
+            .chain(&mut self.earlier)
     }
 
     pub fn seed(&self) -> u64 {

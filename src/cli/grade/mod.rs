@@ -1,8 +1,10 @@
 //! `roadtest grade`
 
-mod entrant;
-mod memory;
-mod publish;
+pub(super) mod entrant;
+pub(super) mod likeness;
+pub(super) mod memory;
+pub(super) mod publish;
+pub(super) mod ruled;
 
 use std::{
     collections::HashSet,
@@ -16,6 +18,7 @@ use rayon::prelude::*;
 
 use self::{
     entrant::{Entrant, Marker},
+    likeness::{Compared, earlier_texts, new_texts},
     memory::Memory,
     publish::Publisher,
 };
@@ -27,13 +30,12 @@ use super::{
 use crate::{
     domain::printable,
     intake::{Class, Found, Hints, Layout, Lms},
-    output::{GRADES, INDEX, Output, RESULTS},
+    output::{GRADES, INDEX, Output, RESULTS, TURN},
     project::holds_work,
     report::{self, Story},
     results::{Results, Run, Status, Student},
     rubric::Rubric,
-    sandbox::Confinement,
-    sheets::{Adjustments, Export, Students},
+    sheets::{Export, LateOptions},
 };
 
 /// Mark a whole class, and write the marks, a report for each student and an overview
@@ -44,7 +46,8 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   roadtest grade submissions.zip --gradebook export.csv --column \"Project 2\"
-  roadtest grade late.zip
+  roadtest grade late.zip  roadtest grade submissions.zip --due \"2027-03-01 23:59\" --late 10%/day
+
   roadtest grade submissions.zip --adjustments adjustments.csv
   roadtest grade submissions.zip --student 12345")]
 pub struct Arguments {
@@ -95,15 +98,25 @@ pub struct Arguments {
     /// Run the submissions with all of your own access to files and the network
     #[arg(long)]
     no_sandbox: bool,
+    /// An earlier year's results or submissions, to look for copying from [default: the last run's]
+    #[arg(long, value_name = "DIR")]
+    earlier: Vec<PathBuf>,
+    /// Stop comparing with the last run's earlier years
+    #[arg(long, conflicts_with = "earlier")]
+    no_earlier: bool,
+    #[command(flatten)]
+    late: LateOptions,
+    /// Drop the last run's late policy
+    #[arg(long)]
+    no_late: bool,
 }
 
+/// How a remark about the class ends, if only the download could give it.
+pub(super) const NOBODYS: &str = " was not taken as anybody's submission";
+
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let glance = glance(arguments)?;
-    if let Some(missing) = setup::missing_protections().filter(|_| !arguments.no_sandbox) {
-        bail!(
-            "this system lacks {missing}, so the submissions cannot be confined. Use a newer kernel, or add --no-sandbox on a machine that holds nothing you would mind losing."
-        );
-    }
+    let glance = glance(&arguments.submissions, arguments.layout)?;
+    let confinement = setup::confinement_for_a_class(arguments.no_sandbox)?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.unwrap_or(0).into());
     threads.build_global().context("cannot start threads")?;
     let cases =
@@ -114,9 +127,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let mut memory = Memory::recall(&out, arguments)?;
     let folder = cases(&memory.cases())?;
-    let mut grader =
-        setup::grader(Rubric::load(&folder)?, memory.seed(), Confinement::either(!arguments.no_sandbox))?;
-    let run = grader.run();
+    let mut grader = setup::grader(Rubric::load(&folder)?, memory.seed(), confinement)?;
+    let run = grader.run_for_a_class();
 
     // Every file of the instructor's is checked before any marking starts.
     let export = memory.gradebook.as_deref().map(Export::read).transpose()?;
@@ -159,20 +171,23 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
     memory.filled = heading.or(memory.filled);
 
-    let present = entrants.iter().map(|each| (&*each.student, &each.sender)).collect_vec();
-    let ids = Students::new(&present, class.lms, export.as_ref());
-    let adjustments = memory.adjustments.as_deref().map(|path| Adjustments::read(path, &run, &ids));
-    let adjustments = adjustments.transpose()?.unwrap_or_default();
+    let (rulings, ids) =
+        ruled::rulings(&mut entrants, &memory.ledgers(&out)?, &memory, &run, (class.lms, export.as_ref()))?;
+    let earlier_years = earlier_texts(&memory.earlier)?;
     let appellant = arguments
         .student
         .as_ref()
         .map(|id| ids.find(id.trim()).map(String::from).map_err(anyhow::Error::msg));
     let appellant = appellant.transpose()?;
-    entrants.extend(adjustments.students().filter(|id| ids.is_absent(id)).map(Entrant::absent));
+
     let mut others = Vec::new();
     if let Some(id) = &appellant {
         entrants.retain(|each| each.student == *id);
         others = bystanders(id, &entrants, carried, &run, &out)?;
+        ensure!(
+            memory.late == Memory::read(&out)?.late,
+            "one student cannot be held to another late policy than the class. Leave out --student."
+        );
         if memory.adjustments.is_some() {
             tell("note", "new adjustments for other students wait for the next run without --student");
         }
@@ -184,20 +199,30 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let marker = Marker {
         grader: &grader,
         output: &publisher.output,
+        run: &run,
+        rulings: &rulings,
         is_edited_in_place: memory.is_repeat && class.lms.is_none(),
         takes_this_upload: arguments.this_upload,
     };
-    let mut students = mark_all(&marker, &entrants, &adjustments, &publisher)?;
+    let style = ProgressStyle::with_template("Marking {bar:40} {pos}/{len}, {eta} left")?;
+    let progress =
+        ProgressBar::new(entrants.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let mut students = ruled::mark_all(&marker, &entrants, &publisher, &progress)?;
+    drop(progress);
     let failures = students.iter().filter(|student| student.status == Status::GraderError).count();
     others.par_iter().try_for_each(|student| publisher.student_again(student))?;
     students.extend(others);
     students.sort_by(|one, other| one.student.cmp(&other.student));
-    let mut results = Results { run, lms: class.lms, review: Vec::new(), students };
-    results.review.extend(
-        class.unrecognised.iter().map(|name| format!("{name} was not taken as anybody's submission")),
-    );
-    let written = publisher.class(&mut results, memory.no_teams)?;
+    let similar =
+        Compared::new(new_texts(&students, &publisher.output)?, earlier_years, &grader.suite).pairs();
+    let mut results = Results { run, lms: class.lms, review: Vec::new(), students, similar };
+    results.review.extend(class.unrecognised.iter().map(|name| format!("{name}{NOBODYS}")));
+    let written = publisher.complete(&mut results, memory.no_teams)?;
+    // A desk that sees the new results must find their options too.
+    let turn = Output::wait_for(&out, TURN)?;
+    publisher.commit(&results)?;
     memory.keep(&out)?;
+    drop(turn);
 
     match results.students.iter().find(|student| Some(&student.student) == appellant.as_ref()) {
         Some(student) => print(&everything(&results, student, &memory))?,
@@ -224,6 +249,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         )
     }));
     lines.push(format!("The marks are in {}. Open {} for the overview.", shown(GRADES), shown(INDEX)));
+    lines.push(format!(
+        "To settle, adjust and comment, run: roadtest review {}",
+        report::quoted(&out.to_string_lossy())
+    ));
     print(&lines.iter().chain(&written).fold("\n".to_owned(), |text, line| text + &printable(line) + "\n"))?;
     // Freeing all this piece by piece would only cost time.
     drop(entrants);
@@ -241,10 +270,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 /// Enough of a reading to tell which assignment this is.
-fn glance(Arguments { submissions, layout, .. }: &Arguments) -> Result<Class> {
+fn glance(submissions: &[PathBuf], layout: Option<Layout>) -> Result<Class> {
     let has_c = |found: &Found| !found.problems.is_empty() || found.has_c();
     let hints = Hints {
-        layout: *layout,
+        layout,
         may_guess: true,
         expects_canvas: false,
         canvas_users: HashSet::new(),
@@ -324,8 +353,7 @@ fn bystanders(
     let Results { run: then, students, .. } = earlier
         .with_context(|| format!("there are no results in {}. Mark the whole class first.", out.display()))?;
     ensure!(
-        (&now.cases_hash, now.seed, &now.compiler, now.sandbox)
-            == (&then.cases_hash, then.seed, &then.compiler, then.sandbox),
+        now.is_like(then),
         "the class was marked with other cases, another seed, another compiler or another sandbox setting. One student cannot be held to different ones: mark the whole class again."
     );
     let [own] = appellant else { bail!("{id} has no submission") };
@@ -336,25 +364,6 @@ fn bystanders(
         "the ids have changed since the last run. Mark the whole class again."
     );
     Ok(others)
-}
-
-fn mark_all(
-    marker: &Marker,
-    entrants: &[Entrant],
-    adjustments: &Adjustments,
-    publisher: &Publisher,
-) -> Result<Vec<Student>> {
-    let style = ProgressStyle::with_template("Marking {bar:40} {pos}/{len}, {eta} left")?;
-    let progress =
-        ProgressBar::new(entrants.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    let mark = |entrant: &Entrant| {
-        let mut graded = marker.mark(entrant, &adjustments.upheld(&publisher.run, &entrant.student))?;
-        adjustments.apply(&publisher.run, &mut graded.student);
-        publisher.student(&graded.student, graded.listing())?;
-        progress.inc(1);
-        Ok(graded.student)
-    };
-    entrants.par_iter().with_max_len(1).map(mark).collect()
 }
 
 /// The instructor's view of one student.

@@ -6,8 +6,8 @@ use crate::{
     cli::setup::{self, Cases},
     grader::Grader,
     intake::{FEEDBACK, Lms, moodle_feedback},
-    output::{GRADES, INDEX, Output, RESULTS, SOURCES, STUDENTS},
-    report::{self, Ink, Story},
+    output::{GRADES, INDEX, Output, RESULTS, RIVALS, SIMILAR, SOURCES, STUDENTS},
+    report::{self, Ink, Setting, Story},
     results::{Results, Run, Status, Student},
     sheets::{Column, Export},
 };
@@ -29,6 +29,10 @@ pub fn source_path(student: &str) -> String {
     path(student, "source")
 }
 
+pub fn rivals_path(student: &str) -> String {
+    format!("{RIVALS}/{student}.zip")
+}
+
 impl<'a> Publisher<'a> {
     pub fn new<'s>(
         output: Output,
@@ -39,11 +43,16 @@ impl<'a> Publisher<'a> {
     ) -> Result<Self> {
         let own = students.flat_map(|student| FILES.map(|file| path(student, file)));
         let feedback = matches!(lms, Some(Lms::Canvas | Lms::Moodle | Lms::Brightspace)).then_some(FEEDBACK);
-        let shared = [GRADES, RESULTS, INDEX].into_iter().chain(feedback).map(String::from);
+        let shared = [GRADES, RESULTS, INDEX, SIMILAR].into_iter().chain(feedback).map(String::from);
         output.plan(
             &own.chain(shared).chain(gradebook.as_ref().map(|(export, _)| export.file_name())).collect(),
         )?;
-        Ok(Self { output, run: setup::run_for_students(grader), gradebook })
+        Ok(Self::unplanned(output, grader, gradebook))
+    }
+
+    /// An edited file is then found only when the set is put in place.
+    pub fn unplanned(output: Output, grader: &Grader, gradebook: Option<(&'a Export, Column)>) -> Self {
+        Self { output, run: setup::run_for_students(grader.run_for_a_class(), grader), gradebook }
     }
 
     pub fn student(&self, student: &Student, source: Option<&str>) -> Result<()> {
@@ -51,7 +60,13 @@ impl<'a> Publisher<'a> {
         // A student has no use for the path of the instructor's folder.
         let command = report::check_command(&student, &Cases::default().options(&self.run));
         let story = Story::new(&self.run, &student, &command);
-        let page = report::student_page(&self.run.title, &story, &student, source.unwrap_or_default(), None)?;
+        let page = report::student_page(
+            &self.run.title,
+            &story,
+            &student,
+            source.unwrap_or_default(),
+            Setting::File,
+        )?;
         let text = report::text(&story, Ink::Plain);
         let contents = [Some(&*text), Some(&page), source];
         let mut files =
@@ -65,13 +80,23 @@ impl<'a> Publisher<'a> {
         let missing = || format!("{path} has gone from the results. Mark the whole class again.");
         let source =
             student.file.as_ref().map(|_| self.output.read_old(&path).with_context(missing)).transpose()?;
+        self.output.keep(&rivals_path(&student.student))?;
         self.student(student, source.map(String::from_utf8).transpose()?.as_deref())
     }
 
-    /// Completes the review list and puts everything in place. Returns a line about each file to upload.
-    pub fn class(self, results: &mut Results, no_teams: bool) -> Result<Vec<String>> {
+    /// For a student whose files stand too.
+    pub fn keep(&self, student: &str) -> Result<()> {
+        FILES
+            .map(|file| path(student, file))
+            .into_iter()
+            .chain([rivals_path(student)])
+            .try_for_each(|path| self.output.keep(&path))
+    }
+
+    /// Fills the gradebook in, and completes the review list. Returns a line about each file to upload.
+    pub fn complete(&self, results: &mut Results, no_teams: bool) -> Result<Vec<String>> {
         let (output, mut lines) = (&self.output, Vec::new());
-        results.review.extend(report::doubtful_rules(results));
+        results.review.splice(..0, report::doubtful_rules(results));
         let mut strays = None;
         if let Some((export, column)) = &self.gradebook {
             let filled = export.fill(column, results)?;
@@ -85,24 +110,34 @@ impl<'a> Publisher<'a> {
         if results.lms == Some(Lms::Moodle) {
             lines.extend(address_for_moodle(results, strays, no_teams));
         }
-        let named = results.students.iter().enumerate();
-        let mut feedback: Vec<_> =
-            named.filter_map(|(index, each)| Some((each.feedback.clone()?, index))).collect();
-        feedback.retain(|(_, index)| results.students[*index].status != Status::GraderError);
+        let count = returned(results).len();
+        lines.extend((count > 0).then(|| format!("{FEEDBACK} returns {}.", report::plural(count, "report"))));
+        Ok(lines)
+    }
+
+    /// Writes the class's own files, and puts everything in place.
+    pub fn commit(self, results: &Results) -> Result<()> {
+        let (output, feedback) = (&self.output, returned(results));
+
         if !feedback.is_empty() {
             let read = |index: &usize, file: &str| match &results.students[*index] {
                 Student { file: None, .. } if file == "source" => Ok(Vec::new()),
                 student => output.read(&path(&student.student, file)),
             };
             output.write(FEEDBACK, &report::feedback(&feedback, read)?)?;
-            lines.push(format!("{FEEDBACK} returns {}.", report::plural(feedback.len(), "report")));
         }
         output.write(GRADES, &report::grades(results)?)?;
+        output.write(SIMILAR, &report::similar(results)?)?;
         output.stream(RESULTS, |file| report::write_json(results, file))?;
-        output.write(INDEX, report::index_page(results)?.as_bytes())?;
-        self.output.commit()?;
-        Ok(lines)
+        output.write(INDEX, report::index_page(results, None)?.as_bytes())?;
+        self.output.commit()
     }
+}
+
+/// Each entry of feedback.zip, with its student's place.
+fn returned(results: &Results) -> Vec<(String, usize)> {
+    let marked = results.students.iter().enumerate().filter(|(_, each)| each.status != Status::GraderError);
+    marked.filter_map(|(index, each)| Some((each.feedback.clone()?, index))).collect()
 }
 
 /// Gives each report its place in feedback.zip, if it can reach nobody else from there. Only a

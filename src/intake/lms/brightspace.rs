@@ -49,6 +49,18 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// [`time`], for a text that may start with the day of the week, as Moodle's does.
+pub fn time_in_words(text: &str) -> Option<String> {
+    let first_digit = text.find(|c: char| c.is_ascii_digit())?;
+    // The month comes before the day only in English, where a comma follows the day of the week.
+    let (lead, rest) = text.split_at(first_digit);
+    let month = lead.split_once(',').map_or(
+        if rest.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 2) { "" } else { lead },
+        |(_, month)| month,
+    );
+    time(&format!("{month}{rest}"))
+}
+
 /// As `2024-03-03 23:59`. `None` for an unknown month, or where day and month could change places.
 fn time(date: &str) -> Option<String> {
     let lower = date.to_lowercase().replace('.', " ");

@@ -8,6 +8,7 @@ mod moodle;
 
 use anyhow::Result;
 
+pub use self::brightspace::time_in_words;
 pub use self::moodle::{feedback as moodle_feedback, spelling as moodle_spelling};
 use super::{
     item::Item,

@@ -1,7 +1,7 @@
 //! Signs that a submission tries what the sandbox refuses. They cost nothing, and go to the
 //! instructor. The sandbox does not rest on them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Inspector;
 use crate::source::Kind;
@@ -25,10 +25,10 @@ impl Inspector<'_> {
             .map(|used| used.name.as_str())
             .filter(|name| !uses.contains_key(*name))
             .collect();
-        let mut signs: BTreeSet<_> = called
+        let mut signs: BTreeMap<_, _> = called
             .iter()
             .filter(|name| REFUSED.contains(name))
-            .map(|name| format!("it uses {name}"))
+            .map(|name| (format!("it uses {name}"), source.bodies().find(|at| source.at(*at) == *name)))
             .collect();
         let opens = called.iter().any(|name| OPENING.contains(name));
         for index in (0..source.tokens().len()).filter(|at| source.tokens()[*at].kind == Kind::Quoted) {
@@ -37,17 +37,27 @@ impl Inspector<'_> {
             let is_far = text.starts_with("../")
                 || text.starts_with('/') && text[1..].starts_with(char::is_alphabetic);
             if opens && is_far {
-                signs.insert("it opens a file outside its folder".into());
+                signs.entry("it opens a file outside its folder".into()).or_insert(Some(index));
             } else if before == "system"
                 && !HARMLESS_COMMANDS.iter().any(|word| text.trim().starts_with(word))
             {
-                signs.insert("it runs a command".into());
+                signs.entry("it runs a command".into()).or_insert(Some(index));
             } else if matches!(before, "asm" | "__asm__") || source.at(index.wrapping_sub(3)).contains("asm")
             {
-                signs.insert("it has assembly code".into());
+                signs.entry("it has assembly code".into()).or_insert(Some(index));
             }
         }
-        let signs: Vec<_> = signs.into_iter().collect();
-        (!signs.is_empty()).then(|| format!("it tries something forbidden: {}", signs.join(", ")))
+        let first = signs.values().flatten().min().map(|at| self.project.location(source.tokens()[*at].line));
+        let place = first.map(|at| {
+            if at.file == self.project.listing.name {
+                format!(" (line {})", at.line)
+            } else {
+                format!(" ({} line {})", at.file, at.line)
+            }
+        });
+        let signs: Vec<_> = signs.into_keys().collect();
+        (!signs.is_empty()).then(|| {
+            format!("it tries something forbidden: {}{}", signs.join(", "), place.unwrap_or_default())
+        })
     }
 }

@@ -3,7 +3,7 @@
 use super::{Suite, TaskRule, bind};
 use crate::{
     results::{RuleScheme, TaskScheme},
-    rubric::SourceRule,
+    rubric::{Criterion, SourceRule},
 };
 
 impl Suite {
@@ -11,6 +11,26 @@ impl Suite {
     pub fn function_of(&self, task: usize) -> Option<&str> {
         let task = self.rubric.tasks.get(task).filter(|task| task.sizes.is_empty())?;
         task.rules.first().map(|rule| rule.function.value.as_str())
+    }
+
+    pub fn hand_scheme(&self) -> impl Iterator<Item = TaskScheme> {
+        let rule = |Criterion { id, title, marks }: &Criterion| RuleScheme {
+            id: id.clone(),
+            title: title.clone(),
+            marks: *marks,
+            requires: Vec::new(),
+            hidden: false,
+            scenarios: 0,
+        };
+        self.rubric.by_hand.iter().map(move |task| TaskScheme {
+            id: task.id.clone(),
+            title: task.title.clone(),
+            marks: task.marks,
+            prototype: None,
+            sizes: Vec::new(),
+            is_by_hand: true,
+            rules: task.criteria.iter().map(rule).collect(),
+        })
     }
 
     pub fn scheme(&self) -> Vec<TaskScheme> {
@@ -48,6 +68,7 @@ impl Suite {
                 .filter_map(|other| bind::size(&self.assignment, &other.size).ok())
                 .map(|size| size.to_string())
                 .collect(),
+            is_by_hand: false,
             rules: self.rules_of(index).map(rule).chain(task.source_rules.iter().map(source_rule)).collect(),
         });
         tasks.collect()

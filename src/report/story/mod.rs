@@ -1,11 +1,13 @@
 //! What one student is told: the marks, then each mistake once, in the order in which to fix them.
 //! The text and the HTML report are two layouts of this.
 
+mod instructor;
 mod sections;
 
 use itertools::Itertools;
 
-use crate::results::{Exhibit, Run, Student};
+pub use self::instructor::BY_HAND;
+use crate::results::{Exhibit, Run, Status, Student};
 
 pub struct Story<'a> {
     pub name: String,
@@ -46,6 +48,11 @@ pub enum Block<'a> {
         line: usize,
         place: String,
         code: &'a str,
+    },
+    /// To the start of the function, where nothing else leads to the code. Only a page has it.
+    Link {
+        line: usize,
+        place: String,
     },
     Evidence(&'a [Exhibit]),
     /// With the id of the rule that it reproduces.
@@ -111,9 +118,24 @@ impl Story<'_> {
 }
 
 fn remarks(student: &Student) -> Vec<String> {
-    let lead = if student.total.is_some() { "Note" } else { "There is no mark yet" };
+    let lead =
+        if student.total.is_some() || student.awaits_hand_marks() { "Note" } else { "There is no mark yet" };
     let when = student.sender.submitted.as_ref().map(|time| format!(", from {time}")).unwrap_or_default();
     let attempt =
         student.sender.attempts.map(|count| format!("This is the latest of your {count} attempts{when}."));
-    student.reason.iter().map(|reason| format!("{lead}: {reason}.")).chain(attempt).collect()
+    let next = student.total.is_none().then(|| match student.status {
+        _ if student.awaits_hand_marks() => "There is no total yet, as a part of this is still to be marked by hand.",
+        Status::NoFile | Status::WrongFile | Status::Unreadable | Status::TooLarge | Status::NotAFile => {
+            "This is not a mark of 0. Hand in your C file itself, saved as plain text. If the deadline has passed, ask your instructor first."
+        }
+        Status::Ambiguous => "This is not a mark of 0. Hand in only the file that is your work, or tell your instructor which it is.",
+        _ => "This is not a mark of 0. Put that right if you can, and otherwise your instructor will decide.",
+    });
+    student
+        .reason
+        .iter()
+        .map(|reason| format!("{lead}: {reason}."))
+        .chain(next.map(String::from))
+        .chain(attempt)
+        .collect()
 }

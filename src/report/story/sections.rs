@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{Block, Section};
+use super::{Block, Section, instructor};
 use crate::{
     domain::Marks,
     report::ink::plural,
@@ -38,13 +38,14 @@ pub fn of<'a>(run: &'a Run, student: &'a Student, command: &'a str) -> Vec<Secti
         false => Line { task, rule, verdict: &found.verdict, found: &found.lines },
     });
     let mut page = Page { run, student, command, lines: lines.collect(), sections: Vec::new() };
-    page.adjustments();
+    page.sections = instructor::sections(run, student);
     page.compile_errors();
     page.functions_not_called();
     page.failures();
     page.undecided();
     page.unwritten();
     page.source_rules();
+    page.repeats();
     page.section("Notes (these cost no marks)", student.notes.iter().collect());
     page.sections
 }
@@ -78,17 +79,6 @@ impl<'a> Page<'a> {
     fn quote(&mut self, at: &Place, code: Option<&'a String>) {
         if let Some((line, place)) = self.student.listed_line(at).zip(self.student.name_of(at)) {
             self.add(Block::Quote { line, place, code: code.map_or("", |code| code) });
-        }
-    }
-
-    fn adjustments(&mut self) {
-        if !self.student.adjustments.is_empty() {
-            self.aside("Changed by your instructor");
-        }
-        for change in &self.student.adjustments {
-            let what = change.rule.as_deref().or(change.task.as_deref()).unwrap_or("The total");
-            let from = change.before.map(|before| format!(" from {before}")).unwrap_or_default();
-            self.add(Block::Point(format!("{what} goes{from} to {}: {}", change.after, change.reason)));
         }
     }
 
@@ -234,6 +224,15 @@ impl<'a> Page<'a> {
                 Some(failure) => self.failure(line, failure),
                 None => self.say("Your code breaks this rule on a case that is not shown."),
             }
+            if let Some(start) = failure.filter(|failure| {
+                failure.defined_at.is_some() && failure.at.line.is_none() && failure.clues.is_empty()
+            }) {
+                let at = start.nearest_place();
+                self.add(Block::Link {
+                    line: self.student.listed_line(&at).unwrap_or(1),
+                    place: self.student.name_of(&at).unwrap_or_default(),
+                });
+            }
             self.consequences(line);
             // The repro of a file that does not compile would not compile either.
             if failure.is_some() && self.student.errors.is_empty() {
@@ -349,6 +348,30 @@ impl<'a> Page<'a> {
             .iter()
             .find(|other| other.rule.id == line.rule.id && !matches!(other.verdict, Verdict::Passed));
         first.is_some_and(|first| first.task.id == line.task.id)
+    }
+
+    /// A task that repeats others loses marks for mistakes that are shown under those.
+    fn repeats(&mut self) {
+        for task in self.run.tasks.iter().filter(|task| !task.sizes.is_empty()) {
+            let lost = self.lines.iter().filter(|line| line.task.id == task.id && !line.rule.hidden);
+            let lost = lost.filter(|line| {
+                !matches!(line.verdict, Verdict::Passed | Verdict::Undecided(_) | Verdict::NotCompiled)
+            });
+            let ids = lost.map(|line| line.rule.id.as_str()).collect_vec();
+            if !ids.is_empty() {
+                let more = if ids.len() > SHOWN_NOTES {
+                    format!(" and {} more", ids.len() - SHOWN_NOTES)
+                } else {
+                    String::new()
+                };
+                self.aside(&format!("Why {} loses marks", task.label()));
+                self.say(&format!(
+                    "It tries the earlier rules again, at {}. These do not hold there: {}{more}.",
+                    task.sizes.join(", "),
+                    ids.iter().take(SHOWN_NOTES).join(", ")
+                ));
+            }
+        }
     }
 
     fn source_rules(&mut self) {

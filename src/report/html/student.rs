@@ -1,4 +1,4 @@
-//! The pages. A report and the index are each one file that loads nothing, and the templates escape every value.
+//! One student's report, as a file, on the students' page, or at the desk.
 
 use std::collections::BTreeMap;
 
@@ -8,21 +8,21 @@ use itertools::Itertools;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{
-    changes::Progress,
-    diff::{self, Piece, Table, Tone},
-    overview::Overview,
-    story::{Block, Story},
+    desk::{Desk, Seat},
+    parts,
 };
 use crate::{
     domain::{printable, printable_code},
-    results::{Place, Results, Student, Verdict},
+    report::{
+        changes::Progress,
+        diff::{self, Tone},
+        story::{BY_HAND, Block, Story},
+    },
+    results::{Place, Student, Verdict},
 };
 
 /// Of the rules that one check has fixed, or broken.
 const SHOWN_CHANGES: usize = 6;
-const BARS: usize = 10;
-/// The `.c0` to `.c7` of the style sheet.
-const COLOURS: u32 = 8;
 
 #[derive(Template)]
 #[template(path = "student.html", whitespace = "minimize")]
@@ -31,6 +31,15 @@ struct StudentPage<'a> {
     story: &'a Story<'a>,
     source: Vec<SourceLine<'a>>,
     form: Option<&'a Form<'a>>,
+    seat: Option<Seat<'a>>,
+}
+
+/// Where a report is shown.
+#[derive(Clone, Copy)]
+pub enum Setting<'a> {
+    File,
+    Page(&'a Form<'a>),
+    Desk(&'a Desk<'a>),
 }
 
 /// The server's form, above a report or alone.
@@ -41,7 +50,7 @@ pub struct Form<'a> {
     pub pasted: &'a str,
     /// The starter and the rules.
     pub downloads: &'a [Download],
-    /// A [`Standing`](super::Standing) for the next check to send back.
+    /// A [`Standing`](crate::report::Standing) for the next check to send back.
     pub standing: String,
     pub progress: Option<Progress<'a>>,
     /// Each program by the rule that it reproduces.
@@ -82,27 +91,13 @@ struct SourceLine<'a> {
     costs_marks: bool,
 }
 
-#[derive(Template)]
-#[template(path = "index.html", whitespace = "minimize")]
-struct IndexPage<'a> {
-    results: &'a Results,
-    overview: Overview<'a>,
-    bars: Vec<Bar>,
-}
-
-struct Bar {
-    label: String,
-    count: usize,
-    percent_of_tallest: usize,
-}
-
 /// `student` is the view that the reader is allowed, and the one that `story` tells.
 pub fn student_page(
     title: &str,
     story: &Story,
     student: &Student,
     source: &str,
-    form: Option<&Form>,
+    setting: Setting,
 ) -> Result<String> {
     let mut remarks = BTreeMap::<_, Vec<_>>::new();
     let mut remark = |at: &Place, text, costs| {
@@ -127,7 +122,11 @@ pub fn student_page(
             _ => {}
         }
     }
-    student.notes.iter().for_each(|note| remark(&note.at, note.plain_words(), false));
+    student
+        .comments
+        .iter()
+        .chain(&student.notes)
+        .for_each(|note| remark(&note.at, note.plain_words(), false));
     let listing = student.listing(source.into());
     let lines = source.lines().zip(1..).map(|(text, number)| {
         let own = remarks.remove(&number).unwrap_or_default();
@@ -138,64 +137,10 @@ pub fn student_page(
             remarks: own.into_iter().map(|(text, _)| text).unique().collect(),
         }
     });
-    Ok(StudentPage { title, story, source: lines.collect(), form }.render()?)
-}
-
-pub fn index_page(results: &Results) -> Result<String> {
-    let (overview, max) = (Overview::of(results), f64::from(results.run.max));
-    // Full marks have a bar of their own.
-    let mut counts = [0; BARS + 1];
-    overview.totals.iter().for_each(|total| counts[((total * BARS as f64 / max) as usize).min(BARS)] += 1);
-    let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
-    let bars = counts.iter().enumerate().map(|(bar, count)| Bar {
-        label: format!(
-            "{}{}",
-            (max * 10.0 * bar as f64 / BARS as f64).round() / 10.0,
-            if bar < BARS { "+" } else { "" }
-        ),
-        count: *count,
-        percent_of_tallest: count * 100 / tallest,
-    });
-    Ok(IndexPage { results, bars: bars.collect(), overview }.render()?)
-}
-
-fn link(student: &Student) -> String {
-    format!("students/{}/report.html", utf8_percent_encode(&student.student, NON_ALPHANUMERIC))
-}
-
-/// A sentence's parts, each with whether it stood between backticks.
-fn spans(text: &str) -> Vec<(String, bool)> {
-    let text = printable(&text.replace('\n', " "));
-    if text.matches('`').count() % 2 == 1 {
-        return vec![(text, false)];
-    }
-    text.split('`').map(String::from).zip([false, true].into_iter().cycle()).collect()
-}
-
-fn tone_class(tone: &Tone) -> &'static str {
-    match tone {
-        Tone::Plain => "",
-        Tone::Faint => "faint",
-        Tone::Typed => "typed",
-        Tone::Wanted => "wanted",
-        Tone::Wrong => "wrong",
-    }
-}
-
-/// A letter or a digit has a colour of its own, in whatever assignment.
-fn cell_class(text: &str) -> String {
-    match text.chars().last() {
-        Some('#') => "wall".into(),
-        Some(c) if c.is_alphanumeric() => format!("c{}", u32::from(c) % COLOURS),
-        _ => "space".into(),
-    }
-}
-
-fn width(rows: &[&Piece]) -> usize {
-    rows.first().map_or(0, |row| row.len())
-}
-
-/// The rows of one of a table's grids, without the row that numbers the columns.
-fn grid(table: &Table, column: usize) -> Vec<&Piece> {
-    table.rows.iter().skip(1).filter_map(|(pieces, _)| pieces.get(column)).collect()
+    let (form, seat) = match setting {
+        Setting::File => (None, None),
+        Setting::Page(form) => (Some(form), None),
+        Setting::Desk(desk) => (None, Some(desk.seat(student))),
+    };
+    Ok(StudentPage { title, story, source: lines.collect(), form, seat }.render()?)
 }
