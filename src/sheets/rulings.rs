@@ -34,7 +34,7 @@ impl Rulings {
             adjustments.map(|ledger| Adjustments::read(ledger, run, ids)).transpose()?.unwrap_or_default();
         if let Some(policy) = &policy {
             let times = class.iter().filter_map(|(id, sender)| {
-                sender.submitted.as_deref().or(listed.get(*id)?.submitted.as_deref())
+                sender.submitted.as_deref().or_else(|| listed.get(*id)?.submitted.as_deref())
             });
             let has_flag = |(id, sender): &(&str, &Sender)| {
                 sender.late.is_some() || adjustments.of(id).is_some_and(|own| own.times.has_time())

@@ -1,7 +1,7 @@
 //! similar.csv. `cargo bench --bench copying` measures the ranking on a large class.
 
 use itertools::Itertools;
-use roadtest::source::Source;
+use roadtest::source::{Home, Source};
 
 use crate::support::*;
 
@@ -10,7 +10,10 @@ pub fn disguised(text: &str) -> String {
     let source = Source::new(text.into());
     let (variables, own) = (source.variables(), source.functions());
     let word = |at: usize| {
-        variables.at(at).map_or(source.at(at).into(), |_| format!("my_{}", source.at(at).to_uppercase()))
+        variables
+            .at(at)
+            .filter(|each| each.home != Home::Global)
+            .map_or(source.at(at).into(), |_| format!("my_{}", source.at(at).to_uppercase()))
     };
     let function = |tokens: std::ops::Range<usize>| {
         tokens.map(|at| word(at) + if source.at(at) == ";" { "\n" } else { " " }).join("")
@@ -80,7 +83,7 @@ fn what_most_of_the_class_has_counts_for_nothing_and_earlier_years_are_remembere
 
 #[test]
 fn a_wrong_answer_that_only_a_pair_gives_is_noted() {
-    let odd = edit(LETTERS, &[("100.0", "97.0")]);
+    let odd = edit(LETTERS, &[("* 100", "* 97")]);
     let desk = Desk::with_class(
         (0..18)
             .map(|nth| (format!("s{nth}"), NUMBERS.into()))

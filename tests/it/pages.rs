@@ -116,7 +116,7 @@ fn proxy(server: Server, script: String) -> String {
                 }
                 Some("/done") => return,
                 Some(_) => match server.send(request.as_bytes()).1 {
-                    page if request.starts_with("GET") && page.contains("text/html") => {
+                    page if request.starts_with("GET") && page.contains("content-type: text/html") => {
                         page.replacen("content-length", "x", 1) + "<script type=module src=/test.js></script>"
                     }
                     other => other,
