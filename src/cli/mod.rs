@@ -46,7 +46,7 @@ struct Arguments {
 enum Command {
     Init(init::Arguments),
     Check(check::Arguments),
-    Grade(grade::Arguments),
+    Grade(Box<grade::Arguments>),
     Review(review::Arguments),
     New(new::Arguments),
     Audit(audit::Arguments),

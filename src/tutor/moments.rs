@@ -167,7 +167,7 @@ impl Replay<'_> {
                     format!("is one of {}", listed(values).filter(|all| all.len() <= MAX_TEXT_CHARS)?)
                 }
             };
-            (last.value.is_some() && probe.text.len() <= MAX_TEXT_CHARS).then(|| (&probe.text, words))
+            (last.value.is_some() && probe.text.len() <= MAX_TEXT_CHARS).then_some((&probe.text, words))
         };
         let all = by_probe
             .into_iter()

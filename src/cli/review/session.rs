@@ -195,7 +195,7 @@ impl Session {
         show(View {
             results: results.clone(),
             rulings,
-            ids: ids,
+            ids,
             memory,
             files: files.collect(),
             sources: sources.clone(),
