@@ -16,7 +16,7 @@ let isSaving = false;
 /** @template T @param {string} name @param {T} otherwise @returns {T} */
 const recall = (name, otherwise) => JSON.parse(sessionStorage.getItem(root + name) ?? "null") ?? otherwise;
 /** @param {string} name @param {unknown} value @returns {void} */
-const keep = (name, value) => sessionStorage.setItem(root + name, JSON.stringify(value));
+const keep = (name, value) => sessionStorage.setItem(root + name, JSON.stringify(value ?? null));
 /** @returns {Change[]} */
 const history = () => recall("history", []);
 /** @param {HTMLFormElement} form @returns {string} */

@@ -15,7 +15,7 @@ pub use self::{
     exhibit::{Exhibit, TerminalPart},
     remark::{Included, NotCalled, Place, Remark},
     stopped::Stopped,
-    student::{Adjustment, History, Rival, Student},
+    student::{Adjustment, HandedIn, History, Rival, Student},
 };
 use crate::{
     domain::Marks,

@@ -1,5 +1,7 @@
 //! One student's row.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +52,7 @@ pub struct Student {
 pub struct History {
     /// The part of the review that is about the upload, and not about the code.
     pub doubts: Vec<String>,
-    /// The hashes of the files that this one took the place of, where no download says which is later.
+    /// The hashes of the files that this one took the place of, where no download says that it is the later.
     pub replaced: Vec<String>,
     /// The entries of the review that the instructor has dealt with.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -61,6 +63,18 @@ pub struct History {
     /// A hash of the instructor's rows that have been applied, if there are any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rulings: Option<String>,
+    /// By the hash of an adjustment's row, the hash of the file that it was made for.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ruled_on: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handed_in: Option<HandedIn>,
+}
+
+/// The earliest time that anything has given for the file with this hash.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HandedIn {
+    pub time: String,
+    pub file: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -47,9 +47,8 @@ enum Change {
 impl Adjustments {
     pub fn read(ledger: &Ledger, run: &Run, students: &Students) -> Result<Self> {
         let mut all = Self::default();
-        ledger.each(|entry| {
-            let Entry { student, about: task, value: marks, words: reason } = &entry;
-            let student = students.find(student)?;
+        ledger.each(students, |student, entry| {
+            let Entry { about: task, value: marks, words: reason, .. } = &entry;
             if !reason.contains(char::is_alphabetic) {
                 return Err("each row needs a reason in words, which the student will see. In a file separated by commas, write 7.5 and not 7,5.".into());
             }

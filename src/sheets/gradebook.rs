@@ -127,7 +127,7 @@ impl Export {
             !matches.iter().any(|found| matches!(found, Match::Unsure(rows) if rows.is_empty()));
         let (points, decimal_mark) = (column.points, self.decimal_mark(column));
         let lock = table.header.column(&["Grade can be changed"]).unwrap_or(column.index + 2);
-        let (mut filled, mut replaced) = (0, 0);
+        let (mut filled, mut replaced, mut waiting) = (0, 0, 0);
         for (index, (row, claims)) in table.rows.iter().zip(claims).enumerate() {
             let old = row.at(column.index);
             let is_locked = self.lms == Lms::Moodle && NO.contains(&&*plain(row.at(lock)));
@@ -139,13 +139,12 @@ impl Export {
                 ),
                 _ if ["ex", "na", "exempt"].contains(&&*plain(old)) => format!("is {old} in the gradebook"),
                 _ if is_locked => "has a locked grade".into(),
+                [student] if student.total.is_none() && student.awaits_hand_marks() => {
+                    waiting += 1;
+                    continue;
+                }
                 [student @ Student { total: None, .. }] => {
-                    let why = if student.awaits_hand_marks() {
-                        "to be marked by hand".into()
-                    } else {
-                        student.status.name()
-                    };
-                    format!("has no mark yet ({why})")
+                    format!("has no mark yet ({})", student.status.name())
                 }
                 [student @ Student { total: Some(total), .. }] => {
                     let scaled =
@@ -165,6 +164,7 @@ impl Export {
             };
             left_out.push(format!("{} {why}", matcher.label(index)));
         }
+        left_out.extend((waiting > 0).then(|| format!("{waiting} still to be marked by hand")));
         let replaced = if replaced > 0 {
             format!(" It replaces a different mark for {replaced} of them.")
         } else {

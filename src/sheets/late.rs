@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     table::number,
+    ties::Arrival,
     times::{Later, Time, length},
 };
 use crate::{
     domain::Marks,
-    intake::Sender,
     results::{Adjustment, Student},
 };
 
@@ -174,23 +174,39 @@ impl Policy {
         Ok(())
     }
 
-    /// `listed` is the gradebook's time. `None` if the work is on time.
-    pub fn lateness(&self, sender: &Sender, listed: Option<&str>, ruled: Option<&Ruled>) -> Option<Lateness> {
-        let written = sender.submitted.as_deref().or(listed);
-        let time =
-            match (ruled.and_then(|own| own.submitted).map(Ok).or(written.map(Time::read)), sender.late) {
-                (Some(Ok(time)), _) => time,
-                (Some(Err(_)), _) => {
-                    return Some(Lateness::Unknown(format!("its time, {}, cannot be read", written?)));
+    /// `None` if the work is on time.
+    pub(super) fn lateness(
+        &self,
+        student: &mut Student,
+        arrival: Arrival,
+        ruled: Option<&Ruled>,
+    ) -> Option<Lateness> {
+        let (written, later) = match (ruled.and_then(|own| own.submitted), arrival) {
+            (Some(time), _) => return self.of_time(time, ruled),
+            (_, Arrival::Unknown(why)) => return Some(Lateness::Unknown(why.into())),
+            (_, Arrival::At(written)) => (written, None),
+            (_, Arrival::Before(first, later)) => (Some(first), Some(later)),
+        };
+        let Some(written) = written else {
+            return match student.sender.late {
+                Some(false) => None,
+                Some(true) => {
+                    Some(Lateness::Unknown("it is late, but the download does not say by how much".into()))
                 }
-                (None, Some(false)) => return None,
-                (None, Some(true)) => {
-                    return Some(Lateness::Unknown(
-                        "it is late, but the download does not say by how much".into(),
-                    ));
-                }
-                (None, None) => return Some(Lateness::Unknown("nothing says when it was handed in".into())),
+                None => Some(Lateness::Unknown("nothing says when it was handed in".into())),
             };
+        };
+        let is_late = |text: &String| Time::read(text).is_ok_and(|time| self.of_time(time, ruled).is_some());
+        student.review.extend(later.filter(is_late).map(|later| {
+            format!("something was uploaded late, at {later}, but the file that is marked was there at {written}, and that time counts")
+        }));
+        match Time::read(&written) {
+            Ok(time) => self.of_time(time, ruled),
+            Err(_) => Some(Lateness::Unknown(format!("its time, {written}, cannot be read"))),
+        }
+    }
+
+    fn of_time(&self, time: Time, ruled: Option<&Ruled>) -> Option<Lateness> {
         let cost = self.cost(time, ruled.and_then(|own| own.extension.as_ref()));
         cost.unwrap_or_else(|error| {
             Some(Lateness::Unknown(format!("its time cannot be compared with the deadline ({error})")))

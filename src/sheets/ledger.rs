@@ -10,7 +10,10 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::table::{MAX_FILE_MB, Row, Table, as_text, from_text};
+use super::{
+    Students,
+    table::{MAX_FILE_MB, Row, Table, as_text, from_text},
+};
 use crate::intake::{Saved, read_file};
 
 const FORMAT: &str = "1";
@@ -72,9 +75,7 @@ impl Ledger {
     fn entry(&self, row: &Row) -> Entry {
         let [student, about, value, words] = [0, 1, 2, 3].map(|nth| row.at(self.columns[nth]));
         // Words that were typed by hand may hold the separator.
-        let rest =
-            row.cells.iter().skip(self.table.header.cells.len()).filter(|cell| !cell.trim().is_empty());
-        let words = rest.fold(words.to_owned(), |words, more| {
+        let words = self.spilt(row).fold(words.to_owned(), |words, more| {
             format!("{words}{}{more}", char::from(self.table.separator))
         });
         Entry {
@@ -85,12 +86,53 @@ impl Ledger {
         }
     }
 
-    /// A refusal is given the row's file and line.
-    pub fn each(&self, mut take: impl FnMut(Entry) -> Result<(), String>) -> Result<()> {
-        self.table
-            .rows
-            .iter()
-            .try_for_each(|row| take(self.entry(row)).map_err(|why| self.table.error(row, why)))
+    /// The cells past the last column.
+    fn spilt<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a String> + use<'a> {
+        row.cells.iter().skip(self.table.header.cells.len()).filter(|cell| !cell.trim().is_empty())
+    }
+
+    /// Whether these cells would make a ruling on somebody.
+    fn is_ruling(&self, cells: &[impl AsRef<str>], students: &Students) -> bool {
+        let filled = cells.iter().filter(|cell| !cell.as_ref().trim().is_empty());
+        filled.count() >= 3
+            && cells
+                .get(self.columns[0])
+                .is_some_and(|id| students.find(id.as_ref().trim_matches([' ', '"'])).is_ok())
+    }
+
+    fn check(&self, row: &Row, students: &Students) -> Result<(), String> {
+        let mut inner_lines = row.cells.iter().flat_map(|cell| cell.lines().skip(1));
+        let separator = char::from(self.table.separator);
+        if inner_lines.any(|line| self.is_ruling(&line.split(separator).collect::<Vec<_>>(), students)) {
+            return Err(
+                "a quotation mark here is not closed, so the rows below have become a part of this one."
+                    .into(),
+            );
+        }
+        match self.spilt(row).next().is_some() && !row.at(self.columns[3]).contains(char::is_alphabetic) {
+            true => {
+                Err("this row has a cell too many. In a file separated by commas, write 7.5 and not 7,5."
+                    .into())
+            }
+            false => Ok(()),
+        }
+    }
+
+    /// `take` is given each row, after the id of its student. A refusal is given the row's file and line.
+    pub fn each(
+        &self,
+        students: &Students,
+        mut take: impl FnMut(&str, Entry) -> Result<(), String>,
+    ) -> Result<()> {
+        if let Some(row) = self.table.above.iter().find(|row| self.is_ruling(&row.cells, students)) {
+            return Err(self.table.error(row, "this row is above the header, as happens when a sheet is sorted whole. Move the header to the top."));
+        }
+        self.table.rows.iter().try_for_each(|row| {
+            let entry = self.entry(row);
+            self.check(row, students)
+                .and_then(|()| take(students.find(&entry.student)?, entry))
+                .map_err(|why| self.table.error(row, why))
+        })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -12,6 +12,7 @@ mod notes;
 mod rulings;
 mod students;
 mod table;
+mod ties;
 mod times;
 
 pub use adjustments::{Adjustments, COLUMNS as ADJUSTMENT_COLUMNS, subject};
@@ -21,6 +22,6 @@ pub use gradebook::{Filled, Listed};
 pub use late::{LateOptions, Policy};
 pub use ledger::{Entry, Ledger};
 pub use notes::{COLUMNS as NOTE_COLUMNS, Notes, version_of};
-pub use rulings::{EARLIER_FILE, Rulings};
+pub use rulings::{Before, Rulings};
 pub use students::Students;
 pub use table::as_text;

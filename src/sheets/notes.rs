@@ -30,8 +30,8 @@ pub fn version_of(student: &Student) -> String {
 impl Notes {
     pub fn read(ledger: &Ledger, students: &Students) -> Result<Self> {
         let mut all = Self::default();
-        ledger.each(|entry| {
-            let own = all.0.entry(students.find(&entry.student)?.into()).or_default();
+        ledger.each(students, |student, entry| {
+            let own = all.0.entry(student.into()).or_default();
             match &*plain(&entry.about) {
                 _ if entry.words.is_empty() => return Err("this row has no text".into()),
                 "file" if own.iter().any(|other| plain(&other.about) == "file") => {
@@ -82,7 +82,10 @@ impl Notes {
         }
     }
 
-    pub fn settles(&self, student: &str, remark: &str) -> bool {
-        self.of_kind(student, "settled").any(|entry| entry.words == remark.trim())
+    /// A row whose place names a file settles nothing about another.
+    pub fn settles(&self, student: &Student, remark: &str) -> bool {
+        let version = version_of(student);
+        self.of_kind(&student.student, "settled")
+            .any(|entry| entry.words == remark.trim() && ["", version.trim()].contains(&&*entry.value))
     }
 }

@@ -15,6 +15,8 @@ const MAX_ROWS_ABOVE_HEADER: usize = 30;
 
 pub struct Table {
     path: String,
+    /// Such as a title.
+    pub above: Vec<Row>,
     pub header: Row,
     /// Without the blank ones.
     pub rows: Vec<Row>,
@@ -59,8 +61,8 @@ impl Table {
                 && widest.as_ref().is_none_or(|table| table.header.cells.len() < rows[at].cells.len())
             {
                 let body = rows.split_off(at + 1);
-                widest =
-                    Some(Self { path: path.clone(), header: rows.remove(at), rows: body, separator, saved });
+                let header = rows.remove(at);
+                widest = Some(Self { path: path.clone(), above: rows, header, rows: body, separator, saved });
             }
         }
         widest

@@ -155,7 +155,8 @@ fn an_appeal_keeps_the_later_upload_unless_the_earlier_is_asked_for() {
     says(&review, "the file earns 70, and a `final` adjustment gives 60");
     assert_eq!(graded(&desk, "first.zip --student 102 --no-adjustments"), "101 70, 102 70");
     assert_eq!(graded(&desk, "first.zip --student 102 --this-upload"), "101 70, 102 68.83");
-    assert_eq!(graded(&desk, "late.zip --forget 101"), "102 70");
+    assert_eq!(graded(&desk, "late.zip --forget 101"), "102 68.83");
+    assert_eq!(graded(&desk, "late.zip --student 102 --this-upload"), "102 70");
 }
 
 #[test]

@@ -119,3 +119,67 @@ fn a_policy_that_could_be_read_in_two_ways_is_refused() {
         grade(&desk, options).refuses(why);
     }
 }
+
+fn worksheet(desk: &Desk, time: &str) {
+    let header =
+        "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission)";
+    desk.write("sheet.csv", format!("{header}\nParticipant 11,Ann One,x,,70.00,Yes,\"{time}\"\n"));
+}
+
+#[test]
+fn a_worksheets_time_stays_with_the_file_that_it_was_given_for() {
+    let (desk, file) = (Desk::new(), "class/Ann One_11_assignsubmission_file/a.c");
+    desk.write(file, NUMBERS);
+    worksheet(&desk, "Saturday, 13 March 2027, 9:00 AM");
+    grade(&desk, &[DUE[0], DUE[1], "--late", "10%/day", "--gradebook", "sheet.csv"]).exits(0);
+    worksheet(&desk, "Sunday, 14 March 2027, 9:00 AM");
+    for _ in 0..2 {
+        says(&grade(&desk, &[]).exits(0).out, "something was uploaded late");
+        assert_eq!(desk.totals(), "11 70");
+    }
+    desk.write(file, format!("{NUMBERS}// second\n"));
+    grade(&desk, &[]).exits(0);
+    assert_eq!(desk.totals(), "11 63");
+
+    desk.write(file, format!("{NUMBERS}// third\n"));
+    for _ in 0..2 {
+        says(&grade(&desk, &[]).exits(0).out, "that of an earlier upload");
+        assert_eq!(desk.totals(), "11 blank");
+    }
+    worksheet(&desk, "Monday, 15 March 2027, 9:00 AM");
+    grade(&desk, &[]).exits(0);
+    assert_eq!(desk.totals(), "11 56");
+}
+
+#[test]
+fn a_submitted_row_dates_no_later_upload() {
+    let desk = Desk::with_class([("ben_LATE_102_7002_project", NUMBERS)]);
+    let submitted = |time| {
+        desk.write(
+            "adjustments.csv",
+            format!("student,task,marks,reason\n102,submitted,{time},From Canvas\n"),
+        )
+    };
+    desk.write("class/anna_101_7001_project.c", NUMBERS);
+    submitted("2027-03-14 09:00");
+    grade(&desk, &[DUE[0], DUE[1], "--late", "10%/day", "--adjustments", "adjustments.csv"]).exits(0);
+    desk.write("class/ben_LATE_102_7009_project-1.c", format!("{NUMBERS}// second\n"));
+    for _ in 0..2 {
+        says(&grade(&desk, &[]).exits(0).out, "the `submitted` time was given for an earlier file");
+        assert_eq!(desk.totals(), "101 70, 102 blank");
+    }
+    submitted("2027-03-15 09:00");
+    grade(&desk, &[]).exits(0);
+    assert_eq!(desk.totals(), "101 70, 102 56");
+}
+
+#[test]
+fn an_upload_that_the_instructor_chose_outlasts_the_next_run() {
+    let desk = blackboard(&[("a", "2027-03-15-09-00-00")]);
+    grade(&desk, &[DUE[0], DUE[1], "--late", "10%/day"]).exits(0);
+    desk.write("first/Project_a_attempt_2027-03-13-09-00-00_project.c", wrong());
+    desk.write("first/Project_a_attempt_2027-03-13-09-00-00.txt", "Name: A Student (a)\n");
+    desk.run("grade first --out out --student a --this-upload").exits(0);
+    grade(&desk, &[]).exits(0);
+    assert_eq!(desk.totals(), "a 68.83");
+}

@@ -317,3 +317,44 @@ fn a_wrong_answer_that_much_of_the_class_shares_comes_first_and_one_ruling_settl
     assert!(desk.results().students.iter().all(|each| each.total == Some(results.run.max)));
     assert!(!review.get("").contains("against the model"));
 }
+
+#[test]
+fn rows_that_a_slip_of_the_hand_has_changed_are_refused() {
+    let (desk, header) = (graded(), "student,task,marks,reason\n");
+    for (file, text, why) in [
+        (
+            "adjustments",
+            format!("{header}ann,deduction,1,\"Late form\nbob,final,0,Copied\n"),
+            "is not closed",
+        ),
+        ("adjustments", format!("{header}ann,bonus,1,\"Kind\nbob,final,0,\"Copied\"\n"), "is not closed"),
+        ("adjustments", format!("ann,bonus,1,Kind\n{header}"), "above the header"),
+        ("adjustments", format!("{header}ann,task4,7,5,Appeal upheld\n"), "write 7.5 and not 7,5"),
+        (
+            "notes",
+            "student,kind,place,text\nann,comment,,\"Good\nbob,comment,,See me\n".into(),
+            "is not closed",
+        ),
+    ] {
+        let path = format!("out/{file}.csv");
+        desk.write(&path, text);
+        desk.run("grade class --out out").refuses(why);
+        fs::remove_file(desk.path(&path)).unwrap();
+    }
+}
+
+#[test]
+fn an_adjustment_for_another_file_is_raised_until_it_is_settled_for_this_one() {
+    let (desk, entry) = (graded(), "the adjustments were made for an earlier file");
+    desk.write("out/adjustments.csv", "student,task,marks,reason\nann,final,70,Appeal upheld\n");
+    desk.grade("");
+    for (nth, options) in ["--replace-class", ""].into_iter().enumerate() {
+        desk.write("class/ann.c", format!("{}// {nth}\n", wrong()));
+        desk.grade(options);
+        let ann = desk.grade("").students.remove(0);
+        assert!(ann.review.iter().any(|remark| remark == entry), "{:?}", ann.review);
+        let place = format!("of {}", &ann.source_hash.unwrap()[..8]);
+        Review::start(&desk).change("notes", &[], &[["ann", "settled", &place, entry]]);
+        assert!(desk.grade("").students[0].review.iter().all(|remark| remark != entry));
+    }
+}

@@ -13,7 +13,7 @@ use crate::{
     project::holds_work,
     report,
     results::{Results, Rival, Run, Status, Student},
-    sheets::{EARLIER_FILE, Rulings},
+    sheets::{Before, Rulings},
 };
 
 pub struct Entrant<'a> {
@@ -30,6 +30,8 @@ pub struct Marker<'a> {
     pub output: &'a Output,
     pub run: &'a Run,
     pub rulings: &'a Rulings,
+    /// By student, the results that `--replace-class` sets aside.
+    pub replaced: HashMap<&'a str, &'a Student>,
     /// Whether a changed file is simply an edit, and not an upload that could be older or newer.
     pub is_edited_in_place: bool,
     /// Whether the instructor has asked for this very upload, even if a later one was marked.
@@ -122,7 +124,9 @@ impl Marker<'_> {
             )?;
         }
         let listing = graded.listing().unwrap_or_default().to_owned();
-        self.rulings.apply(self.run, &mut graded.student, &listing);
+        let before = entrant.earlier.or_else(|| self.replaced.get(&*entrant.student).copied());
+        let before = before.map(|student| Before { student, is_replaced: entrant.earlier.is_none() });
+        self.rulings.apply(self.run, &mut graded.student, before, &listing);
         Ok(graded)
     }
 
@@ -190,10 +194,7 @@ impl Marker<'_> {
         } else if new.status == Status::NoFile || !has_work && had_marks && !self.is_edited_in_place {
             return Some("the new upload attempts none of the functions");
         }
-        if earlier.adjustments.iter().any(|change| !change.is_late) {
-            new.doubt(EARLIER_FILE);
-        }
-        if orders.is_none() && !self.is_edited_in_place {
+        if self.takes_this_upload || orders.is_none() && !self.is_edited_in_place {
             new.history.replaced.retain(|hash| Some(hash) != new.source_hash.as_ref());
             new.history.replaced.push(old.clone());
             if !self.takes_this_upload {

@@ -46,8 +46,8 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   roadtest grade submissions.zip --gradebook export.csv --column \"Project 2\"
-  roadtest grade late.zip  roadtest grade submissions.zip --due \"2027-03-01 23:59\" --late 10%/day
-
+  roadtest grade late.zip
+  roadtest grade submissions.zip --due \"2027-03-01 23:59\" --late 10%/day
   roadtest grade submissions.zip --adjustments adjustments.csv
   roadtest grade submissions.zip --student 12345")]
 pub struct Arguments {
@@ -201,6 +201,12 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         output: &publisher.output,
         run: &run,
         rulings: &rulings,
+        replaced: earlier
+            .iter()
+            .filter(|_| arguments.replace_class)
+            .flat_map(|results| &results.students)
+            .map(|each| (&*each.student, each))
+            .collect(),
         is_edited_in_place: memory.is_repeat && class.lms.is_none(),
         takes_this_upload: arguments.this_upload,
     };

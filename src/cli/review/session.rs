@@ -163,6 +163,7 @@ impl Session {
             output: &publisher.output,
             run,
             rulings: &rulings,
+            replaced: HashMap::new(),
             is_edited_in_place: false,
             takes_this_upload: false,
         };

@@ -85,6 +85,10 @@ impl<'a> Seat<'a> {
         self.desk.ways_among(others.clone().next_back(), others)
     }
 
+    pub fn version(&self) -> String {
+        version_of(self.student)
+    }
+
     /// All that the page's script needs to know.
     pub fn facts(&self) -> String {
         let rows: Vec<_> = self
@@ -92,8 +96,7 @@ impl<'a> Seat<'a> {
             .iter()
             .map(|row| json!({ "file": row.file, "subject": row.subject, "entry": row.entry }))
             .collect();
-        json!({ "student": self.student.student, "version": version_of(self.student), "rows": rows })
-            .to_string()
+        json!({ "student": self.student.student, "version": self.version(), "rows": rows }).to_string()
     }
 
     /// The tasks that roadtest or a person has marked, each with its rules and what each has earned, if that is known.

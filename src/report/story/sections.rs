@@ -364,7 +364,7 @@ impl<'a> Page<'a> {
                 } else {
                     String::new()
                 };
-                self.aside(&format!("Why {} loses marks", task.label()));
+                self.aside(&format!("Why \"{}\" loses marks", task.label()));
                 self.say(&format!(
                     "It tries the earlier rules again, at {}. These do not hold there: {}{more}.",
                     task.sizes.join(", "),
