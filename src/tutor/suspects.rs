@@ -35,13 +35,14 @@ impl<'a> Suspects<'a> {
                 .iter()
                 .map(|warning| &warning.said)
                 .filter(|said| said.line.is_some_and(|line| lines.contains(&line)));
-            found.extend(own.filter_map(|said| {
+            let readings = own.filter_map(|said| {
                 let is_undefined =
                     said.message.split('\'').nth(1).is_some_and(|name| undefined.contains(&name));
-                let reading =
-                    read(source, said).filter(|own| own.bearing == Bearing::Cause || is_undefined)?;
-                Some(Clue::new(Some(reading.line), reading.words))
-            }));
+                read(source, said).filter(|own| own.bearing == Bearing::Cause || is_undefined)
+            });
+            found.extend(
+                readings.sorted_by_key(|own| own.rank).map(|own| Clue::new(Some(own.line), own.words)),
+            );
             found.extend(slips::in_function(
                 source,
                 self.variables.get_or_init(|| source.variables()),

@@ -188,9 +188,12 @@ fn every_row_explains_its_example_and_marks_the_line_that_has_to_change() {
         let line = top.lines().count() + code.lines().position(|line| line.contains(HERE)).unwrap_or(0) + 1;
         let (own, (_, words)) =
             (student(&results, &format!("s{nth}")), row_names().find(|(name, _)| name == row).unwrap());
+        // clang says the same of any missing type.
+        let general = row_names().find(|(name, _)| *row == "untyped-parameter" && *name == "no-return-type");
+        let fits = |text| is_worded(text, words) || general.is_some_and(|(_, words)| is_worded(text, words));
         let said = if own.errors.is_empty() { &own.notes } else { &own.errors };
         if own.errors.len() > 1
-            || !said.iter().any(|each| each.at.line == Some(line) && is_worded(each.plain_words(), words))
+            || !said.iter().any(|each| each.at.line == Some(line) && fits(each.plain_words()))
         {
             let said: Vec<_> =
                 said.iter().map(|each| (each.at.line, &each.message, &each.explanation)).collect();

@@ -46,6 +46,8 @@ pub struct Reading {
     pub line: usize,
     pub words: String,
     pub bearing: Bearing,
+    /// Of its row. The more particular rows come first.
+    pub rank: usize,
 }
 
 /// Each with its words, for the test that has an example of every one.
@@ -67,11 +69,11 @@ fn parts<'a>(pattern: &str, message: &'a str) -> Option<Vec<&'a str>> {
 
 pub fn read(source: &Source, said: &Diagnostic) -> Option<Reading> {
     let (line, message) = (said.line.filter(|_| !said.message.ends_with('.'))?, &said.message);
-    TABLE.iter().find_map(|row| {
+    TABLE.iter().enumerate().find_map(|(rank, row)| {
         let parts = row.patterns.iter().find_map(|pattern| parts(pattern, message))?;
         let first = parts.first().copied().unwrap_or_default();
         let (line, [one, other]) = (row.find)(&Scene { source, line, message, parts })?;
         let words = row.words.replace("{1}", first).replace("{A}", &one).replace("{B}", &other);
-        Some(Reading { line, words, bearing: row.bearing })
+        Some(Reading { line, words, bearing: row.bearing, rank })
     })
 }

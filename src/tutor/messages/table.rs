@@ -139,10 +139,14 @@ pub const TABLE: &[Row] = &[
     row("keyword-as-name", &["expected identifier"],
         "`{B}` is one of C's own words, so a variable needs another name.")
         .at(|scene| scene.has(&["int|char|double|float", "case|default|break|continue|return|switch|do|if|else|for|while"])),
+    row("stray-character", &["stray", "expected expression"],
+        "This line has a character that means nothing in C outside quotes. Check that every string is between double quotes.")
+        .at(|scene| scene.anywhere().filter(|_| scene.message.starts_with("stray")).or_else(|| scene.has(&["\\|@|`"]))),
+    row("empty-character", &["empty character constant", "expected expression"],
+        "Single quotes must hold one character. A space is ' ', and the end of a string is '\\0'.")
+        .at(|scene| scene.has(&["''"])),
     row("missing-value", &["expected expression"],
         "A value is missing on this line. Look for an operator or a comma with nothing after it."),
-    row("stray-character", &["stray"],
-        "This line has a character that means nothing in C outside quotes. Check that every string is between double quotes."),
     // Names.
     row("gets", &["implicit declaration of function 'gets'", "call to undeclared function 'gets'"],
         "gets has been taken out of C, as it cannot be told how much room there is. fgets can."),
@@ -294,8 +298,6 @@ pub const TABLE: &[Row] = &[
         "This line divides by zero.").bearing(Bearing::Cause),
     row("several-characters", &["multi-character character constant", "character constant too long"],
         "Single quotes hold one character. A string needs double quotes.").bearing(Bearing::Cause),
-    row("empty-character", &["empty character constant"],
-        "Single quotes must hold one character. A space is ' ', and the end of a string is '\\0'."),
     row("scanf-without-address", &["format '*' expects argument of type", "format specifies type"],
         "scanf needs the address of each variable that it fills, so a number or a char needs an & in front of it.")
         .at(|scene| scene.scans_into_a_value()).bearing(Bearing::Cause),
