@@ -17,7 +17,7 @@ pub use self::{
     custom::ExportedSet,
     game::{Game, Malformed, Picture, Position, Solution, Turn},
     reading::{Reading, RuleTarget},
-    scenarios::{Edges, Scenarios},
+    scenarios::{Batches, Edges, Scenarios, one_batch},
 };
 use self::{custom::Custom, kinds::Kind};
 use crate::domain::Interface;

@@ -37,7 +37,7 @@ pub trait Scenarios: Send + Sync {
     }
 
     /// Strictly smaller scenarios, the boldest first. They need not be legal.
-    fn simpler(&self, scenario: &Scenario) -> Vec<Scenario>;
+    fn simpler<'a>(&'a self, scenario: &'a Scenario) -> Batches<'a>;
 
     /// Scenarios that differ in one detail, and so may belong to a neighbouring rule.
     fn nearby(&self, scenario: &Scenario) -> Vec<Scenario>;
@@ -49,4 +49,11 @@ pub struct Edges {
     pub scenarios: Vec<Scenario>,
     /// Whether a faulty call would meet what lies beside its buffers, so that each kind must be tried.
     pub may_stray: bool,
+}
+
+/// Scenarios a few at a time, each batch made only when it is asked for.
+pub type Batches<'a> = Box<dyn Iterator<Item = Vec<Scenario>> + 'a>;
+
+pub fn one_batch(scenarios: Vec<Scenario>) -> Batches<'static> {
+    Box::new([scenarios].into_iter())
 }

@@ -1,9 +1,11 @@
 //! Finds a smallest scenario that still breaks the same rule in the same way.
 
+use std::iter;
+
 use anyhow::{Context, Result};
 
 use crate::{
-    assignments::{Reading, RuleTarget, Scenarios},
+    assignments::{Batches, Reading, RuleTarget, Scenarios},
     compare::{doubt, flaw, stopped_in_set_up},
     domain::{Cause, Observation, Scenario, Trial},
     runner::{OverLimit, Runner},
@@ -21,6 +23,35 @@ const MAX_STOPS_A_ROUND: usize = 3;
 const STEPS_A_BATCH: u64 = 20_000_000;
 /// For all of one submission's failures: a few seconds.
 const TOTAL_STEPS: u64 = 1_000_000_000;
+/// Nobody follows more calls than this one by one, so tidier arguments in them are worth little.
+const CALLS_TO_FOLLOW: usize = 24;
+/// Over all the longer scenarios that are tried, until one with a tenth fewer calls fails.
+const CALLS_IN_VAIN: usize = 1500;
+
+/// Bounds the work on a scenario that stays long, as one does whose rule asks for a game of fifty moves.
+struct Effort {
+    calls: usize,
+    spent: usize,
+}
+
+impl Effort {
+    fn on(scenario: &Scenario) -> Self {
+        Self { calls: scenario.calls.len(), spent: 0 }
+    }
+
+    fn next_of(&mut self, batches: &mut Batches) -> Option<Vec<Scenario>> {
+        let batch = (self.spent < CALLS_IN_VAIN).then(|| batches.next())??;
+        self.spent +=
+            batch.iter().map(|each| each.calls.len()).filter(|calls| *calls > CALLS_TO_FOLLOW).sum::<usize>();
+        Some(batch)
+    }
+
+    fn reward(&mut self, smaller: &Scenario) {
+        if smaller.calls.len() <= CALLS_TO_FOLLOW.max(self.calls * 9 / 10) {
+            *self = Self::on(smaller);
+        }
+    }
+}
 
 /// A failing scenario, and what it was seen to do when run alone.
 pub struct Example {
@@ -71,8 +102,11 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     }
 
     fn shrink_for(&mut self, rounds: usize, target: &RuleTarget, original: Example) -> Result<Example> {
-        let smallest = descend(self.assignment, &original.scenario, rounds, |simpler| {
-            self.first_to_fail(target, simpler, &original)
+        let mut effort = Effort::on(&original.scenario);
+        let smallest = descend(self.assignment, &original.scenario, rounds, |mut simpler| {
+            let affordable = iter::from_fn(|| effort.next_of(&mut simpler));
+            let found = self.first_to_fail(target, affordable, &original)?;
+            Ok(found.inspect(|smaller| effort.reward(smaller)))
         })?;
         if smallest == original.scenario {
             return Ok(original);
@@ -105,24 +139,29 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     pub fn first_to_fail(
         &mut self,
         target: &RuleTarget,
-        mut scenarios: Vec<Scenario>,
+        batches: impl IntoIterator<Item = Vec<Scenario>>,
         model: &Example,
     ) -> Result<Option<Scenario>> {
-        scenarios.retain(|scenario| self.assignment.admits(&target.inputs, scenario).is_ok());
-        let trials = self.reading.trials(target, &scenarios)?;
         let hurried = self.hurries && model.seen.is_unfinished() && !self.runner.is_slow;
         let options = RunOptions { hurried, ..model.options };
-        let mut untried: Vec<_> = trials.iter().map(|trial| (trial, options)).collect();
         // A stop ends its batch anyway.
         let steps = if model.seen.stop.is_some() { 1 } else { model.seen.steps_taken.max(1) };
         let (at_once, mut stops) = ((STEPS_A_BATCH / steps).max(1) as usize, 0);
-        while !untried.is_empty() && stops < MAX_STOPS_A_ROUND && self.steps_left > 0 {
-            for seen in self.run(&untried[..at_once.min(untried.len())])? {
-                let (scenario, (trial, _)) = (scenarios.remove(0), untried.remove(0));
-                if fails_like(trial, &seen, model) {
-                    return Ok(Some(scenario));
+        for mut scenarios in batches {
+            scenarios.retain(|scenario| self.assignment.admits(&target.inputs, scenario).is_ok());
+            let trials = self.reading.trials(target, &scenarios)?;
+            let mut untried: Vec<_> = trials.iter().map(|trial| (trial, options)).collect();
+            while !untried.is_empty() {
+                if stops >= MAX_STOPS_A_ROUND || self.steps_left == 0 {
+                    return Ok(None);
                 }
-                stops += usize::from(seen.stop.is_some());
+                for seen in self.run(&untried[..at_once.min(untried.len())])? {
+                    let (scenario, (trial, _)) = (scenarios.remove(0), untried.remove(0));
+                    if fails_like(trial, &seen, model) {
+                        return Ok(Some(scenario));
+                    }
+                    stops += usize::from(seen.stop.is_some());
+                }
             }
         }
         Ok(None)
@@ -159,7 +198,7 @@ fn descend(
     assignment: &dyn Scenarios,
     start: &Scenario,
     rounds: usize,
-    mut choose: impl FnMut(Vec<Scenario>) -> Result<Option<Scenario>>,
+    mut choose: impl FnMut(Batches) -> Result<Option<Scenario>>,
 ) -> Result<Scenario> {
     let mut smallest = start.clone();
     for _round in 0..rounds {
@@ -192,9 +231,9 @@ mod tests {
                 let fails = |scenario: &Scenario| {
                     suite.assignment.scenarios.admits(inputs, scenario).is_ok() && scenario.calls.len() >= least.min(start.calls.len())
                 };
-                let smallest = descend(&*suite.assignment.scenarios, start, MAX_ROUNDS, |simpler| Ok(simpler.into_iter().find(fails))).unwrap();
+                let smallest = descend(&*suite.assignment.scenarios, start, MAX_ROUNDS, |simpler| Ok(simpler.flatten().find(fails))).unwrap();
                 prop_assert!(fails(&smallest));
-                prop_assert!(!suite.assignment.scenarios.simpler(&smallest).iter().any(fails));
+                prop_assert!(!suite.assignment.scenarios.simpler(&smallest).flatten().any(|other| fails(&other)));
             });
         }
     }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, bail};
+use parking_lot::Mutex;
 
 use super::{
     Custom,
@@ -54,6 +55,25 @@ pub type Asked = Result<(Answer, Option<Behaviour>), String>;
 /// What the model does in a list of a program's scenarios, which the next rule may have too.
 pub type SharedRuns = HashMap<blake3::Hash, Arc<OnceLock<Result<Vec<Asked>, String>>>>;
 
+/// Answers to scenarios that shrinking made. A report asks for each several times, and students who share a mistake meet the same ones.
+#[derive(Default)]
+pub struct Recent(Mutex<HashMap<blake3::Hash, Arc<Answer>>>);
+
+impl Recent {
+    const MAX_ANSWERS: usize = 4000;
+    const MAX_BYTES_EACH: usize = 8 << 10;
+
+    fn keep(&self, key: blake3::Hash, answer: &Arc<Answer>) {
+        if postcard::to_vec(&**answer).is_ok_and(|bytes| bytes.len() <= Self::MAX_BYTES_EACH) {
+            let mut all = self.0.lock();
+            if all.len() >= Self::MAX_ANSWERS {
+                all.clear();
+            }
+            all.insert(key, answer.clone());
+        }
+    }
+}
+
 pub fn key(rule: &str, scenario: &Scenario) -> blake3::Hash {
     blake3::hash(&postcard::to_vec(&(rule, scenario)).unwrap_or_default())
 }
@@ -68,8 +88,8 @@ pub fn varies(trial: &Trial, scenario: &Scenario, answer: &Answer, second: Behav
 impl Custom {
     pub(super) fn answers_to(&self, rule: &str, scenarios: &[Scenario]) -> Result<Vec<Answered>> {
         let known = self.known.read();
-        let found: Vec<_> =
-            scenarios.iter().map(|scenario| known.get(&key(rule, scenario)).cloned()).collect();
+        let find = |key| known.get(&key).cloned().or_else(|| self.recent.0.lock().get(&key).cloned());
+        let found: Vec<_> = scenarios.iter().map(|scenario| find(key(rule, scenario))).collect();
         drop(known);
         let missing: Vec<_> = scenarios
             .iter()
@@ -84,11 +104,17 @@ impl Custom {
                 sifted.map(|answer| answer.ok_or_else(|| "has no answer for this rule".into())).collect()
             }
             (Some(oracle), _) => {
-                let asked = self.ask(oracle, rule, &missing, Runs::AsNeeded)?.into_iter().zip(missing);
+                let asked = self.ask(oracle, rule, &missing, Runs::AsNeeded)?.into_iter().zip(&missing);
                 asked.map(|(asked, scenario)| Ok(self.with_rows(rule, scenario, asked?.0))).collect()
             }
             (None, _) => Vec::new(),
         };
+        // Until a rule has been learnt, how its answers are compared may still change.
+        if self.string_rows.read().contains_key(rule) {
+            for (scenario, answer) in missing.iter().zip(&asked) {
+                answer.iter().for_each(|answer| self.recent.keep(key(rule, scenario), answer));
+            }
+        }
         let mut new = asked.into_iter();
         Ok(found
             .into_iter()

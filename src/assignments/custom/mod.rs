@@ -96,6 +96,7 @@ pub struct Custom {
     tests: HashMap<String, (Arc<Test>, OnceLock<Arc<Answer>>)>,
     style: OnceLock<Arc<AnswerStyle>>,
     shared_runs: Mutex<answers::SharedRuns>,
+    recent: answers::Recent,
     /// The answers to the scenarios that have been sifted and are not yet `known`.
     sifted: Mutex<HashMap<blake3::Hash, Arc<Answer>>>,
     /// `None` if the answers are frozen.
@@ -183,6 +184,7 @@ impl Custom {
             tests: HashMap::new(),
             style: OnceLock::new(),
             shared_runs: Mutex::default(),
+            recent: Default::default(),
             sifted: Mutex::default(),
             oracle: None,
             main_size: Size::default(),

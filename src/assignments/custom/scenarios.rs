@@ -1,6 +1,6 @@
 //! Drawing a rule's scenarios, and smaller ones than a scenario that fails.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, iter};
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -9,13 +9,16 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Custom, answers, choices::bulk, drawing::Sketch, expression::DrawError};
 use crate::{
-    assignments::{Scenarios, kinds},
+    assignments::{Batches, Scenarios, kinds, one_batch},
     domain::{RESULT_ADDRESS, Scenario, Size, Type, Value},
     repro::{Painter, literal},
 };
 
 /// A rule whose scenarios are sifted draws at most so many for each that it asks for.
 const DRAWS_FOR_EACH: usize = 30;
+/// In calls. The first smaller scenario that fails ends a round of shrinking, and each batch costs a few workers.
+const FIRST_BATCH: usize = 64;
+const LARGEST_BATCH: usize = 1024;
 
 impl Custom {
     /// Up to `count` scenarios that are not among the `known` ones, and which it adds to those.
@@ -153,21 +156,30 @@ impl Scenarios for Custom {
         Ok(scenarios)
     }
 
-    fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {
-        let Some(drawn) = &scenario.drawn else { return self.smaller_stored(scenario) };
+    fn simpler<'a>(&'a self, scenario: &'a Scenario) -> Batches<'a> {
+        let Some(drawn) = &scenario.drawn else { return one_batch(self.smaller_stored(scenario)) };
         // If a builder cannot be run, the example is only larger than it might be.
         let again = |all: Vec<_>| {
             let sketches = all.into_iter().map(Sketch::of).collect_vec();
             self.draw_all(&drawn.inputs, &scenario.size, &sketches, false).into_iter().flatten().flatten()
         };
-        let variations =
-            again(vec![drawn.choices.clone()]).flat_map(|(_, record)| record.variations()).collect();
-        let smaller = again(variations).filter(|(_, record)| bulk(&record.made) < bulk(&drawn.choices));
-        let mut seen = HashSet::new();
-        smaller
-            .map(|(scenario, _)| scenario)
-            .filter(|scenario| seen.insert(answers::key("", scenario)))
-            .collect()
+        let variations = again(vec![drawn.choices.clone()]).flat_map(|(_, record)| record.variations());
+        let (mut variations, mut seen) = (variations.fuse(), HashSet::new());
+        let sizes = iter::successors(Some(FIRST_BATCH), |calls| Some((calls * 4).min(LARGEST_BATCH)));
+        // A number of a large input is as much to draw as a call.
+        let weight = scenario.calls.len().max(drawn.choices.len() / 4).max(1);
+        Box::new(sizes.map_while(move |calls| {
+            let batch = variations.by_ref().take(calls.div_ceil(weight)).collect_vec();
+            let smaller = (!batch.is_empty())
+                .then(|| again(batch))?
+                .filter(|(_, record)| bulk(&record.made) < bulk(&drawn.choices));
+            Some(
+                smaller
+                    .map(|(scenario, _)| scenario)
+                    .filter(|scenario| seen.insert(answers::key("", scenario)))
+                    .collect(),
+            )
+        }))
     }
 
     fn nearby(&self, _: &Scenario) -> Vec<Scenario> {

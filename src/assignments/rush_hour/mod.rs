@@ -24,8 +24,8 @@ use rand_chacha::ChaCha8Rng;
 
 use self::{reading::PuzzleReading, script::Script, typing::Typing};
 use super::{
-    Assignment, Calibrate, Challenger, Choices, Kind, Reading, RuleTarget, Scenarios, Score, Spec, Subject,
-    kinds,
+    Assignment, Batches, Calibrate, Challenger, Choices, Kind, Reading, RuleTarget, Scenarios, Score, Spec,
+    Subject, kinds, one_batch,
 };
 use crate::compare::flaw;
 use crate::domain::{Interface, Scenario, Signature, Size, Type};
@@ -98,8 +98,14 @@ impl Scenarios for RushHour {
         Ok(scripts.iter().map(Script::scenario).collect())
     }
 
-    fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {
-        Script::read(scenario).iter().flat_map(variations::simpler).map(|script| script.scenario()).collect()
+    fn simpler<'a>(&'a self, scenario: &'a Scenario) -> Batches<'a> {
+        one_batch(
+            Script::read(scenario)
+                .iter()
+                .flat_map(variations::simpler)
+                .map(|script| script.scenario())
+                .collect(),
+        )
     }
 
     fn nearby(&self, scenario: &Scenario) -> Vec<Scenario> {

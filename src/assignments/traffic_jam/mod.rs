@@ -23,7 +23,9 @@ use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 
 use self::script::{Judged, Played, Script, dimensions};
-use super::{Assignment, Calibrate, Choices, Edges, Kind, Scenarios, Score, Spec, Subject, kinds};
+use super::{
+    Assignment, Batches, Calibrate, Choices, Edges, Kind, Scenarios, Score, Spec, Subject, kinds, one_batch,
+};
 use crate::domain::{Interface, Length, Scenario, Signature, Size, Type, Value};
 
 // The functions, by their position in the interface.
@@ -122,8 +124,8 @@ impl Scenarios for TrafficJam {
         Some(forms.iter().map(|script| script.scenario(&scenario.size)).collect())
     }
 
-    fn simpler(&self, scenario: &Scenario) -> Vec<Scenario> {
-        vary(scenario, variations::simpler)
+    fn simpler<'a>(&'a self, scenario: &'a Scenario) -> Batches<'a> {
+        one_batch(vary(scenario, variations::simpler))
     }
 
     fn nearby(&self, scenario: &Scenario) -> Vec<Scenario> {
