@@ -26,6 +26,7 @@ mod late;
 mod limits;
 mod lms;
 mod machines;
+mod manual;
 mod memory;
 mod messages;
 mod pages;
