@@ -57,7 +57,7 @@ fn mistakes_in_numbers_and_arrays_are_named() {
     in_example("statistics", &[
         ("i < n; i++) sum", "i <= n; i++) sum", None, "but `values` has"),
         ("double sum = 0;", "int sum = 0;", Some("sum / n"), "`sum / n` divides one whole number by another"),
-        ("int kept = 0;", "int kept;", None, "been given a value"),
+        ("int kept = 0;", "int kept;", Some("values[kept++]"), "been given a value"),
         ("scanf(\"%lf\", &value)", "scanf(\"%lf\", value)", None, "needs an & in front"),
         ("Sum: %.2f", "Sum: %d", None, "is for `int`, but its argument is `double`"),
         ("int day = 1;", "int day = 0;", None, "`day - 1` is -1"),
