@@ -2,8 +2,6 @@
 
 use std::{
     collections::HashSet,
-    fs,
-    io::Write,
     path::{Path, PathBuf},
 };
 
@@ -14,7 +12,7 @@ use super::{
     Students,
     table::{MAX_FILE_MB, Row, Table, as_text, from_text},
 };
-use crate::intake::{Saved, read_file};
+use crate::intake::{Saved, read_file, replace_file};
 
 const FORMAT: &str = "1";
 /// With it, a spreadsheet reads accents rightly.
@@ -187,14 +185,6 @@ impl Ledger {
 
     /// The file is never half written.
     pub fn save(&self) -> Result<()> {
-        let path = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        let write = || {
-            let mut draft = tempfile::NamedTempFile::new_in(std::path::absolute(&path)?.with_file_name(""))?;
-            draft.write_all(&self.bytes)?;
-            fs::metadata(&path).map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-            draft.as_file().sync_all()?;
-            anyhow::Ok(draft.persist(&path).map(drop)?)
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
+        replace_file(&self.path, &self.bytes).with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

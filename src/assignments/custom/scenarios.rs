@@ -163,22 +163,19 @@ impl Scenarios for Custom {
             let sketches = all.into_iter().map(Sketch::of).collect_vec();
             self.draw_all(&drawn.inputs, &scenario.size, &sketches, false).into_iter().flatten().flatten()
         };
-        let variations = again(vec![drawn.choices.clone()]).flat_map(|(_, record)| record.variations());
-        let (mut variations, mut seen) = (variations.fuse(), HashSet::new());
+        let mut variations = again(vec![drawn.choices.clone()]).flat_map(|(_, record)| record.variations());
+        let mut seen = HashSet::new();
         let sizes = iter::successors(Some(FIRST_BATCH), |calls| Some((calls * 4).min(LARGEST_BATCH)));
         // A number of a large input is as much to draw as a call.
         let weight = scenario.calls.len().max(drawn.choices.len() / 4).max(1);
         Box::new(sizes.map_while(move |calls| {
             let batch = variations.by_ref().take(calls.div_ceil(weight)).collect_vec();
-            let smaller = (!batch.is_empty())
-                .then(|| again(batch))?
-                .filter(|(_, record)| bulk(&record.made) < bulk(&drawn.choices));
-            Some(
-                smaller
-                    .map(|(scenario, _)| scenario)
-                    .filter(|scenario| seen.insert(answers::key("", scenario)))
-                    .collect(),
-            )
+            if batch.is_empty() {
+                return None;
+            }
+            let smaller = again(batch).filter(|(_, record)| bulk(&record.made) < bulk(&drawn.choices));
+            let scenarios = smaller.map(|(scenario, _)| scenario);
+            Some(scenarios.filter(|scenario| seen.insert(answers::key("", scenario))).collect())
         }))
     }
 

@@ -1,12 +1,12 @@
 //! `roadtest audit --fix`
 
-use std::{fs, io::Write, path::Path};
+use std::{fs, path::Path};
 
 use anyhow::{Context, Result, bail};
 
 use crate::{
     grader::Grader,
-    intake::Saved,
+    intake::{Saved, replace_file},
     marking::Suite,
     rubric::{Folder, Rubric, with_cases},
     search::NewCase,
@@ -29,12 +29,7 @@ pub fn add(folder: &Folder, Grader { suite, tools, .. }: &Grader, cases: &[NewCa
 
 /// In one step, and with the file's own encoding, line ends and permissions.
 fn replace(path: &Path, old: &str, new: &str) -> Result<()> {
-    let path = fs::canonicalize(path)?;
-    let (now, saved) = Saved::read(&fs::read(&path)?);
+    let (now, saved) = Saved::read(&fs::read(path)?);
     anyhow::ensure!(now == old, "it was edited during the audit");
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(&saved.write(new))?;
-    file.as_file().set_permissions(fs::metadata(&path)?.permissions())?;
-    file.persist(path)?;
-    Ok(())
+    replace_file(path, &saved.write(new))
 }

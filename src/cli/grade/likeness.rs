@@ -11,7 +11,7 @@ use crate::{
     copying::{Class, Match},
     intake::{Found, decode},
     marking::Suite,
-    output::{Output, RESULTS, SOURCES},
+    output::{RESULTS, SOURCES},
     results::{Likeness, Student},
 };
 
@@ -48,10 +48,10 @@ pub fn earlier_texts(folders: &[PathBuf]) -> Result<Texts> {
     folders.iter().enumerate().map(of_folder).flatten_ok().collect()
 }
 
-/// Of the students who have a file in the new set.
-pub fn new_texts(students: &[Student], output: &Output) -> Result<Texts> {
+/// Of the students who have a file. `read` gives a file of the results.
+pub fn texts_of(students: &[Student], read: impl Fn(&str) -> Result<Vec<u8>> + Sync) -> Result<Texts> {
     let own = |student: &Student| {
-        Ok((student.student.clone(), String::from_utf8(output.read(&source_path(&student.student))?)?))
+        Ok((student.student.clone(), String::from_utf8(read(&source_path(&student.student))?)?))
     };
     students.par_iter().filter(|student| student.file.is_some()).map(own).collect()
 }

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 use self::{
     entrant::{Entrant, Marker},
-    likeness::{Compared, earlier_texts, new_texts},
+    likeness::{Compared, earlier_texts, texts_of},
     memory::Memory,
     publish::Publisher,
 };
@@ -219,8 +219,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     others.par_iter().try_for_each(|student| publisher.student_again(student))?;
     students.extend(others);
     students.sort_by(|one, other| one.student.cmp(&other.student));
-    let similar =
-        Compared::new(new_texts(&students, &publisher.output)?, earlier_years, &grader.suite).pairs();
+    let texts = texts_of(&students, |path| publisher.output.read(path))?;
+    let similar = Compared::new(texts, earlier_years, &grader.suite).pairs();
     let mut results = Results { run, lms: class.lms, review: Vec::new(), students, similar };
     results.review.extend(class.unrecognised.iter().map(|name| format!("{name}{NOBODYS}")));
     let written = publisher.complete(&mut results, memory.no_teams)?;

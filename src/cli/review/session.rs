@@ -21,9 +21,9 @@ use crate::{
         grade::{
             NOBODYS,
             entrant::{self, Marker},
-            likeness::{Compared, earlier_texts},
+            likeness::{Compared, earlier_texts, texts_of},
             memory::Memory,
-            publish::{Publisher, source_path},
+            publish::Publisher,
             ruled,
         },
         setup,
@@ -215,14 +215,11 @@ impl Session {
 }
 
 /// `read` gives a file of the results.
-fn sources(results: &Results, read: impl Fn(&str) -> Option<Vec<u8>>) -> Result<Arc<Sources>> {
-    let own = results.students.iter().filter(|each| each.file.is_some()).map(|each| {
-        let path = source_path(&each.student);
-        let bytes = read(&path)
-            .with_context(|| format!("{path} has gone from the results. Run `roadtest grade` again."))?;
-        Ok((each.student.clone(), String::from_utf8(bytes)?))
-    });
-    own.collect::<Result<_>>().map(Arc::new)
+fn sources(results: &Results, read: impl Fn(&str) -> Option<Vec<u8>> + Sync) -> Result<Arc<Sources>> {
+    let needed = |path: &str| {
+        read(path).with_context(|| format!("{path} has gone from the results. Run `roadtest grade` again."))
+    };
+    Ok(Arc::new(texts_of(&results.students, needed)?.into_iter().collect()))
 }
 
 fn compare(results: &Results, sources: &Sources, memory: &Memory, grader: &Grader) -> Result<Compared> {
