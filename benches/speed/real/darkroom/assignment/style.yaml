@@ -1,0 +1,2 @@
+- { id: no-warnings, title: the files compile without warnings, marks: 1, check: warnings }
+- { id: no-globals, title: there are no global variables, marks: 1, check: globals }
