@@ -40,7 +40,7 @@ tasks:
         marks: 4
         before: &filled
           - &create { call: tallyCreate, returns: tally }
-          - &adds { call: tallyAdd, times: 10..50, inputs: &entry { word: *word, amount: 1..9 } }
+          - { call: tallyAdd, times: 10..50, inputs: &entry { word: *word, amount: 1..9 } }
         inputs: *entry
         generate: 120
       - id: add-keeps
@@ -243,10 +243,10 @@ tasks:
         title: the other tally's counts are added
         marks: 3
         before: &two
-          - *create
-          - *adds
           - { call: tallyCreate, returns: other }
           - { call: tallyAdd, times: 0..30, inputs: { tally: other, word: *word, amount: 1..9 } }
+          - { call: tallyCreate, returns: mine }
+          - { call: tallyAdd, times: 10..50, inputs: { tally: mine, word: *word, amount: 1..9 } }
         after: *list
         generate: 80
       - id: merge-spares
