@@ -4,6 +4,8 @@
 
 pub mod domain;
 
+pub mod cache;
+
 pub mod sandbox;
 
 pub mod intake;
@@ -39,8 +41,6 @@ pub mod tutor;
 pub mod marking;
 
 pub mod search;
-
-pub mod cache;
 
 pub mod grader;
 

@@ -10,6 +10,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use crate::{
+    cache::Cache,
     compile::{self, Build, BuildRequest, Declared, Diagnostic, Provided, Toolchain},
     domain::Size,
     project::{Course, Project},
@@ -21,6 +22,10 @@ pub type LazyTools<'a> = dyn Fn() -> Result<Arc<Tools>> + 'a;
 
 pub struct Tools {
     pub toolchain: Toolchain,
+    /// For the instructor's own code, which is the same in run after run.
+    for_course: Toolchain,
+    /// The user's, unless nothing is to be kept between runs.
+    pub cache: Option<Arc<Cache>>,
     pub program: PathBuf,
     pub confinement: Confinement,
     provided: Provided,
@@ -30,9 +35,19 @@ pub struct Tools {
 impl Tools {
     /// `program` is the `roadtest` binary, which is also the launcher.
     pub fn new(program: &Path, confinement: Confinement) -> Result<Arc<Self>> {
+        Self::with_cache(program, confinement, None)
+    }
+
+    pub fn with_cache(
+        program: &Path,
+        confinement: Confinement,
+        cache: Option<Arc<Cache>>,
+    ) -> Result<Arc<Self>> {
         let launcher = Launcher::start(program, confinement)?;
         let toolchain = Toolchain::find(&launcher)?;
         Ok(Arc::new(Self {
+            for_course: cache.clone().map_or_else(|| toolchain.clone(), |cache| toolchain.with_cache(cache)),
+            cache,
             toolchain,
             program: program.into(),
             confinement,
@@ -60,16 +75,36 @@ impl Tools {
         compile::resolve(project, course, &self.toolchain, launcher)
     }
 
+    /// [`Tools::resolved`] for the instructor's own code.
+    pub fn resolved_model(&self, project: &Project, course: &Course) -> Result<Project> {
+        self.with_launcher(|launcher| compile::resolve(project, course, &self.for_course, launcher))
+            .map(Cow::into_owned)
+    }
+
     pub fn probe(
         &self,
         request: &BuildRequest,
         size: &Size,
         names: &[&str],
     ) -> Result<Result<Declared, Diagnostic>> {
-        self.with_launcher(|launcher| compile::probe(request, size, names, &self.toolchain, launcher))
+        self.with_launcher(|launcher| compile::probe(request, size, names, &self.for_course, launcher))
     }
 
     pub fn build(&self, request: &BuildRequest, launcher: &Launcher) -> Result<Build> {
-        compile::build(request, &self.provided, &self.toolchain, launcher)
+        self.build_with(&self.toolchain, request, launcher)
+    }
+
+    pub fn build_model(&self, request: &BuildRequest) -> Result<Build> {
+        self.with_launcher(|launcher| self.build_with(&self.for_course, request, launcher))
+    }
+
+    fn build_with(
+        &self,
+        toolchain: &Toolchain,
+        request: &BuildRequest,
+        launcher: &Launcher,
+    ) -> Result<Build> {
+        let provided = self.provided.objects(request, &self.for_course, launcher)?;
+        compile::build(request, &provided, toolchain, launcher)
     }
 }

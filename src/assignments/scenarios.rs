@@ -5,6 +5,9 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::domain::{Scenario, Size};
 
+/// Nobody follows more calls than this one by one, so tidier arguments in them are worth little.
+pub const CALLS_TO_FOLLOW: usize = 24;
+
 /// A `String` error is a message for the instructor, about something that they wrote.
 pub trait Scenarios: Send + Sync {
     fn check_size(&self, _size: &Size) -> Result<(), String> {
@@ -36,8 +39,18 @@ pub trait Scenarios: Send + Sync {
         None
     }
 
+    /// How much there is to read in it, if a lesser one of its set that fails too should take its place.
+    fn bulk(&self, _scenario: &Scenario) -> Option<usize> {
+        None
+    }
+
     /// Strictly smaller scenarios, the boldest first. They need not be legal.
     fn simpler<'a>(&'a self, scenario: &'a Scenario) -> Batches<'a>;
+
+    /// Scenarios with the changes of several [simpler](Scenarios::simpler) ones at once, the smallest first.
+    fn combined(&self, _scenario: &Scenario, _simpler: &[Scenario]) -> Vec<Scenario> {
+        Vec::new()
+    }
 
     /// Scenarios that differ in one detail, and so may belong to a neighbouring rule.
     fn nearby(&self, scenario: &Scenario) -> Vec<Scenario>;

@@ -1,12 +1,16 @@
 //! What the commands share: choosing the assignment, and getting a grader ready.
 
-use std::{path::PathBuf, sync::OnceLock};
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
 use anyhow::{Context, Result, anyhow, bail};
 use itertools::Itertools;
 
 use crate::{
     assignments::ENGINES,
+    cache::Cache,
     grader::Grader,
     intake::{Candidate, Found, decode},
     marking::{Suite, judge},
@@ -84,11 +88,15 @@ fn attempted(found: &Found) -> Option<&'static str> {
     best.or_else(|| ENGINES.iter().map(|(name, _)| *name).find(is_named))
 }
 
+fn tools(confinement: Confinement) -> Result<Arc<Tools>> {
+    Tools::with_cache(sandbox::OWN_PROGRAM.as_ref(), confinement, Cache::of_user().map(Arc::new))
+}
+
 /// Generates the scenarios while the compiler is being found.
 pub fn grader(rubric: Rubric, seed: u64, confinement: Confinement) -> Result<Grader> {
     let found = OnceLock::new();
     let tools = || {
-        let found = found.get_or_init(|| Tools::new(sandbox::OWN_PROGRAM.as_ref(), confinement));
+        let found = found.get_or_init(|| tools(confinement));
         found.as_ref().cloned().map_err(|error| anyhow!("{error:#}"))
     };
     std::thread::scope(|scope| {
@@ -101,7 +109,7 @@ pub fn grader(rubric: Rubric, seed: u64, confinement: Confinement) -> Result<Gra
 
 /// For a command that marks nobody. Only a model solution is run.
 pub fn suite(rubric: Rubric, seed: u64) -> Result<Suite> {
-    Suite::new(rubric, seed, &|| Tools::new(sandbox::OWN_PROGRAM.as_ref(), confinement_for_own_code()))
+    Suite::new(rubric, seed, &|| tools(confinement_for_own_code()))
 }
 
 /// For your own files: each rule's id, its task's position and whether it holds. There are none if nothing compiles.

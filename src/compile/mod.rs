@@ -125,15 +125,15 @@ impl Build {
 }
 
 /// An error is our own failure. A file that does not compile is a `Build` with no libraries.
+/// `provided` are the course's [objects](Provided::objects).
 pub fn build(
     request: &BuildRequest,
-    provided: &Provided,
+    provided: &[Vec<Vec<u8>>],
     toolchain: &Toolchain,
     launcher: &Launcher,
 ) -> Result<Build> {
-    let provided = provided.objects(request, toolchain, launcher)?;
     let tool_runner = ToolRunner::new(toolchain, launcher);
-    let build = match build_in(request, &provided, &tool_runner) {
+    let build = match build_in(request, provided, &tool_runner) {
         Ok(build) => build,
         Err(Halt::DoesNotCompile(errors)) => Build { errors, ..Build::default() },
         Err(Halt::GaveUp(errors, why)) if errors.is_empty() => {

@@ -25,7 +25,7 @@ pub struct Provided(Mutex<HashMap<String, Arc<Objects>>>);
 
 impl Provided {
     /// Every failure is an error, as none is the student's.
-    pub(super) fn objects(
+    pub fn objects(
         &self,
         request: &BuildRequest,
         toolchain: &Toolchain,

@@ -3,8 +3,12 @@
 use std::{cell::Cell, fs, io::ErrorKind, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
+use serde_bytes::{ByteBuf, Bytes};
 
-use super::{Diagnostic, Toolchain, checks, diagnostics::STUDENT_FILE};
+use super::{
+    Diagnostic, Toolchain, checks,
+    diagnostics::{STUDENT_FILE, THUNK_FILE},
+};
 use crate::sandbox::{Exit, LIBRARY_ADDRESS, Launcher, Limits, Tool};
 
 pub const SOURCE: &str = "unit.c";
@@ -141,9 +145,30 @@ impl<'a> ToolRunner<'a> {
     }
 
     fn make(&self, tools: &[Tool], inputs: &[(&str, &[u8])], product: &str) -> Result<Made> {
-        let made = self.run(tools, inputs, product);
-        clear(self.launcher)?;
-        made
+        let run = || {
+            let made = self.run(tools, inputs, product);
+            clear(self.launcher).and(made)
+        };
+        let Some((cache, fingerprint)) = &self.toolchain.cache else { return run() };
+        let job = blake3::hash(&postcard::to_vec(&(tools, inputs, product))?);
+        let name = cache.name(&[fingerprint, &job.to_string()]);
+        match cache
+            .get(&name)
+            .and_then(|bytes| postcard::from_bytes::<(Option<ByteBuf>, String)>(&bytes).ok())
+        {
+            Some((Some(product), said)) => return Ok(Made::Done(product.into_vec(), said)),
+            Some((None, said)) => return Ok(Made::Refused(said)),
+            None => {}
+        }
+        let made = run()?;
+        let kept = match &made {
+            Made::Done(product, said) => (Some(Bytes::new(product)), said),
+            // Any other failure may be the machine's, and pass.
+            Made::Refused(said) if said.contains(THUNK_FILE) => (None, said),
+            _ => return Ok(made),
+        };
+        cache.put(&name, postcard::to_vec(&kept)?);
+        Ok(made)
     }
 
     fn run(&self, tools: &[Tool], inputs: &[(&str, &[u8])], product: &str) -> Result<Made> {

@@ -7,6 +7,7 @@ use std::{
     env, fs,
     path::{Path, PathBuf},
     process::Command,
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,7 +16,10 @@ use super::{
     Tells,
     tool_runner::{self, OBJECT, SOURCE},
 };
-use crate::sandbox::{Launcher, Tool};
+use crate::{
+    cache::Cache,
+    sandbox::{Launcher, Tool},
+};
 
 const ADVICE: &str = "Install gcc 11 or later (on Debian or Ubuntu: sudo apt install gcc), \
                       or set CC to a gcc 11+ or clang 14+ that you have.";
@@ -97,6 +101,7 @@ const CLANG_OVERFLOWS: [&str; 2] = [
 ];
 const SYSTEM_LIBRARIES: &[&str] = &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"];
 
+#[derive(Clone)]
 pub struct Toolchain {
     /// Such as `gcc 12.2.0`.
     pub name: String,
@@ -107,6 +112,8 @@ pub struct Toolchain {
     pub(super) type_option: &'static str,
     /// Have it check each use of memory.
     pub(super) check_options: &'static [&'static str],
+    /// Where its products are kept, with its fingerprint.
+    pub(super) cache: Option<(Arc<Cache>, String)>,
 }
 
 impl Toolchain {
@@ -118,6 +125,7 @@ impl Toolchain {
         let headers = said.lines().skip_while(|line| !line.starts_with("#include <")).skip(1);
         let headers = headers.map_while(|line| line.strip_prefix(' ')).map(PathBuf::from);
         flags.extend(FLAGS.iter().chain(JUNK_FLAGS));
+
         let linker = driver.ask(&["-print-prog-name=ld"])?;
         let mut linker =
             Tool { program: locate(linker.trim())?, arguments: Vec::new(), readable: Vec::new() };
@@ -134,7 +142,12 @@ impl Toolchain {
         } else {
             ("-g2", GCC_CHECKS)
         };
-        Ok(Self { name, stages, linker, type_option, check_options })
+        Ok(Self { name, stages, linker, type_option, check_options, cache: None })
+    }
+
+    /// The same, but making nothing twice, even in a later run.
+    pub fn with_cache(&self, cache: Arc<Cache>) -> Self {
+        Self { cache: Some((cache, self.fingerprint())), ..self.clone() }
     }
 
     /// For the compiler proper.
@@ -228,7 +241,12 @@ impl<'a> Driver<'a> {
             let [program, arguments @ ..] = &words[..] else { continue };
             let local = |word: &String| {
                 let temporary = Path::new(word).parent() == Some(self.folder) && word.ends_with(".s");
-                if temporary { tool_runner::ASSEMBLY.into() } else { word.clone() }
+                // clang names the folder that it was asked in, which is another in each run.
+                if temporary {
+                    tool_runner::ASSEMBLY.into()
+                } else {
+                    word.replace(&*self.folder.to_string_lossy(), ".")
+                }
             };
             stages.push(Tool {
                 program: locate(program)?,

@@ -14,6 +14,10 @@ impl FunctionSet {
         self.0 == 0
     }
 
+    pub fn is_within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }

@@ -1,10 +1,10 @@
 //! A scenario as an instructor or a generator states it, whoever's code will run it.
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{FIRST_BLOCK, GivenHeap, Value, Variable, VariableId, World};
+use super::{FIRST_BLOCK, FunctionSet, GivenHeap, Value, Variable, VariableId, World};
 
 /// One value for each of an interface's constants, in the interface's order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,10 +31,15 @@ pub struct Scenario {
 }
 
 /// The random choices that made a scenario of these inputs, from which a smaller one can be made.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drawn {
     pub inputs: String,
-    pub choices: BTreeMap<Vec<u16>, i64>,
+    /// Packed by whoever drew it. Only a scenario that fails needs them again.
+    #[serde(with = "serde_bytes")]
+    pub choices: Vec<u8>,
+    /// What made them out of a larger scenario's, if anything did.
+    #[serde(with = "serde_bytes")]
+    pub edit: Vec<u8>,
 }
 
 impl Scenario {
@@ -64,6 +69,10 @@ impl Scenario {
     /// Whether it has set-up calls whose effect the model's values can stand in for.
     pub fn is_staged(&self) -> bool {
         self.heap.is_none() && self.calls.len() > 1
+    }
+
+    pub fn called(&self) -> FunctionSet {
+        self.calls.iter().map(|call| call.function).collect()
     }
 
     /// The function of the last call, which is the one that is observed.

@@ -4,8 +4,9 @@ use std::iter;
 
 use anyhow::{Context, Result};
 
+use super::suite::ScenarioSet;
 use crate::{
-    assignments::{Batches, Reading, RuleTarget, Scenarios},
+    assignments::{Batches, CALLS_TO_FOLLOW, Reading, RuleTarget, Scenarios},
     compare::{doubt, flaw, stopped_in_set_up},
     domain::{Cause, Observation, Scenario, Trial},
     runner::{OverLimit, Runner},
@@ -19,12 +20,13 @@ const MAX_ROUNDS_OF_A_LOOP: usize = 6;
 /// Enough to come down from the 90th Fibonacci number to one that plain recursion can reach.
 const MAX_ROUNDS_UNHURRIED: usize = 24;
 const MAX_STOPS_A_ROUND: usize = 3;
+/// How many of a set's own scenarios are tried at a time. Most faults show in the first few.
+const LESSER_BATCHES: [usize; 3] = [24, 100, 400];
 /// A slow function gets smaller batches, as what follows a failure in one runs for nothing.
 const STEPS_A_BATCH: u64 = 20_000_000;
 /// For all of one submission's failures: a few seconds.
 const TOTAL_STEPS: u64 = 1_000_000_000;
-/// Nobody follows more calls than this one by one, so tidier arguments in them are worth little.
-const CALLS_TO_FOLLOW: usize = 24;
+
 /// Over all the longer scenarios that are tried, until one with a tenth fewer calls fails.
 const CALLS_IN_VAIN: usize = 1500;
 
@@ -90,22 +92,46 @@ impl<'a, 'r> Shrinker<'a, 'r> {
         Ok(Example { scenario, trial, options, seen })
     }
 
-    pub fn shrink(&mut self, target: &RuleTarget, original: Example) -> Result<Example> {
+    /// `original` is one of the set's.
+    pub(super) fn shrink(&mut self, set: &ScenarioSet, original: Example) -> Result<Example> {
         let rounds = if original.seen.is_unfinished() { MAX_ROUNDS_OF_A_LOOP } else { MAX_ROUNDS };
-        self.shrink_for(rounds, target, original)
+        let start = self.least_of(set, &original)?;
+        self.shrink_for(rounds, &set.target, start, original)
+    }
+
+    /// The set's own scenarios have their answers already, so the least that fails is a cheap place to start.
+    fn least_of(&mut self, set: &ScenarioSet, original: &Example) -> Result<Scenario> {
+        let (own, assignment) = (&original.scenario, self.assignment);
+        let order = set.by_bulk(|scenario| assignment.bulk(scenario));
+        let most = assignment.bulk(own).unwrap_or(0);
+        let lesser = order.iter().take_while(|(bulk, _)| *bulk < most).map(|(_, nth)| &set.scenarios[*nth]);
+        // Another function's calls could bring in that function's mistake.
+        let mut lesser =
+            lesser.filter(|other| !own.builds_itself() || other.called().is_within(own.called()));
+        let batches = LESSER_BATCHES.into_iter().map(|count| lesser.by_ref().take(count).cloned().collect());
+        Ok(self.failing(&set.target, batches, original)?.into_iter().next().unwrap_or_else(|| own.clone()))
     }
 
     /// The smallest scenario that spends its whole budget.
     pub fn shrink_unhurried(mut self, target: &RuleTarget, original: Example) -> Result<Example> {
         self.hurries = false;
-        self.shrink_for(MAX_ROUNDS_UNHURRIED, target, original)
+        self.shrink_for(MAX_ROUNDS_UNHURRIED, target, original.scenario.clone(), original)
     }
 
-    fn shrink_for(&mut self, rounds: usize, target: &RuleTarget, original: Example) -> Result<Example> {
-        let mut effort = Effort::on(&original.scenario);
-        let smallest = descend(self.assignment, &original.scenario, rounds, |mut simpler| {
+    fn shrink_for(
+        &mut self,
+        rounds: usize,
+        target: &RuleTarget,
+        start: Scenario,
+        original: Example,
+    ) -> Result<Example> {
+        let mut effort = Effort::on(&start);
+        let smallest = descend(self.assignment, &start, rounds, |scenario, mut simpler| {
             let affordable = iter::from_fn(|| effort.next_of(&mut simpler));
-            let found = self.first_to_fail(target, affordable, &original)?;
+            let failing = self.failing(target, affordable, &original)?;
+            let combined =
+                if failing.len() > 1 { self.assignment.combined(scenario, &failing) } else { Vec::new() };
+            let found = self.failing(target, [combined], &original)?.into_iter().chain(failing).next();
             Ok(found.inspect(|smaller| effort.reward(smaller)))
         })?;
         if smallest == original.scenario {
@@ -135,13 +161,13 @@ impl<'a, 'r> Shrinker<'a, 'r> {
         Ok(())
     }
 
-    /// The first of `scenarios` that belongs to the rule and fails as `model` does.
-    pub fn first_to_fail(
+    /// Those that belong to the rule and fail as `model` does, out of the first worker in which any does.
+    pub fn failing(
         &mut self,
         target: &RuleTarget,
         batches: impl IntoIterator<Item = Vec<Scenario>>,
         model: &Example,
-    ) -> Result<Option<Scenario>> {
+    ) -> Result<Vec<Scenario>> {
         let hurried = self.hurries && model.seen.is_unfinished() && !self.runner.is_slow;
         let options = RunOptions { hurried, ..model.options };
         // A stop ends its batch anyway.
@@ -150,21 +176,26 @@ impl<'a, 'r> Shrinker<'a, 'r> {
         for mut scenarios in batches {
             scenarios.retain(|scenario| self.assignment.admits(&target.inputs, scenario).is_ok());
             let trials = self.reading.trials(target, &scenarios)?;
-            let mut untried: Vec<_> = trials.iter().map(|trial| (trial, options)).collect();
+            let runs: Vec<_> = trials.iter().map(|trial| (trial, options)).collect();
+            let (mut untried, mut scenarios) = (&runs[..], scenarios.into_iter());
             while !untried.is_empty() {
                 if stops >= MAX_STOPS_A_ROUND || self.steps_left == 0 {
-                    return Ok(None);
+                    return Ok(Vec::new());
                 }
-                for seen in self.run(&untried[..at_once.min(untried.len())])? {
-                    let (scenario, (trial, _)) = (scenarios.remove(0), untried.remove(0));
-                    if fails_like(trial, &seen, model) {
-                        return Ok(Some(scenario));
-                    }
-                    stops += usize::from(seen.stop.is_some());
+                let seen = self.run(&untried[..at_once.min(untried.len())])?;
+                stops += seen.iter().filter(|seen| seen.stop.is_some()).count();
+                let tried = seen.iter().zip(untried).zip(&mut scenarios);
+                let failing: Vec<_> = tried
+                    .filter(|((seen, (trial, _)), _)| fails_like(trial, seen, model))
+                    .map(|(_, scenario)| scenario)
+                    .collect();
+                if !failing.is_empty() {
+                    return Ok(failing);
                 }
+                untried = &untried[seen.len()..];
             }
         }
-        Ok(None)
+        Ok(Vec::new())
     }
 
     /// Observes nothing once the time is used up. A poorer example must not cost the mark.
@@ -198,11 +229,11 @@ fn descend(
     assignment: &dyn Scenarios,
     start: &Scenario,
     rounds: usize,
-    mut choose: impl FnMut(Batches) -> Result<Option<Scenario>>,
+    mut choose: impl FnMut(&Scenario, Batches) -> Result<Option<Scenario>>,
 ) -> Result<Scenario> {
     let mut smallest = start.clone();
     for _round in 0..rounds {
-        let Some(smaller) = choose(assignment.simpler(&smallest))? else { break };
+        let Some(smaller) = choose(&smallest, assignment.simpler(&smallest))? else { break };
         smallest = smaller;
     }
     Ok(smallest)
@@ -231,7 +262,7 @@ mod tests {
                 let fails = |scenario: &Scenario| {
                     suite.assignment.scenarios.admits(inputs, scenario).is_ok() && scenario.calls.len() >= least.min(start.calls.len())
                 };
-                let smallest = descend(&*suite.assignment.scenarios, start, MAX_ROUNDS, |simpler| Ok(simpler.flatten().find(fails))).unwrap();
+                let smallest = descend(&*suite.assignment.scenarios, start, MAX_ROUNDS, |_, simpler| Ok(simpler.flatten().find(fails))).unwrap();
                 prop_assert!(fails(&smallest));
                 prop_assert!(!suite.assignment.scenarios.simpler(&smallest).flatten().any(|other| fails(&other)));
             });

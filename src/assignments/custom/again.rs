@@ -52,7 +52,7 @@ impl Custom {
         let pools = (0..self.interface.functions.len()).map(pool).collect::<Result<_>>()?;
         self.pools.get_or_init(|| pools);
 
-        if self.oracle.as_ref().is_some_and(|oracle| oracle.keeps_state()) {
+        if !self.is_recalled && self.oracle.as_ref().is_some_and(|oracle| oracle.keeps_state()) {
             for (function, manner) in self.manners.iter().enumerate() {
                 let own: Vec<_> = visible.iter().filter(|(target, _)| target.function == function).collect();
                 // With only hidden scenarios, it is not known to forget.

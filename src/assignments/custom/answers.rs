@@ -6,7 +6,6 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use parking_lot::Mutex;
 
 use super::{
     Custom,
@@ -55,25 +54,6 @@ pub type Asked = Result<(Answer, Option<Behaviour>), String>;
 /// What the model does in a list of a program's scenarios, which the next rule may have too.
 pub type SharedRuns = HashMap<blake3::Hash, Arc<OnceLock<Result<Vec<Asked>, String>>>>;
 
-/// Answers to scenarios that shrinking made. A report asks for each several times, and students who share a mistake meet the same ones.
-#[derive(Default)]
-pub struct Recent(Mutex<HashMap<blake3::Hash, Arc<Answer>>>);
-
-impl Recent {
-    const MAX_ANSWERS: usize = 4000;
-    const MAX_BYTES_EACH: usize = 8 << 10;
-
-    fn keep(&self, key: blake3::Hash, answer: &Arc<Answer>) {
-        if postcard::to_vec(&**answer).is_ok_and(|bytes| bytes.len() <= Self::MAX_BYTES_EACH) {
-            let mut all = self.0.lock();
-            if all.len() >= Self::MAX_ANSWERS {
-                all.clear();
-            }
-            all.insert(key, answer.clone());
-        }
-    }
-}
-
 pub fn key(rule: &str, scenario: &Scenario) -> blake3::Hash {
     blake3::hash(&postcard::to_vec(&(rule, scenario)).unwrap_or_default())
 }
@@ -88,7 +68,7 @@ pub fn varies(trial: &Trial, scenario: &Scenario, answer: &Answer, second: Behav
 impl Custom {
     pub(super) fn answers_to(&self, rule: &str, scenarios: &[Scenario]) -> Result<Vec<Answered>> {
         let known = self.known.read();
-        let find = |key| known.get(&key).cloned().or_else(|| self.recent.0.lock().get(&key).cloned());
+        let find = |key| known.get(&key).cloned().map(Ok).or_else(|| self.recent_answers.get(&key));
         let found: Vec<_> = scenarios.iter().map(|scenario| find(key(rule, scenario))).collect();
         drop(known);
         let missing: Vec<_> = scenarios
@@ -112,13 +92,13 @@ impl Custom {
         // Until a rule has been learnt, how its answers are compared may still change.
         if self.string_rows.read().contains_key(rule) {
             for (scenario, answer) in missing.iter().zip(&asked) {
-                answer.iter().for_each(|answer| self.recent.keep(key(rule, scenario), answer));
+                self.recent_answers.keep(key(rule, scenario), answer);
             }
         }
         let mut new = asked.into_iter();
         Ok(found
             .into_iter()
-            .map(|found| found.map(Ok).or_else(|| new.next()).unwrap_or(Err("was not asked".into())))
+            .map(|found| found.or_else(|| new.next()).unwrap_or(Err("was not asked".into())))
             .collect())
     }
 

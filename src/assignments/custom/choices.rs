@@ -1,9 +1,7 @@
 //! Every random choice behind a scenario, by where it was made. Shrinking makes the choices smaller
 //! and draws again, so a shrunk scenario keeps to its rule whatever depends on what.
 
-use std::{collections::BTreeMap, ops::Range};
-
-use itertools::Itertools;
+use std::collections::BTreeMap;
 
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
@@ -15,9 +13,6 @@ pub type Made = BTreeMap<Vec<u16>, i64>;
 /// Below a list's path: where its length is chosen, and where its elements start.
 pub const LENGTH: usize = 0;
 pub const FIRST: usize = 1;
-const MAX_VARIATIONS: usize = 250;
-/// Of a list.
-const SHORT: usize = 6;
 
 pub enum Chooser<'a> {
     Random(&'a mut ChaCha8Rng),
@@ -101,91 +96,6 @@ impl<'a> Choices<'a> {
         self.keep(value - 1);
         value
     }
-}
-
-impl Record {
-    /// Smaller choices than these, the boldest first.
-    pub fn variations(&self) -> Vec<Made> {
-        let made = &self.made;
-        let changed = |prefix: &[u16], change: fn(i64) -> i64| {
-            made.iter()
-                .map(|(path, value)| {
-                    (path.clone(), if path.starts_with(prefix) { change(*value) } else { *value })
-                })
-                .collect()
-        };
-        let mut leaves: Vec<_> =
-            made.iter().filter(|(_, value)| **value != 0).map(|(path, _)| path).collect();
-        leaves.sort_by_key(|path| path.len());
-        let wholes = || [&[][..]].into_iter().chain(self.lists.iter().map(|(path, _)| &path[..]).take(8));
-        let places = || wholes().chain(leaves.iter().map(|path| &path[..]).take(MAX_VARIATIONS / 5));
-        let mut variations: Vec<Made> = places().map(|place| changed(place, |_| 0)).collect();
-        // A long list comes down by halves and quarters, before any round is spent on one element.
-        let long = self
-            .lists
-            .iter()
-            .filter(|(_, length)| *length > SHORT)
-            .sorted_by_key(|(list, _)| list.len())
-            .take(2);
-        let cuts = long.flat_map(|(list, length)| {
-            let parts = [2, 4, 8].into_iter().flat_map(move |count| {
-                (0..count).map(move |nth| nth * length / count..(nth + 1) * length / count)
-            });
-            let parts =
-                parts.filter(|part| !part.is_empty()).cartesian_product(self.lengths_of(list, &leaves));
-            parts.map(|(part, own)| without(made, list, part, own))
-        });
-        variations.splice(1..1, cuts);
-        let removals = self.lists.iter().flat_map(|(list, length)| {
-            let lengths = self.lengths_of(list, &leaves);
-            (0..*length).flat_map(move |index| {
-                lengths.clone().into_iter().map(move |length| without(made, list, index..index + 1, length))
-            })
-        });
-        let pairs = self.lists.iter().filter(|_| self.has_sequences).flat_map(|(list, length)| {
-            let own = self.lengths_of(list, &leaves).first().copied().cloned().unwrap_or_default();
-            let both = (0..*length)
-                .rev()
-                .flat_map(|later| (later.saturating_sub(4)..later).map(move |earlier| [later, earlier]));
-            both.map(move |[later, earlier]| {
-                without(&without(made, list, later..later + 1, &own), list, earlier..earlier + 1, &own)
-            })
-        });
-        variations.extend(removals.take(2 * MAX_VARIATIONS / 5).chain(pairs.take(2 * MAX_VARIATIONS / 5)));
-        variations.extend(places().map(|place| changed(place, |value| value / 2)));
-        variations.extend(places().map(|place| changed(place, |value| value - value.signum())));
-        variations.retain(|other| other != made);
-        variations
-    }
-
-    /// The choices that may be a list's length: its own, or else any that is in no other list.
-    fn lengths_of<'p>(&self, list: &[u16], leaves: &[&'p Vec<u16>]) -> Vec<&'p Vec<u16>> {
-        let own = [list, &[LENGTH as u16]].concat();
-        let is_loose = |path: &&Vec<u16>| {
-            !self
-                .lists
-                .iter()
-                .any(|(other, _)| path.starts_with(other) && (other == list || !list.starts_with(other)))
-        };
-        let owned: Vec<_> = leaves.iter().copied().filter(|path| path.starts_with(&own)).collect();
-        if owned.is_empty() { leaves.iter().copied().filter(is_loose).take(3).collect() } else { owned }
-    }
-}
-
-/// The later elements move up, and the length goes down.
-fn without(made: &Made, list: &[u16], elements: Range<usize>, length: &[u16]) -> Made {
-    let gone = (FIRST + elements.start) as u16..(FIRST + elements.end) as u16;
-    let moved = made.iter().filter_map(|(path, value)| {
-        let (mut path, value) =
-            (path.clone(), if path == length { value - elements.len() as i64 } else { *value });
-        match path.strip_prefix(list).and_then(<[u16]>::first) {
-            Some(step) if gone.contains(step) => return None,
-            Some(step) if *step >= gone.end => path[list.len()] -= elements.len() as u16,
-            _ => {}
-        }
-        Some((path, value))
-    });
-    moved.collect()
 }
 
 pub fn bulk(made: &Made) -> (usize, u128) {

@@ -130,7 +130,7 @@ fn as_given(of: &Type, value: &Value, path: &str, texts: &mut Vec<(String, bool)
 }
 
 /// The rows of `char` that the model fills with strings, where nothing else says what they are.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct StringRows {
     /// By variable and path: whether every row so far could be a string, and whether any has had text.
     seen: BTreeMap<(String, String), (bool, bool)>,

@@ -93,7 +93,11 @@ pub fn draw<'a>(
         drawer.within(texts, |drawer| drawer.text(text))
     })?;
     let Drawer { choices: Choices { mut record, .. }, names, mut scope } = drawer;
-    let drawn = Some(Arc::new(Drawn { inputs: rule.into(), choices: record.made.clone() }));
+    let drawn = Some(Arc::new(Drawn {
+        inputs: rule.into(),
+        choices: postcard::to_vec(&record.made).unwrap_or_default(),
+        edit: Vec::new(),
+    }));
     let Generator { mut calls, .. } = generator;
     if let Some(notes) = &mut record.notes {
         notes.case = spelling::case(interface, &scope, &calls, &world);

@@ -28,11 +28,17 @@ pub enum Habit {
 }
 
 /// Rules are answered in parallel, and each may add to it.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Manner {
     habits: RwLock<BTreeSet<Habit>>,
     /// A file that it has looked for in vain in every scenario so far.
     misses: RwLock<Option<Option<String>>>,
+}
+
+impl Clone for Manner {
+    fn clone(&self) -> Self {
+        Self { habits: self.habits().into(), misses: self.misses.read().clone().into() }
+    }
 }
 
 impl Manner {

@@ -16,6 +16,7 @@ mod dictionary;
 pub mod draft;
 mod drawing;
 mod driver;
+mod edits;
 mod errands;
 mod expression;
 mod first_format;
@@ -24,6 +25,7 @@ mod generate;
 mod helpers;
 mod idle;
 mod interface;
+mod learnt;
 mod manner;
 mod memory;
 mod names;
@@ -31,9 +33,11 @@ mod notes;
 mod oracle;
 mod pointers;
 mod reading;
+mod recent;
 mod scenarios;
 mod scope;
 mod sieve;
+mod smaller;
 mod solution;
 mod spelling;
 mod stand_ins;
@@ -57,6 +61,7 @@ use rayon::prelude::*;
 use self::{
     again::Pool,
     answer::Answer,
+    answers::Answered,
     compare_as::StringRows,
     expression::DrawError,
     helpers::Helpers,
@@ -64,6 +69,7 @@ use self::{
     names::{Names, Vocabulary},
     oracle::Oracle,
     reading::ModelReading,
+    recent::Recent,
 };
 pub use self::{
     candidates::{Candidate, Family},
@@ -71,6 +77,7 @@ pub use self::{
     dictionary::Dictionary,
     drawing::Sketch,
     frozen::ExportedSet,
+    learnt::Learnt,
     notes::{Leaf, LeafKind, Notes, SET, TICKS},
     sieve::{Sound, Unsound},
     solution::Solution,
@@ -96,7 +103,9 @@ pub struct Custom {
     tests: HashMap<String, (Arc<Test>, OnceLock<Arc<Answer>>)>,
     style: OnceLock<Arc<AnswerStyle>>,
     shared_runs: Mutex<answers::SharedRuns>,
-    recent: answers::Recent,
+    /// To scenarios that shrinking has made.
+    recent_answers: Recent<Answered>,
+    recent_batches: Recent<Arc<Option<Vec<Scenario>>>>,
     /// The answers to the scenarios that have been sifted and are not yet `known`.
     sifted: Mutex<HashMap<blake3::Hash, Arc<Answer>>>,
     /// `None` if the answers are frozen.
@@ -112,6 +121,8 @@ pub struct Custom {
     /// For each function, as the pools are.
     manners: Vec<Manner>,
     pools: OnceLock<Vec<Pool>>,
+    /// Whether an earlier run has asked the model all that there is to know of its habits.
+    is_recalled: bool,
 }
 
 /// What a rule says that only an assignment with a model has.
@@ -134,7 +145,8 @@ impl OwnRule {
     }
 }
 
-pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
+/// With what an earlier run has `learnt` of this very rubric, nothing is tried on the model.
+pub fn load(rubric: &Rubric, tools: &LazyTools, learnt: Option<Learnt>) -> Result<Assignment> {
     let mut custom = match &rubric.answers.value {
         Answers::Model { paths, files } => {
             let tools = tools()?;
@@ -158,8 +170,17 @@ pub fn load(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
     (custom.forgives_stray_reads, custom.drops_undefined) =
         (rubric.forgives_stray_reads, rubric.drops_undefined);
     custom.main_size = custom.size(&rubric.size.value);
-    for rule in rubric.tasks.iter().flat_map(|task| &task.rules) {
-        custom.add(rule)?;
+    let mut rules = rubric.tasks.iter().flat_map(|task| &task.rules);
+    match learnt {
+        None => rules.try_for_each(|rule| custom.add(rule))?,
+        Some(Learnt { manners, string_rows, read_state }) => {
+            for rule in rules {
+                let own =
+                    OwnRule { reads_state: read_state.contains(&rule.id.value), ..custom.own_rule(rule)? };
+                custom.rules.insert(rule.id.value.clone(), own);
+            }
+            (custom.manners, custom.string_rows, custom.is_recalled) = (manners, string_rows.into(), true);
+        }
     }
     let choices = (0..custom.interface.functions.len()).map(|function| custom.choices(function)).collect();
     let (spec, custom) = (
@@ -184,12 +205,14 @@ impl Custom {
             tests: HashMap::new(),
             style: OnceLock::new(),
             shared_runs: Mutex::default(),
-            recent: Default::default(),
+            recent_answers: Recent::default(),
+            recent_batches: Recent::default(),
             sifted: Mutex::default(),
             oracle: None,
             main_size: Size::default(),
             string_rows: RwLock::default(),
             pools: OnceLock::new(),
+            is_recalled: false,
             stored: Vec::new(),
             known: RwLock::default(),
         }
@@ -220,23 +243,26 @@ impl Custom {
         })
     }
 
-    fn add(&mut self, rule: &Rule) -> Result<()> {
-        let (id, recipe) = (&rule.id.value, rule.recipe.clone());
+    fn own_rule(&self, rule: &Rule) -> Result<OwnRule> {
         let function = self
             .interface
             .position(&rule.function.value)
             .ok_or_else(|| rule.function.error("this function has no stored scenarios"))?;
         let (patterns, aspects, asks_again) =
             (rule.patterns.clone(), rule.compare.value.clone(), rule.again == Some(true));
-        let own = OwnRule {
+        Ok(OwnRule {
             function,
-            recipe,
+            recipe: rule.recipe.clone(),
             aspects,
             patterns,
             asks_again,
             generates: rule.generate > 0,
             reads_state: false,
-        };
+        })
+    }
+
+    fn add(&mut self, rule: &Rule) -> Result<()> {
+        let (id, own) = (&rule.id.value, self.own_rule(rule)?);
         // A mistake in a recipe would otherwise only show as a lack of scenarios.
         let tries = rule.generate.min(if rule.recipe.growth.is_some() { 1 } else { 20 });
         let sketches = Vec::from_iter((0..tries as u64).map(Sketch::random));
@@ -250,7 +276,7 @@ impl Custom {
                 Some(error) => return Err(rule.inputs.error(String::from(error))),
             }
         }
-        let idle = idle::in_rule(rule, &self.interface.functions[function], &self.interface);
+        let idle = idle::in_rule(rule, &self.interface.functions[own.function], &self.interface);
         idle.filter(|_| self.oracle.is_some()).map_or(Ok(()), |why| Err(rule.inputs.error(why)))
     }
 

@@ -1,24 +1,21 @@
-//! Drawing a rule's scenarios, and smaller ones than a scenario that fails.
+//! Drawing a rule's scenarios, and what marking asks about them.
 
-use std::{collections::HashSet, iter};
+use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Custom, answers, choices::bulk, drawing::Sketch, expression::DrawError};
+use super::{Custom, answers, drawing::Sketch, expression::DrawError};
 use crate::{
-    assignments::{Batches, Scenarios, kinds, one_batch},
+    assignments::{Batches, Scenarios, kinds},
     domain::{RESULT_ADDRESS, Scenario, Size, Type, Value},
     repro::{Painter, literal},
 };
 
 /// A rule whose scenarios are sifted draws at most so many for each that it asks for.
 const DRAWS_FOR_EACH: usize = 30;
-/// In calls. The first smaller scenario that fails ends a round of shrinking, and each batch costs a few workers.
-const FIRST_BATCH: usize = 64;
-const LARGEST_BATCH: usize = 1024;
 
 impl Custom {
     /// Up to `count` scenarios that are not among the `known` ones, and which it adds to those.
@@ -53,27 +50,6 @@ impl Custom {
             }
         }
         Ok(scenarios)
-    }
-
-    /// With no model to ask, only the stored scenarios can be tried.
-    fn smaller_stored(&self, scenario: &Scenario) -> Vec<Scenario> {
-        let length = |scenario: &Scenario| self.lines(scenario).concat().len();
-        let own = self
-            .stored
-            .iter()
-            .filter(|set| set.scenarios.contains(scenario))
-            .map(|set| &set.rule)
-            .collect::<Vec<_>>();
-        let sets = self.stored.iter().filter(|set| own.contains(&&set.rule));
-        let mut smaller: Vec<_> = sets
-            .flat_map(|set| &set.scenarios)
-            .filter(|other| other.size == scenario.size)
-            .cloned()
-            .collect();
-        let most = length(scenario);
-        smaller.retain(|other| length(other) < most);
-        smaller.sort_by_cached_key(length);
-        smaller
     }
 }
 
@@ -156,27 +132,18 @@ impl Scenarios for Custom {
         Ok(scenarios)
     }
 
+    fn bulk(&self, scenario: &Scenario) -> Option<usize> {
+        // A case is shown as it was written. With no model to ask, the stored scenarios are all there is.
+        (scenario.drawn.is_some() || self.oracle.is_none())
+            .then(|| postcard::to_vec(scenario).map_or(0, |bytes| bytes.len()))
+    }
+
     fn simpler<'a>(&'a self, scenario: &'a Scenario) -> Batches<'a> {
-        let Some(drawn) = &scenario.drawn else { return one_batch(self.smaller_stored(scenario)) };
-        // If a builder cannot be run, the example is only larger than it might be.
-        let again = |all: Vec<_>| {
-            let sketches = all.into_iter().map(Sketch::of).collect_vec();
-            self.draw_all(&drawn.inputs, &scenario.size, &sketches, false).into_iter().flatten().flatten()
-        };
-        let mut variations = again(vec![drawn.choices.clone()]).flat_map(|(_, record)| record.variations());
-        let mut seen = HashSet::new();
-        let sizes = iter::successors(Some(FIRST_BATCH), |calls| Some((calls * 4).min(LARGEST_BATCH)));
-        // A number of a large input is as much to draw as a call.
-        let weight = scenario.calls.len().max(drawn.choices.len() / 4).max(1);
-        Box::new(sizes.map_while(move |calls| {
-            let batch = variations.by_ref().take(calls.div_ceil(weight)).collect_vec();
-            if batch.is_empty() {
-                return None;
-            }
-            let smaller = again(batch).filter(|(_, record)| bulk(&record.made) < bulk(&drawn.choices));
-            let scenarios = smaller.map(|(scenario, _)| scenario);
-            Some(scenarios.filter(|scenario| seen.insert(answers::key("", scenario))).collect())
-        }))
+        self.smaller(scenario).unwrap_or_else(|| Box::new(std::iter::empty()))
+    }
+
+    fn combined(&self, scenario: &Scenario, failing: &[Scenario]) -> Vec<Scenario> {
+        self.together(scenario, failing).unwrap_or_default()
     }
 
     fn nearby(&self, _: &Scenario) -> Vec<Scenario> {

@@ -46,8 +46,7 @@ impl Solution {
     }
 
     fn of(project: Project, paths: Vec<(String, String)>, course: &Course, tools: &Tools) -> Result<Self> {
-        let project =
-            tools.with_launcher(|launcher| tools.resolved(&project, course, launcher))?.into_owned();
+        let project = tools.resolved_model(&project, course)?;
         Ok(Self { project, course: course.clone(), title: "the model solution", paths })
     }
 
@@ -78,7 +77,7 @@ impl Solution {
             salvage: false,
             tells,
         };
-        let build = tools.with_launcher(|launcher| tools.build(&request, launcher))?;
+        let build = tools.build_model(&request)?;
         build.errors.first().map(|error| self.refusal(error)).map_or(Ok(build), Err)
     }
 

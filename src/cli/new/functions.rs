@@ -93,7 +93,7 @@ impl Drafter<'_> {
     /// Builds the model, and draws nothing.
     fn asked(&self, tasks: &[Draft]) -> Result<Arc<Custom>> {
         let load = |rubric: Rubric| {
-            custom::load(&rubric, &|| Ok(self.tools.clone()))?.custom.context("there is no model")
+            custom::load(&rubric, &|| Ok(self.tools.clone()), None)?.custom.context("there is no model")
         };
         self.load(self.files_of(tasks), load)
     }

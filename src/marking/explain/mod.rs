@@ -201,7 +201,7 @@ impl<'a> Explainer<'a, '_> {
             .or_else(|| self.of_same_function(task_rule))
             .or_else(|| self.of_other_tests(task_rule, &example));
         if same_as.is_none() {
-            example = self.shrinker.shrink(target, example)?;
+            example = self.shrinker.shrink(set, example)?;
             self.shrinker.locate_stray_write(&mut example)?;
             same_as = self.with_same_cause(task_rule, &example)?;
         }
@@ -352,7 +352,7 @@ impl<'a> Explainer<'a, '_> {
                 other.task == this.task && other.target.function == this.target.function && stop.is_none();
             if comparable
                 && self.stop_of(example).is_none()
-                && self.shrinker.first_to_fail(&other.target, [nearby.clone()], example)?.is_some()
+                && !self.shrinker.failing(&other.target, [nearby.clone()], example)?.is_empty()
             {
                 return Ok(Some(index));
             }

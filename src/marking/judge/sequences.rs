@@ -34,10 +34,6 @@ pub(super) struct Sign {
     is_own_fault: bool,
 }
 
-fn called(scenario: &Scenario) -> FunctionSet {
-    scenario.calls.iter().map(|call| call.function).collect()
-}
-
 /// In how many of these runs each function is called, and reaches each place.
 fn tally<'a>(signs: impl Iterator<Item = &'a Sign>) -> HashMap<(usize, Option<usize>), usize> {
     let parts = |sign: &'a Sign| {
@@ -201,7 +197,7 @@ impl Judge<'_, '_> {
             self.suite.sets.iter().zip(&mut self.progress).filter(|(set, _)| set.task_rule == task_rule)
         {
             progress.excused =
-                set.scenarios.iter().map(|scenario| called(scenario).meets(culprits)).collect();
+                set.scenarios.iter().map(|scenario| scenario.called().meets(culprits)).collect();
         }
         self.judgement.cleared.push((self.suite.task_rules[task_rule].target.function, culprits));
         self.judgement.outcomes[task_rule] = Outcome::Passed;

@@ -17,8 +17,8 @@ use crate::{
 /// A case may write `16.666667`, or `25` for `25.000000`.
 const SAME_NUMBER: f64 = 1e-5;
 
-pub fn engine(rubric: &Rubric, tools: &LazyTools) -> Result<Assignment> {
-    let Answers::Engine(wanted) = &rubric.answers.value else { return custom::load(rubric, tools) };
+pub fn engine(rubric: &Rubric, tools: &LazyTools, learnt: Option<custom::Learnt>) -> Result<Assignment> {
+    let Answers::Engine(wanted) = &rubric.answers.value else { return custom::load(rubric, tools, learnt) };
     let found = ENGINES.iter().find(|(name, _)| name == wanted);
     found
         .map(|(_, engine)| engine.clone())

@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{Purpose, ScenarioSet, Suite, TaskRule, bind};
+use super::{Purpose, ScenarioSet, Suite, TaskRule, bind, kept::Place};
 use crate::{
     assignments::{Edges, ExportedSet, RuleTarget},
     domain::{Marks, Scenario, Size},
@@ -19,10 +19,15 @@ use crate::{
 /// The share of a visible rule's scenarios that the seed chooses.
 const SEEDED_PERCENT: usize = 20;
 
+/// One rule's sets in one task.
+pub(super) type RuleSets = (RuleTarget, Vec<ScenarioSet>);
+
 impl Suite {
     /// Stops at a case that is impossible, or on which the instructor and the engine disagree.
     pub fn new(rubric: Rubric, seed: u64, tools: &LazyTools) -> Result<Self> {
-        let assignment = bind::engine(&rubric, tools)?;
+        let place = Place::of(&rubric, seed, tools)?;
+        let (learnt, kept) = place.as_ref().and_then(Place::read).unzip();
+        let assignment = bind::engine(&rubric, tools, learnt)?;
         let main = bind::size(&assignment, &rubric.size)?;
         bind::check_source_rules(&assignment, &rubric)?;
         let mut suite = Self {
@@ -56,9 +61,19 @@ impl Suite {
                 plans.iter().filter(|(_, other, _)| Arc::ptr_eq(rule, other)).flat_map(|(.., sizes)| sizes);
             bind::check_case_sizes(&suite.assignment, rule, &used.map(|(size, _)| size).collect::<Vec<_>>())?;
         }
-        let made: Vec<_> = plans.par_iter().map(|(_, rule, sizes)| suite.make_sets(rule, sizes)).collect();
+        let custom = suite.assignment.custom.clone();
+        let made: Vec<_> = match custom.as_ref().zip(kept.as_ref()) {
+            Some((custom, kept)) => plans
+                .par_iter()
+                .zip(kept)
+                .map(|((_, rule, _), kept)| suite.kept_sets(custom, rule, kept))
+                .collect(),
+            None => plans.par_iter().map(|(_, rule, sizes)| suite.make_sets(rule, sizes)).collect(),
+        };
+        let mut all = Vec::new();
         for ((task, rule, _), made) in plans.into_iter().zip(made) {
-            suite.add(task, rule, made?)?;
+            let made = all.push_mut(made?);
+            suite.add(task, rule, made.clone())?;
         }
         if let Some(task) = (0..suite.rubric.tasks.len()).find(|task| {
             suite.rules_of(*task).next().is_none() && suite.rubric.tasks[*task].source_rules.is_empty()
@@ -68,6 +83,9 @@ impl Suite {
             return Err(place.error(format!("no rule of `{}` has a scenario at these sizes", task.id)));
         }
         suite.add_second_calls()?;
+        if let (Some(place), Some(custom), None) = (place, custom, kept) {
+            place.write(&custom, &all)?;
+        }
         let position = |size: &Size| suite.sizes.iter().position(|known| known == size);
         suite.sets.sort_by_cached_key(|set| {
             let cost = (set.purpose == Purpose::Again).then(|| cost_of(&suite.task_rules, set.task_rule));
@@ -106,7 +124,7 @@ impl Suite {
     }
 
     /// Its task rule is only known once the rules, which are made in parallel, are added in order.
-    fn set(
+    pub(super) fn set(
         &self,
         target: &RuleTarget,
         (hidden, seeded): (bool, bool),
@@ -123,10 +141,11 @@ impl Suite {
             is_special: self.assignment.scenarios.plain_forms(&target.inputs, first).is_some(),
             scenarios: scenarios.into(),
             written,
+            by_bulk: Default::default(),
         })
     }
 
-    fn make_sets(&self, rule: &Rule, sizes: &[(Size, usize)]) -> Result<(RuleTarget, Vec<ScenarioSet>)> {
+    fn make_sets(&self, rule: &Rule, sizes: &[(Size, usize)]) -> Result<RuleSets> {
         let target = bind::target(&self.assignment, rule)?;
         if let Some(stored) = self.assignment.custom.as_ref().and_then(|custom| custom.exported()) {
             let own = stored.iter().filter(|set| set.rule == rule.id.value);
@@ -186,12 +205,7 @@ impl Suite {
         Ok((target, sets))
     }
 
-    fn add(
-        &mut self,
-        task: usize,
-        rule: Arc<Rule>,
-        (target, sets): (RuleTarget, Vec<ScenarioSet>),
-    ) -> Result<()> {
+    fn add(&mut self, task: usize, rule: Arc<Rule>, (target, sets): RuleSets) -> Result<()> {
         let original = self.task_rules.iter().position(|task_rule| Arc::ptr_eq(&task_rule.rule, &rule));
         if sets.is_empty() {
             // At other sizes a rule may simply not apply, as when 15 cars do not fit.

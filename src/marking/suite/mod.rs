@@ -2,9 +2,13 @@
 
 mod bind;
 mod build;
+mod kept;
 mod scheme;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -69,6 +73,7 @@ pub(super) struct ScenarioSet {
     pub is_special: bool,
     pub scenarios: Arc<[Scenario]>,
     written: usize,
+    by_bulk: OnceLock<Vec<(usize, usize)>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,6 +109,13 @@ impl ScenarioSet {
             .take(count.min(THOROUGH_TESTS))
             .take_while(|test| test.world.byte_count() < SHORT_TEST_BYTES)
             .count()
+    }
+
+    /// The bulk and the position of each scenario that has one, the least first.
+    pub fn by_bulk(&self, bulk: impl Fn(&Scenario) -> Option<usize>) -> &[(usize, usize)] {
+        let measured =
+            self.scenarios.iter().enumerate().filter_map(|(nth, scenario)| Some((bulk(scenario)?, nth)));
+        self.by_bulk.get_or_init(|| measured.sorted().collect())
     }
 
     pub fn applies_to(&self, reading: &dyn Reading) -> bool {

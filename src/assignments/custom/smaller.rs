@@ -1,0 +1,134 @@
+//! Smaller scenarios than one that fails. Its choices are edited and drawn again, so each keeps to its rule.
+
+use std::{cell::LazyCell, iter, rc::Rc, sync::Arc};
+
+use itertools::Itertools;
+
+use super::{
+    Custom, answers,
+    choices::{Made, Record, bulk},
+    drawing::Sketch,
+    edits::{Edit, edited},
+};
+use crate::{
+    assignments::{Batches, CALLS_TO_FOLLOW},
+    domain::{Drawn, Scenario},
+};
+
+/// In calls. A batch in which something fails ends a round of shrinking, and each batch costs a few workers.
+const FIRST_BATCH: usize = 256;
+const LARGEST_BATCH: usize = 1024;
+
+/// A drawn scenario, as the start of a round.
+struct Start<'a> {
+    custom: &'a Custom,
+    scenario: &'a Scenario,
+    rule: &'a str,
+    made: Made,
+}
+
+impl Custom {
+    fn start<'a>(&'a self, scenario: &'a Scenario) -> Option<Start<'a>> {
+        let drawn = scenario.drawn.as_ref()?;
+        Some(Start {
+            custom: self,
+            scenario,
+            rule: &drawn.inputs,
+            made: postcard::from_bytes(&drawn.choices).ok()?,
+        })
+    }
+
+    /// Each is one edit away.
+    pub(super) fn smaller<'a>(&'a self, scenario: &'a Scenario) -> Option<Batches<'a>> {
+        let start = Rc::new(self.start(scenario).filter(Start::can_become_short)?);
+        // A number of a large input is as much to draw as a call.
+        let weight = scenario.calls.len().max(start.made.len() / 4).max(1);
+        let own = start.clone();
+        let edits = LazyCell::new(move || {
+            own.drawn([own.made.clone()])
+                .pop()
+                .flatten()
+                .map(|(_, record)| record.edits())
+                .unwrap_or_default()
+        });
+        let counts = iter::successors(Some(FIRST_BATCH), |calls| Some((calls * 4).min(LARGEST_BATCH)));
+        let parts = counts.scan(0, move |from, calls| {
+            let to = *from + calls.div_ceil(weight);
+            Some(std::mem::replace(from, to)..to)
+        });
+        Some(Box::new(parts.map_while(move |part| {
+            start.remembered(&part, || {
+                let edits =
+                    edits.get(part.start..part.end.min(edits.len())).filter(|edits| !edits.is_empty())?;
+                Some(start.after(edits.iter().map(|edit| vec![edit]).collect()))
+            })
+        })))
+    }
+
+    /// See [`Scenarios::combined`](crate::assignments::Scenarios::combined).
+    pub(super) fn together(&self, scenario: &Scenario, failing: &[Scenario]) -> Option<Vec<Scenario>> {
+        let start = self.start(scenario)?;
+        let edit = |each: &Scenario| postcard::from_bytes::<Edit>(&each.drawn.as_ref()?.edit).ok();
+        let edits = failing.iter().filter_map(edit).collect_vec();
+        // Either half of a list may do, and yet not both.
+        let is_mild = |(nth, edit): &(usize, &Edit)| *nth == 0 || matches!(edit, Edit::Lower(..));
+        let mild = edits.iter().enumerate().filter(is_mild).map(|(_, edit)| edit).collect_vec();
+        let groups = [edits.iter().collect_vec(), mild].into_iter().flat_map(|all| {
+            let n = all.len();
+            let counts = [n, n.saturating_sub(1), n.saturating_sub(2), 3 * n / 4, n / 2, n / 4];
+            counts.into_iter().unique().filter(|count| *count > 1).map(move |count| all[..count].to_vec())
+        });
+        start.remembered(&edits, || {
+            let mut all = start.after(groups.collect());
+            all.sort_by_cached_key(|each| self.start(each).map(|own| bulk(&own.made)));
+            Some(all)
+        })
+    }
+}
+
+impl Start<'_> {
+    /// A rule may ask for a game of fifty moves. Nobody follows those one by one, so tidier ones are worth nothing.
+    fn can_become_short(&self) -> bool {
+        let simplest = || self.drawn([Made::new()]).pop().flatten();
+        self.scenario.calls.len() <= CALLS_TO_FOLLOW
+            || !self.scenario.is_staged()
+            || simplest().is_none_or(|(simplest, _)| simplest.calls.len() <= CALLS_TO_FOLLOW)
+    }
+
+    /// If a builder cannot be run, the example is only larger than it might be.
+    fn drawn(&self, all: impl IntoIterator<Item = Made>) -> Vec<Option<(Scenario, Record)>> {
+        let sketches = all.into_iter().map(Sketch::of).collect_vec();
+        let drawings = self.custom.draw_all(self.rule, &self.scenario.size, &sketches, false);
+        drawings.into_iter().flatten().map(Result::ok).collect()
+    }
+
+    /// A scenario for each group of edits, if it is smaller and new.
+    fn after(&self, groups: Vec<Vec<&Edit>>) -> Vec<Scenario> {
+        let made = groups.iter().map(|edits| (edited(&self.made, edits.iter().copied()), edits[0]));
+        let (made, edits): (Vec<_>, Vec<_>) = made.unique_by(|(made, _)| postcard::to_vec(made).ok()).unzip();
+        let most = bulk(&self.made);
+        let smaller = self.drawn(made).into_iter().zip(edits).filter_map(|(drawing, edit)| {
+            let (scenario, _) = drawing.filter(|(_, record)| bulk(&record.made) < most)?;
+            let drawn =
+                Drawn { edit: postcard::to_vec(edit).ok()?, ..Drawn::clone(scenario.drawn.as_ref()?) };
+            Some(Scenario { drawn: Some(drawn.into()), ..scenario })
+        });
+        smaller.unique_by(|scenario| answers::key("", scenario)).collect()
+    }
+
+    /// `question` tells it from the other batches that are made from this start.
+    fn remembered(
+        &self,
+        question: &impl serde::Serialize,
+        make: impl FnOnce() -> Option<Vec<Scenario>>,
+    ) -> Option<Vec<Scenario>> {
+        let key =
+            blake3::hash(&postcard::to_vec(&(self.rule, &self.scenario.size, &self.made, question)).ok()?);
+        let batch = self.custom.recent_batches.get(&key).unwrap_or_else(|| {
+            let batch = Arc::new(make());
+            self.custom.recent_batches.keep(key, &batch);
+            batch
+        });
+        Option::clone(&batch)
+    }
+}

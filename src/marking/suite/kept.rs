@@ -1,0 +1,87 @@
+//! Keeps a suite's scenarios and the model's answers in the user's cache. Drawing and answering them can take
+//! many times as long as marking a file.
+
+use std::{fs, os::unix::fs::MetadataExt, sync::Arc};
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Purpose, ScenarioSet, Suite, bind, build::RuleSets};
+use crate::{
+    assignments::custom::{Custom, Learnt},
+    cache::Cache,
+    rubric::{Answers, Rubric, Rule},
+    tools::LazyTools,
+};
+
+/// Where one suite is kept.
+pub(super) struct Place {
+    cache: Arc<Cache>,
+    name: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct KeptSet {
+    hidden: bool,
+    seeded: bool,
+    written: usize,
+    #[serde(with = "serde_bytes")]
+    scenarios: Vec<u8>,
+}
+
+/// For each rule of each task.
+pub(super) type KeptSets = Vec<Vec<KeptSet>>;
+
+impl Place {
+    /// `None` if no model is asked, or nothing is to be kept.
+    pub fn of(rubric: &Rubric, seed: u64, tools: &LazyTools) -> Result<Option<Self>> {
+        let tools = matches!(rubric.answers.value, Answers::Model { .. }).then(tools).transpose()?;
+        let Some((cache, tools)) = tools.and_then(|tools| Some((tools.cache.clone()?, tools))) else {
+            return Ok(None);
+        };
+        let program = fs::metadata(&tools.program).context("cannot find roadtest's own program")?;
+        // The part that students may run has the hash of the whole.
+        let rules = rubric.tasks.iter().flat_map(|task| &task.rules);
+        let part = (rubric.private_seed, rules.map(|rule| (&rule.id.value, rule.cases.len())).collect_vec());
+        let this = (program.ino(), program.size(), program.ctime(), program.ctime_nsec());
+        let name = cache.name(&[
+            &rubric.hash,
+            &tools.toolchain.fingerprint(),
+            &format!("{:?}", (seed, part, this, tools.confinement)),
+        ]);
+        Ok(Some(Self { cache, name }))
+    }
+
+    pub fn read(&self) -> Option<(Learnt, KeptSets)> {
+        postcard::from_bytes(&self.cache.get(&self.name)?).ok()
+    }
+
+    pub fn write(&self, custom: &Custom, all: &[RuleSets]) -> Result<()> {
+        let kept = |set: &ScenarioSet| {
+            Ok(KeptSet {
+                hidden: set.hidden,
+                seeded: set.purpose == Purpose::Seeded,
+                written: set.written,
+                scenarios: custom.pack(&set.target.inputs, &set.scenarios)?,
+            })
+        };
+        let sets =
+            all.par_iter().map(|(_, sets)| sets.iter().map(kept).collect()).collect::<Result<KeptSets>>()?;
+        self.cache.put(&self.name, postcard::to_vec(&(custom.learnt(), sets))?);
+        self.cache.trim();
+        Ok(())
+    }
+}
+
+impl Suite {
+    pub(super) fn kept_sets(&self, custom: &Custom, rule: &Rule, kept: &[KeptSet]) -> Result<RuleSets> {
+        let target = bind::target(&self.assignment, rule)?;
+        let set = |KeptSet { hidden, seeded, written, scenarios }: &KeptSet| {
+            Ok(self.set(&target, (*hidden, *seeded), custom.unpack(&target.inputs, scenarios)?, *written))
+        };
+        let sets = kept.iter().map(set).flatten_ok().collect::<Result<_>>()?;
+        Ok((target, sets))
+    }
+}
