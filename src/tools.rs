@@ -2,6 +2,7 @@
 
 use std::{
     borrow::Cow,
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -25,7 +26,7 @@ pub struct Tools {
     /// For the instructor's own code, which is the same in run after run.
     for_course: Toolchain,
     /// The user's, unless nothing is to be kept between runs.
-    pub cache: Option<Arc<Cache>>,
+    cache: Option<Arc<Cache>>,
     pub program: PathBuf,
     pub confinement: Confinement,
     provided: Provided,
@@ -54,6 +55,15 @@ impl Tools {
             provided: Provided::default(),
             idle: Mutex::new(vec![launcher]),
         }))
+    }
+
+    /// The user's cache, and the name there of what this very program makes of these `parts`.
+    pub fn cache_for(&self, parts: &[&str]) -> Option<(Arc<Cache>, String)> {
+        let (cache, program) = (self.cache.clone()?, std::fs::metadata(&self.program).ok()?);
+        let this =
+            format!("{:?}", (program.ino(), program.size(), program.modified().ok()?, self.confinement));
+        let name = cache.name(&[parts, &[&this, &self.toolchain.fingerprint()]].concat());
+        Some((cache, name))
     }
 
     /// A launcher is used again only after work that went well.

@@ -17,7 +17,7 @@ pub use self::{
     custom::ExportedSet,
     game::{Game, Malformed, Picture, Position, Solution, Turn},
     reading::{Reading, RuleTarget},
-    scenarios::{Batches, CALLS_TO_FOLLOW, Edges, Scenarios, one_batch},
+    scenarios::{Batches, Edges, Scenarios, one_batch},
 };
 use self::{custom::Custom, kinds::Kind};
 use crate::domain::Interface;

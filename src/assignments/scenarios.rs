@@ -5,9 +5,6 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::domain::{Scenario, Size};
 
-/// Nobody follows more calls than this one by one, so tidier arguments in them are worth little.
-pub const CALLS_TO_FOLLOW: usize = 24;
-
 /// A `String` error is a message for the instructor, about something that they wrote.
 pub trait Scenarios: Send + Sync {
     fn check_size(&self, _size: &Size) -> Result<(), String> {
@@ -39,7 +36,8 @@ pub trait Scenarios: Send + Sync {
         None
     }
 
-    /// How much there is to read in it, if a lesser one of its set that fails too should take its place.
+    /// How much there is of it. Only a scenario that has a bulk gives way to a lesser one of its set, or is shrunk by
+    /// [several changes](Scenarios::combined) at once.
     fn bulk(&self, _scenario: &Scenario) -> Option<usize> {
         None
     }

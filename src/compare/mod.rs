@@ -95,6 +95,7 @@ pub fn holds(check: &Check, trial: &Trial, seen: &Observation) -> bool {
 
 /// Why it is not known whether the trial passes, if all that stands against it is a checker that could not say.
 pub fn doubt(trial: &Trial, seen: &Observation) -> Option<String> {
+    trial.checks.iter().find(|check| matches!(check, Check::Consults(..)))?;
     let Flaw::Wrong(Check::Consults(_, checker)) = flaw(trial, seen)? else { return None };
     if let Opinion::Unknown(why) = checker(seen) { Some(why) } else { None }
 }

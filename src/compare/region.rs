@@ -78,7 +78,7 @@ impl<'a> Sides<'a> {
         };
         let offset = offsets.partition_point(is_enough_to_mend).checked_sub(1)?;
         let (mut name, mut of, mut rest) = (self.how.name.clone(), &self.how.of, offset);
-        while let Some(members) = of.members() {
+        while let Some(members) = of.members().map(Vec::from_iter) {
             let nth = members.iter().rposition(|(start, _)| *start <= rest)?;
             name += &match of {
                 Type::Struct { fields, .. } => format!(".{}", fields[nth].0),

@@ -288,7 +288,12 @@ impl<'a> Walk<'a> {
 
     /// Compares what two trees hold from left to right, whatever their shapes.
     fn in_order(&mut self, node: &Node, root: Pair<'a>) -> Outcome {
-        let offset = |side: usize| root.of.members().map_or(0, |all| all[node.onward[side]].0 as u64);
+        let offset = |side: usize| {
+            root.of
+                .members()
+                .and_then(|mut all| all.nth(node.onward[side]))
+                .map_or(0, |(offset, _)| offset as u64)
+        };
         let (left, right) = (offset(0), offset(1));
         let nodes = |snapshot: &Snapshot, mut next: u64, check: &mut dyn FnMut(u64) -> Result<(), Wrong>| {
             let (mut all, mut above) = (Vec::new(), Vec::new());
@@ -315,7 +320,7 @@ impl<'a> Walk<'a> {
             self.met.insert(pointer, root.path).map_or(Ok(()), |first| Err(Wrong::Shared(first)))
         };
         let actual = nodes(snapshot, root.actual, &mut is_own).map_err(|wrong| (somewhere, wrong))?;
-        if let Some(back) = node.back.and_then(|back| Some(root.of.members()?[back].0 as u64)) {
+        if let Some(back) = node.back.and_then(|back| Some(root.of.members()?.nth(back)?.0 as u64)) {
             let leads_back = |snapshot: &Snapshot, top: u64, all: &[u64]| {
                 let children = all.iter().flat_map(|own| {
                     [left, right].map(|side| (*own, snapshot.pointer_at(own + side).unwrap_or(0)))

@@ -5,6 +5,7 @@
 
 use std::{collections::HashSet, ops::Range};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Address, Interface, Size, Type, Value, Variable};
@@ -103,6 +104,10 @@ impl Piece {
         all.take(self.end().saturating_sub(address) as usize)
     }
 
+    fn word_at(&self, address: u64) -> Option<u64> {
+        self.bytes_from(address).next_array().map(u64::from_ne_bytes)
+    }
+
     pub fn is_gone(&self) -> bool {
         matches!(self.storage, Storage::Freed | Storage::Local)
     }
@@ -121,16 +126,15 @@ impl Snapshot {
     }
 
     pub fn pointer_at(&self, address: u64) -> Option<u64> {
-        self.read(address, size_of::<u64>())?.try_into().ok().map(u64::from_ne_bytes)
+        self.piece(address)?.word_at(address)
     }
 
-    /// Whether a block that the call allocated seems to hold a pointer into these addresses.
-    pub fn keeps_pointer_to(&self, addresses: &Range<u64>) -> bool {
-        let starts = |piece: &Piece| {
-            (piece.start..=piece.start.saturating_add(piece.bytes.len() as u64)).step_by(size_of::<u64>())
-        };
-        let own = self.0.iter().filter(|piece| piece.storage == Storage::New);
-        own.flat_map(starts).any(|at| self.pointer_at(at).is_some_and(|pointer| addresses.contains(&pointer)))
+    /// What may be a pointer in the blocks that the call allocated.
+    pub fn new_words(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().filter(|piece| piece.storage == Storage::New).flat_map(|piece| {
+            let starts = piece.start..=piece.start.saturating_add(piece.bytes.len() as u64);
+            starts.step_by(size_of::<u64>()).filter_map(|at| piece.word_at(at))
+        })
     }
 
     /// The addresses at which this holds the first `junk` and another run holds the second.

@@ -14,17 +14,17 @@ pub struct Size(Arc<[(String, i32)]>);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
     /// Of the test that it was read from.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub name: Option<String>,
     pub size: Size,
     pub world: World,
     pub variables: Vec<Variable>,
     pub calls: Vec<Call>,
     /// Only a scenario with pointers has one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub heap: Option<Arc<GivenHeap>>,
     /// The value of the input that grows, under a rule about efficiency.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub grown: Option<i64>,
     #[serde(skip)]
     pub drawn: Option<Arc<Drawn>>,

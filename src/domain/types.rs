@@ -1,5 +1,6 @@
 //! C types: how they are written, and how they lie in memory.
 
+use itertools::Either;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,7 +14,7 @@ pub enum Type {
         name: String,
         width: usize,
         is_signed: bool,
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[serde(default)]
         enumerators: Vec<(String, i64)>,
     },
     /// A bit-field, which starts at bit `first` of its first byte.
@@ -204,14 +205,14 @@ impl Type {
     }
 
     /// The offset and type of each element or field.
-    pub fn members(&self) -> Option<Vec<(usize, &Type)>> {
+    pub fn members(&self) -> Option<impl ExactSizeIterator<Item = (usize, &Type)>> {
         match self {
             Self::Array(of, length) => {
                 let width = of.width();
-                Some((0..length.fixed()?).map(|index| (index * width, &**of)).collect())
+                Some(Either::Left((0..length.fixed()?).map(move |index| (index * width, &**of))))
             }
             Self::Struct { fields, layout, .. } => {
-                Some(layout.offsets.iter().copied().zip(fields.iter().map(|(_, of)| of)).collect())
+                Some(Either::Right(layout.offsets.iter().copied().zip(fields.iter().map(|(_, of)| of))))
             }
             _ => None,
         }

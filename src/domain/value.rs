@@ -77,7 +77,7 @@ impl Value {
 
     /// An empty list, too, leaves all of its memory unset.
     pub fn sets_nothing(&self) -> bool {
-        *self == Self::Unset || *self == Self::List(Vec::new())
+        matches!(self, Self::Unset) || matches!(self, Self::List(values) if values.is_empty())
     }
 
     pub fn variable(&self) -> Option<VariableId> {
@@ -111,48 +111,45 @@ impl Type {
 
     /// `value` as it lies in memory, with `junk` in whatever it leaves unset. `None` if it does not fit.
     pub fn encode(&self, value: &Value, junk: u8) -> Option<Vec<u8>> {
-        let exactly = |bytes: &[u8]| {
-            let own = &bytes[..self.width()];
-            (self.decode(own)? == *value).then(|| own.to_vec())
-        };
-        Some(match (self, value) {
-            (Self::Const(of), _) => of.encode(value, junk)?,
-            _ if value.sets_nothing() => vec![junk; self.width()],
-            (Self::Pointer(_) | Self::Callback(_), Value::Null) => vec![0; self.width()],
-            (Self::Pointer(_), Value::Address(address)) => address.to_ne_bytes().into(),
-            (Self::Bool, Value::Int(n)) => vec![u8::from(*n != 0)],
-            (Self::Char | Self::Int | Self::Integer { .. }, Value::Int(n)) => exactly(&n.to_le_bytes())?,
-            (Self::Bits { first, .. }, Value::Int(n)) => exactly(&(i128::from(*n) << first).to_le_bytes())?,
-            (Self::Float, _) => (value.number()? as f32).to_ne_bytes().into(),
-            (Self::Double, _) => value.number()?.to_ne_bytes().into(),
+        let mut bytes = vec![junk; self.width()];
+        self.write(value, &mut bytes, false).map(|()| bytes)
+    }
+
+    /// Into the start of `place`. A bit-field that `is_member` leaves its neighbours' bits alone.
+    fn write(&self, value: &Value, place: &mut [u8], is_member: bool) -> Option<()> {
+        let mut put = |bytes: &[u8]| place.get_mut(..bytes.len()).map(|own| own.copy_from_slice(bytes));
+        let fits = |bytes: &[u8]| (self.decode(bytes)? == *value).then_some(());
+        match (self, value) {
+            (Self::Const(of), _) => of.write(value, place, is_member),
+            _ if value.sets_nothing() => Some(()),
+            (Self::Pointer(_) | Self::Callback(_), Value::Null) => put(&0_u64.to_ne_bytes()),
+            (Self::Pointer(_), Value::Address(address)) => put(&address.to_ne_bytes()),
+            (Self::Bool, Value::Int(n)) => put(&[u8::from(*n != 0)]),
+            (Self::Char | Self::Int | Self::Integer { .. }, Value::Int(n)) => {
+                fits(&n.to_le_bytes()).and_then(|()| put(&n.to_le_bytes()[..self.width()]))
+            }
+            (Self::Bits { first, count, .. }, Value::Int(n)) => {
+                let bytes = (i128::from(*n) << first).to_le_bytes();
+                let mask = if is_member { ((1_u128 << count) - 1) << first } else { u128::MAX };
+                for ((old, new), mask) in
+                    place.get_mut(..self.width())?.iter_mut().zip(bytes).zip(mask.to_le_bytes())
+                {
+                    *old = *old & !mask | new & mask;
+                }
+                fits(&bytes)
+            }
+            (Self::Float, _) => put(&(value.number()? as f32).to_ne_bytes()),
+            (Self::Double, _) => put(&value.number()?.to_ne_bytes()),
             (_, Value::Text(text)) if self.is_chars() && text.len() < self.width() => {
-                let mut bytes = [text.as_bytes(), &[0]].concat();
-                bytes.resize(self.width(), junk);
-                bytes
+                put(&[text.as_bytes(), &[0]].concat())
             }
             (_, Value::List(values)) => {
                 let members = self.members().filter(|all| all.len() >= values.len())?;
-                let mut bytes = vec![junk; self.width()];
-                for ((offset, member), value) in members.into_iter().zip(values) {
-                    // The fields of a union lie on top of each other.
-                    if !value.sets_nothing() {
-                        member.store(&member.encode(value, junk)?, &mut bytes[offset..]);
-                    }
-                }
-                bytes
+                members
+                    .zip(values)
+                    .try_for_each(|((offset, of), value)| of.write(value, place.get_mut(offset..)?, true))
             }
-            _ => return None,
-        })
-    }
-
-    /// Puts a member's own `bytes` at the start of `place`. A bit-field leaves its neighbours' bits alone.
-    fn store(&self, bytes: &[u8], place: &mut [u8]) {
-        let Self::Bits { first, count, .. } = self else {
-            return place[..bytes.len()].copy_from_slice(bytes);
-        };
-        let mask = (((1_u128 << count) - 1) << first).to_le_bytes();
-        for ((old, new), mask) in place.iter_mut().zip(bytes).zip(mask) {
-            *old = *old & !mask | new & mask;
+            _ => None,
         }
     }
 
@@ -188,8 +185,7 @@ impl Type {
             Self::Float => Value::Float(f32::from_ne_bytes(*bytes.first_chunk()?).into()),
             Self::Double => Value::Float(f64::from_ne_bytes(*bytes.first_chunk()?)),
             Self::Array(..) | Self::Struct { .. } => {
-                let members = self.members()?.into_iter();
-                let values = members.map(|(offset, of)| of.decode(bytes.get(offset..)?));
+                let values = self.members()?.map(|(offset, of)| of.decode(bytes.get(offset..)?));
                 Value::List(values.collect::<Option<_>>()?)
             }
         })

@@ -17,7 +17,6 @@ pub struct World {
     /// What `time` gives first.
     pub time: Option<i64>,
     /// Which of the observed call's allocations fails, counted from 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub failing_allocation: Option<u32>,
 }
 

@@ -22,9 +22,16 @@ impl Saved {
         detector.feed(bytes, true);
         // A byte-order mark overrules the guess.
         let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-        let saved =
-            Self { encoding, has_mark: Encoding::for_bom(bytes).is_some(), has_crlf: text.contains("\r\n") };
-        (text.trim_end_matches(['\0', '\x1a']).replace("\r\n", "\n").replace('\r', "\n"), saved)
+        let saved = Self {
+            encoding,
+            has_mark: Encoding::for_bom(bytes).is_some(),
+            has_crlf: memchr::memmem::find(text.as_bytes(), b"\r\n").is_some(),
+        };
+        let text = text.trim_end_matches(['\0', '\x1a']);
+        (
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() },
+            saved,
+        )
     }
 
     pub fn write(self, text: &str) -> Vec<u8> {

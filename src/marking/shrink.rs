@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::suite::ScenarioSet;
 use crate::{
-    assignments::{Batches, CALLS_TO_FOLLOW, Reading, RuleTarget, Scenarios},
+    assignments::{Batches, Reading, RuleTarget, Scenarios},
     compare::{doubt, flaw, stopped_in_set_up},
     domain::{Cause, Observation, Scenario, Trial},
     runner::{OverLimit, Runner},
@@ -19,7 +19,9 @@ const MAX_ROUNDS: usize = 60;
 const MAX_ROUNDS_OF_A_LOOP: usize = 6;
 /// Enough to come down from the 90th Fibonacci number to one that plain recursion can reach.
 const MAX_ROUNDS_UNHURRIED: usize = 24;
+/// Each stop costs a worker. These are of another kind than the failure's own.
 const MAX_STOPS_A_ROUND: usize = 3;
+const MAX_LIKE_STOPS: usize = 8;
 /// How many of a set's own scenarios are tried at a time. Most faults show in the first few.
 const LESSER_BATCHES: [usize; 3] = [24, 100, 400];
 /// A slow function gets smaller batches, as what follows a failure in one runs for nothing.
@@ -27,33 +29,11 @@ const STEPS_A_BATCH: u64 = 20_000_000;
 /// For all of one submission's failures: a few seconds.
 const TOTAL_STEPS: u64 = 1_000_000_000;
 
-/// Over all the longer scenarios that are tried, until one with a tenth fewer calls fails.
-const CALLS_IN_VAIN: usize = 1500;
-
-/// Bounds the work on a scenario that stays long, as one does whose rule asks for a game of fifty moves.
-struct Effort {
-    calls: usize,
-    spent: usize,
-}
-
-impl Effort {
-    fn on(scenario: &Scenario) -> Self {
-        Self { calls: scenario.calls.len(), spent: 0 }
-    }
-
-    fn next_of(&mut self, batches: &mut Batches) -> Option<Vec<Scenario>> {
-        let batch = (self.spent < CALLS_IN_VAIN).then(|| batches.next())??;
-        self.spent +=
-            batch.iter().map(|each| each.calls.len()).filter(|calls| *calls > CALLS_TO_FOLLOW).sum::<usize>();
-        Some(batch)
-    }
-
-    fn reward(&mut self, smaller: &Scenario) {
-        if smaller.calls.len() <= CALLS_TO_FOLLOW.max(self.calls * 9 / 10) {
-            *self = Self::on(smaller);
-        }
-    }
-}
+/// For one failure, in the [bulk](Scenarios::bulk) of the scenarios that are tried. A small one is shrunk to the end, and a
+/// large one gets a few bold rounds.
+const EFFORT: usize = 60_000;
+const MOST_FOR_A_SCENARIO: usize = 400;
+const FOR_A_BATCH: usize = 1000;
 
 /// A failing scenario, and what it was seen to do when run alone.
 pub struct Example {
@@ -109,7 +89,7 @@ impl<'a, 'r> Shrinker<'a, 'r> {
         let mut lesser =
             lesser.filter(|other| !own.builds_itself() || other.called().is_within(own.called()));
         let batches = LESSER_BATCHES.into_iter().map(|count| lesser.by_ref().take(count).cloned().collect());
-        Ok(self.failing(&set.target, batches, original)?.into_iter().next().unwrap_or_else(|| own.clone()))
+        Ok(self.first_to_fail(&set.target, batches, original)?.unwrap_or_else(|| own.clone()))
     }
 
     /// The smallest scenario that spends its whole budget.
@@ -125,14 +105,26 @@ impl<'a, 'r> Shrinker<'a, 'r> {
         start: Scenario,
         original: Example,
     ) -> Result<Example> {
-        let mut effort = Effort::on(&start);
-        let smallest = descend(self.assignment, &start, rounds, |scenario, mut simpler| {
-            let affordable = iter::from_fn(|| effort.next_of(&mut simpler));
-            let failing = self.failing(target, affordable, &original)?;
+        let (assignment, mut spent) = (self.assignment, 0);
+        let effort =
+            |scenario: &Scenario| assignment.bulk(scenario).map(|bulk| bulk.min(MOST_FOR_A_SCENARIO));
+        // A loop that is given all its steps is slow to fail, and must be shrunk as far as it goes.
+        let (is_bounded, combines) = (self.hurries, self.hurries && assignment.bulk(&start).is_some());
+        let smallest = descend(assignment, &start, rounds, |scenario, mut simpler| {
+            let affordable = iter::from_fn(|| {
+                let batch = (spent < EFFORT || !is_bounded).then(|| simpler.next())??;
+                spent += effort(scenario).map_or(0, |each| FOR_A_BATCH + each * batch.len());
+                Some(batch)
+            });
+            let failing = self.failing(
+                target,
+                affordable,
+                &original,
+                if combines { Wanted::All } else { Wanted::First },
+            )?;
             let combined =
-                if failing.len() > 1 { self.assignment.combined(scenario, &failing) } else { Vec::new() };
-            let found = self.failing(target, [combined], &original)?.into_iter().chain(failing).next();
-            Ok(found.inspect(|smaller| effort.reward(smaller)))
+                if failing.len() > 1 { assignment.combined(scenario, &failing) } else { Vec::new() };
+            Ok(self.first_to_fail(target, [combined], &original)?.or(failing.into_iter().next()))
         })?;
         if smallest == original.scenario {
             return Ok(original);
@@ -140,7 +132,7 @@ impl<'a, 'r> Shrinker<'a, 'r> {
         // Only what a scenario does alone is ever shown.
         let example = self.example(target, smallest, original.options, Observation::default())?;
         let seen = self.run(&[(&example.trial, example.options)])?.pop();
-        let seen = seen.filter(|seen| fails_like(&example.trial, seen, &original));
+        let seen = seen.filter(|seen| original.likeness()(&example.trial, seen));
         Ok(seen.map_or(original, |seen| Example { seen, ..example }))
     }
 
@@ -154,48 +146,66 @@ impl<'a, 'r> Shrinker<'a, 'r> {
             let mut other_side = example.options;
             other_side.padding.guard_end ^= true;
             let seen = self.run(&[(&example.trial, other_side)])?.pop();
-            if let Some(seen) = seen.filter(|seen| fails_like(&example.trial, seen, example)) {
+            if let Some(seen) = seen.filter(|seen| example.likeness()(&example.trial, seen)) {
                 example.seen = seen;
             }
         }
         Ok(())
     }
 
-    /// Those that belong to the rule and fail as `model` does, out of the first worker in which any does.
-    pub fn failing(
+    /// The first scenario that belongs to the rule and fails as `model` does.
+    pub fn first_to_fail(
         &mut self,
         target: &RuleTarget,
         batches: impl IntoIterator<Item = Vec<Scenario>>,
         model: &Example,
+    ) -> Result<Option<Scenario>> {
+        Ok(self.failing(target, batches, model, Wanted::First)?.into_iter().next())
+    }
+
+    /// Out of the first batch that has any.
+    fn failing(
+        &mut self,
+        target: &RuleTarget,
+        batches: impl IntoIterator<Item = Vec<Scenario>>,
+        model: &Example,
+        wanted: Wanted,
     ) -> Result<Vec<Scenario>> {
         let hurried = self.hurries && model.seen.is_unfinished() && !self.runner.is_slow;
         let options = RunOptions { hurried, ..model.options };
         // A stop ends its batch anyway.
         let steps = if model.seen.stop.is_some() { 1 } else { model.seen.steps_taken.max(1) };
         let (at_once, mut stops) = ((STEPS_A_BATCH / steps).max(1) as usize, 0);
+        let (fails_like, mut failing) = (model.likeness(), Vec::new());
         for mut scenarios in batches {
             scenarios.retain(|scenario| self.assignment.admits(&target.inputs, scenario).is_ok());
             let trials = self.reading.trials(target, &scenarios)?;
             let runs: Vec<_> = trials.iter().map(|trial| (trial, options)).collect();
             let (mut untried, mut scenarios) = (&runs[..], scenarios.into_iter());
-            while !untried.is_empty() {
-                if stops >= MAX_STOPS_A_ROUND || self.steps_left == 0 {
-                    return Ok(Vec::new());
+            while !untried.is_empty()
+                && stops < MAX_STOPS_A_ROUND
+                && self.steps_left > 0
+                && failing.len() < wanted.most(model)
+            {
+                for seen in self.run(&untried[..at_once.min(untried.len())])? {
+                    let Some(((trial, _), scenario)) = untried.split_off_first().zip(scenarios.next()) else {
+                        break;
+                    };
+                    if !fails_like(trial, &seen) {
+                        stops += usize::from(seen.stop.is_some());
+                    } else {
+                        failing.push(scenario);
+                        if wanted == Wanted::First {
+                            break;
+                        }
+                    }
                 }
-                let seen = self.run(&untried[..at_once.min(untried.len())])?;
-                stops += seen.iter().filter(|seen| seen.stop.is_some()).count();
-                let tried = seen.iter().zip(untried).zip(&mut scenarios);
-                let failing: Vec<_> = tried
-                    .filter(|((seen, (trial, _)), _)| fails_like(trial, seen, model))
-                    .map(|(_, scenario)| scenario)
-                    .collect();
-                if !failing.is_empty() {
-                    return Ok(failing);
-                }
-                untried = &untried[seen.len()..];
+            }
+            if !failing.is_empty() || !untried.is_empty() {
+                break;
             }
         }
-        Ok(Vec::new())
+        Ok(failing)
     }
 
     /// Observes nothing once the time is used up. A poorer example must not cost the mark.
@@ -216,12 +226,32 @@ impl<'a, 'r> Shrinker<'a, 'r> {
     }
 }
 
-fn fails_like(trial: &Trial, seen: &Observation, model: &Example) -> bool {
-    let flaws = flaw(trial, seen).zip(flaw(&model.trial, &model.seen));
-    let set_up = stopped_in_set_up(trial, seen);
-    flaws.is_some_and(|(this, other)| this.is_like(&other))
-        && doubt(trial, seen).is_none()
-        && (set_up.is_none() || set_up == stopped_in_set_up(&model.trial, &model.seen))
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    First,
+    All,
+}
+
+impl Wanted {
+    fn most(self, model: &Example) -> usize {
+        match self {
+            Self::First => 1,
+            Self::All if model.seen.stop.is_some() => MAX_LIKE_STOPS,
+            Self::All => usize::MAX,
+        }
+    }
+}
+
+impl Example {
+    /// Tells whether another run fails in the same way.
+    fn likeness(&self) -> impl Fn(&Trial, &Observation) -> bool {
+        let (own, own_set_up) = (flaw(&self.trial, &self.seen), stopped_in_set_up(&self.trial, &self.seen));
+        move |trial, seen| {
+            flaw(trial, seen).zip(own).is_some_and(|(other, own)| other.is_like(&own))
+                && doubt(trial, seen).is_none()
+                && stopped_in_set_up(trial, seen).is_none_or(|function| Some(function) == own_set_up)
+        }
+    }
 }
 
 /// Takes the step that `choose` picks from the simpler scenarios, until it picks none.

@@ -47,7 +47,7 @@ pub fn literal_with(of: &Type, value: &Value, pointer: &dyn Fn(u64) -> String) -
                 .map_or("{0}".into(), |((field, of), value)| format!("{{.{field} = {}}}", literal(of, value)))
         }
         (_, Value::List(values)) => {
-            let members = of.members().unwrap_or_default();
+            let members = Vec::from_iter(of.members().into_iter().flatten());
             let mut parts = values
                 .iter()
                 .enumerate()

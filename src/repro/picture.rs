@@ -161,7 +161,7 @@ impl<'a> Painter<'a> {
 
     fn field(&self, of: &Type, address: u64, nth: usize) -> (Type, u64) {
         of.members()
-            .and_then(|all| all.get(nth).map(|(offset, of)| ((*of).clone(), address + *offset as u64)))
+            .and_then(|mut all| all.nth(nth).map(|(offset, of)| (of.clone(), address + offset as u64)))
             .unwrap_or((Type::Void, 0))
     }
 

@@ -1,6 +1,7 @@
 //! Reads a rubric's files, and refuses any mistake with its file and line.
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, HashSet},
     sync::Arc,
 };
@@ -117,9 +118,9 @@ impl Rubric {
             )));
         }
         let mut hash = blake3::Hasher::new();
+        let files: BTreeMap<_, _> = loader.files.iter().map(|(name, text)| (name, stand_in(text))).collect();
         hash.update(
-            format!("{:?}{}", loader.files, String::from_iter(course.provided.iter().map(Candidate::hash)))
-                .as_bytes(),
+            format!("{files:?}{}", String::from_iter(course.provided.iter().map(Candidate::hash))).as_bytes(),
         );
         for (path, bytes) in loader.tests.iter().flat_map(|(_, tests)| &tests.files) {
             hash.update(format!("{path:?} {} ", bytes.len()).as_bytes()).update(bytes);
@@ -170,6 +171,11 @@ impl Rubric {
             files: loader.files,
         })
     }
+}
+
+/// For a file in a rubric's hash. Stored scenarios may be tens of megabytes, which take long to quote.
+fn stand_in(text: &str) -> Cow<'_, str> {
+    if text.len() > 2 << 20 { blake3::hash(text.as_bytes()).to_string().into() } else { text.into() }
 }
 
 impl Rule {

@@ -8,13 +8,18 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edits, Kind, Source, is_statement_word, is_type_word};
+use super::{Edits, Kind, Source, is_statement_word, is_type_word, variables::Home};
 
 const ASSIGNMENTS: &[&str] = &["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
 /// They change none of the caller's variables, and answer the same question alike.
 const HARMLESS: &[&str] = &[
     "printf", "putchar", "puts", "strlen", "strcmp", "abs", "fabs", "pow", "sqrt", "tolower", "toupper",
     "isalpha", "isdigit", "isspace", "isupper", "islower",
+];
+/// They return, and can reach no variable whose address has not been taken.
+const RETURNING: &[&str] = &[
+    "malloc", "calloc", "realloc", "free", "strcpy", "strncpy", "strcat", "strdup", "memcpy", "memset",
+    "fprintf", "sizeof",
 ];
 /// In a row, with no braces round them.
 const MAX_IFS: usize = 50;
@@ -98,7 +103,7 @@ impl Source {
             let is_flat = !inside.any(|at| is_loop(at) || self.function(self.at(at)).is_some());
             LoopFacts {
                 is_counted: self.count(&each).is_some(),
-                is_stuck: has_own_lines && self.is_stuck(&each),
+                is_stuck: has_own_lines && (self.is_stuck(&each) || self.tests_only_idle_locals(&each)),
                 tallies: if has_own_lines && is_flat { self.tallies(&each) } else { 0 },
                 is_flat,
                 lines,
@@ -193,6 +198,65 @@ impl Source {
         let is_pointed_at = |at: usize| self.at(at) == "&" && written.contains(self.at(at + 1));
         each.condition.clone().all(|at| !written.contains(self.at(at)))
             && !(looks_further && (0..self.tokens().len()).any(is_pointed_at))
+    }
+
+    /// As in `while (node != NULL) add(node->value);`. No call can change a local variable whose address it cannot have.
+    fn tests_only_idle_locals(&self, each: &Loop) -> bool {
+        let Some(function) = self.functions().iter().find(|own| own.tokens.contains(&each.whole.start))
+        else {
+            return false;
+        };
+        let has = |mut tokens: Range<usize>, words: &[&str]| tokens.any(|at| words.contains(&self.at(at)));
+        let is_change = |at: usize| ASSIGNMENTS.contains(&self.at(at)) || matches!(self.at(at), "++" | "--");
+        let is_bracketed =
+            |at: usize| self.at(at - 1) == "(" && self.at(at + 1) == ")" && !self.is_word(at - 2);
+        let is_idle = |name: &str| {
+            function.tokens.clone().filter(|at| self.at(*at) == name).all(|at| {
+                let is_changed = each.round.contains(&at) && (is_change(at - 1) || is_change(at + 1));
+                !(is_changed || self.at(at - 1) == "&" || is_bracketed(at))
+            })
+        };
+        let names = each
+            .condition
+            .clone()
+            .filter(|at| self.is_word(*at) && self.at(*at) != "NULL")
+            .map(|at| self.at(at))
+            .collect::<Vec<_>>();
+        let is_plain = self.at(each.whole.start) != "do"
+            && !names.is_empty()
+            && !has(each.condition.clone(), &["*", "[", "->", ".", "("])
+            && !has(each.round.clone(), &["break", "return", "goto"])
+            && !has(function.tokens.clone(), &["extern", "volatile"])
+            && !has(function.body..function.tokens.end, &["static"])
+            && names.iter().all(|name| is_idle(name))
+            && function.tokens.clone().all(|at| self.is_plain_word(at));
+        let are_local = || {
+            let all = self.variables().all;
+            names.iter().all(|name| {
+                let called = || all.iter().filter(|variable| self.at(variable.name) == *name);
+                called().any(|variable| variable.scope.contains(&each.whole.start))
+                    && called().all(|variable| variable.home != Home::Global)
+            })
+        };
+        is_plain && self.only_calls_what_returns(each.round.clone()) && are_local()
+    }
+
+    /// Whether nothing that these tokens reach may leave by `exit` or `longjmp`.
+    fn only_calls_what_returns(&self, tokens: Range<usize>) -> bool {
+        let reached =
+            tokens.clone().flat_map(|at| self.reach(self.at(at))).filter_map(|name| self.function(name));
+        let mut all = tokens.chain(reached.flat_map(|function| function.body..function.tokens.end));
+        all.all(|at| {
+            let word = self.at(at);
+            let is_call = self.at(at + 1) == "("
+                && (self.is_word(at) || matches!(word, "]" | ")") && !self.ends_condition(at));
+            self.is_plain_word(at)
+                && (!is_call
+                    || is_statement_word(word)
+                    || self.function(word).is_some()
+                    || HARMLESS.contains(&word)
+                    || RETURNING.contains(&word))
+        })
     }
 
     fn ends_condition(&self, close: usize) -> bool {
@@ -326,6 +390,34 @@ mod tests {
             ("while (n) { k++; f(p); }", 0),
         ] {
             assert_eq!(facts(code)[0].tallies, tallies, "{code}");
+        }
+    }
+
+    #[test]
+    fn a_loop_on_a_local_that_nothing_can_change_is_stuck_whatever_it_calls() {
+        let is_stuck = |code: &str| {
+            let helpers = "int g; void add(int k) { free(malloc(k)); } void quit(void) { exit(0); } void on(void) { quit(); }";
+            Source::new(format!("{helpers}\nvoid f(Node *p, int n) {{\n{code}\n}}")).loop_facts()[0].is_stuck
+        };
+        for code in
+            ["while (p != NULL) add(p->k);", "while (p) { p->k = 0; }", "for (int i = 0; i < n;) add(i);"]
+        {
+            assert!(is_stuck(code), "{code}");
+        }
+        for code in [
+            "while (p) { add(1); p = p->next; }",
+            "while (n) { add(1); (n)--; }",
+            "while (p->k) add(1);",
+            "while (g) add(1);",
+            "while (errno) add(1);",
+            "while (n) on();",
+            "while (n) elsewhere();",
+            "while (n) p->act();",
+            "int *q = &n;\nwhile (n) { add(1); --*q; }",
+            "static int k = 1;\nwhile (k) f(p, 0);",
+            "while (n) { add(1); if (g) return; }",
+        ] {
+            assert!(!is_stuck(code), "{code}");
         }
     }
 

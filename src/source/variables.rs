@@ -1,4 +1,4 @@
-//! The variables that a file declares, as far as its tokens tell. Only explanations rest on this, and no mark does.
+//! The variables that a file declares, as far as its tokens tell.
 
 use std::{collections::HashMap, ops::Range};
 

@@ -1,9 +1,9 @@
 //! What the model does in one scenario.
 
-use std::{collections::HashSet, ops::Range};
+use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::memory::MemoryAnswer;
 use crate::{
@@ -32,32 +32,56 @@ pub struct Answer {
     pub unset_after: Vec<Vec<Range<usize>>>,
 }
 
+/// An [`Answer`] for `postcard`, which cannot flatten.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Answer")]
+struct Nested {
+    state: Option<Vec<Vec<u8>>>,
+    returned: Vec<u8>,
+    changes: Vec<Change>,
+    output: Bytes,
+    exited: Option<i32>,
+    effects: Effects,
+    scale: u32,
+    returns: Type,
+    compare_as: Vec<CompareAs>,
+    unset_before: Vec<Vec<Range<usize>>>,
+    unset_after: Vec<Vec<Range<usize>>>,
+}
+
+/// An answer in a form that `postcard` can hold.
+pub struct Packed(pub Arc<Answer>);
+
+impl Serialize for Packed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Nested::serialize(&self.0, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Packed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Nested::deserialize(deserializer).map(|answer| Self(answer.into()))
+    }
+}
+
 /// The rest of what it does to its world. Each is empty for most functions.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Effects {
     /// The parts of the output that only ask for input.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub prompts: Vec<Range<usize>>,
     /// Those that may be a banner or a menu. `None` if it reads nothing.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub menu: Option<Vec<Range<usize>>>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub asks_past_end: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub leaves_input: bool,
     /// A file that it looks for in vain. Only the instructor is told.
     #[serde(skip)]
     pub misses: Option<String>,
-    #[serde(skip_serializing_if = "<[u8]>::is_empty")]
     pub errors: Bytes,
     /// The files as the set-up calls left them, if there were any.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub files_before: Option<Vec<StartingFile>>,
     /// Those that the judged call writes, and with no contents those that it removes.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<(String, Option<Bytes>)>,
-    #[serde(skip_serializing_if = "MemoryAnswer::is_empty")]
     pub memory: MemoryAnswer,
     /// See [`MemoryAnswer::used_up`]. It becomes a habit.
     #[serde(skip)]
@@ -66,11 +90,14 @@ pub struct Effects {
     #[serde(skip)]
     pub cost: u64,
     /// Under a rule with `growth`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub work: Option<u64>,
 }
 
 impl Answer {
+    pub fn byte_count(self: &Arc<Self>) -> usize {
+        packed_length(&Packed(self.clone()))
+    }
+
     /// A program's, as a shell sees it.
     pub fn status(&self) -> u8 {
         self.exited.unwrap_or(0) as u8
@@ -121,6 +148,11 @@ impl Answer {
         }
         mask
     }
+}
+
+/// How much there is of something.
+pub fn packed_length(value: &impl Serialize) -> usize {
+    postcard::to_vec(value).map_or(0, |bytes| bytes.len())
 }
 
 /// What each variable holds before the first call.

@@ -92,7 +92,8 @@ impl Custom {
         // Until a rule has been learnt, how its answers are compared may still change.
         if self.string_rows.read().contains_key(rule) {
             for (scenario, answer) in missing.iter().zip(&asked) {
-                self.recent_answers.keep(key(rule, scenario), answer);
+                let bytes = answer.as_ref().map_or(0, |answer| answer.byte_count());
+                self.recent_answers.keep(key(rule, scenario), answer.clone(), bytes);
             }
         }
         let mut new = asked.into_iter();
@@ -281,10 +282,8 @@ impl Custom {
         for (scenario, each) in scenarios.iter().zip(self.ask_once(oracle, &target.inputs, scenarios)?) {
             let (answer, second) = each.or_else(|flaw| self.refuse(scenario, &flaw))?;
             self.manners[scenario.observed_function().unwrap_or(target.function)].watch(&answer);
-            if memory::strings_given(target.function, scenario)
-                .iter()
-                .any(|(_, at)| answer.effects.memory.snapshot.keeps_pointer_to(at))
-            {
+            let strings = memory::strings_given(target.function, scenario);
+            if memory::borrowed(&strings, &answer.effects.memory.snapshot).is_some() {
                 self.manners[target.function].note(Habit::Borrows);
             }
             if scenario.builds_itself() {
@@ -295,6 +294,8 @@ impl Custom {
         }
         for (scenario, (mut answer, second)) in scenarios.iter().zip(asked) {
             rows.apply(scenario, &mut answer.compare_as);
+            let types = scenario.variables.iter().map(|variable| &variable.of).chain([&answer.returns]);
+            answer.effects.memory.forget_behind_handles(types);
             let answer = Arc::new(answer);
             let differs = |second: Behaviour| {
                 varies(

@@ -58,14 +58,27 @@ impl<'a> Choices<'a> {
         self.record.made.insert(self.path.clone(), distance);
     }
 
-    /// A number from 0 up, for a builder to bring into a range of its own. It is not kept.
-    pub fn unbounded(&mut self) -> i64 {
-        match (self.earlier(), &mut self.chooser) {
-            (None, Chooser::Random(random) | Chooser::Mixed(_, random)) => {
-                random.random_range(0..=i32::MAX).into()
+    /// Up to `count` numbers from 0 up, for a builder to bring into ranges of its own. Any others are 0. They are not kept.
+    pub fn unbounded(&mut self, count: usize) -> Vec<i64> {
+        let mut earlier = Vec::new();
+        if let Chooser::Again(made) | Chooser::Mixed(made, _) = &self.chooser {
+            for (path, value) in below(made, &self.path) {
+                if let [step] = path[self.path.len()..]
+                    && let Some(nth) = usize::from(step).checked_sub(FIRST).filter(|nth| *nth < count)
+                {
+                    earlier.resize(nth, None);
+                    earlier.push(Some((*value).clamp(0, i32::MAX.into())));
+                }
             }
-            (earlier, _) => earlier.unwrap_or(0).clamp(0, i32::MAX.into()),
         }
+        let (Chooser::Random(random) | Chooser::Mixed(_, random)) = &mut self.chooser else {
+            return earlier.into_iter().map(|value| value.unwrap_or(0)).collect();
+        };
+        earlier.resize(count, None);
+        earlier
+            .into_iter()
+            .map(|value| value.unwrap_or_else(|| random.random_range(0..=i32::MAX).into()))
+            .collect()
     }
 
     /// Faults live at the ends of a range and near 0, so `is_edgy` draws favour them.
@@ -96,6 +109,10 @@ impl<'a> Choices<'a> {
         self.keep(value - 1);
         value
     }
+}
+
+pub fn below<'m>(made: &'m Made, place: &'m [u16]) -> impl Iterator<Item = (&'m Vec<u16>, &'m i64)> {
+    made.range(place.to_vec()..).take_while(move |(path, _)| path.starts_with(place))
 }
 
 pub fn bulk(made: &Made) -> (usize, u128) {

@@ -74,7 +74,7 @@ impl<'a> Copier<'a> {
                 let may_be_unset = may_be_unset || matches!(of, Type::Array(..));
                 let each =
                     |(at, member): (usize, &Type)| self.value(member, &bytes[at..], scope, may_be_unset);
-                let mut values = members.into_iter().map(each).collect::<Result<Vec<_>, _>>()?;
+                let mut values = members.map(each).collect::<Result<Vec<_>, _>>()?;
                 while values.pop_if(|last| *last == Value::Unset).is_some() {}
                 Value::List(values)
             }

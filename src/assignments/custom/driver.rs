@@ -1,6 +1,6 @@
 //! A scenario as typed calls.
 
-use crate::domain::{Driver, Scenario, Statement, VariableId};
+use crate::domain::{Call, Driver, Scenario, Statement, VariableId};
 
 /// What is called before a scenario, and must make no difference to it.
 pub enum Earlier {
@@ -17,9 +17,12 @@ impl Earlier {
 /// Just the scenario's own calls, one after another.
 pub fn plain(scenario: &Scenario, scale: u32) -> Driver {
     let statements = scenario.calls.iter().cloned().map(Statement::Call).collect();
+    Driver { statements, ..without_calls(scenario, scale) }
+}
+
+fn without_calls(scenario: &Scenario, scale: u32) -> Driver {
     Driver {
         world: scenario.world.clone(),
-        statements,
         heap: scenario.heap.clone(),
         ..Driver::new(scenario.size.clone(), scenario.variables.clone(), scale)
     }
@@ -34,10 +37,10 @@ pub fn judged(
     sets_up: bool,
     earlier: &Earlier,
 ) -> Driver {
-    let mut driver = plain(scenario, scale);
-    let mut set_up = std::mem::take(&mut driver.statements);
-    let judged = set_up.pop();
-    set_up.retain(|_| sets_up || scenario.builds_itself());
+    let calls = |calls: &[Call]| Vec::from_iter(calls.iter().cloned().map(Statement::Call));
+    let mut driver = without_calls(scenario, scale);
+    let judged = scenario.calls.last().cloned().map(Statement::Call);
+    let set_up = calls(if sets_up || scenario.builds_itself() { scenario.set_up() } else { &[] });
     let fills = state
         .iter()
         .filter(|_| !scenario.builds_itself())

@@ -5,18 +5,20 @@ use std::{cmp::Reverse, ops::Range};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::choices::{FIRST, LENGTH, Made, Record};
+use super::choices::{FIRST, LENGTH, Made, Record, below};
 
 /// Of each kind of edit.
 const MAX_LEAVES: usize = 50;
 const MAX_REMOVALS: usize = 100;
 /// Of a list.
 const SHORT: usize = 6;
+/// More choices than this are first lowered in as many groups.
+const GROUPS: usize = 8;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Edit {
-    /// Of every choice below a path.
-    Lower(Vec<u16>, Lowering),
+    /// Of every choice below one of these paths.
+    Lower(Vec<Vec<u16>>, Lowering),
     Remove {
         list: Vec<u16>,
         parts: Vec<Range<usize>>,
@@ -51,23 +53,26 @@ impl Record {
     pub(super) fn edits(&self) -> Vec<Edit> {
         let mut leaves =
             self.made.iter().filter(|(_, value)| **value != 0).map(|(path, _)| path).collect_vec();
+        let groups = leaves.chunks(leaves.len().div_ceil(GROUPS).max(1)).filter(|group| group.len() > 1);
+        let groups = groups
+            .map(|group| Edit::Lower(group.iter().copied().cloned().collect(), Lowering::ToZero))
+            .collect_vec();
         leaves.sort_by_key(|path| path.len());
-        let wholes = [&[][..]].into_iter().chain(self.lists.iter().map(|(path, _)| &path[..]).take(8));
-        let places = wholes.chain(leaves.iter().map(|path| &path[..]).take(MAX_LEAVES)).collect_vec();
+        let lists = self.lists.iter().map(|(path, _)| &path[..]).take(8).collect_vec();
+        let each = leaves.iter().map(|path| &path[..]).take(MAX_LEAVES).collect_vec();
+        let all = [&[&[][..]][..], &lists, &each].concat();
         // Up to `least`, a bolder edit has done the same.
-        let lowered = |how, least| {
-            let is_worth = move |place: &&&[u16]| {
-                below(&self.made, place).any(|(_, value)| value.unsigned_abs() > least)
-            };
-            places.iter().filter(is_worth).map(move |place| Edit::Lower(place.to_vec(), how))
+        let lowered = |places: &[&[u16]], how, least| {
+            let is_worth =
+                |place: &&&[u16]| below(&self.made, place).any(|(_, value)| value.unsigned_abs() > least);
+            places.iter().filter(is_worth).map(|place| Edit::Lower(vec![place.to_vec()], how)).collect_vec()
         };
         let removal = |list: &[u16], parts, length: &[u16]| Edit::Remove {
             list: list.into(),
             parts,
             length: length.into(),
         };
-        let mut edits = lowered(Lowering::ToZero, 0).collect_vec();
-        // A long list comes down by halves and quarters, before any round is spent on one element.
+        // A long list comes down by halves and eighths, before any round is spent on one element.
         let long = self
             .lists
             .iter()
@@ -75,29 +80,37 @@ impl Record {
             .sorted_by_key(|(list, _)| list.len())
             .take(2);
         let cuts = long.flat_map(|(list, length)| {
-            let parts = [2, 4, 8].into_iter().flat_map(move |count| {
+            let parts = [2, 8].into_iter().flat_map(move |count| {
                 (0..count).map(move |nth| nth * length / count..(nth + 1) * length / count)
             });
             let parts =
                 parts.filter(|part| !part.is_empty()).cartesian_product(self.lengths_of(list, &leaves));
             parts.map(|(part, own)| removal(list, vec![part], own))
         });
-        let after_all = edits.len().min(1);
-        edits.splice(after_all..after_all, cuts);
         let singles = self.lists.iter().flat_map(|(list, length)| {
             let each = (0..*length).cartesian_product(self.lengths_of(list, &leaves));
-            each.map(|(index, own)| removal(list, Vec::from([index..index + 1]), own))
+            each.map(|(index, own)| removal(list, std::iter::once(index..index + 1).collect(), own))
         });
         let pairs = self.lists.iter().filter(|_| self.has_sequences).flat_map(|(list, length)| {
-            let own = self.lengths_of(list, &leaves).first().copied().cloned().unwrap_or_default();
             let both = (0..*length)
                 .rev()
                 .flat_map(|later| (later.saturating_sub(4)..later).map(move |earlier| [later, earlier]));
-            both.map(move |both| removal(list, both.map(|index| index..index + 1).into(), &own))
+            let both = both.cartesian_product(self.lengths_of(list, &leaves).first().copied());
+            both.map(|(both, own)| removal(list, both.map(|index| index..index + 1).into(), own))
         });
-        edits.extend(singles.take(MAX_REMOVALS).chain(pairs.take(MAX_REMOVALS)));
-        edits.extend(lowered(Lowering::ByHalf, 1).chain(lowered(Lowering::ByOne, 2)));
-        edits
+        let to_zero = |places| lowered(places, Lowering::ToZero, 0);
+        let by_less = [lowered(&all, Lowering::ByHalf, 1), lowered(&all, Lowering::ByOne, 2)];
+        itertools::chain!(
+            to_zero(&all[..1]),
+            cuts,
+            to_zero(&lists),
+            groups,
+            singles.take(MAX_REMOVALS),
+            to_zero(&each),
+            by_less.into_iter().flatten(),
+            pairs.take(MAX_REMOVALS)
+        )
+        .collect()
     }
 
     /// The choices that may be a list's length: its own, or else any that is in no other list.
@@ -110,12 +123,13 @@ impl Record {
                 .any(|(other, _)| path.starts_with(other) && (other == list || !list.starts_with(other)))
         };
         let owned: Vec<_> = leaves.iter().copied().filter(|path| path.starts_with(&own)).collect();
-        if owned.is_empty() { leaves.iter().copied().filter(is_loose).take(3).collect() } else { owned }
+        // A list that chooses its own length may be as short as it can be.
+        if below(&self.made, &own).next().is_none() {
+            leaves.iter().copied().filter(is_loose).take(3).collect()
+        } else {
+            owned
+        }
     }
-}
-
-fn below<'m>(made: &'m Made, place: &'m [u16]) -> impl Iterator<Item = (&'m Vec<u16>, &'m i64)> {
-    made.range(place.to_vec()..).take_while(move |(path, _)| path.starts_with(place))
 }
 
 /// Each edit is about `made` itself, and not about what the others leave.
@@ -123,8 +137,8 @@ pub fn edited<'e>(made: &Made, edits: impl IntoIterator<Item = &'e Edit>) -> Mad
     let (mut new, mut gone) = (made.clone(), Vec::new());
     for edit in edits {
         match edit {
-            Edit::Lower(place, how) => {
-                for (path, value) in below(made, place) {
+            Edit::Lower(places, how) => {
+                for (path, value) in places.iter().flat_map(|place| below(made, place)) {
                     new.get_mut(path).into_iter().for_each(|own| {
                         *own = std::cmp::min_by_key(*own, how.of(*value), |each| each.unsigned_abs())
                     });
@@ -168,7 +182,7 @@ mod tests {
         };
         let remove =
             |part: Range<usize>| Edit::Remove { list: vec![7], parts: vec![part], length: vec![7, 0] };
-        let last = |how| Edit::Lower(vec![7, 5], how);
+        let last = |how| Edit::Lower(vec![vec![7, 5]], how);
         let edits = [remove(0..2), last(Lowering::ByHalf), remove(1..2), remove(3..4), last(Lowering::ByOne)];
         assert_eq!(edited(&list(&[10, 20, 30, 40, 50]), &edits), list(&[30, 25]));
     }

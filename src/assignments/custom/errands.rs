@@ -125,11 +125,11 @@ impl Generator<'_> {
         let numbers = self.known.iter().filter(|(_, given)| given.number().is_some());
         let known = numbers.map(|(name, given)| (name.clone(), given.clone())).collect();
         let mut own = Generator { interface, errands: self.errands, known, calls: Vec::new() };
-        let choices = drawer.within(0, |drawer| {
-            (0..MAX_CHOICES)
-                .map(|nth| Value::Int(drawer.within(FIRST + nth, |drawer| drawer.choices.unbounded())))
-                .collect()
-        });
+        let choices = drawer
+            .within(0, |drawer| drawer.choices.unbounded(MAX_CHOICES))
+            .into_iter()
+            .map(Value::Int)
+            .collect();
         for (name, of, initial) in [
             (CHOICES, Type::Int.array(Length::Fixed(MAX_CHOICES)), Value::List(choices)),
             (CHOSEN, Type::Int, Value::Int(0)),
@@ -156,12 +156,16 @@ impl Generator<'_> {
         let names = drawer.names.clone();
         let mut copier = Copier::new(&behaviour.seen, &names, Junk::IsUnset);
         for (name, of, bytes) in variables.chain(result) {
+            if name == CHOICES {
+                made = bytes.as_chunks().0.iter().map(|choice| i32::from_ne_bytes(*choice)).collect();
+                continue;
+            }
             let value = copier
                 .copy(&of, bytes, &mut drawer.scope)
                 .or_else(|why| invalid(format!("{builder}'s `{name}` {why}")))?;
             match (name, value) {
                 (CHOSEN, Value::Int(count)) => chosen = count as usize,
-                (CHOICES, Value::List(all)) => made = all,
+
                 (_, value) => self.take_in(drawer, name, of, value),
             }
         }
@@ -170,8 +174,8 @@ impl Generator<'_> {
         }
         drawer.within(0, |drawer| {
             drawer.choices.record.lists.push((drawer.choices.path.clone(), 0));
-            for (nth, distance) in made.iter().take(chosen).filter_map(Value::number).enumerate() {
-                drawer.within(FIRST + nth, |drawer| drawer.choices.keep(distance as i64));
+            for (nth, distance) in made.into_iter().take(chosen).enumerate() {
+                drawer.within(FIRST + nth, |drawer| drawer.choices.keep(distance.into()));
             }
         });
         Ok(())

@@ -130,7 +130,7 @@ pub fn read(text: &str) -> Result<Frozen> {
             .zip(&scenarios)
             .map(|(answer, scenario)| answer.upgraded(scenario))
             .collect_vec();
-        (ExportedSet { rule, seeded, written, scenarios }, answers)
+        (ExportedSet { rule, seeded, written, scenarios: Vec::into(scenarios) }, answers)
     };
     let sets = groups.into_iter().map(set).collect_vec();
     // Only the scenarios have each struct with its lengths worked out.

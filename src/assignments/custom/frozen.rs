@@ -1,9 +1,11 @@
 //! Scenarios with their answers, which stand in for the model in what students are given.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use super::{
     Custom,
@@ -12,7 +14,10 @@ use super::{
     first_format,
     manner::{Habit, Manner},
 };
-use crate::domain::{Interface, Scenario};
+use crate::{
+    cache::Cache,
+    domain::{Interface, Scenario},
+};
 
 /// A change to any type in [`Frozen`] needs a new number, and a reader of its own for the old one.
 /// `tests/stored` has a sample that must not change.
@@ -24,8 +29,11 @@ pub struct ExportedSet {
     pub rule: String,
     pub seeded: bool,
     pub written: usize,
-    pub scenarios: Vec<Scenario>,
+    pub scenarios: Arc<[Scenario]>,
 }
+
+/// An [`ExportedSet`] with its answers.
+type PackedSet = (String, bool, usize, ByteBuf);
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -60,7 +68,32 @@ impl Custom {
         Ok(serde_json::to_string(&frozen)? + "\n")
     }
 
-    pub(super) fn load_export(text: &str) -> Result<Self> {
+    /// Reading the JSON can take several times as long as marking a file, so a quicker form is kept in the `cache`.
+    pub(super) fn load_export(text: &str, cache: Option<(Arc<Cache>, String)>) -> Result<Self> {
+        let Some((cache, name)) = cache else { return Self::parse_export(text) };
+        if let Some(custom) = cache.get(&name).and_then(|bytes| Self::unpack_export(&bytes).ok()) {
+            return Ok(custom);
+        }
+        let custom = Self::parse_export(text)?;
+        let set = |ExportedSet { rule, seeded, written, scenarios }: &ExportedSet| {
+            Ok((rule.clone(), *seeded, *written, custom.pack(rule, scenarios)?.into()))
+        };
+        let sets = custom.stored.par_iter().map(set).collect::<Result<Vec<PackedSet>>>()?;
+        cache.put(&name, postcard::to_vec(&(&custom.interface, &custom.manners, sets))?);
+        cache.trim();
+        Ok(custom)
+    }
+
+    fn unpack_export(bytes: &[u8]) -> Result<Self> {
+        let (interface, manners, sets): (_, _, Vec<PackedSet>) = postcard::from_bytes(bytes)?;
+        let custom = Self { manners, ..Self::new(interface) };
+        let set = |(rule, seeded, written, bytes): PackedSet| {
+            Ok(ExportedSet { scenarios: custom.unpack(&rule, &bytes)?.into(), rule, seeded, written })
+        };
+        Ok(Self { stored: sets.into_par_iter().map(set).collect::<Result<_>>()?, ..custom })
+    }
+
+    fn parse_export(text: &str) -> Result<Self> {
         let damaged = "the stored scenarios are damaged. Get them from your instructor again";
         let Versioned { format } = serde_json::from_str(text).context(damaged)?;
         let Frozen { interface, habits, sets, .. } = match format {

@@ -25,10 +25,12 @@ pub struct Helpers {
     pub interface: Interface,
 }
 
+/// A choice that was not given holds junk, which is below 0.
 fn prelude() -> String {
     format!(
         "int {CHOICES}[{MAX_CHOICES}], {CHOSEN};\n\
          int roadtest_choose(int least, int most) {{ if (most < least) __builtin_abort(); \
+         if ({CHOSEN} < {MAX_CHOICES} && {CHOICES}[{CHOSEN}] < 0) {CHOICES}[{CHOSEN}] = 0; \
          return {CHOSEN}++ >= {MAX_CHOICES} ? least : least + ({CHOICES}[{CHOSEN} - 1] %= most + 1L - least); }}\n"
     )
 }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Custom, answer::Answer, answers::key, compare_as::StringRows, manner::Manner};
+use super::{Custom, answer::Packed, answers::key, compare_as::StringRows, manner::Manner};
 use crate::domain::{Drawn, Scenario};
 
 /// All but the scenarios and their answers.
@@ -18,7 +18,7 @@ pub struct Learnt {
 }
 
 /// A scenario with what its own serialisation leaves out.
-type Entry<S> = (S, Option<Arc<Drawn>>, Arc<Answer>);
+type Entry<S> = (S, Option<Arc<Drawn>>, Packed);
 
 impl Custom {
     pub fn learnt(&self) -> Learnt {
@@ -34,20 +34,22 @@ impl Custom {
         }
     }
 
-    /// Some of a rule's scenarios with their answers. These types leave out empty fields, so the format must name its fields.
+    /// Some of a rule's scenarios with their answers.
     pub fn pack(&self, rule: &str, scenarios: &[Scenario]) -> Result<Vec<u8>> {
         let entries = scenarios.iter().zip(self.answers_to(rule, scenarios)?).map(|(scenario, answer)| {
-            Ok((scenario, scenario.drawn.clone(), answer.map_err(anyhow::Error::msg)?))
+            Ok((scenario, scenario.drawn.clone(), Packed(answer.map_err(anyhow::Error::msg)?)))
         });
-        Ok(rmp_serde::to_vec_named(&entries.collect::<Result<Vec<Entry<_>>>>()?)?)
+        Ok(postcard::to_vec(&entries.collect::<Result<Vec<Entry<_>>>>()?)?)
     }
 
     /// From now on their answers are known.
     pub fn unpack(&self, rule: &str, bytes: &[u8]) -> Result<Vec<Scenario>> {
-        let entries: Vec<Entry<Scenario>> = rmp_serde::from_slice(bytes)?;
+        let entries: Vec<Entry<Scenario>> = postcard::from_bytes(bytes)?;
         let (answers, scenarios): (Vec<_>, _) = entries
             .into_iter()
-            .map(|(scenario, drawn, answer)| ((key(rule, &scenario), answer), Scenario { drawn, ..scenario }))
+            .map(|(scenario, drawn, answer)| {
+                ((key(rule, &scenario), answer.0), Scenario { drawn, ..scenario })
+            })
             .unzip();
         self.known.write().extend(answers);
         Ok(scenarios)

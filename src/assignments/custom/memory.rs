@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     domain::{
-        Check, Finding, Interface, JUNK, MemoryReport, Parameter, RESULT_ADDRESS, Root, Scenario, Signature,
-        Snapshot, Storage, Type, Value,
+        Check, Finding, Interface, JUNK, MemoryReport, Parameter, Piece, RESULT_ADDRESS, Root, Scenario,
+        Signature, Snapshot, Storage, Type, Value,
     },
     rubric::Recipe,
 };
@@ -101,15 +101,20 @@ pub fn strings_given(function: usize, scenario: &Scenario) -> Vec<(String, Range
         .collect()
 }
 
+/// The first of these strings into which a block that the call allocated seems to point.
+pub fn borrowed<'s>(strings: &'s [(String, Range<u64>)], snapshot: &Snapshot) -> Option<&'s str> {
+    let span = strings.iter().map(|(_, at)| at.start).min()?..strings.iter().map(|(_, at)| at.end).max()?;
+    let words: Vec<_> = snapshot.new_words().filter(|word| span.contains(word)).collect();
+    strings.iter().find(|(_, at)| words.iter().any(|word| at.contains(word))).map(|(name, _)| &**name)
+}
+
 /// An opaque value cannot be followed, but it can be seen to point to one of these.
 pub fn copies(strings: Vec<(String, Range<u64>)>) -> Option<Check> {
     if strings.is_empty() {
         return None;
     }
     Some(Check::Satisfies(Arc::new(move |seen| {
-        let (name, _) = strings.iter().find(|(_, addresses)| {
-            seen.memory.iter().any(|memory| memory.snapshot.keeps_pointer_to(addresses))
-        })?;
+        let name = borrowed(&strings, &seen.memory.as_ref()?.snapshot)?;
         let summary = format!(
             "It keeps a pointer to `{name}`, which the caller may change or free. It needs a copy of its own, from malloc."
         );
@@ -133,8 +138,28 @@ impl MemoryAnswer {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+    /// What lies behind a handle is each student's own affair, so the model's need not be kept.
+    pub fn forget_behind_handles<'t>(&mut self, mut types: impl Iterator<Item = &'t Type>) {
+        if !types.all(|of| !of.holds_pointer() || matches!(of.target(), Some(Type::Opaque(_)))) {
+            return;
+        }
+        let is_own = |piece: &&Piece| piece.storage == Storage::Variable;
+        let handles = self
+            .snapshot
+            .0
+            .iter()
+            .filter(is_own)
+            .filter_map(|own| self.snapshot.piece(self.snapshot.pointer_at(own.start)?));
+        let handles: Vec<_> = handles.map(|piece| piece.start).collect();
+        let kept = self
+            .snapshot
+            .0
+            .iter()
+            .filter(|piece| piece.storage != Storage::New || handles.contains(&piece.start));
+        self.snapshot = Snapshot(kept.cloned().collect()).into();
+        self.unset.retain(|bytes| {
+            self.snapshot.0.iter().any(|piece| bytes.start < piece.end() && piece.start < bytes.end)
+        });
     }
 
     pub fn leaks(&self, consumed: u64) -> bool {

@@ -153,7 +153,10 @@ pub fn load(rubric: &Rubric, tools: &LazyTools, learnt: Option<Learnt>) -> Resul
             Custom::with_model(rubric, Solution::new(paths, files, &rubric.course, &tools)?, tools)?
         }
         Answers::Frozen(text) => {
-            Custom::load_export(text).map_err(|error| rubric.answers.error(format!("{error:#}")))?
+            // With no compiler, a student can still read the rules.
+            let tools = tools().ok();
+            let cache = tools.as_ref().and_then(|tools| tools.cache_for(&[&rubric.hash]));
+            Custom::load_export(text, cache).map_err(|error| rubric.answers.error(format!("{error:#}")))?
         }
         Answers::Engine(_) => anyhow::bail!("a built-in engine has no model"),
     };
@@ -264,7 +267,11 @@ impl Custom {
     fn add(&mut self, rule: &Rule) -> Result<()> {
         let (id, own) = (&rule.id.value, self.own_rule(rule)?);
         // A mistake in a recipe would otherwise only show as a lack of scenarios.
-        let tries = rule.generate.min(if rule.recipe.growth.is_some() { 1 } else { 20 });
+        let tries = match (&self.oracle, &rule.recipe.growth) {
+            (None, _) => 0,
+            (_, Some(_)) => 1,
+            _ => rule.generate.min(20),
+        };
         let sketches = Vec::from_iter((0..tries as u64).map(Sketch::random));
         for reads_state in [false, true] {
             self.rules.insert(id.clone(), OwnRule { reads_state, ..own.clone() });

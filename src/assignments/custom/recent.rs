@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use parking_lot::Mutex;
 
 /// As the values would be stored. In memory they take several times as much.
-const MAX_BYTES: usize = 8 << 20;
+const MAX_BYTES: usize = 4 << 20;
+const LEAST_BYTES_EACH: usize = 64;
 
 /// Forgetting only costs time, as each value can be worked out again.
 pub struct Recent<T>(Mutex<(HashMap<blake3::Hash, T>, usize)>);
@@ -16,20 +17,19 @@ impl<T> Default for Recent<T> {
     }
 }
 
-impl<T: Clone + serde::Serialize> Recent<T> {
+impl<T: Clone> Recent<T> {
     pub fn get(&self, key: &blake3::Hash) -> Option<T> {
         self.0.lock().0.get(key).cloned()
     }
 
-    pub fn keep(&self, key: blake3::Hash, value: &T) {
-        let own = rmp_serde::to_vec(value).map_or(usize::MAX, |bytes| bytes.len());
-        if own <= MAX_BYTES / 16 {
+    pub fn keep(&self, key: blake3::Hash, value: T, own_bytes: usize) {
+        if own_bytes <= MAX_BYTES / 16 {
             let (all, bytes) = &mut *self.0.lock();
-            if *bytes + own > MAX_BYTES {
+            if *bytes > MAX_BYTES {
                 (*all, *bytes) = Default::default();
             }
-            *bytes += own;
-            all.insert(key, value.clone());
+            *bytes += own_bytes.max(LEAST_BYTES_EACH);
+            all.insert(key, value);
         }
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Custom, answers, drawing::Sketch, expression::DrawError};
+use super::{Custom, answer::packed_length, answers, drawing::Sketch, expression::DrawError};
 use crate::{
     assignments::{Batches, Scenarios, kinds},
     domain::{RESULT_ADDRESS, Scenario, Size, Type, Value},
@@ -134,8 +134,7 @@ impl Scenarios for Custom {
 
     fn bulk(&self, scenario: &Scenario) -> Option<usize> {
         // A case is shown as it was written. With no model to ask, the stored scenarios are all there is.
-        (scenario.drawn.is_some() || self.oracle.is_none())
-            .then(|| postcard::to_vec(scenario).map_or(0, |bytes| bytes.len()))
+        (scenario.drawn.is_some() || self.oracle.is_none()).then(|| packed_length(scenario))
     }
 
     fn simpler<'a>(&'a self, scenario: &'a Scenario) -> Batches<'a> {

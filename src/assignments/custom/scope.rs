@@ -6,6 +6,7 @@ use std::{
 };
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{
     builder::Builder,
@@ -100,8 +101,15 @@ impl Scope {
 
     /// A name that no variable has.
     pub fn unused(&self, name: &str) -> String {
-        let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}{number}")));
-        names.find(|name| self.find(name).is_none()).unwrap_or_default()
+        let endings: FxHashSet<_> =
+            self.variables.iter().filter_map(|known| known.name.strip_prefix(name)).collect();
+        let numbers: FxHashSet<usize> = endings
+            .iter()
+            .filter(|ending| !ending.starts_with('0'))
+            .filter_map(|ending| ending.parse().ok())
+            .collect();
+        let free = (2..).find(|number| !numbers.contains(number)).filter(|_| endings.contains(""));
+        free.map_or_else(|| name.into(), |number| format!("{name}{number}"))
     }
 
     /// A number is passed as it is. Anything else lives in a new variable.
@@ -148,7 +156,10 @@ impl Scope {
             _ if matches!(parameter, Type::Callback(_)) => matches!(given, Value::Int(_)),
             _ if *parameter == Type::Variadic => matches!(given, Value::List(_)),
             Some(_) if parameter.target() == Some(&Type::Void) => true,
-            Some(id) => self.variables[id.0].of.innermost().declare("") == parameter.innermost().declare(""),
+            Some(id) => {
+                let (own, wanted) = (self.variables[id.0].of.innermost(), parameter.innermost());
+                own == wanted || own.declare("") == wanted.declare("")
+            }
             None => {
                 !matches!(parameter, Type::Pointer(_) | Type::Array(..)) && parameter.innermost().fits(given)
             }

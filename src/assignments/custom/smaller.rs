@@ -1,23 +1,26 @@
 //! Smaller scenarios than one that fails. Its choices are edited and drawn again, so each keeps to its rule.
 
-use std::{cell::LazyCell, iter, rc::Rc, sync::Arc};
+use std::{cell::LazyCell, rc::Rc, sync::Arc};
 
 use itertools::Itertools;
 
 use super::{
-    Custom, answers,
+    Custom,
+    answer::packed_length,
+    answers,
     choices::{Made, Record, bulk},
     drawing::Sketch,
     edits::{Edit, edited},
 };
 use crate::{
-    assignments::{Batches, CALLS_TO_FOLLOW},
+    assignments::Batches,
     domain::{Drawn, Scenario},
 };
 
-/// In calls. A batch in which something fails ends a round of shrinking, and each batch costs a few workers.
-const FIRST_BATCH: usize = 256;
-const LARGEST_BATCH: usize = 1024;
+/// A batch in which something fails ends a round of shrinking, and each batch costs a few workers.
+const BATCH: usize = 32;
+/// Nobody follows more calls than this one by one.
+const CALLS_TO_FOLLOW: usize = 24;
 
 /// A drawn scenario, as the start of a round.
 struct Start<'a> {
@@ -41,8 +44,7 @@ impl Custom {
     /// Each is one edit away.
     pub(super) fn smaller<'a>(&'a self, scenario: &'a Scenario) -> Option<Batches<'a>> {
         let start = Rc::new(self.start(scenario).filter(Start::can_become_short)?);
-        // A number of a large input is as much to draw as a call.
-        let weight = scenario.calls.len().max(start.made.len() / 4).max(1);
+
         let own = start.clone();
         let edits = LazyCell::new(move || {
             own.drawn([own.made.clone()])
@@ -51,15 +53,9 @@ impl Custom {
                 .map(|(_, record)| record.edits())
                 .unwrap_or_default()
         });
-        let counts = iter::successors(Some(FIRST_BATCH), |calls| Some((calls * 4).min(LARGEST_BATCH)));
-        let parts = counts.scan(0, move |from, calls| {
-            let to = *from + calls.div_ceil(weight);
-            Some(std::mem::replace(from, to)..to)
-        });
-        Some(Box::new(parts.map_while(move |part| {
-            start.remembered(&part, || {
-                let edits =
-                    edits.get(part.start..part.end.min(edits.len())).filter(|edits| !edits.is_empty())?;
+        Some(Box::new((0..).map_while(move |nth: usize| {
+            start.remembered(&nth, || {
+                let edits = edits.chunks(BATCH).nth(nth)?;
                 Some(start.after(edits.iter().map(|edit| vec![edit]).collect()))
             })
         })))
@@ -87,7 +83,7 @@ impl Custom {
 }
 
 impl Start<'_> {
-    /// A rule may ask for a game of fifty moves. Nobody follows those one by one, so tidier ones are worth nothing.
+    /// A rule may ask for a game of fifty moves.  The board that they leave is drawn, so tidier moves are worth nothing.
     fn can_become_short(&self) -> bool {
         let simplest = || self.drawn([Made::new()]).pop().flatten();
         self.scenario.calls.len() <= CALLS_TO_FOLLOW
@@ -126,7 +122,7 @@ impl Start<'_> {
             blake3::hash(&postcard::to_vec(&(self.rule, &self.scenario.size, &self.made, question)).ok()?);
         let batch = self.custom.recent_batches.get(&key).unwrap_or_else(|| {
             let batch = Arc::new(make());
-            self.custom.recent_batches.keep(key, &batch);
+            self.custom.recent_batches.keep(key, batch.clone(), packed_length(&batch));
             batch
         });
         Option::clone(&batch)

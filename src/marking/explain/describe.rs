@@ -36,8 +36,15 @@ impl Explainer<'_, '_> {
         }
         let stop = self.stop_of(example);
         if let Some((cause, _)) = stop {
-            let earlier =
-                stopped_in_set_up(trial, seen).map(|_| " This happened in one of the earlier calls.");
+            // With `after`, the rule's own call is not the last.
+            let is_own = |function| {
+                function == target.function
+                    && scenario.builds_itself()
+                    && scenario.observed_function() != Some(function)
+            };
+            let earlier = stopped_in_set_up(trial, seen)
+                .filter(|function| !is_own(*function))
+                .map(|_| " This happened in one of the earlier calls.");
             let stopped = self.stopped_function(target, example);
             let what = match (cause, seen.memory.as_ref().and_then(|memory| memory.fault.as_ref())) {
                 (Cause::Misused(misuse), Some(fault)) => {
@@ -102,6 +109,17 @@ impl Explainer<'_, '_> {
                     interface.functions[last.function].name
                 )
             };
+        }
+        let faulty = self.judgement.faulty_functions(self.suite);
+        if let Some(last) = scenario.observed_function().filter(|last| {
+            scenario.builds_itself()
+                && *last != target.function
+                && faulty.contains(last)
+                && library.unavailable[*last].is_none()
+        }) {
+            let last = &interface.functions[last].name;
+            finding.summary += &format!(" {last} fails in its own task too, so fix that first.");
+            self.review.push(format!("{name} fails where {last} shows its work, and {last} fails too"));
         }
         let functions = &interface.functions;
         let mut needed = scenario.calls.iter().filter(|_| scenario.builds_itself());

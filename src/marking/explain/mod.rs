@@ -352,7 +352,7 @@ impl<'a> Explainer<'a, '_> {
                 other.task == this.task && other.target.function == this.target.function && stop.is_none();
             if comparable
                 && self.stop_of(example).is_none()
-                && !self.shrinker.failing(&other.target, [nearby.clone()], example)?.is_empty()
+                && self.shrinker.first_to_fail(&other.target, [nearby.clone()], example)?.is_some()
             {
                 return Ok(Some(index));
             }

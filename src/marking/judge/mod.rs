@@ -304,11 +304,16 @@ impl<'a> Judge<'a, '_> {
         {
             return;
         }
-        let side_effects = self.judgement.side_effects.entry(set.target.function).or_default();
+        // With `after`, all that is seen is another function's.
+        let observed = set.scenarios[run.scenario]
+            .observed_function()
+            .filter(|_| self.suite.rubric.has_model())
+            .unwrap_or(set.target.function);
+        let side_effects = self.judgement.side_effects.entry(observed).or_default();
         side_effects.reads_input |= seen.read_input;
         side_effects.reads_outside =
             side_effects.reads_outside.take().or(seen.read_outside.map(|at| (set.size.clone(), at)));
-        side_effects.prints |= !seen.output.is_empty() && !self.judgement.reading.prints(set.target.function);
+        side_effects.prints |= !seen.output.is_empty() && !self.judgement.reading.prints(observed);
     }
 }
 

@@ -68,13 +68,19 @@ impl Judge<'_, '_> {
             .iter()
             .filter(|(task_rule, ..)| self.signs.iter().all(|sign| sign.task_rule != *task_rule))
             .collect_vec();
-        if suspects.len() < 2 || new.is_empty() {
+        // One that is missing, or that does not compile, has no failures of its own.
+        let library = self.runner.build.libraries().next();
+        let absent: FunctionSet = library
+            .iter()
+            .flat_map(|library| library.unavailable.iter().positions(Option::is_some))
+            .collect();
+        if suspects.len() < 2 && absent.is_empty() || new.is_empty() {
             return Ok(false);
         }
         for (task_rule, set, scenario) in &new {
             self.sample(*task_rule, (*set, *scenario))?;
         }
-        let (culprits, mut has_reopened) = (self.culprits(suspects), false);
+        let (culprits, mut has_reopened) = (self.culprits(suspects, absent), false);
         for (task_rule, ..) in new {
             if !culprits.contains(suite.task_rules[*task_rule].target.function)
                 && self.is_cleared(*task_rule, culprits)
@@ -144,12 +150,13 @@ impl Judge<'_, '_> {
             || right.iter().duplicates_by(|(function, _)| function).next().is_some()
     }
 
-    fn culprits(&self, mut suspects: BTreeSet<usize>) -> FunctionSet {
+    /// `culprits` are known to be broken.
+    fn culprits(&self, mut suspects: BTreeSet<usize>, mut culprits: FunctionSet) -> FunctionSet {
         let own_function = |sign: &Sign| self.suite.task_rules[sign.task_rule].target.function;
         let passes = tally(self.signs.iter().filter(|sign| sign.answer.is_some()));
         let mut failures =
             self.signs.iter().filter(|sign| sign.answer.is_none() && !sign.is_own_fault).collect_vec();
-        let mut culprits = FunctionSet::default();
+        failures.retain(|run| !run.called.meets(culprits));
         loop {
             // A function whose own answers are never right needs no other explanation.
             let is_plainly_broken = |function: usize| {

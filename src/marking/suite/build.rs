@@ -128,7 +128,7 @@ impl Suite {
         &self,
         target: &RuleTarget,
         (hidden, seeded): (bool, bool),
-        scenarios: Vec<Scenario>,
+        scenarios: Arc<[Scenario]>,
         written: usize,
     ) -> Option<ScenarioSet> {
         let first = scenarios.first()?;
@@ -139,7 +139,7 @@ impl Suite {
             hidden,
             purpose: if seeded { Purpose::Seeded } else { Purpose::Fixed },
             is_special: self.assignment.scenarios.plain_forms(&target.inputs, first).is_some(),
-            scenarios: scenarios.into(),
+            scenarios,
             written,
             by_bulk: Default::default(),
         })
@@ -194,7 +194,7 @@ impl Suite {
                 scenarios.extend(generate(count - by_seed, &stream, &scenarios)?);
                 let extra = generate(by_seed, &self.seed.to_string(), &scenarios)?;
                 for (seeded, scenarios, written) in [(false, scenarios, written), (true, extra, 0)] {
-                    sets.extend(self.set(&target, (hidden, seeded), scenarios, written));
+                    sets.extend(self.set(&target, (hidden, seeded), scenarios.into(), written));
                 }
             }
         }

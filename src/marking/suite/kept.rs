@@ -1,9 +1,9 @@
 //! Keeps a suite's scenarios and the model's answers in the user's cache. Drawing and answering them can take
 //! many times as long as marking a file.
 
-use std::{fs, os::unix::fs::MetadataExt, sync::Arc};
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -37,21 +37,15 @@ pub(super) type KeptSets = Vec<Vec<KeptSet>>;
 impl Place {
     /// `None` if no model is asked, or nothing is to be kept.
     pub fn of(rubric: &Rubric, seed: u64, tools: &LazyTools) -> Result<Option<Self>> {
-        let tools = matches!(rubric.answers.value, Answers::Model { .. }).then(tools).transpose()?;
-        let Some((cache, tools)) = tools.and_then(|tools| Some((tools.cache.clone()?, tools))) else {
+        if !matches!(rubric.answers.value, Answers::Model { .. }) {
             return Ok(None);
-        };
-        let program = fs::metadata(&tools.program).context("cannot find roadtest's own program")?;
+        }
         // The part that students may run has the hash of the whole.
         let rules = rubric.tasks.iter().flat_map(|task| &task.rules);
         let part = (rubric.private_seed, rules.map(|rule| (&rule.id.value, rule.cases.len())).collect_vec());
-        let this = (program.ino(), program.size(), program.ctime(), program.ctime_nsec());
-        let name = cache.name(&[
-            &rubric.hash,
-            &tools.toolchain.fingerprint(),
-            &format!("{:?}", (seed, part, this, tools.confinement)),
-        ]);
-        Ok(Some(Self { cache, name }))
+        Ok(tools()?
+            .cache_for(&[&rubric.hash, &format!("{seed} {part:?}")])
+            .map(|(cache, name)| Self { cache, name }))
     }
 
     pub fn read(&self) -> Option<(Learnt, KeptSets)> {
@@ -79,7 +73,12 @@ impl Suite {
     pub(super) fn kept_sets(&self, custom: &Custom, rule: &Rule, kept: &[KeptSet]) -> Result<RuleSets> {
         let target = bind::target(&self.assignment, rule)?;
         let set = |KeptSet { hidden, seeded, written, scenarios }: &KeptSet| {
-            Ok(self.set(&target, (*hidden, *seeded), custom.unpack(&target.inputs, scenarios)?, *written))
+            Ok(self.set(
+                &target,
+                (*hidden, *seeded),
+                custom.unpack(&target.inputs, scenarios)?.into(),
+                *written,
+            ))
         };
         let sets = kept.iter().map(set).flatten_ok().collect::<Result<_>>()?;
         Ok((target, sets))

@@ -220,7 +220,7 @@ impl Suite {
             if !stored.iter().any(|other| {
                 (&other.rule, other.seeded, &other.scenarios[0].size) == (&rule, seeded, &scenarios[0].size)
             }) {
-                stored.push(ExportedSet { rule, seeded, written: *written, scenarios: scenarios.to_vec() });
+                stored.push(ExportedSet { rule, seeded, written: *written, scenarios: scenarios.clone() });
             }
         }
         Some(self.assignment.custom.as_ref()?.export(stored))
