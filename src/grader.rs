@@ -219,7 +219,12 @@ impl Grader {
         let Some((cache, basis)) = &self.cache else {
             return tools.with_launcher(|launcher| {
                 let project = &tools.resolved(project, &suite.rubric.course, launcher)?;
-                self.mark(project, tools.build(&suite.request(project), launcher)?, launcher, upheld)
+                // While one file is compiled, another core is idle.
+                let build = rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| drop(suite.prepare()));
+                    tools.build(&suite.request(project), launcher)
+                });
+                self.mark(project, build?, launcher, upheld)
             });
         };
         let texts: String =

@@ -2,7 +2,7 @@
 //!
 //!     cargo bench --bench speed -- [--peers DIR [--with NAMES]] [--files N] [--rounds N] [--only WORD]
 //!
-//! It prints the tables of docs/performance.md.
+//! docs/performance.md has its figures.
 
 mod classes;
 mod deadline;
@@ -11,6 +11,7 @@ mod http;
 mod lists;
 mod programs;
 mod races;
+mod real;
 mod scale;
 mod watch;
 
@@ -27,6 +28,7 @@ use clap::Parser;
 use self::{
     classes::COURSES,
     races::{Field, Race},
+    real::Real,
 };
 
 const ROADTEST: &str = env!("CARGO_BIN_EXE_roadtest");
@@ -68,13 +70,22 @@ fn main() -> Result<()> {
 
     let peers = options.peers.as_deref().map(std::path::absolute).transpose()?;
     let jobs = std::thread::available_parallelism()?.get();
-    for race in (Field { scratch, files, jobs, peers: peers.as_deref() }).races(&options.with)? {
+    let field = Field { scratch, files, jobs, peers: peers.as_deref() };
+    let reals = real::NAMES.into_iter().map(Real::named).collect::<Result<Vec<_>>>()?;
+    let mut races = field.races(&options.with)?;
+    for real in &reals {
+        races.extend(real.races(&field)?);
+    }
+    for race in races {
         if starts(&format!("| {} | Seconds | Times the first row |\n|---|--:|--:|", race.title)) {
             let seconds = run(&race, options.rounds, scratch)?;
             for ((name, _), own) in race.contenders.iter().zip(&seconds) {
                 println!("| {name} | {own:.3} | {:.2} |", own / seconds[0]);
             }
         }
+    }
+    if starts(real::PAGE_HEADING) {
+        reals.iter().try_for_each(Real::page)?;
     }
     if starts(watch::HEADING) {
         COURSES.iter().try_for_each(|course| watch::run(scratch, course))?;

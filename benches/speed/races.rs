@@ -23,6 +23,7 @@ pub struct Race {
 /// A name, and a shell command.
 pub type Contender = (String, String);
 
+#[derive(Clone, Copy)]
 pub struct Field<'a> {
     pub scratch: &'a Path,
     pub files: usize,

@@ -19,6 +19,7 @@ pub use self::{
     printed::says_the_same,
     prompts::{menu_of_model, of_model as prompts_of_model, without as without_prompts},
     terminal::terminal,
+    wrong_text::wrong_word,
 };
 use crate::domain::{
     Cause, Channel, Check, Closeness, Comparison, Evidence, History, Observation, Opinion, Output, Snapshot,

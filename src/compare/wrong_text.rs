@@ -8,7 +8,7 @@ use super::{
     tokens::{are_alike, tokens},
 };
 use crate::domain::{
-    Care, Channel, Evidence, Finding, Observation, Text, Trial, is_binary, printable, printable_bytes,
+    Care, Channel, Check, Evidence, Finding, Observation, Text, Trial, is_binary, printable, printable_bytes,
     shown_lines,
 };
 
@@ -60,14 +60,30 @@ fn start_of<'a>(found: Option<&Contents<'a>>) -> &'a [u8] {
     }
 }
 
+/// The first word or number of an answer that is wrong, after the one that belongs there.
+pub fn wrong_word(check: &Check, seen: &Observation) -> Option<[Vec<u8>; 2]> {
+    let Check::Prints(wanted) = check else { return None };
+    let actual =
+        seen.output.whole().filter(|_| wanted.channel == Channel::Output && wanted.care == Care::Answer)?;
+    let [expected, actual] =
+        answers(wanted, &actual, seen).map(|text| prepared(&text, &wanted.leniency).into_owned());
+    Some(<[_; 2]>::from(first_difference(wanted, &expected, &actual)?.both()?).map(Vec::from))
+}
+
+fn first_difference<'a>(
+    wanted: &Text,
+    expected: &'a [u8],
+    actual: &'a [u8],
+) -> Option<EitherOrBoth<&'a [u8]>> {
+    let mut pairs = tokens(expected).zip_longest(tokens(actual));
+    pairs.find(|pair| pair.both().is_none_or(|(one, other)| !are_alike(one, other, &wanted.leniency)))
+}
+
 /// The prompts are left out, so that the difference that counts stands out.
 fn wrong_answer(wanted: &Text, actual: &[u8], seen: &Observation) -> Finding {
     let [answer, own] = answers(wanted, actual, seen);
     let [expected, actual] = [&answer, &own].map(|text| prepared(text, &wanted.leniency));
-    let differs = |pair: &EitherOrBoth<&[u8]>| {
-        pair.both().is_none_or(|(one, other)| !are_alike(one, other, &wanted.leniency))
-    };
-    let summary = match tokens(&expected).zip_longest(tokens(&actual)).find(differs) {
+    let summary = match first_difference(wanted, &expected, &actual) {
         _ if actual.trim_ascii().is_empty() => "It printed no answer.".into(),
         Some(EitherOrBoth::Both(one, other)) => {
             format!("It printed {} where {} belongs.", quote(other), quote(one))

@@ -14,6 +14,10 @@ impl FunctionSet {
         self.0 == 0
     }
 
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        (0..Self::CAPACITY).filter(move |function| self.contains(*function))
+    }
+
     pub fn is_within(self, other: Self) -> bool {
         self.0 & !other.0 == 0
     }

@@ -5,7 +5,6 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Address, Interface, Size, Type, Value, Variable};
@@ -104,8 +103,18 @@ impl Piece {
         all.take(self.end().saturating_sub(address) as usize)
     }
 
+    /// Each that is not all [`Piece::rest`], and one more.
+    pub fn words(&self) -> impl Iterator<Item = u64> {
+        let whole = self.bytes.as_chunks().0;
+        let last = self.word_at(self.start.saturating_add(size_of_val(whole) as u64));
+        whole.iter().copied().map(u64::from_ne_bytes).chain(last)
+    }
+
     fn word_at(&self, address: u64) -> Option<u64> {
-        self.bytes_from(address).next_array().map(u64::from_ne_bytes)
+        let kept = self.bytes.get(address.saturating_sub(self.start) as usize..).unwrap_or_default();
+        let (mut word, count) = ([self.rest; size_of::<u64>()], kept.len().min(size_of::<u64>()));
+        word[..count].copy_from_slice(&kept[..count]);
+        (self.end().saturating_sub(address) >= word.len() as u64).then_some(u64::from_ne_bytes(word))
     }
 
     pub fn is_gone(&self) -> bool {
@@ -131,10 +140,7 @@ impl Snapshot {
 
     /// What may be a pointer in the blocks that the call allocated.
     pub fn new_words(&self) -> impl Iterator<Item = u64> {
-        self.0.iter().filter(|piece| piece.storage == Storage::New).flat_map(|piece| {
-            let starts = piece.start..=piece.start.saturating_add(piece.bytes.len() as u64);
-            starts.step_by(size_of::<u64>()).filter_map(|at| piece.word_at(at))
-        })
+        self.0.iter().filter(|piece| piece.storage == Storage::New).flat_map(Piece::words)
     }
 
     /// The addresses at which this holds the first `junk` and another run holds the second.

@@ -32,8 +32,12 @@ const TOTAL_STEPS: u64 = 1_000_000_000;
 /// For one failure, in the [bulk](Scenarios::bulk) of the scenarios that are tried. A small one is shrunk to the end, and a
 /// large one gets a few bold rounds.
 const EFFORT: usize = 60_000;
+/// For all of a submission's. Each may have a quarter of what is left, as the first ones are read most.
+const TOTAL_EFFORT: usize = 250_000;
 const MOST_FOR_A_SCENARIO: usize = 400;
 const FOR_A_BATCH: usize = 1000;
+/// What a batch has left out was drawn and asked about too.
+const LEAST_SCENARIOS: usize = 12;
 
 /// A failing scenario, and what it was seen to do when run alone.
 pub struct Example {
@@ -48,13 +52,21 @@ pub struct Shrinker<'a, 'r> {
     pub reading: &'a dyn Reading,
     pub runner: &'a mut Runner<'r>,
     steps_left: u64,
+    effort_left: usize,
     /// Whether a loop is taken to be endless once it has spent a part of its steps.
     hurries: bool,
 }
 
 impl<'a, 'r> Shrinker<'a, 'r> {
     pub fn new(assignment: &'a dyn Scenarios, reading: &'a dyn Reading, runner: &'a mut Runner<'r>) -> Self {
-        Self { assignment, reading, runner, steps_left: TOTAL_STEPS, hurries: true }
+        Self {
+            assignment,
+            reading,
+            runner,
+            steps_left: TOTAL_STEPS,
+            effort_left: TOTAL_EFFORT,
+            hurries: true,
+        }
     }
 
     pub fn example(
@@ -106,14 +118,16 @@ impl<'a, 'r> Shrinker<'a, 'r> {
         original: Example,
     ) -> Result<Example> {
         let (assignment, mut spent) = (self.assignment, 0);
+        let most = (self.effort_left / 4).clamp(1, EFFORT);
         let effort =
             |scenario: &Scenario| assignment.bulk(scenario).map(|bulk| bulk.min(MOST_FOR_A_SCENARIO));
         // A loop that is given all its steps is slow to fail, and must be shrunk as far as it goes.
         let (is_bounded, combines) = (self.hurries, self.hurries && assignment.bulk(&start).is_some());
         let smallest = descend(assignment, &start, rounds, |scenario, mut simpler| {
             let affordable = iter::from_fn(|| {
-                let batch = (spent < EFFORT || !is_bounded).then(|| simpler.next())??;
-                spent += effort(scenario).map_or(0, |each| FOR_A_BATCH + each * batch.len());
+                let batch = (spent < most || !is_bounded).then(|| simpler.next())??;
+                spent +=
+                    effort(scenario).map_or(0, |each| FOR_A_BATCH + each * batch.len().max(LEAST_SCENARIOS));
                 Some(batch)
             });
             let failing = self.failing(
@@ -126,6 +140,7 @@ impl<'a, 'r> Shrinker<'a, 'r> {
                 if failing.len() > 1 { assignment.combined(scenario, &failing) } else { Vec::new() };
             Ok(self.first_to_fail(target, [combined], &original)?.or(failing.into_iter().next()))
         })?;
+        self.effort_left = self.effort_left.saturating_sub(spent);
         if smallest == original.scenario {
             return Ok(original);
         }

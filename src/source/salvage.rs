@@ -40,6 +40,33 @@ impl Source {
         (text != self.text()).then(|| Salvage { source: self.edited(text), removed })
     }
 
+    /// With an empty body for each function that `is_spare`.
+    pub fn hollowed(&self, is_spare: impl Fn(&str) -> bool) -> Source {
+        let mut edits = Edits::default();
+        for function in
+            self.functions().iter().filter(|function| function.balanced && is_spare(self.name(function)))
+        {
+            let body = self.span(&(function.body..function.tokens.end));
+            if self.directives().iter().all(|directive| !body.contains(&directive.span.start)) {
+                edits.replace(body, "{}");
+            }
+        }
+        self.edited(edits.apply(self.text()))
+    }
+
+    /// The functions that may be called though no body names them: from a table, through a macro or as a constructor.
+    pub fn called_unseen(&self) -> impl Iterator<Item = &str> {
+        let initialisers =
+            self.declarations().iter().flat_map(|tokens| tokens.clone().skip_while(|at| self.at(*at) != "="));
+        let in_macros =
+            self.directives().iter().flat_map(|directive| &directive.tokens).map(|token| self.of(token));
+        let with_attribute =
+            self.functions().iter().filter(|function| self.header(function).contains("__attribute__"));
+        let named =
+            initialisers.map(|at| self.at(at)).chain(in_macros).filter(|word| self.function(word).is_some());
+        named.chain(with_attribute.map(|function| self.name(function)))
+    }
+
     /// The line of a `/*` that was left open, and the text without it. That comment is taken to end
     /// where the next function starts. A later comment may have closed it, and so hidden a `required` function.
     pub fn without_open_comment(&self, required: &[&str]) -> Option<(usize, Source)> {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{
     heap::{Block, Heap, Request},
-    reach::{self, BY_PROGRAM, BY_RESULT, Reach},
+    reach::{BY_PROGRAM, BY_RESULT, Reach},
     variables::{Meant, Variables},
 };
 use crate::domain::{
@@ -222,12 +222,17 @@ impl Checker {
             // SAFETY: that is inside a part of the library, or of libc's heap.
             Some(Piece::new(address as u64, Storage::Static, unsafe { view(address..end) }))
         };
-        // The last bytes of a pointer are zeros, which a piece may have left out.
-        let pointers = |own: &Piece| {
-            reach::words(&own.bytes_from(own.start).take(own.bytes.len() + 8).collect_vec()).collect_vec()
-        };
+        let (heap, least) = (
+            self.heap.used(),
+            self.variables.stack.memory().start.min(self.segments[0].start).min(self.libc_start),
+        );
         let behind = |pieces: &[Piece]| {
-            let addresses: BTreeSet<_> = pieces.iter().flat_map(pointers).collect();
+            let addresses: BTreeSet<_> = pieces
+                .iter()
+                .flat_map(Piece::words)
+                .map(|word| word as usize)
+                .filter(|word| *word >= least && !heap.contains(word))
+                .collect();
             addresses.into_iter().filter_map(piece).take(MAX_STATICS).collect_vec()
         };
         // A static array of strings is as deep as this goes.

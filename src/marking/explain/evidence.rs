@@ -2,7 +2,10 @@
 //!
 //! The verdicts are settled by now. Whatever goes wrong here leaves a failure with fewer clues, and nothing else.
 
-use std::{cell::OnceCell, collections::HashMap};
+use std::{
+    cell::OnceCell,
+    collections::{HashMap, HashSet},
+};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -10,9 +13,11 @@ use itertools::Itertools;
 use super::{Explainer, StopAtLine};
 use crate::{
     compare::{self, Flaw, flaw, stopped_in_set_up},
-    compile::{Build, BuildRequest, Tells},
-    domain::{Cause, Check, JUNK, Misuse, Observation, Size, Trace},
-    marking::{clues::Clues, shrink::Example},
+    compile::{Build, BuildRequest, Library, Tells},
+    domain::{Cause, Check, FunctionSet, JUNK, Misuse, Observation, Size, Trace},
+    intake::decode,
+    marking::{clues::Clues, judgement::Outcome, shrink::Example},
+    project::Role,
     source::{Probes, Source},
     tutor::{Clue, Replay},
     worker::protocol::{Padding, RunOptions, Study},
@@ -40,8 +45,8 @@ pub(super) struct Findings {
 /// Nothing is built until a failure needs it.
 pub(super) struct Tracer<'a> {
     rebuild: &'a Rebuild<'a>,
-    /// By size, and by whether every function has probes.
-    builds: HashMap<(Size, bool), Build>,
+    /// By size, each with the functions that it can call.
+    builds: HashMap<Size, (FunctionSet, Build)>,
     probes: OnceCell<Probes>,
     runs: usize,
 }
@@ -182,21 +187,47 @@ impl Explainer<'_, '_> {
         Example { trial, options, seen, .. }: &Example,
         padding: Padding,
     ) -> Option<Observation> {
-        let tracer = &mut self.tracer;
-        tracer.runs = Some(tracer.runs + 1).filter(|runs| *runs <= MAX_RUNS)?;
-        // Set-up calls are made by functions that may have lost no mark.
-        let is_whole = trial.plan.heap.is_some() || stopped_in_set_up(trial, seen).is_some();
-        let build = tracer.builds.entry((trial.size.clone(), is_whole)).or_insert_with(|| {
-            let faulty = self.judgement.faulty_functions(self.suite);
-
-            let all = (0..self.suite.assignment.interface().functions.len())
-                .filter(|each| is_whole || faulty.contains(each));
-            let (sizes, tells) = (std::slice::from_ref(&trial.size), Tells::Values(all.collect()));
-            (tracer.rebuild)(&BuildRequest { sizes, tells, ..self.suite.request(self.project) })
-                .unwrap_or_default()
-        });
+        self.tracer.runs = Some(self.tracer.runs + 1).filter(|runs| *runs <= MAX_RUNS)?;
+        let called: FunctionSet =
+            (0..trial.plan.actions.len()).filter_map(|action| trial.plan.function_at(action)).collect();
+        if self.tracer.builds.get(&trial.size).is_none_or(|(own, _)| !called.is_within(*own)) {
+            let wanted = called.iter().chain(self.called_in_failures()).collect();
+            let build = self.with_probes(wanted, &trial.size).unwrap_or_default();
+            self.tracer.builds.insert(trial.size.clone(), (wanted, build));
+        }
+        let (_, build) = &self.tracer.builds[&trial.size];
         let options = RunOptions { padding, hurried: seen.is_unfinished(), study: Study::Trace, ..*options };
         self.shrinker.runner.of(build).run_alone((trial, options)).ok()
+    }
+
+    /// One build should serve every failure.
+    fn called_in_failures(&self) -> impl Iterator<Item = usize> {
+        let keeps_state = self.shrinker.runner.build.libraries().any(Library::keeps_state);
+        self.judgement.outcomes.iter().flat_map(move |outcome| {
+            let set =
+                if let Outcome::Failed(found) = outcome { Some(&self.suite.sets[found.set]) } else { None };
+            let scenarios = set.into_iter().flat_map(|set| set.scenarios.iter());
+            let sequences = scenarios.filter(move |scenario| keeps_state || scenario.builds_itself());
+            sequences.flat_map(|scenario| scenario.called().iter()).chain(set.map(|set| set.target.function))
+        })
+    }
+
+    /// Most of a file has nothing to do with its failures, and need not be compiled again.
+    fn with_probes(&self, wanted: FunctionSet, size: &Size) -> Result<Build> {
+        let (source, functions) = (self.source, &self.suite.assignment.interface().functions);
+        let provided =
+            self.suite.rubric.course.provided_as(Role::Source).map(|file| decode(&file.bytes)).join("\n");
+        let own = source.functions().iter().map(|function| source.name(function));
+        let roots = wanted
+            .iter()
+            .map(|function| &*functions[function].name)
+            .chain(source.called_unseen())
+            .chain(own.filter(|name| provided.contains(name)));
+        let needed: HashSet<_> = roots.flat_map(|name| source.reach(name)).collect();
+        let units = self.project.units().iter().map(|unit| unit.hollowed(|name| !needed.contains(name)));
+        let project = self.project.with_units(units.collect());
+        let (sizes, tells) = (std::slice::from_ref(size), Tells::Values(wanted));
+        (self.tracer.rebuild)(&BuildRequest { sizes, tells, ..self.suite.request(&project) })
     }
 }
 

@@ -199,11 +199,12 @@ impl<'a> Explainer<'a, '_> {
         let mut same_as = self
             .with_same_stop(task_rule, &example)
             .or_else(|| self.of_same_function(task_rule))
-            .or_else(|| self.of_other_tests(task_rule, &example));
+            .or_else(|| self.of_other_tests(task_rule, &example))
+            .or_else(|| self.with_same_word(&example));
         if same_as.is_none() {
             example = self.shrinker.shrink(set, example)?;
             self.shrinker.locate_stray_write(&mut example)?;
-            same_as = self.with_same_cause(task_rule, &example)?;
+            same_as = self.with_same_cause(task_rule, &example)?.or_else(|| self.with_same_word(&example));
         }
         if same_as.is_none() && !set.hidden {
             self.shown.push((task_rule, self.stop_of(&example)));
@@ -322,6 +323,22 @@ impl<'a> Explainer<'a, '_> {
                 && self.examples.get(other).is_some_and(|(_, example)| is_test(example))
         };
         self.shown.iter().map(|(other, _)| *other).find(is_alike).filter(|_| is_test(example))
+    }
+
+    /// An earlier failure of a program that prints the same wrong word in the place of the same right one.
+    fn with_same_word(&self, example: &Example) -> Option<usize> {
+        let word = |Example { scenario, trial, seen, .. }: &Example| match flaw(trial, seen)? {
+            // Many mistakes turn a 1 into a 0.
+            Flaw::Wrong(check) if scenario.is_program() => {
+                compare::wrong_word(check, seen).filter(|both| both.concat().len() > 2)
+            }
+            _ => None,
+        };
+        let own = word(example)?;
+        let mut earlier = self.shown.iter().map(|(other, _)| *other);
+        earlier.find(|other| {
+            self.examples.get(other).and_then(|(_, example)| word(example)).as_ref() == Some(&own)
+        })
     }
 
     fn faulty_callees(&self, function: usize) -> Vec<String> {

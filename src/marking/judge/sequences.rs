@@ -37,9 +37,7 @@ pub(super) struct Sign {
 /// In how many of these runs each function is called, and reaches each place.
 fn tally<'a>(signs: impl Iterator<Item = &'a Sign>) -> HashMap<(usize, Option<usize>), usize> {
     let parts = |sign: &'a Sign| {
-        let whole = (0..FunctionSet::CAPACITY)
-            .filter(|function| sign.called.contains(*function))
-            .map(|function| (function, None));
+        let whole = sign.called.iter().map(|function| (function, None));
         whole.chain(sign.reached.iter().map(|(function, place)| (*function, Some(*place))))
     };
     signs.flat_map(parts).counts()

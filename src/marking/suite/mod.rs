@@ -169,6 +169,14 @@ impl Suite {
         Ok(trials)
     }
 
+    /// Makes the trials that most submissions need, unless they have to be calibrated first.
+    pub fn prepare(&self) -> Result<()> {
+        self.assignment
+            .custom
+            .iter()
+            .try_for_each(|custom| self.trials(&*custom.clone().reading(false)).map(drop))
+    }
+
     /// Each run that can cost marks. The sets take turns, so that a fault of any kind shows early.
     pub fn scored_runs<'a>(
         &self,
