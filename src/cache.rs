@@ -26,12 +26,14 @@ const MAX_UNUSED: Duration = Duration::from_hours(30 * 24);
 pub struct Cache {
     folder: PathBuf,
     wanted: Mutex<HashSet<String>>,
+    /// Whether a file's time says when it was last used, for [`Cache::trim`].
+    notes_use: bool,
 }
 
 impl Cache {
     pub fn open(folder: PathBuf) -> Result<Self> {
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        Ok(Self { folder, wanted: Mutex::default() })
+        Ok(Self { folder, wanted: Mutex::default(), notes_use: false })
     }
 
     /// It holds answers and decides marks, so there is none unless only this user can reach it.
@@ -43,7 +45,7 @@ impl Cache {
         nearest.filter(is_own)?;
         DirBuilder::new().recursive(true).mode(0o700).create(&folder).ok()?;
         fs::metadata(&folder).ok().filter(|about| is_own(about) && about.mode() & 0o077 == 0)?;
-        Some(Self { folder, wanted: Mutex::default() })
+        Some(Self { folder, wanted: Mutex::default(), notes_use: true })
     }
 
     /// The name for what depends on `parts`. [`Cache::prune`] keeps it.
@@ -57,7 +59,9 @@ impl Cache {
     pub fn get(&self, name: &str) -> Option<Vec<u8>> {
         let (mut file, mut bytes) = (File::open(self.folder.join(name)).ok()?, Vec::new());
         file.read_to_end(&mut bytes).ok()?;
-        let _ = file.set_modified(SystemTime::now());
+        if self.notes_use {
+            let _ = file.set_modified(SystemTime::now());
+        }
         let check = bytes.split_off(bytes.len().checked_sub(blake3::OUT_LEN)?);
         (blake3::hash(&bytes) == *check).then_some(bytes)
     }

@@ -115,6 +115,7 @@ fn change(old: &Student, new: &Student) -> Option<String> {
     }
     why.extend((old.status != new.status).then(|| format!("is now {}", new.status.name())));
     why.extend((old.adjustments != new.adjustments).then(|| "adjustments differ".into()));
+    why.extend(new.reason.clone().filter(|_| why.is_empty() && new.total.is_none()));
     let why = if why.is_empty() { "the rules' marks differ".into() } else { why.join("; ") };
     Some(format!("{}: {} -> {} ({why})", new.label(), total(old), total(new)))
 }

@@ -155,6 +155,12 @@ impl Student {
         }
     }
 
+    /// For a student with no total.
+    pub fn why_blank(&self) -> String {
+        let was_run = matches!(self.status, Status::Marked | Status::PartlyCompiled | Status::DoesNotCompile);
+        self.reason.clone().filter(|_| was_run).unwrap_or_else(|| self.status.name())
+    }
+
     pub fn awaits_hand_marks(&self) -> bool {
         self.total.is_none()
             && self.verdicts().any(|rule| matches!(rule.verdict, Verdict::ByHand) && rule.awarded.is_none())

@@ -144,7 +144,7 @@ impl Export {
                     continue;
                 }
                 [student @ Student { total: None, .. }] => {
-                    format!("has no mark yet ({})", student.status.name())
+                    format!("has no mark yet ({})", student.why_blank())
                 }
                 [student @ Student { total: Some(total), .. }] => {
                     let scaled =

@@ -234,7 +234,7 @@ impl Source {
             let all = self.variables().all;
             names.iter().all(|name| {
                 let called = || all.iter().filter(|variable| self.at(variable.name) == *name);
-                called().any(|variable| variable.scope.contains(&each.whole.start))
+                called().any(|variable| variable.scope.contains(&each.condition.start))
                     && called().all(|variable| variable.home != Home::Global)
             })
         };

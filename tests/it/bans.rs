@@ -175,5 +175,8 @@ fn only_the_listed_headers_may_be_included() {
     assert_eq!(desk.totals(), "a 2, b 1");
     says(&desk.report("b"), "string.h is not one of the headers that you may use");
     desk.edit("cases/model.c", &[("int f", "#include <math.h>\n@")]);
-    says(&desk.run("audit cases").exits(1).out, "FAIL The solution gets full marks. Line 1: math.h is not");
+    says(
+        &desk.run("audit cases").exits(1).out,
+        "FAIL The solution does not get full marks. Line 1: math.h is not",
+    );
 }

@@ -37,7 +37,7 @@ fn numbers_and_arrays_are_marked_shrunk_and_reproduced() {
                 "from-zero",
                 ["*low = *high = values[0];", "*low = values[0]; *high = 0;"],
                 AllOf(2),
-                "int values[1] = {1};",
+                "int values[1] = {-1};",
             ),
             ("too-far", ["day < DAYS", "day <= DAYS"], AllOf(4), "wrote outside"),
             ("fixed-7", ["day < DAYS", "day < 7"], Rules(&["running-totals"]), "right at 7 and wrong at 3"),
@@ -266,7 +266,7 @@ fn an_audit_fails_weak_cases_and_shows_each_survivor() {
         draft.split_inclusive('\n').filter(|line| !line.contains("cases:") && !line.contains("calls:"));
     desk.write("cases/assignment.yaml", lines.collect::<String>());
     let said = desk.run("audit cases").exits(1).out;
-    says(&said, "FAIL The template scores 0. It earns `task1-any`");
+    says(&said, "FAIL The template must score 0. It earns `task1-any`");
     says(&said, "fewer than 80%");
 }
 

@@ -164,8 +164,13 @@ fn a_submitted_row_dates_no_later_upload() {
     submitted("2027-03-14 09:00");
     grade(&desk, &[DUE[0], DUE[1], "--late", "10%/day", "--adjustments", "adjustments.csv"]).exits(0);
     desk.write("class/ben_LATE_102_7009_project-1.c", format!("{NUMBERS}// second\n"));
-    for _ in 0..2 {
-        says(&grade(&desk, &[]).exits(0).out, "the `submitted` time was given for an earlier file");
+    for is_first in [true, false] {
+        let said = grade(&desk, &[]).exits(0).out;
+        says(&said, "the `submitted` time was given for an earlier file");
+        assert!(
+            !is_first || !said.contains("the rules' marks differ") && said.contains("-> no mark ("),
+            "{said}"
+        );
         assert_eq!(desk.totals(), "101 70, 102 blank");
     }
     submitted("2027-03-15 09:00");

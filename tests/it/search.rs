@@ -187,7 +187,7 @@ fn an_audit_fails_while_it_knows_an_input_and_fix_adds_it_and_keeps_the_rest() {
         let before = desk.read("cases/assignment.yaml").replace('\n', line_end);
         desk.write("cases/assignment.yaml", &before);
         let said = desk.run("audit cases").exits(1).out;
-        says(&said, "FAIL No input is known that would catch a survivor.");
+        says(&said, "FAIL More inputs would catch some survivors.");
         says(&said, "+ if (strchr( \"aeio\" , *text))");
         assert_eq!(desk.read("cases/assignment.yaml"), before);
 

@@ -63,12 +63,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     );
     let grader = setup::grader(rubric, DEFAULT_SEED, setup::confinement_for_own_code())?;
     let mut is_sound = true;
-    let mut check = |claim: &str, faults: Vec<String>| {
+    let mut check = |claim: &str, denial: &str, faults: Vec<String>| {
         is_sound &= faults.is_empty();
-        let word = if faults.is_empty() { "ok" } else { "FAIL" };
-        print(&faults.iter().fold(format!("{word:5} {claim}\n"), |text, fault| {
-            format!("{text}        {}\n", printable(fault))
-        }))
+        let line = if faults.is_empty() { format!("ok    {claim}\n") } else { format!("FAIL  {denial}\n") };
+        print(&faults.iter().fold(line, |text, fault| format!("{text}        {}\n", printable(fault))))
     };
 
     let (suite, tools) = (&grader.suite, &grader.tools);
@@ -107,9 +105,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         marked.verdicts().filter(|rule| bans.contains(&&rule.id)).flat_map(|rule| &rule.lines).map(said);
     let faults: Vec<_> = errors.chain(broken).chain(banned).collect();
     let is_correct = faults.is_empty();
-    check("The solution gets full marks.", faults)?;
+    check("The solution gets full marks.", "The solution does not get full marks.", faults)?;
     let strays = marked.notes.iter().filter(|note| note.message.ends_with(READS_OUTSIDE));
-    check("It stays inside its buffers.", strays.map(said).collect())?;
+    check(
+        "It stays inside its buffers.",
+        "It does not stay inside its buffers.",
+        strays.map(said).collect(),
+    )?;
     if has_model {
         // Loading an assignment refuses any other model.
         print("ok    The model gives the same answers in another order and other surroundings.\n")?;
@@ -123,7 +125,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
                     .map(|rule| format!("{} breaks {rule}.", other.name)),
             );
         }
-        check("The other solutions get full marks.", faults)?;
+        check(
+            "The other solutions get full marks.",
+            "The other solutions do not all get full marks.",
+            faults,
+        )?;
     }
     let earned = match starter? {
         None => vec!["There is no `template`.".into()],
@@ -132,7 +138,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             .map(|rule| format!("It earns {rule}. Give that rule `requires`, or other inputs."))
             .collect(),
     };
-    check("The template scores 0.", earned)?;
+    check("The template scores 0.", "The template must score 0.", earned)?;
     if !grader.suite.rubric.globals.is_empty() && !grader.suite.template().is_empty() {
         let template = Project::of_all(&grader.suite.template(), &grader.suite.rubric.course);
         let is_declared =
@@ -140,6 +146,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         let absent = grader.suite.rubric.globals.iter().filter(|global| !is_declared(&global.value));
         check(
             "The template declares the globals.",
+            "The template does not declare the globals.",
             absent.map(|global| format!("Add `{}` to it.", global.value)).collect(),
         )?;
     }
@@ -156,9 +163,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let percent = (caught * 100).checked_div(all).unwrap_or(0);
     let too_few =
         (percent < arguments.at_least).then(|| format!("That is fewer than {}%.", arguments.at_least));
-    check(&format!("{caught} of {all} mutants lose marks ({percent}%)."), too_few.into_iter().collect())?;
+    let tally = format!("{caught} of {all} mutants lose marks ({percent}%).");
+    check(&tally, &tally, too_few.into_iter().collect())?;
     if has_model {
-        check("No input is known that would catch a survivor.", findings.advice(changed.is_some()))?;
+        check(
+            "No input is known within the rules' ranges that would catch a survivor.",
+            "More inputs would catch some survivors.",
+            findings.advice(changed.is_some()),
+        )?;
     }
     print(&findings.described(&project, &marked, changed.as_deref()))?;
     Ok(if is_sound { Exit::Done } else { Exit::Unmet })

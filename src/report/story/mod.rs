@@ -95,7 +95,10 @@ impl<'a> Story<'a> {
             tasks: tasks.collect(),
             remarks: remarks(student),
             sections: sections::of(run, student, command),
-            praise: is_flawless.then(|| format!("Every rule holds, in all {count} scenarios. Well done.")),
+            praise: is_flawless.then(|| match count {
+                1 => "Every rule holds. Well done.".into(),
+                _ => format!("Every rule holds, in all {count} scenarios. Well done."),
+            }),
         }
     }
 }
