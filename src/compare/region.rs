@@ -272,7 +272,7 @@ impl<'a> Region<'a> {
     }
 
     fn parts(&self) -> Option<Vec<Self>> {
-        let members = self.of.members()?.into_iter().take(self.count.unwrap_or(usize::MAX));
+        let members = self.of.members()?.take(self.count.unwrap_or(usize::MAX));
         let count = |index: usize| {
             let Type::Struct { fields, .. } = self.of else { return None };
             self.how
