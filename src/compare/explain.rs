@@ -106,7 +106,7 @@ fn leaks(seen: &Observation, consumed: u64) -> String {
         }
     };
     let all: Vec<_> = [true, false].into_iter().filter_map(blocks).collect();
-    format!("It leaks memory: it neither frees {} nor leaves the caller a way to do so.", all.join(" and "))
+    format!("It leaks memory: it never frees {}, and afterwards nothing points there.", all.join(" and "))
 }
 
 fn wrong_ending(expected: Option<i32>, actual: Option<i32>) -> String {

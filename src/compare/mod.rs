@@ -22,8 +22,8 @@ pub use self::{
     wrong_text::wrong_word,
 };
 use crate::domain::{
-    Cause, Channel, Check, Closeness, Comparison, Evidence, History, Observation, Opinion, Output, Snapshot,
-    Stop, Trial, Variable,
+    Care, Cause, Channel, Check, Closeness, Comparison, Evidence, History, Observation, Opinion, Output,
+    Snapshot, Stop, Trial, Variable,
 };
 
 #[derive(Clone, Copy)]
@@ -99,6 +99,11 @@ pub fn doubt(trial: &Trial, seen: &Observation) -> Option<String> {
     trial.checks.iter().find(|check| matches!(check, Check::Consults(..)))?;
     let Flaw::Wrong(Check::Consults(_, checker)) = flaw(trial, seen)? else { return None };
     if let Opinion::Unknown(why) = checker(seen) { Some(why) } else { None }
+}
+
+/// Whether a check of what is printed fails although the answer in it is right.
+pub fn is_only_layout(check: &Check, seen: &Observation) -> bool {
+    matches!(check, Check::Prints(wanted) if wanted.channel == Channel::Output && seen.output.whole().is_some_and(|actual| printed::accepts(wanted, Care::Answer, &actual, seen)))
 }
 
 /// The block behind a check that fails, where one is known: it leaks, or was freed and is still in use.

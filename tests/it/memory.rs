@@ -122,7 +122,7 @@ fn a_leak_costs_only_a_rule_about_leaks_and_only_where_the_model_has_none() {
         tidy,
         &format!("{rule}, again: false"),
         &[cached],
-        &[(leaky, "neither frees a block that it allocated")],
+        &[(leaky, "never frees a block that it allocated")],
     );
     assert!(!tells_apart(leaky, &rule, &[leaky], &[]).report("r0").contains("leaks memory"));
 }

@@ -300,6 +300,21 @@ double trace(double **m, int n) { double sum = 0; while (n--) sum += m[n][n]; re
 }
 
 #[test]
+fn a_draft_charges_for_copying_nodes_that_the_model_relinks() {
+    let start = "#include <stdlib.h>\ntypedef struct node { int value; struct node *next; } Node;\nNode *reverse(Node *head) { Node *done = NULL;";
+    let model = format!(
+        "{start} while (head) {{ Node *rest = head->next; head->next = done; done = head; head = rest; }} return done; }}"
+    );
+    let copies = format!(
+        "{start} for (; head; head = head->next) {{ Node *new = malloc(sizeof *new); *new = (Node){{head->value, done}}; done = new; }} return done; }}"
+    );
+    let desk = Desk::with_class([("model", &model), ("copies", &copies)]);
+    desk.run("new cases --from class/model.c").exits(0);
+    desk.grade("--assignment cases");
+    assert_eq!(desk.totals(), "copies 8, model 10");
+}
+
+#[test]
 fn arrays_of_strings_go_in_and_come_out() {
     let model = "char **f(char *words[], int n) { char **all = calloc(n + 1, sizeof *all); for (int i = 0; i < n; i++) all[i] = strdup(words[n - 1 - i]); return all; }";
     let rule = r#"inputs: {words: {length: n, each: {length: 1..3}}, n: 0..4}, generate: 30, cases: [{calls: 'f({"a", "bc"}, 2)', expect: {returns: '{"bc", "a", NULL}'}}]"#;

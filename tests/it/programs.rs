@@ -369,3 +369,18 @@ fn every_command_takes_a_program() {
     let server = Server::start(desk.command("serve --assignment cases"));
     says(&server.check("", wrong.as_bytes()).1, "8 / 10");
 }
+
+#[test]
+fn a_failure_of_layout_alone_is_not_put_down_to_a_slip_in_the_sums() {
+    let model = "#include <stdio.h>\nint main(void) { int a, b; printf(\"Numbers: \"); scanf(\"%d%d\", &a, &b);\nif (b) { double mean = (double)a / b; printf(\"%f\\n\", mean); } else puts(\"none\"); }";
+    let wrong = edit(model, &[("Numbers: ", "Two numbers? "), ("(double)", "")]);
+    for (rule, is_blamed) in [
+        (r#"compare: [exact-output], cases: [{stdin: "1 0"}]"#, false),
+        (r#"compare: [answer], cases: [{stdin: "1 2"}]"#, true),
+    ] {
+        let desk = one_rule_of("main", model, rule);
+        desk.write("a.c", &wrong);
+        let report = desk.run("check a.c --assignment cases").exits(1).out;
+        assert_eq!(report.contains("A likely cause"), is_blamed, "{report}");
+    }
+}

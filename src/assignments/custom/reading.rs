@@ -165,9 +165,9 @@ impl Reading for ModelReading {
             let given = seen
                 .lost(*consumed)
                 .find_map(|leak| heap.blocks.iter().find(|block| block.address == leak.first));
-            finding
-                .summary
-                .extend(given.map(|block| format!(" One that it was given is {}.", described(block))));
+            finding.summary.extend(
+                given.map(|block| format!(" What it was given and lost includes {}.", described(block))),
+            );
         }
         let name_of =
             |each: &Evidence| if let Evidence::Cells { name, .. } = each { Some(name.clone()) } else { None };

@@ -96,6 +96,12 @@ impl Explainer<'_, '_> {
 
     /// In the judged function, and in any other whose own work the scenario rests on.
     fn suspects_for(&self, function: usize, Example { scenario, trial, seen, .. }: &Example) -> Vec<Clue> {
+        // A program's answer is right here, so a slip somewhere in its sums is not the cause.
+        if scenario.is_program()
+            && matches!(flaw(trial, seen), Some(Flaw::Wrong(check)) if compare::is_only_layout(check, seen))
+        {
+            return Vec::new();
+        }
         let missing =
             self.shrinker.runner.build.libraries().take(1).flat_map(|library| library.missing.values());
         let undefined = Vec::from_iter(missing.filter(|absent| !absent.defined).map(|absent| &*absent.name));

@@ -348,7 +348,27 @@ impl Guesser<'_> {
                     && matches!(parameters[0].of.innermost(), own if own.is_linked() || matches!(own, Type::Opaque(_))));
         // Students often join two lists behind a spare node.
         let joins = parameters.iter().filter(|each| linked(&each.of).is_some()).count() > 1;
-        calls(&["malloc", "calloc", "realloc", "strdup", "strndup", "free"]) && !only_frees || joins
+        calls(&["malloc", "calloc", "realloc", "strdup", "strndup", "free"]) && !only_frees
+            || joins
+            || self.relinks()
+    }
+
+    /// Whether it rearranges the nodes that it is given. A student may copy them instead, and lose the old ones.
+    fn relinks(&self) -> bool {
+        let source = self.model.source;
+        let nodes = self.signature.parameters.iter().filter_map(|each| linked(&each.of));
+        let link_names = |(of, node): (&Type, Node)| match of {
+            Type::Struct { fields, .. } => node.onward.iter().map(|at| fields[*at].0.clone()).collect(),
+            _ => Vec::new(),
+        };
+        let links: Vec<_> = nodes.flat_map(link_names).collect();
+        let reached = source.reach(&self.signature.name).into_iter().filter_map(|name| source.function(name));
+        let mut body = reached.flat_map(|function| function.body..function.tokens.end);
+        body.any(|at| {
+            source.at(at) == "->"
+                && links.iter().any(|link| link == source.at(at + 1))
+                && source.at(at + 2) == "="
+        })
     }
 }
 
