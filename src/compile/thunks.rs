@@ -51,14 +51,7 @@ pub fn entry_point<'a>(
     } else {
         String::new()
     };
-    let functions = functions.collect_vec();
-    // Checking a thunk's own reads is a twentieth of a compile. A struct's copy needs the gaps that come with them.
-    let unchecked = if functions.iter().any(|(_, signature)| passes_a_struct(signature)) {
-        ""
-    } else {
-        ", __no_sanitize_address__"
-    };
-    let parts = functions.into_iter().map(|(index, signature)| {
+    let parts = functions.map(|(index, signature)| {
         let place = format!("#line 1 \"{THUNK_FILE}-{index}\"\n");
         let layouts: String =
             signature.structs().map(|of| layout_checks(interface.struct_at(of, size))).collect();
@@ -73,7 +66,7 @@ pub fn entry_point<'a>(
     });
     let (callbacks, cases, exactness): (String, String, String) = parts.collect();
     format!(
-        "{OPENING}{callbacks}__attribute__((__no_sanitize_coverage__{unchecked})) void {}{PARAMETERS} {{\n\
+        "{OPENING}{callbacks}__attribute__((__no_sanitize_coverage__)) void {}{PARAMETERS} {{\n\
          __roadtest_thunk_frame = __builtin_frame_address(0);\nswitch (__roadtest_function) {{\n{onward}{cases}}} }}\n{exactness}",
         name(nth)
     )
@@ -199,11 +192,8 @@ fn thunk(signature: &Signature, source: &Source) -> String {
             result = returns.declare("__roadtest_result"),
         ),
     };
-    String::from(if passes_a_struct(signature) { PAD } else { "" }) + &body
-}
-
-fn passes_a_struct(signature: &Signature) -> bool {
-    signature.parameters.iter().any(|each| is_struct(&each.of))
+    let by_value = signature.parameters.iter().any(|each| is_struct(&each.of));
+    String::from(if by_value { PAD } else { "" }) + &body
 }
 
 fn is_struct(of: &Type) -> bool {
