@@ -42,6 +42,11 @@ pub trait Scenarios: Send + Sync {
         None
     }
 
+    /// Whether a report would be clearer with a simpler one.
+    fn is_worth_shrinking(&self, _scenario: &Scenario) -> bool {
+        true
+    }
+
     /// Strictly smaller scenarios, the boldest first. They need not be legal.
     fn simpler<'a>(&'a self, scenario: &'a Scenario) -> Batches<'a>;
 

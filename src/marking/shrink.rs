@@ -86,8 +86,12 @@ impl<'a, 'r> Shrinker<'a, 'r> {
 
     /// `original` is one of the set's.
     pub(super) fn shrink(&mut self, set: &ScenarioSet, original: Example) -> Result<Example> {
-        let rounds = if original.seen.is_unfinished() { MAX_ROUNDS_OF_A_LOOP } else { MAX_ROUNDS };
         let start = self.least_of(set, &original)?;
+        let rounds = match original.seen.is_unfinished() {
+            _ if !self.assignment.is_worth_shrinking(&start) => 0,
+            true => MAX_ROUNDS_OF_A_LOOP,
+            false => MAX_ROUNDS,
+        };
         self.shrink_for(rounds, &set.target, start, original)
     }
 

@@ -98,3 +98,12 @@ fn a_call_that_is_too_slow_to_judge_is_left_blank_until_a_person_gives_the_mark(
     let results = desk.grade("--assignment cases --adjustments rulings.csv");
     assert_eq!(total(student(&results, "slow")), Some(0.5));
 }
+
+#[test]
+fn an_endless_loop_after_a_long_set_up_is_still_found_on_small_numbers() {
+    let model = "void add(int *sum, int n) { *sum += n; }\nint f(int *sum) { return *sum; }";
+    let endless = "void add(int *sum, int n) { *sum += n; }\nlong long next(long long k) { return k + 2; }
+int f(int *sum) { long long k = 0;\nwhile (k != 1) k = next(k);\nreturn *sum; }";
+    let rule = "before: [{ call: add, inputs: { sum: 0, n: 0 } }, { call: add, times: 30..40, inputs: { n: 0..900 } }], generate: 5";
+    tells_apart(model, rule, &[], &[(endless, "f(&sum);")]);
+}

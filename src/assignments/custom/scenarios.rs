@@ -137,6 +137,10 @@ impl Scenarios for Custom {
         (scenario.drawn.is_some() || self.oracle.is_none()).then(|| packed_length(scenario))
     }
 
+    fn is_worth_shrinking(&self, scenario: &Scenario) -> bool {
+        self.can_become_short(scenario)
+    }
+
     fn simpler<'a>(&'a self, scenario: &'a Scenario) -> Batches<'a> {
         self.smaller(scenario).unwrap_or_else(|| Box::new(std::iter::empty()))
     }

@@ -41,9 +41,17 @@ impl Custom {
         })
     }
 
+    /// A rule may ask for a game of fifty moves. The board that they leave is drawn, so tidier moves are worth nothing.
+    pub(super) fn can_become_short(&self, scenario: &Scenario) -> bool {
+        let simplest = || self.start(scenario)?.drawn([Made::new()]).pop().flatten();
+        scenario.calls.len() <= CALLS_TO_FOLLOW
+            || !scenario.is_staged()
+            || simplest().is_none_or(|(simplest, _)| simplest.calls.len() <= CALLS_TO_FOLLOW)
+    }
+
     /// Each is one edit away.
     pub(super) fn smaller<'a>(&'a self, scenario: &'a Scenario) -> Option<Batches<'a>> {
-        let start = Rc::new(self.start(scenario).filter(Start::can_become_short)?);
+        let start = Rc::new(self.start(scenario)?);
 
         let own = start.clone();
         let edits = LazyCell::new(move || {
@@ -83,14 +91,6 @@ impl Custom {
 }
 
 impl Start<'_> {
-    /// A rule may ask for a game of fifty moves.  The board that they leave is drawn, so tidier moves are worth nothing.
-    fn can_become_short(&self) -> bool {
-        let simplest = || self.drawn([Made::new()]).pop().flatten();
-        self.scenario.calls.len() <= CALLS_TO_FOLLOW
-            || !self.scenario.is_staged()
-            || simplest().is_none_or(|(simplest, _)| simplest.calls.len() <= CALLS_TO_FOLLOW)
-    }
-
     /// If a builder cannot be run, the example is only larger than it might be.
     fn drawn(&self, all: impl IntoIterator<Item = Made>) -> Vec<Option<(Scenario, Record)>> {
         let sketches = all.into_iter().map(Sketch::of).collect_vec();
