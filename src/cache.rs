@@ -11,6 +11,7 @@ use std::{
     io::Read,
     os::unix::fs::{DirBuilderExt, MetadataExt},
     path::PathBuf,
+    sync::Arc,
     time::{Duration, SystemTime},
 };
 
@@ -18,6 +19,7 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use itertools::Itertools;
 use parking_lot::Mutex;
+use serde::{Serialize, de::DeserializeOwned};
 
 /// Of a user's cache. An assignment of 2,000 long scenarios takes about 5 MB.
 const MAX_BYTES: u64 = 200 << 20;
@@ -28,6 +30,24 @@ pub struct Cache {
     wanted: Mutex<HashSet<String>>,
     /// Whether a file's time says when it was last used, for [`Cache::trim`].
     notes_use: bool,
+}
+
+/// The place of one value in a user's cache.
+pub struct Entry {
+    pub cache: Arc<Cache>,
+    pub name: String,
+}
+
+impl Entry {
+    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        postcard::from_bytes(&self.cache.get(&self.name)?).ok()
+    }
+
+    pub fn write(&self, value: &impl Serialize) -> Result<()> {
+        self.cache.put(&self.name, postcard::to_vec(value)?);
+        self.cache.trim();
+        Ok(())
+    }
 }
 
 impl Cache {
@@ -81,7 +101,7 @@ impl Cache {
     }
 
     /// Removes what no run has used for long, and then the least recently used until the rest is small enough.
-    pub fn trim(&self) {
+    fn trim(&self) {
         let about = |entry: fs::DirEntry| {
             let about = entry.metadata().ok()?;
             Some((about.modified().ok()?, about.len(), entry.path()))

@@ -113,7 +113,7 @@ impl<'a> Runner<'a> {
             cpu_without_progress: CPU_WITHOUT_PROGRESS
                 + worker::time_for_steps(worker::step_budget(scale) + spare),
         };
-        let absent = library.unavailable.iter().positions(Option::is_some).collect();
+
         let study = |options: &RunOptions| self.mutant.map_or(options.study, Study::Mutant);
         let picked = trials
             .iter()
@@ -123,7 +123,7 @@ impl<'a> Runner<'a> {
         let batch = Batch {
             image: library.image.clone(),
             trials: picked.collect(),
-            absent,
+            absent: library.absent(),
             hung,
             patience: self.patience,
             reply_bytes,

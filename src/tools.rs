@@ -11,7 +11,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use crate::{
-    cache::Cache,
+    cache::{Cache, Entry},
     compile::{self, Build, BuildRequest, Declared, Diagnostic, Provided, Toolchain},
     domain::Size,
     project::{Course, Project},
@@ -57,13 +57,13 @@ impl Tools {
         }))
     }
 
-    /// The user's cache, and the name there of what this very program makes of these `parts`.
-    pub fn cache_for(&self, parts: &[&str]) -> Option<(Arc<Cache>, String)> {
+    /// Where the user's cache has what this very program makes of these `parts`.
+    pub fn cache_for(&self, parts: &[&str]) -> Option<Entry> {
         let (cache, program) = (self.cache.clone()?, std::fs::metadata(&self.program).ok()?);
         let this =
             format!("{:?}", (program.ino(), program.size(), program.modified().ok()?, self.confinement));
         let name = cache.name(&[parts, &[&this, &self.toolchain.fingerprint()]].concat());
-        Some((cache, name))
+        Some(Entry { cache, name })
     }
 
     /// A launcher is used again only after work that went well.

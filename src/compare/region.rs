@@ -211,7 +211,15 @@ impl<'a> Region<'a> {
                     part.show_before(&format!("{name}.{field}"), grids, others);
                 }
             }
-            _ => others.extend((!is_junk(self.bytes[0])).then(|| format!("{name} is {}", self.shown(0)))),
+            _ if is_junk(self.bytes[0]) => {}
+            (Type::Array(..), Some(mut parts))
+                if !self.of.is_chars() && parts.last().is_some_and(|last| is_junk(last.bytes[0])) =>
+            {
+                while parts.pop_if(|last| is_junk(last.bytes[0])).is_some() {}
+                let set: Vec<_> = parts.iter().map(|part| part.shown(0)).collect();
+                others.push(format!("{name} starts with {}", set.join(", ")));
+            }
+            _ => others.push(format!("{name} is {}", self.shown(0))),
         }
     }
 

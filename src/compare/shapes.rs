@@ -10,7 +10,7 @@ use super::{
     wrong_shape::{Difference, Path, Paths, Wrong},
 };
 use crate::domain::{
-    Closeness, Comparison, Node, Piece, Root, Shapes, Snapshot, Storage, Type, is_capacity, is_junk,
+    Closeness, Comparison, Node, Piece, Root, Shapes, Snapshot, Storage, Type, covers, is_capacity, is_junk,
 };
 
 /// Of a tree that is read in order.
@@ -40,6 +40,10 @@ type Outcome = Result<(), (Path, Wrong)>;
 
 /// The first thing that is wrong behind a root that is judged.
 pub fn difference<'a>(shapes: &'a Shapes, actual: &'a Snapshot) -> Option<Difference<'a>> {
+    // Most correct work allocates in the model's order, and so leaves the very same memory.
+    if shapes.expected.is_same_where_set(actual, &shapes.unset) {
+        return None;
+    }
     let (paths, unread, partners, met) = Default::default();
     let mut walk = Walk { shapes, actual, paths, unread, partners, met };
     let mut roots = shapes.roots.iter().filter(|root| root.of.holds_pointer());
@@ -59,10 +63,7 @@ impl<'a> Walk<'a> {
     }
 
     fn is_unset(&self, address: u64) -> bool {
-        let unset = &self.shapes.unset;
-        unset
-            .get(unset.partition_point(|range| range.end <= address))
-            .is_some_and(|range| range.contains(&address))
+        covers(&self.shapes.unset, address..address + 1)
     }
 
     fn count_at(&self, path: Path) -> Option<usize> {
@@ -100,11 +101,8 @@ impl<'a> Walk<'a> {
     /// Where a field gives the room in the model's block, the submission's block needs that room too, used or not.
     fn capacity(&self, whole: Pair, nth: usize) -> Result<(), Wrong> {
         let Type::Struct { fields, layout, .. } = whole.of else { return Ok(()) };
-        let (Some(to), Some(stated)) =
-            (fields[nth].1.target(), fields.iter().position(|(name, _)| is_capacity(name)))
-        else {
-            return Ok(());
-        };
+        let Some(to) = fields[nth].1.target() else { return Ok(()) };
+        let Some(stated) = fields.iter().position(|(name, _)| is_capacity(name)) else { return Ok(()) };
         let width = self.shapes.interface.struct_at(to, &self.shapes.size).width().max(1) as u64;
         let sizes = |snapshot: &Snapshot, start: u64| {
             let of = &fields[stated].1;
@@ -190,9 +188,11 @@ impl<'a> Walk<'a> {
         let Some(theirs) = theirs.filter(|theirs| theirs.size > 0 || actual != 0) else { return Ok(()) };
         let own = self.followed(actual).map_err(|wrong| (path, wrong))?;
         let pair = Pair { of: to, expected, actual, path };
-        if let Some(node) = to.node().filter(|node| {
-            self.shapes.is_in_order && node.is_tree() && !self.partners.contains_key(&expected)
-        }) {
+        if let Some(node) = (self.shapes.is_in_order && !self.partners.contains_key(&expected))
+            .then(|| to.node())
+            .flatten()
+            .filter(Node::is_tree)
+        {
             return self.in_order(&node, pair);
         }
         if matches!(to, Type::Opaque(_)) || !self.is_new(pair, theirs, own)? {

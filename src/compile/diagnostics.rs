@@ -21,6 +21,9 @@ const PINNED_WARNINGS: &[&str] = &[
     "unused-variable",
 ];
 
+/// gcc has no option for this one, and clang may put a word before it.
+const PINNED_WORDS: &str = "comparison between pointer and integer";
+
 const MAX_MESSAGE_CHARS: usize = 240;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -90,7 +93,7 @@ impl Messages {
             } else if is_error {
                 messages.errors.push(Diagnostic::new(line.or(including_line), message));
             } else if line.is_some() && !message.contains("roadtest") {
-                let is_pinned = is_among(PINNED_WARNINGS, option);
+                let is_pinned = is_among(PINNED_WARNINGS, option) || message.contains(PINNED_WORDS);
                 messages.warnings.push(Warning { said: Diagnostic::new(line, message), is_pinned });
             }
         }

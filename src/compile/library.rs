@@ -3,12 +3,13 @@
 use std::{
     collections::{BTreeMap, HashSet},
     fs::File,
-    ops::Range,
+    ops::{Range, RangeInclusive},
     sync::Arc,
 };
 
 use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian};
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use object::{
     Object, ObjectSection, ObjectSymbol, elf,
     read::elf::{ElfFile64, ProgramHeader},
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Symbols, diagnostics::STUDENT_FILE};
 use crate::{
-    domain::Address,
+    domain::{Address, FunctionSet},
     sandbox,
     source::LoopFacts,
     worker::{
@@ -102,12 +103,27 @@ impl Library {
         !self.image.data.is_empty()
     }
 
+    /// The required functions that cannot be called.
+    pub fn absent(&self) -> FunctionSet {
+        self.unavailable.iter().positions(Option::is_some).collect()
+    }
+
     /// The loops that hold both of these instructions.
     pub fn loops_round(&self, ends: [Option<Address>; 2]) -> Vec<&LoopFacts> {
         let lines = ends.map(|end| self.line(&[end]));
         let holds =
             |each: &&LoopFacts| lines.iter().all(|line| line.is_some_and(|line| each.lines.contains(&line)));
         self.loops.iter().filter(holds).collect()
+    }
+
+    /// The lines of the loops inside the nearest one that holds both of these instructions.
+    pub fn loops_inside(&self, ends: [Option<Address>; 2]) -> Vec<RangeInclusive<usize>> {
+        let nearest =
+            self.loops_round(ends).into_iter().map(|each| &each.lines).max_by_key(|lines| lines.start());
+        let is_inside = |own: &RangeInclusive<usize>| {
+            nearest.is_some_and(|outer| outer.start() < own.start() && own.end() <= outer.end())
+        };
+        self.loops.iter().map(|each| each.lines.clone()).filter(is_inside).collect()
     }
 
     pub fn symbols(&self) -> Result<Symbols> {

@@ -138,6 +138,20 @@ impl Snapshot {
         self.piece(address)?.word_at(address)
     }
 
+    /// Whether the other has the same pieces, and the same bytes outside the `unset` addresses.
+    pub fn is_same_where_set(&self, other: &Self, unset: &[Range<u64>]) -> bool {
+        let is_same = |(own, theirs): (&Piece, &Piece)| {
+            let rest = own.start + own.bytes.len().max(theirs.bytes.len()) as u64..own.end();
+            let mut bytes =
+                own.bytes_from(own.start).zip(theirs.bytes_from(own.start)).zip(own.start..rest.start);
+            (own.start, own.size, own.storage) == (theirs.start, theirs.size, theirs.storage)
+                && (own.rest == theirs.rest || rest.is_empty() || covers(unset, rest))
+                && (own.bytes == theirs.bytes
+                    || bytes.all(|((one, other), at)| one == other || covers(unset, at..at + 1)))
+        };
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(is_same)
+    }
+
     /// What may be a pointer in the blocks that the call allocated.
     pub fn new_words(&self) -> impl Iterator<Item = u64> {
         self.0.iter().filter(|piece| piece.storage == Storage::New).flat_map(Piece::words)
@@ -162,6 +176,12 @@ impl Snapshot {
         }
         all
     }
+}
+
+/// Whether one of the `ranges`, which are in order, holds all of `part`.
+pub fn covers(ranges: &[Range<u64>], part: Range<u64>) -> bool {
+    let nearest = ranges.get(ranges.partition_point(|range| range.end <= part.start));
+    nearest.is_some_and(|range| range.start <= part.start && part.end <= range.end)
 }
 
 impl Block {

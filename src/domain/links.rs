@@ -16,7 +16,12 @@ pub struct Node {
 
 /// Whether a field of this name says how many elements a struct's block has room for.
 pub fn is_capacity(field: &str) -> bool {
-    ["cap", "max", "alloc"].iter().any(|word| field.to_lowercase().contains(word))
+    ["cap", "max", "alloc"].iter().any(|word| has_word(field, word))
+}
+
+/// In either letter case. It is asked for each node of each structure, so it allocates nothing.
+fn has_word(field: &str, word: &str) -> bool {
+    field.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 impl Node {
@@ -47,11 +52,11 @@ impl Type {
         let Self::Struct { name, fields, .. } = self else { return None };
         let (links, data): (Vec<_>, Vec<_>) =
             (0..fields.len()).partition(|at| fields[*at].1.innermost().struct_name() == Some(name));
-        let spelling = |at: &usize| fields[*at].0.to_lowercase();
-        let is_back = |at: &usize| BACKWARD.iter().any(|word| spelling(at).contains(word));
+
+        let is_back = |at: &usize| BACKWARD.iter().any(|word| has_word(&fields[*at].0, word));
         let back = links.iter().copied().find(is_back).filter(|_| links.len() > 1);
         let mut onward: Vec<_> = links.iter().copied().filter(|at| Some(*at) != back).collect();
-        onward.sort_by_key(|at| spelling(at).contains("right"));
+        onward.sort_by_key(|at| has_word(&fields[*at].0, "right"));
         let is_single = |at: &usize| fields[*at].1.target().is_some_and(|to| to.struct_name().is_some());
         (matches!(onward.len(), 1 | 2) && links.iter().all(is_single)).then_some(Node { onward, back, data })
     }

@@ -27,7 +27,8 @@ pub use evidence::{
 };
 pub use functions::FunctionSet;
 pub use heap::{
-    Block, FIRST_BLOCK, GivenHeap, HEAP_START, History, Piece, RESULT_ADDRESS, Snapshot, Storage, room_for,
+    Block, FIRST_BLOCK, GivenHeap, HEAP_START, History, Piece, RESULT_ADDRESS, Snapshot, Storage, covers,
+    room_for,
 };
 pub use interface::{Interface, MAIN, Parameter, Signature};
 pub use links::{Node, is_capacity};

@@ -92,6 +92,10 @@ impl Plan {
         }
     }
 
+    pub fn observed_function(&self) -> Option<usize> {
+        self.function_at(self.actions.len().checked_sub(1)?)
+    }
+
     /// What `buffer` holds when the observed call starts, if a write or nothing precedes it.
     pub fn before(&self, buffer: usize) -> &[u8] {
         let written = self.actions.iter().rev().find_map(|action| match action {

@@ -155,6 +155,12 @@ impl Type {
         }
     }
 
+    /// A struct's field, with its position.
+    pub fn field(&self, name: &str) -> Option<(usize, &Self)> {
+        let Self::Struct { fields, .. } = self else { return None };
+        fields.iter().position(|(own, _)| own == name).map(|at| (at, &fields[at].1))
+    }
+
     /// How a struct is written out.
     pub fn definition(&self) -> String {
         let Self::Struct { name, .. } = self else { return self.declare("") };

@@ -1,6 +1,9 @@
 //! Plain words for what the memory checks find.
 
-use crate::domain::{Address, Fault, Misuse, Scenario, Victim, printable};
+use crate::{
+    domain::{Address, Fault, Misuse, Scenario, Type, Victim, printable},
+    source::Source,
+};
 
 const MAX_NAME_CHARS: usize = 60;
 
@@ -9,7 +12,7 @@ pub fn describe(
     misuse: Misuse,
     fault: &Fault,
     scenario: &Scenario,
-    has_strings: bool,
+    source: &Source,
     place: &dyn Fn(Option<Address>) -> Option<String>,
 ) -> String {
     let Fault { is_write, victim, size, offset } = fault;
@@ -43,13 +46,14 @@ pub fn describe(
     let bytes = if *size == 1 { "1 byte".into() } else { format!("{size} bytes") };
     match misuse {
         Misuse::Overrun => {
+            let has_strings = may_hold_a_string(victim, scenario, source);
             let advice = match victim {
                 Victim::Block { made_at: Some(_), .. } if !has_strings => {
                     "Check the index, and the size that it asks for: malloc counts bytes."
                 }
                 _ if !has_strings => "Check the index.",
                 Victim::Block { made_at: Some(_), .. } if *is_write => {
-                    "Check the size that it asks for: malloc counts bytes, and a string needs one more for its '\\0'."
+                    "Check the index, and the size that it asks for: malloc counts bytes, and a string needs one more for its '\\0'."
                 }
                 Victim::Block { made_at: Some(_), .. } => {
                     "Check the size and the index, and that a string there has been given its '\\0': malloc leaves junk."
@@ -75,4 +79,20 @@ pub fn describe(
             format!("gave free or realloc a pointer to {what}, which did not come from malloc.")
         }
     }
+}
+
+fn may_hold_a_string(victim: &Victim, scenario: &Scenario, source: &Source) -> bool {
+    let is_of_numbers = match victim {
+        Victim::Argument(nth) => scenario.variables.get(*nth).is_some_and(|own| {
+            matches!(own.of.innermost(), Type::Int | Type::Bool | Type::Float | Type::Double)
+        }),
+        Victim::Local(name) | Victim::Global(name) => {
+            let variables = source.variables();
+            let mut named = variables.named(name).peekable();
+            named.peek().is_some()
+                && named.all(|own| own.has(source, &["int", "long", "short", "bool", "float", "double"]))
+        }
+        _ => false,
+    };
+    !is_of_numbers && source.words().contains("char")
 }

@@ -29,15 +29,37 @@ const STEPS_A_BATCH: u64 = 20_000_000;
 /// For all of one submission's failures: a few seconds.
 const TOTAL_STEPS: u64 = 1_000_000_000;
 
-/// For one failure, in the [bulk](Scenarios::bulk) of the scenarios that are tried. A small one is shrunk to the end, and a
-/// large one gets a few bold rounds.
-const EFFORT: usize = 60_000;
-/// For all of a submission's. Each may have a quarter of what is left, as the first ones are read most.
+/// For all of a submission's failures.
 const TOTAL_EFFORT: usize = 250_000;
-const MOST_FOR_A_SCENARIO: usize = 400;
-const FOR_A_BATCH: usize = 1000;
-/// What a batch has left out was drawn and asked about too.
-const LEAST_SCENARIOS: usize = 12;
+
+/// One failure's budget, in the [bulk](Scenarios::bulk) of the scenarios that are tried.
+struct Effort {
+    spent: usize,
+    most: usize,
+}
+
+impl Effort {
+    /// A small scenario is shrunk to the end within this, and a large one gets a few bold rounds.
+    const FOR_A_FAILURE: usize = 60_000;
+    const FOR_A_BATCH: usize = 1000;
+    const MOST_FOR_A_SCENARIO: usize = 400;
+    /// What a batch has left out was drawn and asked about too.
+    const LEAST_SCENARIOS: usize = 12;
+
+    /// A quarter, as the first failures are read most.
+    fn share_of(left: usize) -> Self {
+        Self { spent: 0, most: (left / 4).clamp(1, Self::FOR_A_FAILURE) }
+    }
+
+    fn is_spent(&self) -> bool {
+        self.spent >= self.most
+    }
+
+    fn spend(&mut self, bulk: usize, scenarios: usize) {
+        self.spent +=
+            Self::FOR_A_BATCH + bulk.min(Self::MOST_FOR_A_SCENARIO) * scenarios.max(Self::LEAST_SCENARIOS);
+    }
+}
 
 /// A failing scenario, and what it was seen to do when run alone.
 pub struct Example {
@@ -121,17 +143,13 @@ impl<'a, 'r> Shrinker<'a, 'r> {
         start: Scenario,
         original: Example,
     ) -> Result<Example> {
-        let (assignment, mut spent) = (self.assignment, 0);
-        let most = (self.effort_left / 4).clamp(1, EFFORT);
-        let effort =
-            |scenario: &Scenario| assignment.bulk(scenario).map(|bulk| bulk.min(MOST_FOR_A_SCENARIO));
+        let (assignment, mut effort) = (self.assignment, Effort::share_of(self.effort_left));
         // A loop that is given all its steps is slow to fail, and must be shrunk as far as it goes.
         let (is_bounded, combines) = (self.hurries, self.hurries && assignment.bulk(&start).is_some());
         let smallest = descend(assignment, &start, rounds, |scenario, mut simpler| {
             let affordable = iter::from_fn(|| {
-                let batch = (spent < most || !is_bounded).then(|| simpler.next())??;
-                spent +=
-                    effort(scenario).map_or(0, |each| FOR_A_BATCH + each * batch.len().max(LEAST_SCENARIOS));
+                let batch = (!(is_bounded && effort.is_spent())).then(|| simpler.next())??;
+                assignment.bulk(scenario).into_iter().for_each(|bulk| effort.spend(bulk, batch.len()));
                 Some(batch)
             });
             let failing = self.failing(
@@ -144,7 +162,7 @@ impl<'a, 'r> Shrinker<'a, 'r> {
                 if failing.len() > 1 { assignment.combined(scenario, &failing) } else { Vec::new() };
             Ok(self.first_to_fail(target, [combined], &original)?.or(failing.into_iter().next()))
         })?;
-        self.effort_left = self.effort_left.saturating_sub(spent);
+        self.effort_left = self.effort_left.saturating_sub(effort.spent);
         if smallest == original.scenario {
             return Ok(original);
         }

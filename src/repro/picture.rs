@@ -9,6 +9,8 @@ const SHOWN_NODES: usize = 16;
 const SHOWN_TREE_NODES: usize = 20;
 const SHOWN_ELEMENTS: usize = 12;
 const SHOWN_CHARACTERS: usize = 60;
+/// In columns. A wider one has a line for each node.
+const WIDEST_TREE: usize = 80;
 /// Of pointers behind pointers.
 const MAX_DEPTH: usize = 3;
 
@@ -57,6 +59,9 @@ impl<'a> Painter<'a> {
                 match to.node() {
                     Some(node) if node.is_tree() => {
                         let rows = self.tree(to, &node, pointer, &mut Vec::new()).rows;
+                        if rows.len() > 1 && rows[0].chars().count() > WIDEST_TREE {
+                            return self.outline(to, &node, pointer, &mut Vec::new());
+                        }
                         // A lone 0 would read as a null pointer.
                         let remark = if rows.len() == 1 { " (a single node)" } else { "" };
                         return rows.iter().map(|row| format!("{}{remark}", row.trim_end())).collect();
@@ -223,6 +228,24 @@ impl<'a> Painter<'a> {
             ),
             Ok(only) | Err(only) => only,
         }
+    }
+
+    /// Each node is under its parent and further in, after the name of the field that leads to it.
+    fn outline(&self, of: &Type, node: &Node, pointer: u64, met: &mut Vec<u64>) -> Vec<String> {
+        let (label, Type::Struct { fields, .. }) =
+            (self.label(of, node, Some(pointer), met, SHOWN_TREE_NODES), of)
+        else {
+            return Vec::new();
+        };
+        let onward = if label.is_ok() { &node.onward[..] } else { &[] };
+        let mut rows = vec![label.unwrap_or_else(|end| end)];
+        for nth in onward {
+            let Some(child) = self.link(of, pointer, *nth).filter(|child| *child != 0) else { continue };
+            let mut below = self.outline(of, node, child, met).into_iter();
+            rows.extend(below.next().map(|own| format!("  {}: {own}", fields[*nth].0)));
+            rows.extend(below.map(|row| format!("  {row}")));
+        }
+        rows
     }
 
     fn tree(&self, of: &Type, node: &Node, pointer: u64, met: &mut Vec<u64>) -> Branch {

@@ -146,7 +146,7 @@ fn fill_with_junk(
     }
 }
 
-/// Wraps the target of a statement such as `seen[row][col] = 1;`.
+/// Wraps the target of a statement such as `seen[row][col] = 1;` or `++count[letter];`.
 fn check_write(source: &Source, name: usize, edits: &mut Edits) {
     let (array, mut end, mut levels) = (source.at(name), name + 1, Vec::new());
     while let ("[", Some(close)) = (source.at(end), source.partner(end)) {
@@ -155,7 +155,8 @@ fn check_write(source: &Source, name: usize, edits: &mut Edits) {
     }
     let starts_statement = matches!(source.at(name - 1), ";" | "{" | "}" | ")" | ":" | "else");
     let writes = matches!(source.at(end), "=" | "+=" | "-=" | "*=" | "/=" | "|=" | "&=" | "++" | "--");
-    if end > name + 1 && starts_statement && writes && source.at(end + 1) != "{" {
+    let is_stepped = matches!(source.at(name - 1), "++" | "--") && matches!(source.at(end), ";" | "," | ")");
+    if end > name + 1 && (is_stepped || starts_statement && writes && source.at(end + 1) != "{") {
         edits.wrap(
             source.span(&(name..end)),
             format!("__roadtest_checked({array}, {}, ", levels.join(" && ")),

@@ -174,10 +174,7 @@ impl Source {
         let mut written = HashSet::new();
         for at in each.round.clone() {
             let word = self.at(at);
-            let is_call = self.at(at + 1) == "("
-                && !is_statement_word(word)
-                && (self.tokens()[at].kind == Kind::Word
-                    || matches!(word, "]" | ")") && !self.ends_condition(at));
+
             // The first round of a `do` runs whatever its condition, and may hold a slow loop.
             let is_inner = self.at(each.whole.start) == "do"
                 && at > each.whole.start
@@ -186,7 +183,7 @@ impl Source {
             if is_inner
                 || matches!(word, "break" | "return" | "goto")
                 || !self.is_plain_word(at)
-                || is_call && (!HARMLESS.contains(&word) || self.defines(word))
+                || self.is_called(at) && (!HARMLESS.contains(&word) || self.defines(word))
             {
                 return false;
             } else if ASSIGNMENTS.contains(&word) || matches!(word, "++" | "--") {
@@ -248,15 +245,21 @@ impl Source {
         let mut all = tokens.chain(reached.flat_map(|function| function.body..function.tokens.end));
         all.all(|at| {
             let word = self.at(at);
-            let is_call = self.at(at + 1) == "("
-                && (self.is_word(at) || matches!(word, "]" | ")") && !self.ends_condition(at));
+
             self.is_plain_word(at)
-                && (!is_call
-                    || is_statement_word(word)
+                && (!self.is_called(at)
                     || self.function(word).is_some()
                     || HARMLESS.contains(&word)
                     || RETURNING.contains(&word))
         })
+    }
+
+    /// Whether this token ends the name of a function that is called, or an expression that gives one.
+    fn is_called(&self, at: usize) -> bool {
+        let word = self.at(at);
+        self.at(at + 1) == "("
+            && !is_statement_word(word)
+            && (self.is_word(at) || matches!(word, "]" | ")") && !self.ends_condition(at))
     }
 
     fn ends_condition(&self, close: usize) -> bool {

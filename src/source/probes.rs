@@ -10,14 +10,15 @@ use std::{
 use super::{Edits, Function, Home, Kind, Source, Variables};
 
 /// `compile/runtime/trace.h` has the functions, and `domain/trace.rs` the meaning of the numbers.
+/// A program has hundreds of probes, so each argument and each stack slot shows in the time to compile it.
 pub(super) const PRELUDE: &str = "\
-void *__roadtest_saw(unsigned, const volatile void *, unsigned long, unsigned, void *);
+void *__roadtest_saw(unsigned long, const volatile void *, unsigned long);
 #define __roadtest_sort(e) _Generic(e, char: 1, signed char: 2, short: 2, int: 2, long: 2, long long: 2, float: 4, double: 4, \\
     default: __builtin_classify_type(e) < 5 ? 3 : __builtin_classify_type(e) != 5 ? 0 : \\
     __builtin_types_compatible_p(__typeof__(e), __typeof__((0, e))) ? 5 : 6)
-#define __roadtest_use(n, reads, ...) (*({ __auto_type __roadtest_##n = &(__VA_ARGS__); __roadtest_saw(n, __roadtest_##n, \\
-    sizeof *__roadtest_##n, reads | __roadtest_sort(*__roadtest_##n), __builtin_frame_address(0)); __roadtest_##n; }))
-#define __roadtest_at(n, place, length, sort) __roadtest_saw(n, place, length, sort, __builtin_frame_address(0))
+#define __roadtest_at(n, place, length, sort) __roadtest_saw(n##UL << 8 | sort, place, length)
+#define __roadtest_use(n, reads, ...) (*({ register __auto_type __roadtest_##n = &(__VA_ARGS__); (__typeof__(__roadtest_##n)) \\
+    __roadtest_at(n, __roadtest_##n, sizeof *__roadtest_##n, reads | __roadtest_sort(*__roadtest_##n)); }))
 ";
 const READS: u32 = 16;
 const FILLS: u32 = 32;

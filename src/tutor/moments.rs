@@ -1,5 +1,7 @@
 //! Plain words for what a replay shows: the values in a line, the calls that led to it, and how a loop goes round.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use super::{Clue, Replay, replay::Stray};
@@ -179,13 +181,14 @@ impl Replay<'_> {
     }
 
     /// For a call that never ends. `known_line` has been quoted.
-    pub fn endless_loop(&self, known_line: Option<usize>) -> Vec<Clue> {
+    /// The `inner` lines are those of loops that end, inside the one that does not.
+    pub fn endless_loop(&self, known_line: Option<usize>, inner: &[RangeInclusive<usize>]) -> Vec<Clue> {
         let Some(frame) = self.window().map(|at| self.sights[at].1.frame).max() else { return Vec::new() };
         let own = self.window().filter(|at| self.sights[*at].1.frame == frame).collect_vec();
         let outermost = own
             .iter()
             .map(|at| self.probe(*at))
-            .filter(|probe| probe.is_in_loop_test)
+            .filter(|probe| probe.is_in_loop_test && !inner.iter().any(|lines| lines.contains(&probe.line)))
             .min_by_key(|probe| probe.statement);
         let is_telling = |at: &usize| {
             outermost.is_none_or(|test| {

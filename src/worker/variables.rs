@@ -13,14 +13,17 @@ const FRAME_START: u8 = 0xF1;
 const BEFORE_ARRAY: u8 = 0xCA;
 const AFTER_ARRAY: u8 = 0xCB;
 const AFTER_GLOBAL: u8 = 0xF9;
-/// `MAX_UNITS` in `runtime/state.h`.
+/// As in `runtime/state.h`.
 const MAX_UNITS: usize = 128;
+const KINDS_OF_DATA: usize = 4;
 
 /// `struct globals` there.
 #[repr(C)]
 pub struct Globals {
     count: usize,
     of_unit: [[usize; 2]; MAX_UNITS],
+    /// The start and the length of each.
+    gaps: [[usize; 2]; KINDS_OF_DATA],
 }
 
 /// As gcc and clang both write it.
@@ -59,6 +62,8 @@ impl Variables {
         constants: Range<usize>,
         globals: *const Globals,
     ) -> io::Result<Self> {
+        // SAFETY: as the caller promises.
+        let gaps = unsafe { globals.as_ref() }.map(|all| all.gaps);
         // SAFETY: as the caller promises. The compiler wrote what the table points to.
         let mut globals: Vec<_> = unsafe {
             let units = globals.as_ref().map_or(&[][..], |all| &all.of_unit[..all.count.min(MAX_UNITS)]);
@@ -73,6 +78,9 @@ impl Variables {
         let alone = globals.chunk_by(|one, other| one.start == other.start).filter(|same| same.len() == 1);
         let globals = alone.map(|only| only[0]).collect_vec();
         let mut library = Shadow::of(library)?;
+        for [start, length] in gaps.into_iter().flatten() {
+            library.marks(start..start.saturating_add(length)).fill(AFTER_GLOBAL);
+        }
         for Global { start, size, room, .. } in &globals {
             library.marks(start + size..start + room).fill(AFTER_GLOBAL);
             library.end_at(start + size);

@@ -48,8 +48,9 @@ fn an_endless_loop_shows_how_its_variables_go_round() {
     let away = "int f(int n) {\nfor (unsigned long long i = n; i != 41; i += 2)\nn ^= 1;\nreturn n; }";
     let tested_last = "int f(int n) { int left = n + 1;\ndo {\nn++;\n} while (left > 0);\nreturn n; }";
     let recursive = "int f(int n) {\nreturn 1 + f(n - 1); }";
+    let no_test = "int f(int n) {\nwhile (1) {\nint found = 0;\nfor (int i = 0; i < 3; i++)\nfound += i == n;\nif (found) return n; } }";
     let stays_too = "int f(int n) { int left = n + 1;\nwhile (left > 0);\n    left--;\nreturn 1; }";
-    tells_apart(
+    let desk = tells_apart(
         TALLY,
         "inputs: { n: [40] }, generate: 1",
         &[],
@@ -59,8 +60,10 @@ fn an_endless_loop_shows_how_its_variables_go_round() {
             (tested_last, "line 7 | } while (left > 0); `left` stays 41"),
             (recursive, "line 5 | return 1 + f(n - 1); } `n` goes down by 1 from each call to the next."),
             (stays_too, "The ; straight after the brackets ends this while"),
+            (no_test, "endless loop"),
         ],
     );
+    assert!(!desk.report("w5").contains("i < 3"), "an inner loop is blamed");
 }
 
 #[test]
@@ -170,7 +173,7 @@ fn a_mid_game_board_is_drawn_in_place_of_the_calls_that_made_it() {
         edit(&desk.read("cases/solution.c"), &[("run(&game, player, row, col, -1, 1) >= 4", "0")]),
     );
     let said = desk.run("check mine.c --assignment cases").exits(1).out;
-    says(&said, "earlier calls, which the repro has, leave the board that is drawn below");
+    says(&said, "earlier calls leave the board that is drawn below");
     says(&said, "before the last call game.cells 012345");
     assert!(!said.contains("drop("), "{said}");
 }

@@ -181,6 +181,23 @@ fn a_builder_can_return_a_list() {
 }
 
 #[test]
+fn a_builder_gets_what_an_earlier_one_has_made() {
+    let own = "typedef struct node { int value; struct node *next; } Node;\nint f(const Node *head, int value) { return head->value == value ? 0 : 1 + f(head->next, value); }";
+    let helpers = "Node *some(void) { Node *all = NULL;
+        for (int n = roadtest_choose(1, 5); n > 0; n--) { Node *one = malloc(sizeof *one); *one = (Node){roadtest_choose(1, 9), all}; all = one; }
+        return all; }
+        int last(Node *head) { return head->next ? last(head->next) : head->value; }";
+    let desk = helped(
+        "f",
+        own,
+        helpers,
+        "before: [{build: some, returns: head}, {build: last, returns: value}], generate: 30",
+    );
+    assert_eq!(totals(&desk, "cases", &[own, &own.replace("1 + f", "2 + f")]), "s0 1, s1 0");
+    says(&desk.report("s1"), "f(head, ");
+}
+
+#[test]
 fn an_input_can_be_worked_out_from_what_an_earlier_call_wrote_or_returned() {
     let locate = "int locate(const int v[6], int *at) { *at = 0; for (int i = 1; i < 6; i++) if (v[i] > v[*at]) *at = i; return v[*at]; }\n";
     let model = format!("{locate}int f(const int v[6], int index, int limit) {{ return v[index] < limit; }}");

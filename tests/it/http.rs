@@ -1,4 +1,4 @@
-//! Just enough of a client to talk to `roadtest serve`. The speed benchmark uses it too.
+//! Just enough of a client to talk to `roadtest serve` and `roadtest review`. The speed benchmark uses it too.
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
@@ -10,7 +10,6 @@ pub struct Server {
     pub process: Child,
     pub address: String,
     /// The path of its first page.
-    #[allow(dead_code, reason = "the benchmark does not read it")]
     pub root: String,
     #[allow(dead_code, reason = "the benchmark does not read it")]
     pub log: tempfile::NamedTempFile,
@@ -49,6 +48,23 @@ impl Server {
         let _ = stream.write_all(request);
         let _ = stream.read_to_string(&mut response);
         (response.get(9..12).and_then(|code| code.parse().ok()).unwrap_or(0), response)
+    }
+
+    /// For a page below the first, as the desk's own pages ask for it. Any `body` is JSON.
+    pub fn ask(&self, method: &str, path: &str, body: &str) -> (u16, String) {
+        let headers = format!("Host: {}\r\nContent-Type: application/json\r\n", self.address);
+        self.request(&format!("{method} {}{path}", self.root), &headers, body)
+    }
+
+    /// `start` is a method and a path. Each of `headers` ends in a line end.
+    pub fn request(&self, start: &str, headers: &str, body: &str) -> (u16, String) {
+        let length = body.len();
+        self.send(
+            format!(
+                "{start} HTTP/1.1\r\nConnection: close\r\nContent-Length: {length}\r\n{headers}\r\n{body}"
+            )
+            .as_bytes(),
+        )
     }
 
     /// A field is such as `name="text"`. Each of `headers` ends in a line end.

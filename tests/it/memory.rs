@@ -66,6 +66,7 @@ fn a_local_or_a_global_is_used_only_inside_its_bounds_and_is_named() {
                 "read past the end of `own`, which has 12 bytes",
             ),
             ("int own[3]; own[n > 0 ? 3 : 0] = 1;", "wrote past the end of `own`"),
+            ("int own[3] = {0}; ++own[n * 300];", "wrote past the end"),
             ("int own[3]; int *p = own; p[-1] = 1;", "wrote before the start of `own`"),
             ("int own[n]; int *p = own; p[n] = 1;", "wrote past the end of a local variable"),
             ("int *p = table; p[4] = 1;", "wrote past the end of `table`, which has 16 bytes"),
@@ -75,6 +76,27 @@ fn a_local_or_a_global_is_used_only_inside_its_bounds_and_is_named() {
                 "after its function had returned",
             ),
         ],
+    );
+}
+
+#[test]
+fn the_first_global_of_each_kind_is_guarded_below_as_well() {
+    let globals = [
+        "int all[9];",
+        "static long all[9] = {1};",
+        "const int all[9] = {31, 28};",
+        "const char *const all[9] = {\"May\"};",
+    ];
+    let wrong = globals.map(|global| {
+        format!("{global}\nint f(int n) {{ volatile long seen = (long)all[n - 2]; return n; }}")
+    });
+    let right = wrong.each_ref().map(|text| text.replace("n - 2", "n - 1"));
+    let said = "read before the start of `all`";
+    tells_apart(
+        MODEL,
+        RULE,
+        &right.each_ref().map(String::as_str),
+        &wrong.each_ref().map(|text| (&**text, said)),
     );
 }
 

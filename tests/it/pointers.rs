@@ -431,3 +431,42 @@ fn the_examples_go_from_new_to_a_marked_class() {
         assert_eq!(desk.totals(), format!("model {}, starter 0", results.run.max));
     }
 }
+
+const BOOKS: &str = "typedef struct book { int year, id; struct book *left, *right; } Book;\n";
+const SHELF: &str = "root: {length: 1..6, key: id, distinct: true, each: {fields: {year: 1..99, id: 1..6}}}";
+
+#[test]
+fn a_search_trees_keys_are_distinct_whatever_else_its_nodes_hold_and_one_can_be_picked() {
+    let model = "int f(Book *root, int id) { return id == root->id ? root->year : f(id < root->id ? root->left : root->right, id); }";
+    let from_below =
+        "int f(Book *root, int id) { int deeper = root ? f(root->left, id) + f(root->right, id) : 0;
+        return root && root->id == id ? deeper + root->year : deeper; }";
+    let rule =
+        format!("inputs: {{{SHELF}, id: {{pick: root.id}}}}, where: \"root[0].year > 9\", generate: 60");
+    differ(
+        BOOKS,
+        model,
+        &rule,
+        &[from_below],
+        &[("int f(Book *root, int id) { return root->year; }", "wrong value")],
+    );
+}
+
+#[test]
+fn an_input_can_name_a_field_of_another() {
+    let types = "typedef struct { int count; char *name; int cells[9]; } Row;\ntypedef struct { int least; } Bound;\n";
+    let model = "int f(const Row *row, Bound from, int at) { return at < from.least || at >= row->count ? *(volatile int *)0 : row->cells[at]; }";
+    let rule = "inputs: {row: {fields: {count: 3..9, name: {length: 2}, cells: {each: 0..99}}}, from: {fields: {least: 0..2}},
+        at: from.least..row->count - 1}, generate: 40";
+    differ(types, model, rule, &[], &[(&model.replace("cells[at]", "cells[0]"), "wrong value")]);
+    one_rule_of("f", &format!("{types}{model}"), &rule.replace("from.least", "from.most"))
+        .run("rules --assignment cases")
+        .refuses("there is no field `most`");
+}
+
+#[test]
+fn a_rule_that_says_how_to_compare_trees_compares_them_beside_the_result() {
+    let model = "int f(Book **root) { (*root)->year++; return 1; }";
+    let rule = format!("inputs: {{{SHELF}}}, compare: [value, in-order], generate: 9");
+    differ(BOOKS, model, &rule, &[], &[("int f(Book **root) { return 1; }", "year")]);
+}

@@ -32,19 +32,8 @@ impl Review {
         Self(Server::start_any(desk.command("review out")))
     }
 
-    fn ask(&self, start: &str, headers: &str, body: &str) -> (u16, String) {
-        self.0.send(
-            format!(
-                "{start} HTTP/1.1\r\nConnection: close\r\nContent-Length: {}\r\n{headers}\r\n{body}",
-                body.len()
-            )
-            .as_bytes(),
-        )
-    }
-
     fn get(&self, path: &str) -> String {
-        let (status, page) =
-            self.ask(&format!("GET {}{path}", self.0.root), &format!("Host: {}\r\n", self.0.address), "");
+        let (status, page) = self.0.ask("GET", path, "");
         assert_eq!(status, 200, "{page}");
         page
     }
@@ -57,11 +46,7 @@ impl Review {
                 ))
             };
         let body = json!({ "file": file, "remove": entries(remove), "add": entries(add) }).to_string();
-        self.ask(
-            &format!("POST {}change", self.0.root),
-            &format!("Host: {}\r\nContent-Type: application/json\r\n", self.0.address),
-            &body,
-        )
+        self.0.ask("POST", "change", &body)
     }
 
     /// Returns once the folder has caught up.
@@ -210,10 +195,10 @@ fn only_the_desks_own_pages_with_its_token_are_answered() {
             format!("{host}Content-Type: application/json\r\nOrigin: http://elsewhere.example\r\n"),
         ),
     ] {
-        assert_eq!(review.ask(&start, &headers, &change).0, 403, "{start} {headers}");
+        assert_eq!(review.0.request(&start, &headers, &change).0, 403, "{start} {headers}");
     }
     for path in ["files/results.json", "files/..%2Fclass%2Fann.c", "students/../report.html", "pairs/99"] {
-        assert_eq!(review.ask(&format!("GET {root}{path}"), &host, "").0, 404, "{path}");
+        assert_eq!(review.0.request(&format!("GET {root}{path}"), &host, "").0, 404, "{path}");
     }
     assert!(!desk.path("out/notes.csv").exists());
 }

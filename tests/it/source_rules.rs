@@ -50,6 +50,7 @@ fn each_finding_costs_its_rule_and_names_its_line() {
         ("no-reading", IN_MOVE_CAR, "@\nif (car == 999) scanf_s(\"%d\", &car);"),
         ("no-reading", IN_MOVE_CAR, "@\nif (car == 999) car = fgetc(stdin);"),
         ("warnings", IN_MOVE_CAR, "@\nint spare;"),
+        ("warnings", IN_MOVE_CAR, "@\nif (&car == car) car = 0;"),
         (
             "warnings",
             BEFORE_FUNCTIONS,

@@ -67,40 +67,59 @@ pub fn varies(trial: &Trial, scenario: &Scenario, answer: &Answer, second: Behav
 
 impl Custom {
     pub(super) fn answers_to(&self, rule: &str, scenarios: &[Scenario]) -> Result<Vec<Answered>> {
+        let (mut found, mut missing, mut keys) = (Vec::new(), Vec::new(), Vec::new());
         let known = self.known.read();
-        let find = |key| known.get(&key).cloned().map(Ok).or_else(|| self.recent_answers.get(&key));
-        let found: Vec<_> = scenarios.iter().map(|scenario| find(key(rule, scenario))).collect();
-        drop(known);
-        let missing: Vec<_> = scenarios
-            .iter()
-            .zip(&found)
-            .filter(|(_, found)| found.is_none())
-            .map(|(scenario, _)| scenario)
-            .collect();
-        let asked: Vec<_> = match (&self.oracle, self.rules.get(rule)) {
-            _ if missing.is_empty() => Vec::new(),
-            (Some(_), Some(own)) if self.sifts(&own.recipe) => {
-                let sifted = self.sift(rule, &missing)?.into_iter();
-                sifted.map(|answer| answer.ok_or_else(|| "has no answer for this rule".into())).collect()
-            }
-            (Some(oracle), _) => {
-                let asked = self.ask(oracle, rule, &missing, Runs::AsNeeded)?.into_iter().zip(&missing);
-                asked.map(|(asked, scenario)| Ok(self.with_rows(rule, scenario, asked?.0))).collect()
-            }
-            (None, _) => Vec::new(),
-        };
-        // Until a rule has been learnt, how its answers are compared may still change.
-        if self.string_rows.read().contains_key(rule) {
-            for (scenario, answer) in missing.iter().zip(&asked) {
-                let bytes = answer.as_ref().map_or(0, |answer| answer.byte_count());
-                self.recent_answers.keep(key(rule, scenario), answer.clone(), bytes);
+        for scenario in scenarios {
+            let key = key(rule, scenario);
+            if found.push_mut(known.get(&key).cloned().map(Ok)).is_none() {
+                missing.push(scenario);
+                keys.push(key);
             }
         }
-        let mut new = asked.into_iter();
+        drop(known);
+        let asked =
+            if missing.is_empty() { Arc::default() } else { self.recall_or_ask(rule, &missing, &keys)? };
+        let mut new = asked.iter().cloned();
         Ok(found
             .into_iter()
             .map(|found| found.or_else(|| new.next()).unwrap_or(Err("was not asked".into())))
             .collect())
+    }
+
+    /// The model gives up on a batch in which it often stops. So a refusal holds only for the batch that met it, or one
+    /// student's example would depend on what others had asked.
+    fn recall_or_ask(
+        &self,
+        rule: &str,
+        scenarios: &[&Scenario],
+        keys: &[blake3::Hash],
+    ) -> Result<Arc<[Answered]>> {
+        let name = |keys: &[blake3::Hash]| {
+            blake3::hash(&keys.iter().flat_map(|key| *key.as_bytes()).collect::<Vec<_>>())
+        };
+        if let Some(answers) = self.recent_answers.get(&name(keys)) {
+            return Ok(answers);
+        }
+        let asked: Arc<[Answered]> = match (&self.oracle, self.rules.get(rule)) {
+            (Some(_), Some(own)) if self.sifts(&own.recipe) => {
+                let sifted = self.sift(rule, scenarios)?.into_iter();
+                sifted.map(|answer| answer.ok_or_else(|| "has no answer for this rule".into())).collect()
+            }
+            (Some(oracle), _) => {
+                let asked = self.ask(oracle, rule, scenarios, Runs::AsNeeded)?.into_iter().zip(scenarios);
+                asked.map(|(asked, scenario)| Ok(self.with_rows(rule, scenario, asked?.0))).collect()
+            }
+            (None, _) => Arc::default(),
+        };
+        // Until a rule has been learnt, how its answers are compared may still change.
+        if self.string_rows.read().contains_key(rule) {
+            let answered =
+                keys.iter().zip(&*asked).filter_map(|(key, answer)| Some((key, answer.as_ref().ok()?)));
+            let alone = answered.map(|(key, answer)| (name(&[*key]), [Ok(answer.clone())].into()));
+            let bytes = asked.iter().flatten().map(Answer::byte_count).sum();
+            self.recent_answers.keep(alone.chain([(name(keys), asked.clone())]), bytes);
+        }
+        Ok(asked)
     }
 
     /// Rows of `char` are strings or not as they were in the rule's own scenarios.

@@ -165,17 +165,23 @@ impl Aspects<'_> {
             })
         };
         let mut checks = Vec::from_iter((self.named != [NO_CRASH]).then_some(Check::Ends(answer.exited)));
-        let result = self.of_result().filter(|_| answer.returns != Type::Void && answer.exited.is_none());
+        let (consumed, is_named) = (memory::consumed(signature, scenario, self.manner), |name: &str| {
+            self.has(EVERYTHING) || self.has(name)
+        });
+        let gives_result = answer.returns != Type::Void && answer.exited.is_none();
+        let result = self.of_result().filter(|_| gives_result);
         let is_followed = answer.returns.holds_pointer() && matches!(result, Some(Closeness::Relative(_)));
         if let Some(closeness) = result.filter(|_| !is_followed) {
             let how = how(scenario.variables.len(), Comparison::of_result(answer.returns.clone(), closeness));
             checks.push(Check::Returns(answer.returned.clone(), how));
         }
-        let (consumed, is_judged) = (memory::consumed(signature, scenario, self.manner), |name: &str| {
-            self.has(EVERYTHING) || self.has(name)
-        });
-        let roots =
-            memory::roots(signature, scenario, is_followed.then_some(&answer.returns), consumed, is_judged);
+        let mut roots =
+            memory::roots(signature, scenario, is_followed.then_some(&answer.returns), consumed, is_named);
+        // A rule that says how to compare its structures, and names none, means them all.
+        if (self.has(SAME_NODES) || self.has(IN_ORDER)) && !roots.iter().any(|root| root.is_judged) {
+            let returns = Some(&answer.returns).filter(|of| gives_result && of.holds_pointer());
+            roots = memory::roots(signature, scenario, returns, consumed, |_| true);
+        }
         if roots.iter().any(|root| root.is_judged) {
             let left = &answer.effects.memory;
             checks.push(Check::Shaped(Arc::new(Shapes {

@@ -141,12 +141,10 @@ impl Builder {
 
     fn keys(&self, of: &Type, data: &[Value], named: Option<&str>) -> Result<Vec<Value>, DrawError> {
         let field = match (of, named) {
-            (Type::Struct { name, fields, .. }, Some(named)) => {
-                match fields.iter().position(|(own, _)| own == named) {
-                    Some(position) => position,
-                    None => return invalid(format!("a {name} has no field `{named}`")),
-                }
-            }
+            (Type::Struct { name, .. }, Some(named)) => match of.field(named) {
+                Some((position, _)) => position,
+                None => return invalid(format!("a {name} has no field `{named}`")),
+            },
             _ => 0,
         };
         let key = |each| match self.plain(each) {

@@ -101,6 +101,7 @@ impl Custom {
     pub fn home<'a>(&self, family: &'a Family, candidate: &Candidate, sound: &Sound) -> Option<&'a String> {
         let mut names = self.names(&self.main_size);
         names.values.clone_from(&candidate.notes.values);
+        names.types.clone_from(&candidate.notes.types);
         family.rules.iter().rfind(|rule| {
             self.rules
                 .get(*rule)

@@ -25,9 +25,14 @@ pub fn names_afterwards<'a>(
         let number = buffer(given).map_or(Some(given.clone()), |at| {
             (!matches!(variables[at].of, Type::Array(..))).then(|| after(at))?
         });
-        names.values.extend(number.map(|number| (parameter.name.clone(), number)));
+        let of = buffer(given).map_or(&parameter.of, |at| &variables[at].of);
+        number.into_iter().for_each(|number| names.bind(&parameter.name, of, number));
     }
-    names.values.extend(answer.returns.decode(&answer.returned).map(|result| ("result".into(), result)));
+    answer
+        .returns
+        .decode(&answer.returned)
+        .into_iter()
+        .for_each(|result| names.bind("result", &answer.returns, result));
     names
 }
 

@@ -121,9 +121,11 @@ impl Generator<'_> {
         let Some((interface, function)) = found else {
             return invalid(format!("there is no builder {builder}"));
         };
-        let outer = std::mem::take(&mut drawer.scope);
-        let numbers = self.known.iter().filter(|(_, given)| given.number().is_some());
-        let known = numbers.map(|(name, given)| (name.clone(), given.clone())).collect();
+        let outer = drawer.scope.clone();
+
+        let passed =
+            self.known.iter().filter(|(_, given)| given.number().is_some() || self.is_as_made(given));
+        let known = passed.map(|(name, given)| (name.clone(), given.clone())).collect();
         let mut own = Generator { interface, errands: self.errands, known, calls: Vec::new() };
         let choices = drawer
             .within(0, |drawer| drawer.choices.unbounded(MAX_CHOICES))
@@ -146,10 +148,12 @@ impl Generator<'_> {
 
         let (signature, after) = (&interface.functions[function], behaviour.after());
         let given = signature.parameters.iter().zip(scenario.observed_arguments());
-        let variables = given.filter_map(|(parameter, given)| {
-            let at = given.variable()?.0;
-            Some((&*parameter.name, scenario.variables[at].of.clone(), &after[at]))
-        });
+        let variables = given
+            .filter(|(parameter, _)| step.returns.as_ref() != Some(&parameter.name))
+            .filter_map(|(parameter, given)| {
+                let at = given.variable()?.0;
+                Some((&*parameter.name, scenario.variables[at].of.clone(), &after[at]))
+            });
         let returns = drawer.names.concrete(&signature.returns)?;
         let result = step.returns.as_deref().map(|name| (name, returns, &behaviour.seen.returned));
         let (mut chosen, mut made) = (0, Vec::new());
@@ -181,10 +185,20 @@ impl Generator<'_> {
         Ok(())
     }
 
+    /// Whether it is a variable that no call can have changed.
+    fn is_as_made(&self, given: &Value) -> bool {
+        given.variable().is_some_and(|id| {
+            self.calls.iter().all(|call| call.result != Some(id) && !call.arguments.contains(given))
+        })
+    }
+
     fn take_in(&mut self, drawer: &mut Drawer, name: &str, of: Type, initial: Value) {
         drawer.names.inputs.insert(name.into());
         drawer.bind(name, &of, &initial);
         let scope = &mut drawer.scope;
+        // The new one takes the name of one that no call has had.
+        let earlier = self.known.get(name).filter(|known| self.is_as_made(known)).and_then(Value::variable);
+        earlier.into_iter().for_each(|id| scope.variables[id.0].name.insert(0, '_'));
         let variable = scope.add(Variable { name: scope.unused(name), of, initial });
         self.known.insert(name.into(), Value::Variable(variable));
     }

@@ -1,7 +1,10 @@
 //! The small part of C's expressions that an instructor writes in a rubric, or in an array's size.
 
 use super::{errands::Errand, names::Names};
-use crate::{domain::Value, source::Kind};
+use crate::{
+    domain::{Type, Value},
+    source::Kind,
+};
 
 /// From the loosest to the tightest.
 const OPERATORS: [&[&str]; 10] = [
@@ -197,13 +200,49 @@ impl<'a> Parser<'a> {
             (_, Some(Kind::Word)) => names.value(text).ok_or_else(|| DrawError::Unknown(text.into()))?,
             _ => return invalid(format!("expected a value before `{text}`")),
         };
-        while self.take("[") {
-            let index = real(&self.expression(names)?)?;
-            self.expect("]")?;
-            let element = elements(&value)?.get(index as usize).filter(|_| index >= 0.0).cloned();
-            value = self.unless_skipping(element.ok_or(DrawError::Rejected))?;
+        let mut of = names.types.get(text).map(|of| Type::clone(of));
+        loop {
+            if self.take("[") {
+                let index = real(&self.expression(names)?)?;
+                self.expect("]")?;
+                let element = elements(&value)?.get(index as usize).filter(|_| index >= 0.0).cloned();
+                value = self.unless_skipping(element.ok_or(DrawError::Rejected))?;
+                of = if let Some(Type::Array(element, _) | Type::Pointer(element)) = of {
+                    Some(*element)
+                } else {
+                    None
+                };
+            } else if self.take(".") || self.take("->") {
+                let (name, whole) = (self.peek(), of.unwrap_or(Type::Void));
+                self.at += 1;
+                let (own, found) = field(&whole, &value, name, names)?;
+                (of, value) = (Some(own), self.unless_skipping(found.ok_or(DrawError::Rejected))?);
+            } else {
+                return Ok(value);
+            }
         }
-        Ok(value)
+    }
+}
+
+/// A struct's field, if that is set. For an array, a list or a tree of structs, it is the array of that field in each.
+fn field(of: &Type, value: &Value, name: &str, names: &Names) -> Result<(Type, Option<Value>), DrawError> {
+    let parts = if let Value::List(parts) = value { &parts[..] } else { &[] };
+    match names.with_fields(of.unqualified()) {
+        Type::Array(element, length) => {
+            let (own, _) = field(element, &Value::Unset, name, names)?;
+            let each = parts.iter().map(|part| field(element, part, name, names).ok()?.1);
+            Ok((own.array(length.clone()), each.collect::<Option<_>>().map(Value::List)))
+        }
+        // An empty list or tree.
+        Type::Pointer(to) if *value == Value::Null => {
+            field(&super::values::open(to.unqualified().clone()), value, name, names)
+        }
+        whole => match whole.field(name) {
+            Some((at, own)) => {
+                Ok((own.clone(), parts.get(at).filter(|part| **part != Value::Unset).cloned()))
+            }
+            None => invalid(format!("there is no field `{name}` here")),
+        },
     }
 }
 

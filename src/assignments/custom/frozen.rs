@@ -5,17 +5,17 @@ use std::{collections::BTreeSet, sync::Arc};
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 use super::{
     Custom,
     answer::Answer,
     answers::key,
     first_format,
+    learnt::PackedSet,
     manner::{Habit, Manner},
 };
 use crate::{
-    cache::Cache,
+    cache::Entry,
     domain::{Interface, Scenario},
 };
 
@@ -31,9 +31,6 @@ pub struct ExportedSet {
     pub written: usize,
     pub scenarios: Arc<[Scenario]>,
 }
-
-/// An [`ExportedSet`] with its answers.
-type PackedSet = (String, bool, usize, ByteBuf);
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -69,28 +66,20 @@ impl Custom {
     }
 
     /// Reading the JSON can take several times as long as marking a file, so a quicker form is kept in the `cache`.
-    pub(super) fn load_export(text: &str, cache: Option<(Arc<Cache>, String)>) -> Result<Self> {
-        let Some((cache, name)) = cache else { return Self::parse_export(text) };
-        if let Some(custom) = cache.get(&name).and_then(|bytes| Self::unpack_export(&bytes).ok()) {
+    pub(super) fn load_export(text: &str, cache: Option<Entry>) -> Result<Self> {
+        let Some(entry) = cache else { return Self::parse_export(text) };
+        if let Some(custom) = entry.read().and_then(|kept| Self::unpack_export(kept).ok()) {
             return Ok(custom);
         }
         let custom = Self::parse_export(text)?;
-        let set = |ExportedSet { rule, seeded, written, scenarios }: &ExportedSet| {
-            Ok((rule.clone(), *seeded, *written, custom.pack(rule, scenarios)?.into()))
-        };
-        let sets = custom.stored.par_iter().map(set).collect::<Result<Vec<PackedSet>>>()?;
-        cache.put(&name, postcard::to_vec(&(&custom.interface, &custom.manners, sets))?);
-        cache.trim();
+        let sets = custom.stored.par_iter().map(|set| custom.pack(set)).collect::<Result<Vec<_>>>()?;
+        entry.write(&(&custom.interface, &custom.manners, sets))?;
         Ok(custom)
     }
 
-    fn unpack_export(bytes: &[u8]) -> Result<Self> {
-        let (interface, manners, sets): (_, _, Vec<PackedSet>) = postcard::from_bytes(bytes)?;
+    fn unpack_export((interface, manners, sets): (Interface, Vec<Manner>, Vec<PackedSet>)) -> Result<Self> {
         let custom = Self { manners, ..Self::new(interface) };
-        let set = |(rule, seeded, written, bytes): PackedSet| {
-            Ok(ExportedSet { scenarios: custom.unpack(&rule, &bytes)?.into(), rule, seeded, written })
-        };
-        Ok(Self { stored: sets.into_par_iter().map(set).collect::<Result<_>>()?, ..custom })
+        Ok(Self { stored: sets.par_iter().map(|set| custom.unpack(set)).collect::<Result<_>>()?, ..custom })
     }
 
     fn parse_export(text: &str) -> Result<Self> {

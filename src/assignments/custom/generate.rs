@@ -80,6 +80,7 @@ pub fn draw<'a>(
     })?;
     if let Some(notes) = &mut drawer.choices.record.notes {
         notes.values.clone_from(&drawer.names.values);
+        notes.types.clone_from(&drawer.names.types);
     } else if !drawer.names.meet(recipe.condition.as_deref())? {
         return Err(DrawError::Rejected);
     }
@@ -293,10 +294,10 @@ fn helper_type(input: &Input, names: &Names) -> Type {
             types().find(|of| *of != Type::Int).unwrap_or(Type::Int)
         }
         Form::Map(shape) => match &shape.pick {
-            Some(from) if matches!(names.value(from), Some(Value::List(all)) if matches!(all.first(), Some(Value::Text(_)))) => {
+            Some(from) if matches!(names.evaluate(from), Ok(Value::List(all)) if matches!(all.first(), Some(Value::Text(_)))) => {
                 open(Type::Char)
             }
-            Some(from) if names.characters.contains(from) => Type::Char,
+            Some(from) if names.is_of_characters(from) => Type::Char,
             Some(_) => Type::Int,
             None => open(shape.each.as_ref().map_or(Type::Char, |each| helper_type(each, names))),
         },

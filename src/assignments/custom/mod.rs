@@ -77,7 +77,7 @@ pub use self::{
     dictionary::Dictionary,
     drawing::Sketch,
     frozen::ExportedSet,
-    learnt::Learnt,
+    learnt::{Learnt, PackedSet},
     notes::{Leaf, LeafKind, Notes, SET, TICKS},
     sieve::{Sound, Unsound},
     solution::Solution,
@@ -104,7 +104,7 @@ pub struct Custom {
     style: OnceLock<Arc<AnswerStyle>>,
     shared_runs: Mutex<answers::SharedRuns>,
     /// To scenarios that shrinking has made.
-    recent_answers: Recent<Answered>,
+    recent_answers: Recent<Arc<[Answered]>>,
     recent_batches: Recent<Arc<Option<Vec<Scenario>>>>,
     /// The answers to the scenarios that have been sifted and are not yet `known`.
     sifted: Mutex<HashMap<blake3::Hash, Arc<Answer>>>,

@@ -1,6 +1,9 @@
 //! What the names in a rubric's expressions stand for.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::Arc,
+};
 
 use super::expression::{DrawError, Parser, Token, invalid, real};
 use crate::{
@@ -30,8 +33,8 @@ pub struct Names<'a> {
     pub values: HashMap<String, Value>,
     /// The inputs, drawn yet or not.
     pub inputs: HashSet<String>,
-    /// Those that are a `char`, or are made of them.
-    pub characters: HashSet<String>,
+    /// Of the values, as an expression sees them.
+    pub types: HashMap<String, Arc<Type>>,
 }
 
 impl<'a> Names<'a> {
@@ -48,17 +51,26 @@ impl<'a> Names<'a> {
             macros,
             values: HashMap::new(),
             inputs: HashSet::new(),
-            characters: HashSet::new(),
+            types: HashMap::new(),
         }
     }
 
     pub fn bind(&mut self, name: &str, of: &Type, value: Value) {
         self.values.insert(name.into(), value);
-        if *of.innermost() == Type::Char {
-            self.characters.insert(name.into());
-        } else {
-            self.characters.remove(name);
-        }
+        self.types.insert(name.into(), of.clone().into());
+    }
+
+    /// Whether an input is a `char`, or is made of them.
+    pub fn is_of_characters(&self, name: &str) -> bool {
+        self.types.get(name).is_some_and(|of| *of.innermost() == Type::Char)
+    }
+
+    /// The struct itself, for a type that only names one.
+    pub fn with_fields<'t>(&self, of: &'t Type) -> &'t Type
+    where
+        'a: 't,
+    {
+        if matches!(of, Type::Named(_)) { self.interface.struct_at(of, self.size) } else { of }
     }
 
     pub fn evaluate(&self, text: &str) -> Result<Value, DrawError> {

@@ -1,6 +1,9 @@
 //! What a search needs to know of a draw, and how it puts in values of its own.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use super::{expression::DrawError, values::Drawer};
 use crate::{
@@ -19,6 +22,7 @@ pub struct Notes {
     pub leaves: BTreeMap<Vec<u16>, Leaf>,
     /// Of the inputs, by name.
     pub values: HashMap<String, Value>,
+    pub types: HashMap<String, Arc<Type>>,
     /// The scenario as an entry of `cases`, without its braces.
     pub case: String,
 }

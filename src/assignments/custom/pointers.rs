@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     domain::{Callback, Type, VARIADIC_REALS, VARIADIC_WHOLES, Value},
-    rubric::{Form, Input, Scalar, Shape},
+    rubric::{Form, Input, Links, Scalar, Shape},
 };
 
 pub const NULL: &str = "NULL";
@@ -99,7 +99,17 @@ impl Drawer<'_> {
                     "a list or a tree needs a `length` and `each`, as in `{ length: 0..8, each: 0..9 }`",
                 );
             };
-            let data = elements(&self.value(&open(data_type(&target, &node)), input)?)?;
+            let of = data_type(&target, &node);
+            let is_search_tree = node.is_tree() && matches!(shape.links, None | Some(Links::SearchTree));
+            // Two nodes that differ only beside their keys would be no search tree.
+            let keyed = match &of {
+                Type::Struct { fields, .. } if is_search_tree && shape.distinct => {
+                    let key = shape.key.clone().or_else(|| Some(fields.first()?.0.clone()));
+                    Some(Input::new(Form::Map(Shape { key, ..shape.clone() }.into())))
+                }
+                _ => None,
+            };
+            let data = elements(&self.value(&open(of), keyed.as_ref().unwrap_or(input))?)?;
             let count = data.len();
             let first = self.scope.heap.linked(&target, &node, data, Some(shape))?;
             let (Some(at), Value::Address(start)) = (&shape.at, &first) else { return Ok(first) };

@@ -133,7 +133,7 @@ impl Reading for ModelReading {
         }
         driver.statements.drain(..driver.statements.len().saturating_sub(1));
         let lead = format!(
-            "/* {} earlier calls, which the repro has, leave the board that is drawn below. */",
+            "/* {} earlier calls leave the board that is drawn below. The repro makes it too. */",
             scenario.calls.len() - 1
         );
         let others = others.iter().map(|words| format!("/* {words} */"));

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 /// As the values would be stored. In memory they take several times as much.
 const MAX_BYTES: usize = 4 << 20;
-const LEAST_BYTES_EACH: usize = 64;
+const BYTES_FOR_A_NAME: usize = 64;
 
 /// Forgetting only costs time, as each value can be worked out again.
 pub struct Recent<T>(Mutex<(HashMap<blake3::Hash, T>, usize)>);
@@ -22,14 +22,15 @@ impl<T: Clone> Recent<T> {
         self.0.lock().0.get(key).cloned()
     }
 
-    pub fn keep(&self, key: blake3::Hash, value: T, own_bytes: usize) {
-        if own_bytes <= MAX_BYTES / 16 {
+    /// Values that share their `own_bytes`.
+    pub fn keep(&self, values: impl IntoIterator<Item = (blake3::Hash, T)>, own_bytes: usize) {
+        if own_bytes <= MAX_BYTES / 4 {
             let (all, bytes) = &mut *self.0.lock();
-            if *bytes > MAX_BYTES {
+            if *bytes + all.len() * BYTES_FOR_A_NAME > MAX_BYTES {
                 (*all, *bytes) = Default::default();
             }
-            *bytes += own_bytes.max(LEAST_BYTES_EACH);
-            all.insert(key, value);
+            *bytes += own_bytes;
+            all.extend(values);
         }
     }
 }

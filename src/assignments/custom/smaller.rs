@@ -2,6 +2,7 @@
 
 use std::{cell::LazyCell, rc::Rc, sync::Arc};
 
+use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::{
@@ -43,7 +44,7 @@ impl Custom {
 
     /// A rule may ask for a game of fifty moves. The board that they leave is drawn, so tidier moves are worth nothing.
     pub(super) fn can_become_short(&self, scenario: &Scenario) -> bool {
-        let simplest = || self.start(scenario)?.drawn([Made::new()]).pop().flatten();
+        let simplest = || self.start(scenario)?.drawn([Made::new()]).ok()?.pop().flatten();
         scenario.calls.len() <= CALLS_TO_FOLLOW
             || !scenario.is_staged()
             || simplest().is_none_or(|(simplest, _)| simplest.calls.len() <= CALLS_TO_FOLLOW)
@@ -55,16 +56,13 @@ impl Custom {
 
         let own = start.clone();
         let edits = LazyCell::new(move || {
-            own.drawn([own.made.clone()])
-                .pop()
-                .flatten()
-                .map(|(_, record)| record.edits())
-                .unwrap_or_default()
+            let drawing = own.drawn([own.made.clone()]).ok()?.pop().flatten();
+            Some(drawing.map(|(_, record)| record.edits()).unwrap_or_default())
         });
         Some(Box::new((0..).map_while(move |nth: usize| {
             start.remembered(&nth, || {
-                let edits = edits.chunks(BATCH).nth(nth)?;
-                Some(start.after(edits.iter().map(|edit| vec![edit]).collect()))
+                let edits = edits.as_ref().context("a builder could not be run")?.chunks(BATCH).nth(nth);
+                edits.map(|edits| start.after(edits.iter().map(|edit| vec![edit]).collect())).transpose()
             })
         })))
     }
@@ -83,48 +81,48 @@ impl Custom {
             counts.into_iter().unique().filter(|count| *count > 1).map(move |count| all[..count].to_vec())
         });
         start.remembered(&edits, || {
-            let mut all = start.after(groups.collect());
+            let mut all = start.after(groups.collect())?;
             all.sort_by_cached_key(|each| self.start(each).map(|own| bulk(&own.made)));
-            Some(all)
+            Ok(Some(all))
         })
     }
 }
 
 impl Start<'_> {
-    /// If a builder cannot be run, the example is only larger than it might be.
-    fn drawn(&self, all: impl IntoIterator<Item = Made>) -> Vec<Option<(Scenario, Record)>> {
+    fn drawn(&self, all: impl IntoIterator<Item = Made>) -> Result<Vec<Option<(Scenario, Record)>>> {
         let sketches = all.into_iter().map(Sketch::of).collect_vec();
-        let drawings = self.custom.draw_all(self.rule, &self.scenario.size, &sketches, false);
-        drawings.into_iter().flatten().map(Result::ok).collect()
+        let drawings = self.custom.draw_all(self.rule, &self.scenario.size, &sketches, false)?;
+        Ok(drawings.into_iter().map(Result::ok).collect())
     }
 
     /// A scenario for each group of edits, if it is smaller and new.
-    fn after(&self, groups: Vec<Vec<&Edit>>) -> Vec<Scenario> {
+    fn after(&self, groups: Vec<Vec<&Edit>>) -> Result<Vec<Scenario>> {
         let made = groups.iter().map(|edits| (edited(&self.made, edits.iter().copied()), edits[0]));
         let (made, edits): (Vec<_>, Vec<_>) = made.unique_by(|(made, _)| postcard::to_vec(made).ok()).unzip();
         let most = bulk(&self.made);
-        let smaller = self.drawn(made).into_iter().zip(edits).filter_map(|(drawing, edit)| {
+        let smaller = self.drawn(made)?.into_iter().zip(edits).filter_map(|(drawing, edit)| {
             let (scenario, _) = drawing.filter(|(_, record)| bulk(&record.made) < most)?;
             let drawn =
                 Drawn { edit: postcard::to_vec(edit).ok()?, ..Drawn::clone(scenario.drawn.as_ref()?) };
             Some(Scenario { drawn: Some(drawn.into()), ..scenario })
         });
-        smaller.unique_by(|scenario| answers::key("", scenario)).collect()
+        Ok(smaller.unique_by(|scenario| answers::key("", scenario)).collect())
     }
 
-    /// `question` tells it from the other batches that are made from this start.
+    /// `question` tells it from the other batches that are made from this start. If a builder cannot be run, this one
+    /// example is larger than it might be.
     fn remembered(
         &self,
         question: &impl serde::Serialize,
-        make: impl FnOnce() -> Option<Vec<Scenario>>,
+        make: impl FnOnce() -> Result<Option<Vec<Scenario>>>,
     ) -> Option<Vec<Scenario>> {
         let key =
             blake3::hash(&postcard::to_vec(&(self.rule, &self.scenario.size, &self.made, question)).ok()?);
-        let batch = self.custom.recent_batches.get(&key).unwrap_or_else(|| {
-            let batch = Arc::new(make());
-            self.custom.recent_batches.keep(key, batch.clone(), packed_length(&batch));
-            batch
-        });
+        let batch = self.custom.recent_batches.get(&key).or_else(|| {
+            let batch = Arc::new(make().ok()?);
+            self.custom.recent_batches.keep([(key, batch.clone())], packed_length(&batch));
+            Some(batch)
+        })?;
         Option::clone(&batch)
     }
 }

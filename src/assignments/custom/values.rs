@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{
+    builder::data_type,
     choices::{Choices, FIRST, LENGTH},
     expression::{DrawError, elements, invalid, real},
     names::{Names, array},
@@ -12,6 +13,7 @@ use super::{
 use crate::{
     domain::{Length, Type, Value},
     rubric::{Form, Input, Shape},
+    source::{Kind, spellings},
 };
 
 /// Memory that is left as junk.
@@ -37,7 +39,17 @@ impl Drawer<'_> {
 
     /// Lets later inputs name this one. They see what a pointer leads to.
     pub fn bind(&mut self, name: &str, of: &Type, value: &Value) {
-        self.names.bind(name, of, self.scope.heap.plain(value));
+        let heap = &self.scope.heap;
+        let behind = if let Value::Address(address) = value { heap.blocks.get(address) } else { None };
+        match behind.map(|block| self.names.with_fields(&block.of)) {
+            Some(first) if let Some(node) = first.node() => {
+                self.names.bind(name, &open(data_type(first, &node)), heap.plain(value))
+            }
+            Some(block) if block.innermost().struct_name().is_some() => {
+                self.names.bind(name, block, heap.plain(value))
+            }
+            _ => self.names.bind(name, of, heap.plain(value)),
+        }
     }
 
     /// The length of the list at this path.
@@ -164,7 +176,7 @@ impl Drawer<'_> {
                         (of, shape.fields.get(field).or(unused.as_ref()).ok_or_else(|| missing(field))?),
                     ))
                 });
-                let outer = (self.names.values.clone(), self.names.characters.clone());
+                let outer = (self.names.values.clone(), self.names.types.clone());
                 let values =
                     self.in_any_order(wanted.collect::<Result<_, _>>()?, |drawer, name, (of, input)| {
                         let value = drawer.value(of, input)?;
@@ -172,7 +184,7 @@ impl Drawer<'_> {
                         drawer.scope.note_place(name, of, &value);
                         Ok(value)
                     });
-                (self.names.values, self.names.characters) = outer;
+                (self.names.values, self.names.types) = outer;
                 values.map(Value::List)
             }
             Type::Array(..) if shape.length.is_none() && shape.each.is_none() && shape.alphabet.is_none() => {
@@ -239,18 +251,19 @@ impl Drawer<'_> {
             (Some(each), _) => each.clone(),
         };
         let field = shape.order().map(|field| sorting_field(element, field)).transpose()?.flatten();
-        let key = |plain: &Value| match (plain, field) {
+        let identity = shape.key.as_deref().and_then(|key| element.field(key)).map(|(at, _)| at).or(field);
+        let part = |plain: &Value, field: Option<usize>| match (plain, field) {
             (Value::List(fields), Some(field)) => fields[field].clone(),
             _ => plain.clone(),
         };
-        // Each with what it is compared by.
+        // Each with what tells it from the others.
         let mut values = Vec::<(Value, Value)>::new();
         for index in 0..length {
             let mut tries = (0..TRIES_FOR_A_NEW_VALUE).map(|nth| {
                 let value = self.within(FIRST + index, |drawer| {
                     drawer.within(nth, |drawer| drawer.value(element, &each))
                 })?;
-                Ok((key(&self.scope.heap.plain(&value)), value))
+                Ok((part(&self.scope.heap.plain(&value), identity), value))
             });
             let is_taken =
                 |(own, _): &(Value, Value)| shape.distinct && values.iter().any(|(other, _)| other == own);
@@ -258,6 +271,7 @@ impl Drawer<'_> {
             values.push(new.unwrap_or(Err(DrawError::Rejected))?);
         }
         if shape.order().is_some() {
+            values.iter_mut().for_each(|(key, value)| *key = part(&self.scope.heap.plain(value), field));
             values.sort_by(|(one, _), (other, _)| order(one, other));
         }
         let values: Vec<_> = values.into_iter().map(|(_, value)| value).collect();
@@ -320,7 +334,9 @@ pub fn type_of_text(text: &str, names: &Names) -> Type {
     };
     if text.split("..").any(is_letter) {
         Type::Char
-    } else if text.replace("..", " ").contains('.') {
+    } else if spellings(&text.replace("..", " "))
+        .any(|(kind, word)| kind == Kind::Number && word.contains('.'))
+    {
         Type::Double
     } else {
         Type::Int

@@ -90,11 +90,23 @@ void __asan_allocas_unpoison(size top, size bottom)
 #define SETS(with) void __asan_set_shadow_##with(void *marks, size count) { __memset_chk(marks, 0x##with, count, __roadtest_any_room); }
 SETS(00) SETS(01) SETS(02) SETS(03) SETS(04) SETS(05) SETS(06) SETS(07) SETS(f1) SETS(f2) SETS(f3)
 
+/* The compiler leaves a gap only after each global. The linker puts these just before the submission's first of each kind. */
+#define GAP(name, place, ...) static __VA_ARGS__ char __roadtest_##name[512] __attribute__((section(place ".gap"), aligned(32)))
+GAP(zeros, ".bss");
+GAP(data, ".data") = {0};
+GAP(constants, ".rodata", const) = {0};
+GAP(pointers, ".data.rel.ro.local") = {0};
+#define RANGE(name) (struct range){(size)__roadtest_##name, sizeof __roadtest_##name}
+
 /* Each unit's constructor calls this. The worker marks the gaps once the library is loaded. */
 void __asan_register_globals(void *first, size count)
 {
     static struct globals __roadtest_globals;
     struct globals *all = STATE.globals = &__roadtest_globals;
+    all->gaps[0] = RANGE(zeros);
+    all->gaps[1] = RANGE(data);
+    all->gaps[2] = RANGE(constants);
+    all->gaps[3] = RANGE(pointers);
     if (all->count < MAX_UNITS) {
         all->of_unit[all->count].first = first;
         all->of_unit[all->count++].count = count;

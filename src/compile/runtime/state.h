@@ -10,7 +10,7 @@ enum event { OVER_BUDGET, OVERFLOWED, OVERRAN, OVERLAPPED, EXITED, EXITED_AT_ONC
 
 typedef void thunk(unsigned long function, void **arguments, void **result);
 
-enum { MAX_UNITS = 128 };
+enum { MAX_UNITS = 128, KINDS_OF_DATA = 4 };
 
 /* `Runtime` in worker/library.rs. `event` is null while constructors run. */
 extern struct state {
@@ -38,7 +38,7 @@ extern struct state {
     size bytes_handled;
     /* If this is not null, each access marks its place in the code there with `running`. */
     unsigned char *reached, running;
-    struct globals { size count; struct { void *first; size count; } of_unit[MAX_UNITS]; } *globals;
+    struct globals { size count; struct { void *first; size count; } of_unit[MAX_UNITS]; struct range gaps[KINDS_OF_DATA]; } *globals;
     /* The rest is for search.h. */
     unsigned char *coverage;
     void *overflowed;

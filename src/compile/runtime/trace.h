@@ -9,8 +9,11 @@ struct sight {
     size address, value;
 };
 
-void *__roadtest_saw(unsigned probe, const volatile char *place, size length, unsigned sort, char *frame)
+/* `what` is the probe's number, and then a byte for its sort. */
+void *__roadtest_saw(size what, const volatile char *place, size length)
 {
+    unsigned probe = what >> 8, sort = what & 255;
+    char *frame = *(char **)__builtin_frame_address(0);
     volatile struct sight *all = STATE.trace;
     if (!all)
         return (void *)place;

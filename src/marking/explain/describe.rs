@@ -12,6 +12,12 @@ use crate::{
 };
 use anyhow::Result;
 
+pub(super) struct Described {
+    pub failure: Failure,
+    /// For a wrong answer: the line that is known to leak, or to read what it must not.
+    pub cause: Option<usize>,
+}
+
 impl Explainer<'_, '_> {
     /// Only a failure that `is_shown` in full is worth running again for clues.
     pub(super) fn describe(
@@ -20,7 +26,7 @@ impl Explainer<'_, '_> {
         target: &RuleTarget,
         example: &Example,
         is_shown: bool,
-    ) -> Result<Failure> {
+    ) -> Result<Described> {
         let (reading, interface) = (self.shrinker.reading, self.suite.assignment.interface());
         let task_rule = &self.suite.task_rules[task_rule];
         let Example { scenario, trial, seen, options } = example;
@@ -50,13 +56,8 @@ impl Explainer<'_, '_> {
                 (Cause::Misused(misuse), Some(fault)) => {
                     format!(
                         "{stopped} {}",
-                        misuse::describe(
-                            misuse,
-                            fault,
-                            scenario,
-                            self.source.words().contains("char"),
-                            &|address| self.place(library, address)
-                        )
+                        misuse::describe(misuse, fault, scenario, self.source, &|address| self
+                            .place(library, address))
                     )
                 }
                 _ => wording::stop(stopped, cause, &library.missing, reading),
@@ -184,6 +185,9 @@ impl Explainer<'_, '_> {
         } else {
             Default::default()
         };
+        let is_luck = clues.depends_on_junk || clues.depends_on_padding;
+        let read = found.clues.first().filter(|_| is_luck).and_then(|clue| clue.line);
+        let cause = line.or(read).filter(|_| stop.is_none());
         let remark = |Clue { line, words }| Remark {
             at: Place::of(self.project, line),
             code: line.and_then(|line| self.source.excerpt(line)),
@@ -191,7 +195,7 @@ impl Explainer<'_, '_> {
         };
         let definition =
             Place::of(self.project, self.source.function(name).map(|function| self.source.line(function)));
-        Ok(Failure {
+        let failure = Failure {
             size: scenario.size.to_string(),
             calls: reading.calls(target, scenario)?,
             stop: stop.map(|(cause, _)| cause.into()),
@@ -217,7 +221,8 @@ impl Explainer<'_, '_> {
             faulty_callees,
             same_as: None,
             hidden: false,
-        })
+        };
+        Ok(Described { failure, cause })
     }
 
     /// Such as `line 7`, or `list.c line 7` in a project.

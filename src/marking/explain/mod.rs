@@ -7,7 +7,10 @@ use std::{cell::OnceCell, collections::BTreeMap};
 
 use anyhow::Result;
 
-use self::evidence::{Rebuild, Tracer};
+use self::{
+    describe::Described,
+    evidence::{Rebuild, Tracer},
+};
 use super::{
     Judgement, Suite,
     inspect::Inspector,
@@ -51,6 +54,8 @@ struct Explainer<'a, 'r> {
     examples: BTreeMap<usize, (RuleTarget, Example)>,
     /// The visible failures that are shown in full, by task rule, with the line of their stop.
     shown: Vec<(usize, Option<StopAtLine>)>,
+    /// Those of them with a known cause, by its line.
+    causes: BTreeMap<usize, usize>,
     /// The lines whose stray reads are shown with a failure.
     harmful_reads: Vec<usize>,
     review: Vec<String>,
@@ -77,6 +82,7 @@ pub fn explain(
         shrinker,
         examples: BTreeMap::new(),
         shown: Vec::new(),
+        causes: BTreeMap::new(),
         harmful_reads: Vec::new(),
         review: inspector.forbidden_attempts().into_iter().collect(),
     };
@@ -206,14 +212,13 @@ impl<'a> Explainer<'a, '_> {
             self.shrinker.locate_stray_write(&mut example)?;
             same_as = self.with_same_cause(task_rule, &example)?.or_else(|| self.with_same_word(&example));
         }
+        let Described { failure, cause } = self.describe(task_rule, target, &example, same_as.is_none())?;
+        let same_as = same_as.or_else(|| self.causes.get(&cause?).copied());
         if same_as.is_none() && !set.hidden {
             self.shown.push((task_rule, self.stop_of(&example)));
+            self.causes.extend(cause.map(|line| (line, task_rule)));
         }
-        let failure = Failure {
-            hidden: set.hidden,
-            same_as: same_as.map(|other| self.id(other)),
-            ..self.describe(task_rule, target, &example, same_as.is_none())?
-        };
+        let failure = Failure { hidden: set.hidden, same_as: same_as.map(|other| self.id(other)), ..failure };
         self.examples.insert(task_rule, (target.clone(), example));
         Ok(failure)
     }
@@ -226,7 +231,7 @@ impl<'a> Explainer<'a, '_> {
         example: Example,
     ) -> Result<Failure> {
         let set = &self.suite.sets[found.set];
-        let failure = self.describe(task_rule, &set.target, &example, false)?;
+        let failure = self.describe(task_rule, &set.target, &example, false)?.failure;
         let signature = &self.suite.assignment.interface().functions[set.target.function];
         self.examples.insert(task_rule, (set.target.clone(), example));
         Ok(Failure {
@@ -247,7 +252,7 @@ impl<'a> Explainer<'a, '_> {
         let example = self.shrinker.example(&set.target, scenario, found.options, found.seen.clone())?;
         let (name, stop) =
             (self.stopped_function(&set.target, &example), example.seen.stop.map(|stop| stop.cause));
-        let failure = self.describe(task_rule, &set.target, &example, false)?;
+        let failure = self.describe(task_rule, &set.target, &example, false)?.failure;
         let task = &self.suite.rubric.tasks[self.suite.task_rules[task_rule].task].id;
         let (trouble, summary) = match compare::doubt(&example.trial, &example.seen) {
             Some(why) => ("gave an answer that its checker could not judge", why),

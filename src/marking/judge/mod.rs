@@ -289,7 +289,7 @@ impl<'a> Judge<'a, '_> {
             && let Some(Check::Frees { consumed, .. }) =
                 trial.checks.iter().find(|check| matches!(check, Check::Frees { .. }))
             && let Some(leak) = seen.lost(*consumed).next()
-            && let Some(observed) = trial.plan.function_at(trial.plan.actions.len() - 1)
+            && let Some(observed) = trial.plan.observed_function()
         {
             self.judgement
                 .side_effects
@@ -305,10 +305,7 @@ impl<'a> Judge<'a, '_> {
             return;
         }
         // With `after`, all that is seen is another function's.
-        let observed = set.scenarios[run.scenario]
-            .observed_function()
-            .filter(|_| self.suite.rubric.has_model())
-            .unwrap_or(set.target.function);
+        let observed = trial.plan.observed_function().unwrap_or(set.target.function);
         let side_effects = self.judgement.side_effects.entry(observed).or_default();
         side_effects.reads_input |= seen.read_input;
         side_effects.reads_outside =

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use super::Judge;
 use crate::{
     compare::{Flaw, flaw},
+    compile::Library,
     domain::{Check, FunctionSet, Observation, Scenario, Value},
     marking::{judgement::Outcome, suite::Purpose},
     worker::protocol::{RunOptions, Study},
@@ -67,11 +68,7 @@ impl Judge<'_, '_> {
             .filter(|(task_rule, ..)| self.signs.iter().all(|sign| sign.task_rule != *task_rule))
             .collect_vec();
         // One that is missing, or that does not compile, has no failures of its own.
-        let library = self.runner.build.libraries().next();
-        let absent: FunctionSet = library
-            .iter()
-            .flat_map(|library| library.unavailable.iter().positions(Option::is_some))
-            .collect();
+        let absent = self.runner.build.libraries().next().map(Library::absent).unwrap_or_default();
         if suspects.len() < 2 && absent.is_empty() || new.is_empty() {
             return Ok(false);
         }

@@ -1,34 +1,26 @@
 //! Keeps a suite's scenarios and the model's answers in the user's cache. Drawing and answering them can take
 //! many times as long as marking a file.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Purpose, ScenarioSet, Suite, bind, build::RuleSets};
+use super::{ScenarioSet, Suite, bind, build::RuleSets};
 use crate::{
-    assignments::custom::{Custom, Learnt},
-    cache::Cache,
+    assignments::custom::{Custom, Learnt, PackedSet},
+    cache::Entry,
     rubric::{Answers, Rubric, Rule},
     tools::LazyTools,
 };
 
 /// Where one suite is kept.
-pub(super) struct Place {
-    cache: Arc<Cache>,
-    name: String,
-}
+pub(super) struct Place(Entry);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct KeptSet {
     hidden: bool,
-    seeded: bool,
-    written: usize,
-    #[serde(with = "serde_bytes")]
-    scenarios: Vec<u8>,
+    packed: PackedSet,
 }
 
 /// For each rule of each task.
@@ -43,42 +35,29 @@ impl Place {
         // The part that students may run has the hash of the whole.
         let rules = rubric.tasks.iter().flat_map(|task| &task.rules);
         let part = (rubric.private_seed, rules.map(|rule| (&rule.id.value, rule.cases.len())).collect_vec());
-        Ok(tools()?
-            .cache_for(&[&rubric.hash, &format!("{seed} {part:?}")])
-            .map(|(cache, name)| Self { cache, name }))
+        Ok(tools()?.cache_for(&[&rubric.hash, &format!("{seed} {part:?}")]).map(Self))
     }
 
     pub fn read(&self) -> Option<(Learnt, KeptSets)> {
-        postcard::from_bytes(&self.cache.get(&self.name)?).ok()
+        self.0.read()
     }
 
     pub fn write(&self, custom: &Custom, all: &[RuleSets]) -> Result<()> {
         let kept = |set: &ScenarioSet| {
-            Ok(KeptSet {
-                hidden: set.hidden,
-                seeded: set.purpose == Purpose::Seeded,
-                written: set.written,
-                scenarios: custom.pack(&set.target.inputs, &set.scenarios)?,
-            })
+            Ok(KeptSet { hidden: set.hidden, packed: custom.pack(&set.exported(&set.target.inputs))? })
         };
         let sets =
             all.par_iter().map(|(_, sets)| sets.iter().map(kept).collect()).collect::<Result<KeptSets>>()?;
-        self.cache.put(&self.name, postcard::to_vec(&(custom.learnt(), sets))?);
-        self.cache.trim();
-        Ok(())
+        self.0.write(&(custom.learnt(), sets))
     }
 }
 
 impl Suite {
     pub(super) fn kept_sets(&self, custom: &Custom, rule: &Rule, kept: &[KeptSet]) -> Result<RuleSets> {
         let target = bind::target(&self.assignment, rule)?;
-        let set = |KeptSet { hidden, seeded, written, scenarios }: &KeptSet| {
-            Ok(self.set(
-                &target,
-                (*hidden, *seeded),
-                custom.unpack(&target.inputs, scenarios)?.into(),
-                *written,
-            ))
+        let set = |KeptSet { hidden, packed }: &KeptSet| {
+            let own = custom.unpack(packed)?;
+            Ok(self.set(&target, (*hidden, own.seeded), own.scenarios, own.written))
         };
         let sets = kept.iter().map(set).flatten_ok().collect::<Result<_>>()?;
         Ok((target, sets))

@@ -118,6 +118,11 @@ impl ScenarioSet {
         self.by_bulk.get_or_init(|| measured.sorted().collect())
     }
 
+    fn exported(&self, rule: &str) -> ExportedSet {
+        let seeded = self.purpose == Purpose::Seeded;
+        ExportedSet { rule: rule.into(), seeded, written: self.written, scenarios: self.scenarios.clone() }
+    }
+
     pub fn applies_to(&self, reading: &dyn Reading) -> bool {
         self.purpose != Purpose::Again || reading.may_go_stale(self.target.function)
     }
@@ -220,18 +225,10 @@ impl Suite {
 
     /// The scenarios with their answers, unless the engine is built in.
     pub fn frozen(&self) -> Option<Result<String>> {
-        let mut stored = Vec::<ExportedSet>::new();
-        for ScenarioSet { task_rule, purpose, written, scenarios, .. } in self.own_sets() {
-            let (rule, seeded) =
-                (self.task_rules[*task_rule].rule.id.value.clone(), *purpose == Purpose::Seeded);
-            // Two tasks may try one rule at the same size.
-            if !stored.iter().any(|other| {
-                (&other.rule, other.seeded, &other.scenarios[0].size) == (&rule, seeded, &scenarios[0].size)
-            }) {
-                stored.push(ExportedSet { rule, seeded, written: *written, scenarios: scenarios.clone() });
-            }
-        }
-        Some(self.assignment.custom.as_ref()?.export(stored))
+        let all = self.own_sets().map(|set| set.exported(&self.task_rules[set.task_rule].rule.id.value));
+        // Two tasks may try one rule at the same size.
+        let stored = all.unique_by(|set| (set.rule.clone(), set.seeded, set.scenarios[0].size.clone()));
+        Some(self.assignment.custom.as_ref()?.export(stored.collect()))
     }
 
     pub fn request<'a>(&'a self, project: &'a Project) -> BuildRequest<'a> {
