@@ -1,11 +1,12 @@
 //! Times each thing that users run, beside the compiler alone and any other graders.
 //!
-//!     cargo bench --bench speed -- [--peers DIR [--with NAMES]] [--files N] [--rounds N] [--only WORD]
+//!     cargo bench --bench speed -- [--peers DIR [--with NAMES]] [--files N] [--rounds N] [--real DIR] [--only WORD]
 //!
 //! docs/performance.md has its figures.
 
 mod classes;
 mod deadline;
+mod desk;
 #[path = "../../tests/it/http.rs"]
 mod http;
 mod lists;
@@ -45,6 +46,9 @@ struct Options {
     files: usize,
     #[arg(long, default_value_t = 5)]
     rounds: usize,
+    /// A folder of assignments of real size, such as ones that roadtest has not been tuned to
+    #[arg(long, default_value = real::FOLDER)]
+    real: PathBuf,
     /// Run only the tables whose title holds one of these words
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
@@ -71,7 +75,7 @@ fn main() -> Result<()> {
     let peers = options.peers.as_deref().map(std::path::absolute).transpose()?;
     let jobs = std::thread::available_parallelism()?.get();
     let field = Field { scratch, files, jobs, peers: peers.as_deref() };
-    let reals = real::NAMES.into_iter().map(Real::named).collect::<Result<Vec<_>>>()?;
+    let reals = Real::all_in(&options.real)?;
     let mut races = field.races(&options.with)?;
     for real in &reals {
         races.extend(real.races(&field)?);
@@ -87,8 +91,16 @@ fn main() -> Result<()> {
     if starts(real::PAGE_HEADING) {
         reals.iter().try_for_each(Real::page)?;
     }
+    if starts(real::DESK_HEADING) {
+        reals.iter().try_for_each(|real| real.desk(scratch))?;
+    }
     if starts(watch::HEADING) {
-        COURSES.iter().try_for_each(|course| watch::run(scratch, course))?;
+        for course in COURSES.iter() {
+            let named = |text: String| vec![("watched.c".into(), text)];
+            let first = named(course.correct().next().unwrap_or_default());
+            let seconds = watch::seconds(course.assignment, first, course.faulty().map(named))?;
+            println!("| {} | {seconds:.3} |", course.title);
+        }
     }
     if starts(deadline::HEADING) {
         COURSES.iter().try_for_each(|course| deadline::run(scratch, course, 5 * files))?;

@@ -4,7 +4,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Stdio},
     time::Instant,
 };
 
@@ -13,16 +13,20 @@ use itertools::Itertools;
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{
     ROADTEST,
+    desk::{self, Waits},
     http::Server,
     median,
     races::{ALL_FULL, Field, Race, race},
+    watch::{self, Files},
 };
 
-pub const NAMES: [&str; 4] = ["minesweeper", "darkroom", "ledger", "tally"];
-pub const PAGE_HEADING: &str = "| Real size: `serve`, from an upload to its page | Correct, seconds | Six faults | A class's one to three |\n|---|--:|--:|--:|";
+pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/real");
+pub const PAGE_HEADING: &str = "| Real size: seconds to a report | `serve`, correct | `serve`, six faults | `serve`, one to three | `check --watch`, one to three |\n|---|--:|--:|--:|--:|";
+pub const DESK_HEADING: &str = "| Real size: seconds at the desk, with the faulty class | Opening it | A report | An adjustment |\n|---|--:|--:|--:|";
 /// The first faults are wrong answers, each in another function.
 const SIX: usize = 6;
 const UPLOADS: usize = 21;
@@ -35,25 +39,42 @@ struct Fault {
 }
 
 pub struct Real {
-    name: &'static str,
+    name: String,
     assignment: PathBuf,
-    /// By name.
-    files: Vec<(String, String)>,
+    /// The options that give `new` the model.
+    model: String,
+    files: Files,
     faults: Vec<Fault>,
 }
 
-type Files = Vec<(String, String)>;
-
 impl Real {
-    pub fn named(name: &'static str) -> Result<Self> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/speed/real").join(name);
+    pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
+        let folders = fs::read_dir(folder)?
+            .map(|entry| Ok(std::path::absolute(entry?.path())?))
+            .collect::<Result<Vec<_>>>()?;
+        folders.iter().sorted().map(|folder| Self::read(folder)).collect()
+    }
+
+    fn read(folder: &Path) -> Result<Self> {
+        let rubric: Value =
+            serde_saphyr::from_str(&fs::read_to_string(folder.join("assignment/assignment.yaml"))?)?;
+        let option = |(key, option): (&str, &str)| {
+            let one = rubric.get(key)?;
+            let paths = one.as_array().map_or(std::slice::from_ref(one), Vec::as_slice);
+            Some(format!("{option} {}", paths.iter().filter_map(Value::as_str).join(" ")))
+        };
+        let model = [("model", "--from"), ("provide", "--provide"), ("tests", "--tests")]
+            .into_iter()
+            .filter_map(option)
+            .join(" ");
         let file = |entry: std::io::Result<fs::DirEntry>| {
             let entry = entry?;
             Ok((entry.file_name().to_string_lossy().into(), fs::read_to_string(entry.path())?))
         };
         Ok(Self {
-            name,
+            name: folder.file_name().unwrap_or_default().to_string_lossy().into(),
             assignment: folder.join("assignment"),
+            model,
             files: fs::read_dir(folder.join("student"))?.map(file).collect::<Result<_>>()?,
             faults: serde_json::from_slice(&fs::read(folder.join("faults.json"))?)?,
         })
@@ -107,9 +128,9 @@ impl Real {
             format!("cd {class}/0; {}", quietly(&format!("check --assignment '{assignment}'"), code))
         };
         let export = format!("export student --assignment '{assignment}' --out");
+        // A copy has no checker, so it may leave a rule undecided.
         let copy = format!(
-            "test -d {name}-copy || \"$ROADTEST\" {export} {name}-copy; cd {one}/0; {}",
-            quietly(&format!("check --assignment ../../{name}-copy"), 0)
+            "test -d {name}-copy || \"$ROADTEST\" {export} {name}-copy; cd {one}/0; \"$ROADTEST\" check --assignment ../../{name}-copy 2>/dev/null; test $? != 2"
         );
         let checks = [
             floor(&one, 1),
@@ -123,6 +144,13 @@ impl Real {
             ("`rules`".into(), quietly(&format!("rules --assignment '{assignment}'"), 0)),
             ("`init`".into(), format!("mkdir out; cd out; {}", quietly(&format!("init '{assignment}'"), 0))),
             ("`export student`".into(), quietly(&format!("{export} out"), 0)),
+            (
+                "`export gradescope`".into(),
+                format!(
+                    "mkdir out; cd out; {}",
+                    quietly(&format!("export gradescope --assignment '{assignment}'"), 0)
+                ),
+            ),
         ];
         let grade =
             |class: &str| format!("\"$ROADTEST\" grade {class} --assignment '{assignment}' --out out");
@@ -133,10 +161,18 @@ impl Real {
         ];
         // It exits with 1 while some mutant survives that could be caught.
         let audit = format!("\"$ROADTEST\" audit '{assignment}' --at-least 0 2>/dev/null; test $? != 2");
+        let new = format!(
+            "here=$PWD; cd '{assignment}'; {}",
+            quietly(&format!("new \"$here/out\" {}", self.model), 0)
+        );
         Ok([
             Race { is_warm: true, ..race(format!("Real size: one student, {name}"), 3, checks) },
             race(format!("Real size: {files} students, {name}"), 1, classes),
-            race(format!("Real size: audit, {name}"), 1, [floor(&one, 1), ("`audit`".into(), audit)]),
+            race(
+                format!("Real size: setting up, {name}"),
+                1,
+                [floor(&one, 1), ("`new`".into(), new), ("`audit`".into(), audit)],
+            ),
         ])
     }
 
@@ -165,7 +201,19 @@ impl Real {
         // Only once, as the server would remember the examples.
         let six = wait(vec![self.student(0, &self.faults[..SIX])])?;
         let mixed = wait(self.faulty().take(UPLOADS).collect())?;
-        println!("| {} | {correct:.3} | {six:.3} | {mixed:.3} |", self.name);
+        let watched = watch::seconds(&self.assignment, self.student(0, []), self.faulty())?;
+        println!("| {} | {correct:.3} | {six:.3} | {mixed:.3} | {watched:.3} |", self.name);
+        Ok(())
+    }
+
+    /// Of the class that [`Real::races`] has written.
+    pub fn desk(&self, scratch: &Path) -> Result<()> {
+        let (class, out) = (scratch.join(format!("{}-faulty", self.name)), tempfile::tempdir()?);
+        let mut grade = Command::new(ROADTEST);
+        grade.arg("grade").arg(class).arg("--assignment").arg(&self.assignment).arg("--out").arg(out.path());
+        ensure!(grade.stdout(Stdio::null()).status()?.success(), "the class could not be marked");
+        let Waits { opening, report, adjustment } = desk::waits(out.path())?;
+        println!("| {} | {opening:.3} | {report:.3} | {adjustment:.3} |", self.name);
         Ok(())
     }
 }

@@ -1,38 +1,50 @@
 //! How long a student waits between a save and its report.
 
 use std::{
+    ffi::OsStr,
     fs,
     io::{BufRead, BufReader},
-    path::Path,
     process::{Command, Stdio},
     time::Instant,
 };
 
 use anyhow::{Context, Result};
 
-use crate::{ROADTEST, classes::Course, median};
+use crate::{ROADTEST, median};
 
 const SAVES: usize = 21;
 pub const HEADING: &str = "| `check --watch`, from a save to its report | Seconds |\n|---|--:|";
 
-pub fn run(scratch: &Path, course: &Course) -> Result<()> {
-    let file = scratch.join("watched.c");
-    fs::write(&file, course.correct().next().unwrap_or_default())?;
+/// Each with its name.
+pub type Files = Vec<(String, String)>;
+
+/// The median wait, as the `first` files become each of the `later` ones.
+pub fn seconds(
+    assignment: impl AsRef<OsStr>,
+    first: Files,
+    later: impl Iterator<Item = Files>,
+) -> Result<f64> {
+    let folder = tempfile::tempdir()?;
+    let save = |files: Files, number: usize| {
+        let write =
+            |(name, text)| fs::write(folder.path().join::<String>(name), format!("{text}// {number}\n"));
+        files.into_iter().try_for_each(write)
+    };
+    save(first, 0)?;
     let mut command = Command::new(ROADTEST);
-    command.args(["check", "--watch", "--assignment", course.assignment]).arg(&file);
-    let mut watcher = command.stdout(Stdio::piped()).spawn()?;
+    command.args(["check", "--watch", "--assignment"]).arg(assignment).current_dir(folder.path());
+    let mut watcher = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let mut lines = BufReader::new(watcher.stdout.take().context("no output")?).lines().map_while(Result::ok);
     let mut report = || lines.find(|line| line.starts_with("Waiting")).context("the watcher ended");
     report()?;
     let mut seconds = Vec::new();
-    for (number, text) in course.faulty().take(SAVES).enumerate() {
+    for (files, number) in later.zip(1..=SAVES) {
         let start = Instant::now();
-        fs::write(&file, format!("{text}// {number}\n"))?;
+        save(files, number)?;
         report()?;
         seconds.push(start.elapsed().as_secs_f64());
     }
     watcher.kill()?;
     watcher.wait()?;
-    println!("| {} | {:.3} |", course.title, median(&mut seconds));
-    Ok(())
+    Ok(median(&mut seconds))
 }

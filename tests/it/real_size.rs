@@ -1,11 +1,11 @@
 //! The benchmark's assignments, which are as large as a course's own.
 
-use roadtest::results::Status;
+use roadtest::results::{Results, Status};
 use serde_json::Value;
 
 use crate::support::*;
 
-const NAMES: [&str; 4] = ["minesweeper", "darkroom", "ledger", "tally"];
+const NAMES: [&str; 5] = ["minesweeper", "darkroom", "ledger", "tally", "shelf"];
 
 /// With the assignment in `cases/`, and a correct student in `class/right/`.
 fn desk(name: &str) -> Desk {
@@ -16,6 +16,20 @@ fn desk(name: &str) -> Desk {
     desk
 }
 
+/// Adds a student for each of the first faults, named by its number. Returns how many.
+fn add_faults(desk: &Desk, most: usize) -> usize {
+    let mut faults: Vec<Value> = serde_json::from_str(&desk.read("faults.json")).unwrap();
+    faults.truncate(most);
+    for (nth, fault) in faults.iter().enumerate() {
+        let [file, from, to] = ["file", "from", "to"].map(|key| fault[key].as_str().unwrap());
+        tree(&desk.path("class/right"))
+            .iter()
+            .for_each(|(own, bytes)| desk.write(&format!("class/{nth}/{own}"), bytes));
+        desk.edit(&format!("class/{nth}/{file}"), &[(from, to)]);
+    }
+    faults.len()
+}
+
 fn check_with(name: &str, from: &str, to: &str) -> String {
     let (desk, file) = (desk(name), format!("class/right/{name}.c"));
     desk.edit(&file, &[(from, to)]);
@@ -24,7 +38,8 @@ fn check_with(name: &str, from: &str, to: &str) -> String {
 
 #[test]
 fn a_students_copy_gives_correct_work_full_marks_and_no_note() {
-    for name in NAMES {
+    // A student's copy has no checker, and shelf needs one.
+    for name in NAMES.into_iter().filter(|name| *name != "shelf") {
         let desk = desk(name);
         desk.run("export student --assignment cases --out copy").exits(0);
         // The second is read from the cache.
@@ -59,21 +74,39 @@ fn a_programs_one_wrong_word_is_not_shown_for_each_rule_that_it_breaks() {
 }
 
 #[test]
-#[ignore = "marks 90 faulty submissions"]
+fn a_tree_that_is_too_wide_to_draw_has_a_line_for_each_node() {
+    let desk = desk("shelf");
+    desk.run("export student --assignment cases --out copy").exits(0);
+    let report = desk.run("check class/right/shelf.c --assignment copy").exits(1).out;
+    assert!(report.contains("\n          right: {") && !report.contains("more characters"), "{report}");
+}
+
+#[test]
+fn an_example_does_not_depend_on_who_else_is_marked() {
+    let desk = desk("minesweeper");
+    let faults = add_faults(&desk, 6);
+    let together = desk.grade("--assignment cases");
+    for nth in 0..faults {
+        let alone = desk
+            .run(&format!("check class/{nth}/mines.c --assignment cases --show-hidden --format json"))
+            .exits(1)
+            .out;
+        let alone: Results = serde_json::from_str(&alone).unwrap();
+        let tasks = [&alone.students[0], student(&together, &nth.to_string())]
+            .map(|own| serde_json::to_value(&own.tasks).unwrap());
+        assert_eq!(tasks[0], tasks[1]);
+    }
+}
+
+#[test]
+#[ignore = "marks 110 faulty submissions"]
 fn each_of_the_benchmarks_faults_costs_marks() {
     for name in NAMES {
         let desk = desk(name);
-        let faults: Vec<Value> = serde_json::from_str(&desk.read("faults.json")).unwrap();
-        for (nth, fault) in faults.iter().enumerate() {
-            let [file, from, to] = ["file", "from", "to"].map(|key| fault[key].as_str().unwrap());
-            tree(&desk.path("class/right"))
-                .iter()
-                .for_each(|(own, bytes)| desk.write(&format!("class/{nth}/{own}"), bytes));
-            desk.edit(&format!("class/{nth}/{file}"), &[(from, to)]);
-        }
+        let faults = add_faults(&desk, usize::MAX);
         let results = desk.grade("--assignment cases");
         let full = total(student(&results, "right"));
-        assert_eq!(results.students.len(), faults.len() + 1);
+        assert_eq!(results.students.len(), faults + 1);
         for row in results.students.iter().filter(|row| row.student != "right") {
             assert!(
                 matches!(row.status, Status::Marked | Status::PartlyCompiled) && total(row) < full,

@@ -1,0 +1,2 @@
+- { id: no-warnings, title: the compiler gives no warnings, marks: 2, check: warnings }
+- { id: no-globals, title: there are no global variables, marks: 2, check: globals }
