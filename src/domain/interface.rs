@@ -76,6 +76,22 @@ impl Interface {
         self.structs.iter().find(is_it).map_or(of, |(_, own)| own)
     }
 
+    /// Whether a value of this type is, holds or points to the node of a list, a tree or the like.
+    pub fn leads_to_nodes(&self, of: &Type, size: &Size) -> bool {
+        let (mut unread, mut met) = (vec![of], Vec::new());
+        while let Some(of) = unread.pop() {
+            let whole = self.struct_at(of.innermost(), size);
+            let Type::Struct { name, fields, .. } = whole else { continue };
+            if whole.is_linked() {
+                return true;
+            } else if !met.contains(&name) {
+                met.push(name);
+                unread.extend(fields.iter().map(|(_, of)| of));
+            }
+        }
+        false
+    }
+
     pub fn global_at(&self, name: &str, size: &Size) -> Option<&Parameter> {
         self.globals.iter().find(|(at, global)| at == size && global.name == name).map(|(_, global)| global)
     }

@@ -155,7 +155,15 @@ fn check_write(source: &Source, name: usize, edits: &mut Edits) {
     }
     let starts_statement = matches!(source.at(name - 1), ";" | "{" | "}" | ")" | ":" | "else");
     let writes = matches!(source.at(end), "=" | "+=" | "-=" | "*=" | "/=" | "|=" | "&=" | "++" | "--");
-    let is_stepped = matches!(source.at(name - 1), "++" | "--") && matches!(source.at(end), ";" | "," | ")");
+    // A macro may make text of its argument.
+    let is_in_macro = || {
+        let statement = (1..name).rev().take_while(|at| !matches!(source.at(*at), ";" | "{" | "}"));
+        let mut openers = statement.filter(|at| source.partner(*at).is_some_and(|close| close > name));
+        openers.any(|open| source.macro_named(source.at(open - 1)).next().is_some())
+    };
+    let is_stepped = matches!(source.at(name - 1), "++" | "--")
+        && !matches!(source.at(end), "." | "->" | "(")
+        && !is_in_macro();
     if end > name + 1 && (is_stepped || starts_statement && writes && source.at(end + 1) != "{") {
         edits.wrap(
             source.span(&(name..end)),

@@ -185,17 +185,21 @@ impl Replay<'_> {
     pub fn endless_loop(&self, known_line: Option<usize>, inner: &[RangeInclusive<usize>]) -> Vec<Clue> {
         let Some(frame) = self.window().map(|at| self.sights[at].1.frame).max() else { return Vec::new() };
         let own = self.window().filter(|at| self.sights[*at].1.frame == frame).collect_vec();
+        let is_outer = |at: &usize| !inner.iter().any(|lines| lines.contains(&self.probe(*at).line));
         let outermost = own
             .iter()
+            .filter(|at| is_outer(at))
             .map(|at| self.probe(*at))
-            .filter(|probe| probe.is_in_loop_test && !inner.iter().any(|lines| lines.contains(&probe.line)))
+            .filter(|probe| probe.is_in_loop_test)
             .min_by_key(|probe| probe.statement);
         let is_telling = |at: &usize| {
             outermost.is_none_or(|test| {
                 self.probe(*at).is_in_loop_test && self.probe(*at).statement == test.statement
             })
         };
-        let Some(trends) = self.trends(own.iter().copied().filter(is_telling), "each time round") else {
+        let Some(trends) =
+            self.trends(own.iter().copied().filter(is_outer).filter(is_telling), "each time round")
+        else {
             return self.chain(own[0]);
         };
         let elsewhere = outermost.map(|test| test.line).filter(|line| Some(*line) != known_line);

@@ -195,6 +195,17 @@ fn a_builder_gets_what_an_earlier_one_has_made() {
     );
     assert_eq!(totals(&desk, "cases", &[own, &own.replace("1 + f", "2 + f")]), "s0 1, s1 0");
     says(&desk.report("s1"), "f(head, ");
+
+    // The third builder must leave `at` among the nodes of `head`.
+    let own = own.replace(
+        "int value) { return head->value == value ? 0 : 1 + f(head->next, value)",
+        "const Node *at, int value) { return head == at ? value : 1 + f(head->next, at, value)",
+    );
+    let helpers =
+        format!("{helpers}\nNode *end(Node *head) {{ return head->next ? end(head->next) : head; }}");
+    let steps = "before: [{build: some, returns: head}, {build: end, returns: at}, {build: last, returns: value}], generate: 30";
+    let desk = helped("f", &own, &helpers, steps);
+    assert_eq!(totals(&desk, "cases", &[&own, &own.replace("head == at", "1")]), "s0 1, s1 0");
 }
 
 #[test]

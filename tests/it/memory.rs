@@ -58,6 +58,7 @@ fn a_local_or_a_global_is_used_only_inside_its_bounds_and_is_named() {
         &[
             "int own[n]; own[n - 1] = table[3]; { char more[n + 40]; memset(more, 0, sizeof more); } char last[900] = {0}; *table = last[899];",
             "int step[4] = {0}, more = n < 0 ? n : -1, *own = &more; if (*own > -50000) f(*own - 1 + step[3]);",
+            "int own[1] = {0};\n#define LENGTH(x) ((x), sizeof #x)\nif (LENGTH(++own[0]) != 9) n = 0;",
             "struct { char a[3]; double b; } one = {\"ab\", 1}, *p = &one, other = *p; *p = other;",
         ],
         &[
@@ -66,7 +67,7 @@ fn a_local_or_a_global_is_used_only_inside_its_bounds_and_is_named() {
                 "read past the end of `own`, which has 12 bytes",
             ),
             ("int own[3]; own[n > 0 ? 3 : 0] = 1;", "wrote past the end of `own`"),
-            ("int own[3] = {0}; ++own[n * 300];", "wrote past the end"),
+            ("int own[3] = {0}; if (++own[n * 300] > 9) n = 0;", "wrote past the end"),
             ("int own[3]; int *p = own; p[-1] = 1;", "wrote before the start of `own`"),
             ("int own[n]; int *p = own; p[n] = 1;", "wrote past the end of a local variable"),
             ("int *p = table; p[4] = 1;", "wrote past the end of `table`, which has 16 bytes"),

@@ -441,8 +441,9 @@ fn a_search_trees_keys_are_distinct_whatever_else_its_nodes_hold_and_one_can_be_
     let from_below =
         "int f(Book *root, int id) { int deeper = root ? f(root->left, id) + f(root->right, id) : 0;
         return root && root->id == id ? deeper + root->year : deeper; }";
-    let rule =
-        format!("inputs: {{{SHELF}, id: {{pick: root.id}}}}, where: \"root[0].year > 9\", generate: 60");
+    let rule = format!(
+        "inputs: {{{SHELF}, id: {{pick: root.id}}}}, where: \"root[0].year > 9 && root->id != id\", generate: 60"
+    );
     differ(
         BOOKS,
         model,
@@ -450,6 +451,22 @@ fn a_search_trees_keys_are_distinct_whatever_else_its_nodes_hold_and_one_can_be_
         &[from_below],
         &[("int f(Book *root, int id) { return root->year; }", "wrong value")],
     );
+}
+
+#[test]
+fn a_field_keeps_its_type_and_several_are_not_compared_with_one() {
+    let types = format!("{BOOKS}typedef struct {{ Book *root; char grade; double rate; }} Shelf;\n");
+    let model = "int f(const Shelf *s, int id) { char typed; double rate; return scanf(\" %c %lf\", &typed, &rate) == 2 && typed == s->grade && rate == s->rate; }";
+    let rule = format!("inputs: {{s: {{fields: {{{SHELF}, grade: a..e, rate: 0.5}}}}, id: {{pick: s.root.id}}, rate: s.rate}},
+        stdin: \"{{s.grade}} {{rate}}\", generate: 9");
+    differ(&types, model, &rule, &["int f(const Shelf *s, int id) { return 1; }"], &[]);
+    one_rule_of(
+        "f",
+        &format!("#include <stdio.h>\n{types}{model}"),
+        &format!("{rule}, where: s.root.id != id"),
+    )
+    .run("rules --assignment cases")
+    .refuses("there are several `id` here");
 }
 
 #[test]
@@ -469,4 +486,14 @@ fn a_rule_that_says_how_to_compare_trees_compares_them_beside_the_result() {
     let model = "int f(Book **root) { (*root)->year++; return 1; }";
     let rule = format!("inputs: {{{SHELF}}}, compare: [value, in-order], generate: 9");
     differ(BOOKS, model, &rule, &[], &[("int f(Book **root) { return 1; }", "year")]);
+    let model = "const char *f(Book **root) { (*root)->year++; return \"done\"; }";
+    differ(BOOKS, model, &rule, &[], &[(&model.replace("year++", "year--"), "year")]);
+    let other_word = model.replace("done", "fine");
+    differ(
+        BOOKS,
+        model,
+        &rule.replace("value", "truth"),
+        &[&other_word],
+        &[(&model.replace("year++", "year--"), "year")],
+    );
 }

@@ -177,10 +177,19 @@ impl Aspects<'_> {
         }
         let mut roots =
             memory::roots(signature, scenario, is_followed.then_some(&answer.returns), consumed, is_named);
-        // A rule that says how to compare its structures, and names none, means them all.
-        if (self.has(SAME_NODES) || self.has(IN_ORDER)) && !roots.iter().any(|root| root.is_judged) {
-            let returns = Some(&answer.returns).filter(|of| gives_result && of.holds_pointer());
-            roots = memory::roots(signature, scenario, returns, consumed, |_| true);
+        // A rule that says how to compare lists and trees, and names none, means them all.
+        let has_nodes = |of: &Type| self.interface.leads_to_nodes(of, &scenario.size);
+        if (self.has(SAME_NODES) || self.has(IN_ORDER))
+            && !roots.iter().any(|root| root.is_judged && has_nodes(&root.of))
+        {
+            let is_wanted =
+                is_followed || gives_result && self.of_result().is_none() && has_nodes(&answer.returns);
+            let is_judged = |name: &str| {
+                is_named(name)
+                    || signature.parameters.iter().any(|each| each.name == name && has_nodes(&each.of))
+            };
+            roots =
+                memory::roots(signature, scenario, is_wanted.then_some(&answer.returns), consumed, is_judged);
         }
         if roots.iter().any(|root| root.is_judged) {
             let left = &answer.effects.memory;

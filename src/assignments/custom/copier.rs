@@ -6,7 +6,7 @@ use super::{
     names::{Names, array},
     scope::Scope,
 };
-use crate::domain::{Observation, Piece, Type, Value, is_junk};
+use crate::domain::{Observation, Piece, Storage, Type, Value, is_junk};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Junk {
@@ -22,13 +22,15 @@ pub struct Copier<'a> {
     junk: Junk,
     /// Where each piece of memory has gone, by where it started.
     pub moved: HashMap<u64, u64>,
+    /// Memory below this address is the scope's own already, and keeps its place.
+    pub settled: u64,
     /// Those that have a place and are not there yet.
     waiting: Vec<(&'a Piece, Type, u64)>,
 }
 
 impl<'a> Copier<'a> {
     pub fn new(seen: &'a Observation, names: &'a Names, junk: Junk) -> Self {
-        Self { seen, names, junk, moved: HashMap::new(), waiting: Vec::new() }
+        Self { seen, names, junk, moved: HashMap::new(), settled: 0, waiting: Vec::new() }
     }
 
     /// The value in these bytes, with a block in `scope` for all that it leads to. An error follows the value's name.
@@ -97,9 +99,12 @@ impl<'a> Copier<'a> {
             };
             let count = piece.size as usize / of.width().max(1);
             let of = if count == 1 && of.struct_name().is_some() { of } else { array(of, count)? };
-            let place = scope.heap.reserve(of.width());
+            let is_settled = piece.start < self.settled;
+            let place = if is_settled { piece.start } else { scope.heap.reserve(of.width()) };
             self.moved.insert(piece.start, place);
-            self.waiting.push((piece, of, place));
+            if !(is_settled && piece.storage == Storage::Variable) {
+                self.waiting.push((piece, of, place));
+            }
         }
         Ok(Value::Address(self.moved[&piece.start] + (address - piece.start)))
     }

@@ -159,6 +159,8 @@ impl Generator<'_> {
         let (mut chosen, mut made) = (0, Vec::new());
         let names = drawer.names.clone();
         let mut copier = Copier::new(&behaviour.seen, &names, Junk::IsUnset);
+        // Other inputs may point into what an earlier builder has made.
+        copier.settled = drawer.scope.heap.end();
         for (name, of, bytes) in variables.chain(result) {
             if name == CHOICES {
                 made = bytes.as_chunks().0.iter().map(|choice| i32::from_ne_bytes(*choice)).collect();
@@ -196,10 +198,13 @@ impl Generator<'_> {
         drawer.names.inputs.insert(name.into());
         drawer.bind(name, &of, &initial);
         let scope = &mut drawer.scope;
-        // The new one takes the name of one that no call has had.
         let earlier = self.known.get(name).filter(|known| self.is_as_made(known)).and_then(Value::variable);
-        earlier.into_iter().for_each(|id| scope.variables[id.0].name.insert(0, '_'));
-        let variable = scope.add(Variable { name: scope.unused(name), of, initial });
-        self.known.insert(name.into(), Value::Variable(variable));
+        match earlier.filter(|id| scope.variables[id.0].of == of) {
+            Some(id) => scope.variables[id.0].initial = initial,
+            None => {
+                let variable = scope.add(Variable { name: scope.unused(name), of, initial });
+                self.known.insert(name.into(), Value::Variable(variable));
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The small part of C's expressions that an instructor writes in a rubric, or in an array's size.
 
-use super::{errands::Errand, names::Names};
+use super::{errands::Errand, names::Names, parts};
 use crate::{
     domain::{Type, Value},
     source::Kind,
@@ -53,6 +53,8 @@ pub struct Parser<'a> {
     depth: usize,
     /// Whether this part cannot matter, and so may have no value, as in C.
     is_skipping: bool,
+    /// The type of the whole text, once that has proved to be an input or a part of one.
+    pub whole: Option<Type>,
 }
 
 /// An array's elements, or a string's characters.
@@ -71,7 +73,7 @@ pub fn real(value: &Value) -> Result<f64, DrawError> {
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: Vec<Token<'a>>) -> Self {
-        Self { tokens, at: 0, depth: 0, is_skipping: false }
+        Self { tokens, at: 0, depth: 0, is_skipping: false, whole: None }
     }
 
     pub fn peek(&self) -> &'a str {
@@ -141,6 +143,7 @@ impl<'a> Parser<'a> {
     }
 
     fn operand(&mut self, names: &Names) -> Result<Value, DrawError> {
+        let start = self.at;
         let (text, kind) = (self.peek(), self.tokens.get(self.at).map(|(kind, _)| *kind));
         self.at += 1;
         let is_unsigned = |(kind, text): &Token| {
@@ -200,49 +203,32 @@ impl<'a> Parser<'a> {
             (_, Some(Kind::Word)) => names.value(text).ok_or_else(|| DrawError::Unknown(text.into()))?,
             _ => return invalid(format!("expected a value before `{text}`")),
         };
-        let mut of = names.types.get(text).map(|of| Type::clone(of));
+        let mut of = names.types.get(text).map_or(Type::Void, |of| Type::clone(of));
         loop {
-            if self.take("[") {
+            let found = if self.take("[") {
                 let index = real(&self.expression(names)?)?;
                 self.expect("]")?;
-                let element = elements(&value)?.get(index as usize).filter(|_| index >= 0.0).cloned();
-                value = self.unless_skipping(element.ok_or(DrawError::Rejected))?;
-                of = if let Some(Type::Array(element, _) | Type::Pointer(element)) = of {
-                    Some(*element)
-                } else {
-                    None
-                };
-            } else if self.take(".") || self.take("->") {
-                let (name, whole) = (self.peek(), of.unwrap_or(Type::Void));
+                of = parts::element_type(&of).cloned().unwrap_or(Type::Void);
+                elements(&value)?.get(index as usize).filter(|_| index >= 0.0).cloned()
+            } else if let Some(operator) = [".", "->"].into_iter().find(|operator| self.take(operator)) {
+                let name = self.peek();
                 self.at += 1;
-                let (own, found) = field(&whole, &value, name, names)?;
-                (of, value) = (Some(own), self.unless_skipping(found.ok_or(DrawError::Rejected))?);
+                let found;
+                (of, found) = if operator == "." { parts::field } else { parts::first_field }(
+                    &of, &value, name, names,
+                )?;
+                if matches!(&of, Type::Array(..)) && !of.is_chars() && matches!(self.peek(), "==" | "!=") {
+                    return invalid(format!(
+                        "there are several `{name}` here. Compare one of them, as in `{text}[0].{name}`"
+                    ));
+                }
+                found
             } else {
+                self.whole = (start == 0 && self.at == self.tokens.len()).then_some(of);
                 return Ok(value);
-            }
+            };
+            value = self.unless_skipping(found.ok_or(DrawError::Rejected))?;
         }
-    }
-}
-
-/// A struct's field, if that is set. For an array, a list or a tree of structs, it is the array of that field in each.
-fn field(of: &Type, value: &Value, name: &str, names: &Names) -> Result<(Type, Option<Value>), DrawError> {
-    let parts = if let Value::List(parts) = value { &parts[..] } else { &[] };
-    match names.with_fields(of.unqualified()) {
-        Type::Array(element, length) => {
-            let (own, _) = field(element, &Value::Unset, name, names)?;
-            let each = parts.iter().map(|part| field(element, part, name, names).ok()?.1);
-            Ok((own.array(length.clone()), each.collect::<Option<_>>().map(Value::List)))
-        }
-        // An empty list or tree.
-        Type::Pointer(to) if *value == Value::Null => {
-            field(&super::values::open(to.unqualified().clone()), value, name, names)
-        }
-        whole => match whole.field(name) {
-            Some((at, own)) => {
-                Ok((own.clone(), parts.get(at).filter(|part| **part != Value::Unset).cloned()))
-            }
-            None => invalid(format!("there is no field `{name}` here")),
-        },
     }
 }
 

@@ -286,6 +286,12 @@ fn helper_type(input: &Input, names: &Names) -> Type {
         is_free || text.0.contains('{') && text.0.len() > 3
     };
     match &input.form {
+        Form::Text(text)
+            if text.0.contains(['.', '>'])
+                && let Some(of @ (Type::Char | Type::Float | Type::Double)) = names.type_of(&text.0) =>
+        {
+            of
+        }
         Form::Text(_) if is_words(input, false) => open(Type::Char),
         Form::Text(text) => type_of_text(&text.0, names),
         Form::List(options) if options.iter().any(|option| is_words(option, true)) => open(Type::Char),

@@ -31,6 +31,7 @@ mod memory;
 mod names;
 mod notes;
 mod oracle;
+mod parts;
 mod pointers;
 mod reading;
 mod recent;

@@ -37,6 +37,9 @@ pub struct Names<'a> {
     pub types: HashMap<String, Arc<Type>>,
 }
 
+/// What a name has stood for, if anything.
+type Binding = (Option<Value>, Option<Arc<Type>>);
+
 impl<'a> Names<'a> {
     pub fn new(
         size: &'a Size,
@@ -60,9 +63,28 @@ impl<'a> Names<'a> {
         self.types.insert(name.into(), of.clone().into());
     }
 
-    /// Whether an input is a `char`, or is made of them.
-    pub fn is_of_characters(&self, name: &str) -> bool {
-        self.types.get(name).is_some_and(|of| *of.innermost() == Type::Char)
+    pub fn take(&mut self, name: &str) -> Binding {
+        (self.values.remove(name), self.types.remove(name))
+    }
+
+    pub fn put_back(&mut self, name: &str, (value, of): Binding) {
+        self.take(name);
+        self.values.extend(value.map(|value| (name.into(), value)));
+        self.types.extend(of.map(|of| (name.into(), of)));
+    }
+
+    /// Of an input or a part of one, such as `word[0]` or `point.x`.
+    pub fn type_of(&self, text: &str) -> Option<Type> {
+        let mut parser = self.parser(text).ok()?;
+        parser.expression(self).ok().and(parser.whole)
+    }
+
+    /// Whether that is a `char`, or is made of them.
+    pub fn is_of_characters(&self, text: &str) -> bool {
+        let is_made = |of: &Type| *of.innermost() == Type::Char;
+        self.types
+            .get(text)
+            .map_or_else(|| self.type_of(text).as_ref().is_some_and(is_made), |of| is_made(of))
     }
 
     /// The struct itself, for a type that only names one.

@@ -73,7 +73,8 @@ pub fn fill_if_it_names_an_input(text: &str, names: &Names) -> Result<String, Dr
 fn is_character(expression: &str, names: &Names) -> bool {
     match spellings(expression).collect::<Vec<_>>()[..] {
         [(Kind::Quoted, _)] => true,
-        [(_, name)] | [(_, name), (_, "["), .., (_, "]")] => names.is_of_characters(name),
+        [(_, name)] => names.is_of_characters(name),
+        [_, (_, "[" | "." | "->"), ..] => names.is_of_characters(expression),
         _ => false,
     }
 }

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use super::{
-    builder::data_type,
     choices::{Choices, FIRST, LENGTH},
     expression::{DrawError, elements, invalid, real},
     names::{Names, array},
@@ -39,13 +38,11 @@ impl Drawer<'_> {
 
     /// Lets later inputs name this one. They see what a pointer leads to.
     pub fn bind(&mut self, name: &str, of: &Type, value: &Value) {
+        // Only its block says whether a pointer leads to one struct or to several.
         let heap = &self.scope.heap;
         let behind = if let Value::Address(address) = value { heap.blocks.get(address) } else { None };
         match behind.map(|block| self.names.with_fields(&block.of)) {
-            Some(first) if let Some(node) = first.node() => {
-                self.names.bind(name, &open(data_type(first, &node)), heap.plain(value))
-            }
-            Some(block) if block.innermost().struct_name().is_some() => {
+            Some(block) if block.innermost().struct_name().is_some() && !block.is_linked() => {
                 self.names.bind(name, block, heap.plain(value))
             }
             _ => self.names.bind(name, of, heap.plain(value)),
@@ -176,15 +173,16 @@ impl Drawer<'_> {
                         (of, shape.fields.get(field).or(unused.as_ref()).ok_or_else(|| missing(field))?),
                     ))
                 });
-                let outer = (self.names.values.clone(), self.names.types.clone());
-                let values =
-                    self.in_any_order(wanted.collect::<Result<_, _>>()?, |drawer, name, (of, input)| {
-                        let value = drawer.value(of, input)?;
-                        drawer.bind(name, of, &value);
-                        drawer.scope.note_place(name, of, &value);
-                        Ok(value)
-                    });
-                (self.names.values, self.names.types) = outer;
+                let wanted = wanted.collect::<Result<_, _>>()?;
+                // While the fields are drawn, their names are their own.
+                let hidden: Vec<_> = fields.iter().map(|(field, _)| self.names.take(field)).collect();
+                let values = self.in_any_order(wanted, |drawer, name, (of, input)| {
+                    let value = drawer.value(of, input)?;
+                    drawer.bind(name, of, &value);
+                    drawer.scope.note_place(name, of, &value);
+                    Ok(value)
+                });
+                fields.iter().zip(hidden).for_each(|((field, _), outer)| self.names.put_back(field, outer));
                 values.map(Value::List)
             }
             Type::Array(..) if shape.length.is_none() && shape.each.is_none() && shape.alphabet.is_none() => {
