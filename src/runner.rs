@@ -113,7 +113,6 @@ impl<'a> Runner<'a> {
             cpu_without_progress: CPU_WITHOUT_PROGRESS
                 + worker::time_for_steps(worker::step_budget(scale) + spare),
         };
-
         let study = |options: &RunOptions| self.mutant.map_or(options.study, Study::Mutant);
         let picked = trials
             .iter()

@@ -43,6 +43,7 @@ pub struct Real {
     assignment: PathBuf,
     /// The options that give `new` the model.
     model: String,
+    has_checker: bool,
     files: Files,
     faults: Vec<Fault>,
 }
@@ -56,8 +57,8 @@ impl Real {
     }
 
     fn read(folder: &Path) -> Result<Self> {
-        let rubric: Value =
-            serde_saphyr::from_str(&fs::read_to_string(folder.join("assignment/assignment.yaml"))?)?;
+        let yaml = fs::read_to_string(folder.join("assignment/assignment.yaml"))?;
+        let rubric: Value = serde_saphyr::from_str(&yaml)?;
         let option = |(key, option): (&str, &str)| {
             let one = rubric.get(key)?;
             let paths = one.as_array().map_or(std::slice::from_ref(one), Vec::as_slice);
@@ -74,6 +75,7 @@ impl Real {
         Ok(Self {
             name: folder.file_name().unwrap_or_default().to_string_lossy().into(),
             assignment: folder.join("assignment"),
+            has_checker: yaml.contains("checker:"),
             model,
             files: fs::read_dir(folder.join("student"))?.map(file).collect::<Result<_>>()?,
             faults: serde_json::from_slice(&fs::read(folder.join("faults.json"))?)?,
@@ -129,8 +131,9 @@ impl Real {
         };
         let export = format!("export student --assignment '{assignment}' --out");
         // A copy has no checker, so it may leave a rule undecided.
+        let worst = u8::from(self.has_checker);
         let copy = format!(
-            "test -d {name}-copy || \"$ROADTEST\" {export} {name}-copy; cd {one}/0; \"$ROADTEST\" check --assignment ../../{name}-copy 2>/dev/null; test $? != 2"
+            "test -d {name}-copy || \"$ROADTEST\" {export} {name}-copy; cd {one}/0; \"$ROADTEST\" check --assignment ../../{name}-copy 2>/dev/null; test $? -le {worst}"
         );
         let checks = [
             floor(&one, 1),

@@ -52,7 +52,6 @@ impl Type {
         let Self::Struct { name, fields, .. } = self else { return None };
         let (links, data): (Vec<_>, Vec<_>) =
             (0..fields.len()).partition(|at| fields[*at].1.innermost().struct_name() == Some(name));
-
         let is_back = |at: &usize| BACKWARD.iter().any(|word| has_word(&fields[*at].0, word));
         let back = links.iter().copied().find(is_back).filter(|_| links.len() > 1);
         let mut onward: Vec<_> = links.iter().copied().filter(|at| Some(*at) != back).collect();

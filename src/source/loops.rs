@@ -174,7 +174,6 @@ impl Source {
         let mut written = HashSet::new();
         for at in each.round.clone() {
             let word = self.at(at);
-
             // The first round of a `do` runs whatever its condition, and may hold a slow loop.
             let is_inner = self.at(each.whole.start) == "do"
                 && at > each.whole.start
@@ -245,7 +244,6 @@ impl Source {
         let mut all = tokens.chain(reached.flat_map(|function| function.body..function.tokens.end));
         all.all(|at| {
             let word = self.at(at);
-
             self.is_plain_word(at)
                 && (!self.is_called(at)
                     || self.function(word).is_some()

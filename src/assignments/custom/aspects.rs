@@ -211,7 +211,7 @@ impl Aspects<'_> {
             .into_iter()
             .flat_map(|call| signature.parameters.iter().zip(&call.arguments));
         let counting: Vec<_> = pairs
-            .filter(|(parameter, _)| self.has(EVERYTHING) || self.has(&parameter.name))
+            .filter(|(parameter, _)| is_named(&parameter.name))
             .filter_map(|(_, given)| given.variable())
             .collect();
         for (at, variable) in scenario

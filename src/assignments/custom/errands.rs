@@ -122,7 +122,6 @@ impl Generator<'_> {
             return invalid(format!("there is no builder {builder}"));
         };
         let outer = drawer.scope.clone();
-
         let passed =
             self.known.iter().filter(|(_, given)| given.number().is_some() || self.is_as_made(given));
         let known = passed.map(|(name, given)| (name.clone(), given.clone())).collect();

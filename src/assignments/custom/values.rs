@@ -160,9 +160,7 @@ impl Drawer<'_> {
             )),
             Type::Struct { name, fields, .. } => {
                 let unused = of.is_union().then(|| Input::text(OUT));
-                if let Some(stranger) =
-                    shape.fields.keys().find(|key| !fields.iter().any(|(field, _)| field == *key))
-                {
+                if let Some(stranger) = shape.fields.keys().find(|key| of.field(key).is_none()) {
                     return invalid(format!("a {name} has no field `{stranger}`"));
                 }
                 let missing =

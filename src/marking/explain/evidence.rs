@@ -126,15 +126,17 @@ impl Explainer<'_, '_> {
         }
         let padding = example.options.padding;
         let library = self.shrinker.runner.library(&example.trial).ok();
-        let inner = library
-            .zip(example.seen.stop)
-            .map(|(library, stop)| library.loops_inside(stop.at))
-            .unwrap_or_default();
+        let inner = || {
+            library
+                .zip(example.seen.stop)
+                .map(|(library, stop)| library.loops_inside(stop.at))
+                .unwrap_or_default()
+        };
         let shown = self.replayed(example, padding, |replay, seen| match cause {
             _ if seen.stop.is_none() => replay.first_stray(true, line),
             _ if cause.is_unfinished() && seen.is_unfinished() => Some(replay.endless_calls())
                 .filter(|calls| !calls.is_empty())
-                .unwrap_or_else(|| replay.endless_loop(line, &inner)),
+                .unwrap_or_else(|| replay.endless_loop(line, &inner())),
             Cause::OutOfStack => replay.endless_calls(),
             // A probe can hide a pointer from the compiler that would have made it null.
             Cause::NullPointer if seen.stop.is_some_and(|stop| stop.cause != cause) => Vec::new(),
